@@ -1,0 +1,25 @@
+"""Topple: the Tower of Hanoi at any step, and whether a 3D model stands.
+
+The names in `__all__`, here and in `topple.hanoi`, are the public API. They load on first use, so that
+`topple hanoi` and the window start without numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from topple.errors import ToppleError
+
+if TYPE_CHECKING:
+    from topple import hanoi
+    from topple.api import MassProperties, Result, check, mass_properties
+
+__version__ = "1.0.0"
+__all__ = ["MassProperties", "Result", "ToppleError", "check", "hanoi", "mass_properties"]
+
+
+def __getattr__(name: str) -> object:
+    if name == "hanoi":
+        return import_module("topple.hanoi")
+    if name in __all__:
+        return getattr(import_module("topple.api"), name)
+    raise AttributeError(f"module 'topple' has no attribute {name!r}")

@@ -1,0 +1,93 @@
+"""Array types, and the few whole-array idioms that several algorithms share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def expand(counts: Ints) -> tuple[Ints, Ints]:
+    """For rows of the given lengths, each item's row and its place in it: [2, 1] -> [0, 0, 1], [0, 1, 0]."""
+    rows = np.repeat(np.arange(len(counts)), counts)
+    return rows, np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def run_starts(ordered: NDArray[Any]) -> Bools:
+    """True where a run of equal values begins."""
+    starts = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """Non-negative keys sorted, and the order that sorts them.
+
+    Where key and index fit in one word, a plain sort of such words is several times quicker than argsort.
+    """
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 64:
+        order = np.argsort(keys).astype(np.int32)
+        return keys.take(order), order
+    packed = keys.astype(np.uint64)
+    packed <<= np.uint64(bits)
+    packed |= np.arange(len(keys), dtype=np.uint32)
+    packed.sort()
+    order = packed.astype(np.int32)
+    order &= (1 << bits) - 1
+    packed >>= np.uint64(bits)
+    return packed.view(np.int64), order
+
+
+def components(count: int, one: Ints, other: Ints) -> Ints:
+    """Number the connected groups of `count` nodes, given links between `one[i]` and `other[i]`.
+
+    Each round hooks every node to a smaller neighbour and contracts the trees. Unlike scipy's, this lets
+    other threads run, which keeps the window alive on millions of links.
+    """
+    nodes = np.arange(count, dtype=np.int32)
+    apart = one != other
+    if not apart.any():
+        return nodes
+    if not apart.all():
+        one, other = one[apart], other[apart]
+    parent = nodes.copy()
+    high, low = np.maximum(one, other).astype(np.int32), np.minimum(one, other).astype(np.int32)
+    for start in range(0, len(high), 1 << 18):
+        np.minimum.at(parent, high[start : start + (1 << 18)], low[start : start + (1 << 18)])
+    del high, low
+    while not np.array_equal(above := parent.take(parent), parent):
+        parent = above
+    roots = np.cumsum(parent == nodes, dtype=np.int32)
+    tree = roots.take(parent) - 1
+    return components(int(roots[-1]), tree.take(one), tree.take(other)).take(tree)
+
+
+def sum_by(groups: Ints, rows: Floats, count: int = 0) -> Floats:
+    """The sum of the rows (n, k) in each group."""
+    return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
+
+
+def bounds(points: Floats) -> tuple[Floats, Floats]:
+    """The low and high corners of the box around points (n, 3). By column, which is far quicker."""
+    return np.array([c.min() for c in points.T], float), np.array([c.max() for c in points.T], float)
+
+
+def diagonal(points: Floats) -> float:
+    """The length that stands for a model's size in every tolerance."""
+    low, high = bounds(points)
+    return float(np.linalg.norm(high - low))
+
+
+def lengths(vectors: Floats) -> Floats:
+    """The length of each row."""
+    result: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return result
+
+
+def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
+    """At most `most` of the rows, evenly spread."""
+    return rows[:: max(1, -(-len(rows) // most))]

@@ -1,0 +1,115 @@
+"""Settling: roll a body on a level floor, without momentum or sliding, until it rests.
+
+With `down` a unit vector in the body's axes, the centre of mass is max(point . down) above the floor.
+Settling is the steepest descent of that height. The body turns about the place, among those touching the
+floor, that is nearest to the plumb line, until another point touches. This needs no hull, only the points.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from topple.arrays import Floats, lengths
+from topple.balance.outline import nearest_edge, outline, outward_normals
+from topple.progress import checkpoint
+from topple.space import level_axes
+
+# Points within this share of the body's radius of the floor touch it: above rounding, below any real feature.
+TOUCHING = 1e-9
+# A nudge that is caught within this many radians has only crossed a seam in a flat base.
+_SEAM = 3e-4
+_MANY_POINTS = 3000  # With more, it pays to roll in stages, on the points within each stage's reach.
+_FIRST_STAGE, _LAST_STAGE = math.radians(12), math.radians(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Roll:
+    """A turn about `pivot` that takes the body's down direction `angle` radians towards `toward`."""
+
+    pivot: Floats
+    down: Floats
+    toward: Floats
+    angle: float
+
+    @property
+    def axis(self) -> Floats:
+        (a, b, c), (x, y, z) = self.toward.tolist(), self.down.tolist()
+        return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
+
+    def down_after(self, angle: float) -> Floats:
+        down = self.down * math.cos(angle) + self.toward * math.sin(angle)
+        return down / math.hypot(*down)
+
+
+def settle(points: Floats, down: Floats) -> list[Roll]:
+    """The rolls that bring points (n, 3), taken from the centre of mass, to rest.
+
+    A centre of mass outside the points' hull can reach the floor; the rolling ends there.
+    """
+    tolerance = TOUCHING * float(lengths(points).max())
+    rolls: list[Roll] = []
+    _roll_on(points, down, math.inf, tolerance, rolls)
+    return rolls
+
+
+def within_reach(points: Floats, down: Floats, angle: float) -> Floats:
+    """The points that could touch the floor after rolling by up to `angle`, and some that could not."""
+    depths = points @ down
+    lowest = int(depths.argmax())
+    distances = lengths(points - points[lowest])
+    near = depths[lowest] - depths <= distances * math.sin(angle) + TOUCHING * distances.max()
+    return points.compress(near, axis=0)
+
+
+def _roll_on(points: Floats, down: Floats, allowed: float, tolerance: float, rolls: list[Roll]) -> bool:
+    """Add rolls of up to `allowed` radians in all. True if the body then rests."""
+    stage = min(_FIRST_STAGE, allowed / 8)
+    while allowed > 1e-12:
+        if len(points) > _MANY_POINTS and stage >= _LAST_STAGE:
+            checkpoint()
+            angle = min(stage, allowed)
+            if _roll_on(within_reach(points, down, angle), down, angle, tolerance, rolls):
+                return True
+        elif roll := _next_roll(points, down, allowed, tolerance):
+            rolls.append(roll)
+            angle = roll.angle
+        else:
+            return True
+        down = rolls[-1].down_after(rolls[-1].angle)
+        allowed -= angle
+    return False
+
+
+def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -> Roll | None:
+    depths = points @ down
+    height = float(depths.max())
+    if height <= tolerance:
+        return None
+    gaps = height - depths
+    touching = gaps <= tolerance
+    axes = level_axes(down)
+    contacts = points[touching] @ axes.T
+    polygon = contacts[outline(contacts, tolerance)] if len(contacts) > 2 else contacts
+    margin, nearest = nearest_edge(polygon)
+    if margin > tolerance:
+        return None
+    balanced = margin > -tolerance
+    toward = (_nudge(polygon, tolerance) if balanced else nearest / margin) @ axes
+    pivot = nearest @ axes + height * down
+    # The point that the floor meets first is the one seen at the least angle from the pivot.
+    angles = np.arctan2(gaps, points @ toward - pivot @ toward)
+    angles[touching] = math.inf
+    angle = min(float(angles.min()), math.atan2(height, -margin))
+    if balanced and len(polygon) > 2 and angle < _SEAM:
+        return None
+    return Roll(pivot, down, toward, min(angle, allowed))
+
+
+def _nudge(polygon: Floats, tolerance: float) -> Floats:
+    """The way that a body falls when its centre of mass is right over the rim of its contacts."""
+    if math.dist(polygon[0], polygon[-1]) <= tolerance:
+        return np.array([0.0, -1.0])
+    normals = outward_normals(polygon)
+    nudge: Floats = normals[(normals * polygon).sum(axis=1).argmin()]
+    return nudge

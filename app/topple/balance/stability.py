@@ -1,0 +1,115 @@
+"""The verdict: settle first, then judge."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.balance.outline import nearest_edge, outline, outward_normals
+from topple.balance.settle import TOUCHING, Roll, settle
+from topple.balance.tilt import Feet, find_feet
+from topple.space import angle_between, heading, motion, rotation, turn_about
+
+Verdict = Literal["stands", "precarious", "tips"]
+
+# Points within this share of the height count as contacts in the polygon that is shown, and nowhere else.
+_SHOWN_CONTACT = 1e-3
+_STRAIGHT = 1e-6  # A corner this share of the height off a straight side is rounding in the file.
+_SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
+
+
+@dataclass(frozen=True, eq=False)
+class Footprint:
+    """What touches the floor, seen from above with the centre of mass at the origin."""
+
+    corners: Floats  # (n, 3), in the body's axes.
+    polygon: Floats  # (n, 2), the same corners on the floor, anticlockwise.
+    contacts: Floats  # (m, 2)
+    margin: float  # From the plumb line to the polygon's rim; negative outside.
+    nearest: Floats  # The point of the rim at that distance.
+
+    def edge_towards(self, azimuth_deg: float) -> Floats:
+        """The two ends (2, 2) of the side that faces an azimuth; the same point twice if that is all."""
+        if len(self.polygon) == 1:
+            return self.polygon[[0, 0]]
+        side = int((outward_normals(self.polygon) @ heading(azimuth_deg)[:2]).argmax())
+        return self.polygon[[side, (side + 1) % len(self.polygon)]]
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """How a body behaves when it is put down. Frames turn the body's axes into the world's."""
+
+    verdict: Verdict
+    settle_angle_deg: float
+    tip_angle_deg: float | None
+    azimuth_deg: float  # The way that it falls, or would fall first.
+    points: Floats
+    start_frame: Floats
+    end_frame: Floats
+    rolls: tuple[Roll, ...]
+    feet: Feet | None  # None if it tips.
+
+    @property
+    def frame(self) -> Floats:
+        """The pose that the verdict describes: settled, or as put down if it tips."""
+        return self.start_frame if self.feet is None else self.end_frame
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """In that pose, the heights of the centre of mass and of the top above the floor."""
+        heights = self.points @ self.frame[2]
+        return -float(heights.min()), float(np.ptp(heights))
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        centre_height, top = self.extent
+        touching = self.points[self.points @ self.frame[2] + centre_height <= _SHOWN_CONTACT * top]
+        contacts = touching @ self.frame[:2].T
+        corners = outline(contacts, _STRAIGHT * top)
+        return Footprint(touching[corners], contacts[corners], contacts, *nearest_edge(contacts[corners]))
+
+    def placement(self, share: float = 0.0) -> Floats:
+        """The 4 x 4 motion from the body's axes to the floor, `share` of the way through its fall."""
+        matrix = motion(self.frame, np.array([0, 0, self.extent[0]]))
+        left = share * sum(roll.angle for roll in self.rolls) if self.feet is None else 0.0
+        for roll in self.rolls:
+            if left <= 0:
+                break
+            matrix = matrix @ turn_about(roll.pivot, roll.axis, min(left, roll.angle))
+            left -= roll.angle
+        return matrix
+
+
+def judge(points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float) -> Stability:
+    """Put down points (n, 3), taken from the centre of mass and turned by `frame`."""
+    rolls = settle(points, -frame[2])
+    end_frame = frame
+    for roll in rolls:
+        end_frame = end_frame @ rotation(roll.axis, roll.angle)
+    settle_angle = math.degrees(angle_between(frame[2], end_frame[2]))
+    heights = points @ end_frame[2]
+    on_its_centre = -heights.min() <= 10 * TOUCHING * heights.max()  # Only an added weight can do that.
+    verdict: Verdict
+    if settle_angle > lean_limit_deg + _SAME_ANGLE_DEG or on_its_centre:
+        verdict, feet, tip_angle = "tips", None, None
+        azimuth = _fall_azimuth_deg(rolls, frame, math.radians(lean_limit_deg))
+    else:
+        feet = find_feet(points, end_frame, math.radians(lean_limit_deg))
+        tip_angle, azimuth = feet.least(feet.tip_angles_deg)
+        verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
+    return Stability(verdict, settle_angle, tip_angle, azimuth, points, frame, end_frame, tuple(rolls), feet)
+
+
+def _fall_azimuth_deg(rolls: list[Roll], frame: Floats, lean_limit: float) -> float:
+    """The way that it leans as it passes the lean limit; later it may roll aside."""
+    down = -frame[2]
+    for roll in rolls:
+        down = roll.down_after(min(roll.angle, math.pi / 2))
+        if angle_between(down, -frame[2]) > lean_limit:
+            break
+    x, y, _ = frame @ down
+    return math.degrees(math.atan2(y, x)) % 360

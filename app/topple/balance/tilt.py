@@ -1,0 +1,105 @@
+"""How far the floor can tilt under a settled body, which may rock on its feet on the way.
+
+Tilt towards one azimuth, and look along the level axis of that tilt. After rocking by b, some vertex touches
+the floor; psi(b) is its angle from the settled down direction, seen from the centre of mass. The body holds
+until the tilt passes the greatest psi(b) - b for b up to the lean limit. That greatest value comes just as a
+new vertex touches, which is when a hull edge lies on the floor: when its two facets' normals are on opposite
+sides of the plane of the tilt.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from topple.arrays import Floats, Ints
+from topple.balance.settle import within_reach
+
+AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
+_ROUNDING = 1e-7  # Radians by which the facet that it rests on may seem to be off level.
+_VALLEYS = 4  # So many of the lowest local minima are searched more finely.
+_FINER = np.linspace(-1, 1, 21)
+
+
+@dataclass(frozen=True, eq=False)
+class Feet:
+    """The hull of the points that a settled body can rock on; z is up, and the centre of mass at 0."""
+
+    points: Floats
+    normals: Floats  # (facets, 3), outward.
+    edge_points: Ints  # (edges, 2)
+    edge_facets: Ints  # (edges, 2)
+    lean_limit: float
+
+    def tip_angles_deg(self, azimuths_deg: Floats) -> Floats:
+        """For each azimuth, the tilt at which the body falls."""
+        which, rocked, ahead, below = self._footholds(azimuths_deg)
+        return np.degrees(_greatest(which, np.arctan2(ahead, below) - rocked, len(azimuths_deg)))
+
+    def levers(self, azimuths_deg: Floats) -> Floats:
+        """For each azimuth, the longest level arm with which the body's weight resists a push."""
+        which, rocked, ahead, below = self._footholds(azimuths_deg)
+        return _greatest(which, ahead * np.cos(rocked) - below * np.sin(rocked), len(azimuths_deg))
+
+    def least(self, measure: Callable[[Floats], Floats]) -> tuple[float, float]:
+        """The least of `tip_angles_deg` or `levers` over all azimuths, and that azimuth."""
+        values = measure(AZIMUTHS_DEG)
+        valleys = np.flatnonzero((values <= np.roll(values, 1)) & (values <= np.roll(values, -1)))
+        best = AZIMUTHS_DEG[valleys[np.argsort(values[valleys])[:_VALLEYS]]]
+        coarse, fine = (step * _FINER for step in (AZIMUTHS_DEG[1], AZIMUTHS_DEG[1] / 10))
+        tried = (best[:, None] + coarse).ravel()
+        tried = np.append(tried[measure(tried).argmin()] + fine, self._nearest_sides_deg())
+        values = measure(tried)
+        return float(values.min()), float(tried[values.argmin()] % 360)
+
+    def _nearest_sides_deg(self) -> Floats:
+        """The azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
+        low = -self.normals[self.edge_facets, 2] >= math.cos(self.lean_limit + _ROUNDING)
+        a, b = self.points[self.edge_points[low[:, 0] != low[:, 1]].T, :2]
+        square = (b - a)[:, ::-1] * [1, -1]
+        offsets = (square * a).sum(axis=1) / np.hypot(*square.T).clip(1e-300)
+        nearest = np.argsort(np.abs(offsets))[:12]
+        x, y = (square * np.sign(offsets)[:, None])[nearest].T
+        azimuths: Floats = np.degrees(np.arctan2(y, x))
+        return azimuths
+
+    def _footholds(self, azimuths_deg: Floats) -> tuple[Ints, Floats, Floats, Floats]:
+        """Each time that a vertex touches: the azimuth's index, b, and the vertex's reach and depth."""
+        cos, sin = np.cos(np.radians(azimuths_deg)), np.sin(np.radians(azimuths_deg))
+        aside = self.normals[:, :2] @ np.array([-sin, cos])
+        left = aside > 0
+        one, other = self.edge_facets.T
+        edge, which = np.divmod(np.flatnonzero(left[one] != left[other]), len(cos))
+        one, other, cos, sin = one[edge], other[edge], cos[which], sin[which]
+        one_share, other_share = np.abs(aside[other, which]), np.abs(aside[one, which])
+        x, y, z = (column[one] * one_share + column[other] * other_share for column in self.normals.T)
+        rocked = np.arctan2(x * cos + y * sin, -z)
+        valid = (rocked >= -_ROUNDING) & (rocked <= self.lean_limit + _ROUNDING)
+        x, y, z = self.points[self.edge_points[edge[valid]]].T
+        ahead = x * cos[valid] + y * sin[valid]
+        return np.tile(which[valid], 2), np.tile(rocked[valid].clip(0), 2), ahead.ravel(), -z.ravel()
+
+
+def find_feet(points: Floats, frame: Floats, lean_limit: float) -> Feet:
+    """The feet of points (n, 3), taken from the centre of mass, that rest when turned by `frame`."""
+    near = within_reach(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
+    near = np.vstack([near, np.zeros(3)])  # Gives a flat base a hull, and never touches the floor.
+    hull = ConvexHull(near / np.abs(near).max(), qhull_options="Qt Q12")
+    facet, corner = np.nonzero(hull.neighbors > np.arange(len(hull.neighbors))[:, None])
+    edge_points = hull.simplices[facet[:, None], (corner[:, None] + np.array([1, 2])) % 3]
+    edge_facets = np.column_stack([facet, hull.neighbors[facet, corner]])
+    normals = hull.equations[:, :3]
+    # An edge matters only if the arc between its facets' normals can come within the lean limit of down.
+    one, other = normals[edge_facets.T]
+    arcs = np.arccos((one * other).sum(axis=1).clip(-1, 1))
+    slopes = np.arccos((-normals[:, 2]).clip(-1, 1))[edge_facets].sum(axis=1)
+    matters = (slopes - arcs) / 2 <= lean_limit + 1e-6
+    return Feet(near, normals, edge_points[matters], edge_facets[matters], lean_limit)
+
+
+def _greatest(which: Ints, values: Floats, count: int) -> Floats:
+    greatest = np.zeros(count)
+    np.maximum.at(greatest, which, values)
+    return greatest

@@ -1,0 +1,46 @@
+"""The `topple` command: picks the subcommand, and turns errors into messages and exit codes."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from topple.errors import ToppleError
+
+COMMANDS = ("check", "hanoi")
+ERROR, INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words and words[0] in COMMANDS else "window"
+    # Our matrices are thin. More BLAS threads only cost start-up time, and fight with --jobs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A file's name may not fit the terminal's encoding.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code: int = import_module(f"topple.cli.{command}").run(words)
+        sys.stdout.flush()
+    except ToppleError as error:
+        complain(str(error))
+        return ERROR
+    except MemoryError:
+        complain("There is not enough memory for this model; decimate it, or close other programs.")
+        return ERROR
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader has seen enough. Python must not flush into the pipe at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return code
+
+
+def complain(message: str) -> None:
+    print(f"topple: {printable(message)}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Text from a file or its name, without control characters that would steer the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -1,0 +1,39 @@
+"""`topple [FILE]`: the window."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from topple import __version__
+from topple.cli.display import require_display
+from topple.cli.options import add_model_options, settings_from
+from topple.errors import ToppleError
+from topple.saving import check_target
+
+_OTHER_COMMANDS = """\
+commands that need no window (each has its own --help):
+  topple check FILE...   say whether models stand
+  topple hanoi DISKS     show any step of the Tower of Hanoi
+"""
+
+
+def run(arguments: list[str]) -> int:
+    parser = ArgumentParser(
+        "topple",
+        description="Open the Topple window; with FILE, on the Stability tab.",
+        epilog=_OTHER_COMMANDS,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("--screenshot", type=Path, metavar="PNG", help="check, save a picture and exit")
+    parser.add_argument("--version", action="version", version=f"Topple {__version__}")
+    add_model_options(parser)
+    options = parser.parse_intermixed_args(arguments)
+    settings = settings_from(options)
+    if options.screenshot:
+        check_target(options.screenshot, options.files)
+    require_display()
+    try:
+        from topple.ui.application import start
+    except ImportError as error:
+        raise ToppleError(f"Qt cannot load ({error}). scripts/run installs what it needs.") from error
+    return start(options.files, settings, options.screenshot)

@@ -1,0 +1,1 @@
+"""From triangles to a closed solid, and its volume, centre of mass and inertia."""

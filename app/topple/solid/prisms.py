@@ -1,0 +1,84 @@
+"""Volume and moments by signed prisms.
+
+Drop each triangle onto the plane z = 0. The truncated prism under it counts with the sign of its projected
+area A, so over a closed surface everything outside the body cancels. Integrating z first leaves an integral
+over the triangle of a product of three linear functions, which has a closed form in the corner values:
+
+    integral of f g h = A (Sf Sg Sh + Sf Sgh + Sg Sfh + Sh Sfg + 2 Sfgh) / 60
+
+where Sf sums f over the corners, Sfg sums f g, and so on.
+
+Moments are kept as one 4 x 4 matrix, the integral of p p^T for p = (1, x, y, z). Such matrices add and scale
+as the bodies do, provided that they are taken about the same origin.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from topple.arrays import Floats, Ints
+from topple.progress import checkpoint
+
+_BLOCK = 8192  # Triangles at a time, so that the temporaries stay in the processor's cache.
+# Integrating z^k from the plane up to the triangle gives z^(k + 1) / (k + 1).
+_Z_DIVISORS = 1 + np.add.outer([0, 0, 0, 1], [0, 0, 0, 1])
+
+
+def moments(vertices: Floats, faces: Ints) -> Floats:
+    """The moment matrix of a closed, outward-facing surface. Vertices should lie about the origin."""
+    total = np.zeros((4, 4))
+    for corners in _corner_blocks(vertices, faces):
+        x, y, z = corners
+        area = ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])) / 2
+        p = np.empty((4, *z.shape))
+        p[0], p[1:] = 1, corners
+        sums = p.sum(axis=1)
+        weighted = sums * area
+        mixed = weighted @ (p * z).sum(axis=1).T
+        own = (p * (area * (sums[3] + 2 * z))).reshape(4, -1) @ p.reshape(4, -1).T
+        total += (weighted * sums[3]) @ sums.T + mixed + mixed.T + own
+    result: Floats = total / 60 / _Z_DIVISORS
+    return result
+
+
+def areas_and_volumes(vertices: Floats, faces: Ints) -> tuple[Floats, Floats]:
+    """Each triangle's area, and the signed volume of the prism under it."""
+    areas, volumes = [np.zeros(0)], [np.zeros(0)]
+    for corners in _corner_blocks(vertices, faces):
+        (ux, uy, uz), (vx, vy, vz) = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
+        projected = ux * vy - uy * vx
+        areas.append(np.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + projected**2) / 2)
+        volumes.append(projected * corners[2].sum(axis=0) / 6)
+    return np.concatenate(areas), np.concatenate(volumes)
+
+
+def area_vectors(triangles: Floats) -> Floats:
+    """For triangles (n, 3, 3), the normals with the areas as their lengths."""
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+
+
+def point_moments(points: Floats, amounts: Floats) -> Floats:
+    """The moment matrix of point masses."""
+    p = np.column_stack([np.ones(len(points)), points])
+    result: Floats = (p.T * amounts) @ p
+    return result
+
+
+def centre_of(matrix: Floats) -> Floats:
+    result: Floats = matrix[0, 1:] / matrix[0, 0]
+    return result
+
+
+def inertia_of(matrix: Floats) -> Floats:
+    """The inertia tensor about the centre of mass."""
+    spread = matrix[1:, 1:] - np.outer(matrix[0, 1:], centre_of(matrix))
+    spread = (spread + spread.T) / 2
+    result: Floats = np.trace(spread) * np.eye(3) - spread
+    return result
+
+
+def _corner_blocks(vertices: Floats, faces: Ints) -> Iterator[Floats]:
+    """Arrays indexed by coordinate, corner and triangle."""
+    for start in range(0, len(faces), _BLOCK):
+        checkpoint()
+        yield np.ascontiguousarray(vertices.take(faces[start : start + _BLOCK], axis=0).T)

@@ -1,0 +1,41 @@
+"""A closed solid, with its measurements and what had to be done to get it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from topple.arrays import Floats, Ints, bounds
+
+Confidence = Literal["exact", "repaired", "uncertain"]
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """A plain sentence about the mesh, and the triangles (n, 3, 3) that it is about."""
+
+    text: str
+    triangles: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """Lengths are in the file's unit, and taken from `origin`, the middle of the model."""
+
+    origin: Floats
+    vertices: Floats
+    faces: Ints
+    moments: Floats
+    area: float
+    confidence: Confidence
+    findings: tuple[Finding, ...]
+
+    @property
+    def volume(self) -> float:
+        return float(self.moments[0, 0])
+
+    @cached_property
+    def size(self) -> Floats:
+        low, high = bounds(self.vertices)
+        return high - low

@@ -1,0 +1,76 @@
+"""Welding: one vertex for each position."""
+
+import numpy as np
+
+from topple.arrays import Bools, Floats, Ints, run_starts
+from topple.progress import checkpoint
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio: odd, and spreads bits well.
+_BLOCK = 1 << 15
+
+
+def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Merge equal positions and drop unused vertices. The faces keep their order."""
+    vertices, faces = compact(vertices, faces)
+    kept, numbers = _number_positions(vertices)
+    return vertices.take(kept, axis=0).astype(np.float64), numbers.take(faces)
+
+
+def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Drop the vertices that no face uses."""
+    used = np.zeros(len(vertices), bool)
+    used[faces.ravel()] = True
+    if used.all():
+        return vertices, faces
+    return vertices[used], (np.cumsum(used, dtype=np.int32) - 1).take(faces)
+
+
+def proper(faces: Ints) -> Bools:
+    """Which faces have three different vertices."""
+    a, b, c = faces.T
+    result: Bools = (a != b) & (b != c) & (c != a)
+    return result
+
+
+def _number_positions(points: Floats) -> tuple[Ints, Ints]:
+    """The first point at each position, and each point's position number, in order of appearance."""
+    first = _first_with_same_hash(points)
+    clashes = np.concatenate(
+        [
+            start
+            + np.flatnonzero(points[start : start + _BLOCK] != points.take(first[start : start + _BLOCK], 0))
+            // 3
+            for start in range(0, len(points), _BLOCK)
+        ]
+    )
+    if len(clashes):  # Different positions with one hash: rare, so a slow exact method will do.
+        clashes = np.unique(clashes)
+        _, leader, group = np.unique(points[clashes] + 0.0, axis=0, return_index=True, return_inverse=True)
+        first[clashes] = clashes[leader][group]
+    leads = first == np.arange(len(points), dtype=np.int32)
+    return np.flatnonzero(leads), (np.cumsum(leads, dtype=np.int32) - 1).take(first)
+
+
+def _first_with_same_hash(points: Floats) -> Ints:
+    """Sort words that hold a hash above and the point's index below."""
+    bits = np.uint64(len(points).bit_length())
+    words = np.empty(len(points), np.uint64)
+    for start in range(0, len(points), _BLOCK):
+        block = points[start : start + _BLOCK] + points.dtype.type(0)  # -0.0 becomes 0.0.
+        mixed = np.zeros(len(block), np.uint64)
+        for column in block.view(f"u{block.itemsize}").T:
+            mixed ^= column
+            mixed ^= mixed >> np.uint64(31)
+            mixed *= _MIXER
+        indices = np.arange(start, start + len(block), dtype=np.uint64)
+        words[start : start + _BLOCK] = (mixed >> bits << bits) | indices
+    checkpoint()
+    words.sort()
+    order = words.astype(np.int32)
+    order &= (1 << int(bits)) - 1
+    words >>= bits
+    starts = np.flatnonzero(run_starts(words))
+    del words
+    first = np.empty(len(points), np.int32)
+    first[order] = np.repeat(order[starts], np.diff(starts, append=len(points)))
+    return first

@@ -1,0 +1,67 @@
+"""Rotations and rigid motions. The world has z up, its front towards -y and its right towards +x."""
+
+import math
+
+import numpy as np
+
+from topple.arrays import Floats
+
+# Rows are the world's x, y and z in the file's axes. A y-up file faces +z, as glTF prescribes.
+_UP_FRAMES = {
+    "z": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    "y": [[1, 0, 0], [0, 0, -1], [0, 1, 0]],
+    "x": [[0, 0, -1], [0, 1, 0], [1, 0, 0]],
+    "-z": [[-1, 0, 0], [0, 1, 0], [0, 0, -1]],
+    "-y": [[-1, 0, 0], [0, 0, -1], [0, -1, 0]],
+    "-x": [[0, 0, 1], [0, 1, 0], [-1, 0, 0]],
+}
+
+
+def up_frame(up: str) -> Floats:
+    """The rotation from a file's axes to the world's."""
+    return np.array(_UP_FRAMES[up], float)
+
+
+def rotation(axis: Floats, angle: float) -> Floats:
+    """The 3 x 3 matrix that turns by `angle` radians about the unit vector `axis` (Rodrigues)."""
+    x, y, z = axis
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    result: Floats = np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
+    return result
+
+
+def level_axes(down: Floats) -> Floats:
+    """Two unit vectors (2, 3) that make a right-handed frame with up, which is -down."""
+    x, y, z = (-down).tolist()
+    sign = math.copysign(1, z)
+    a = -1 / (sign + z)
+    return np.array([[1 + sign * x * x * a, sign * x * y * a, -sign * x], [x * y * a, sign + y * y * a, -y]])
+
+
+def angle_between(one: Floats, other: Floats) -> float:
+    """Radians between unit vectors; unlike acos, exact for small angles."""
+    return 2 * math.atan2(math.dist(one, other), math.dist(one, -other))
+
+
+def heading(azimuth_deg: float) -> Floats:
+    """The level unit vector at an azimuth, counted from +x towards +y."""
+    return np.array([math.cos(math.radians(azimuth_deg)), math.sin(math.radians(azimuth_deg)), 0.0])
+
+
+def motion(linear: Floats, shift: Floats) -> Floats:
+    """The 4 x 4 matrix of `linear @ point + shift`."""
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = linear, shift
+    return matrix
+
+
+def turn_about(pivot: Floats, axis: Floats, angle: float) -> Floats:
+    """The 4 x 4 matrix that turns about a line through `pivot`."""
+    linear = rotation(axis, angle)
+    return motion(linear, pivot - linear @ pivot)
+
+
+def moved(matrix: Floats, points: Floats) -> Floats:
+    """Points (..., 3) under a 4 x 4 matrix."""
+    result: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
+    return result

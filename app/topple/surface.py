@@ -1,0 +1,117 @@
+"""Triangles made ready for drawing: normals with sharp creases, and coarser stand-ins for large meshes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from topple.arrays import (
+    Floats,
+    Ints,
+    bounds,
+    components,
+    lengths,
+    run_starts,
+    sort_with_order,
+    sum_by,
+    thinned,
+)
+from topple.progress import checkpoint
+from topple.solid.edges import find_edges
+from topple.solid.prisms import area_vectors
+from topple.solid.weld import compact, proper
+
+_CREASE_COSINE = math.cos(math.radians(33))  # Faces that meet more sharply are not shaded across.
+_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Single precision, as a graphics card takes it."""
+
+    positions: Floats
+    normals: Floats
+    faces: Ints
+
+
+def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
+    """About `most` triangles at the most. Only for the eye: figures always come from the full mesh."""
+    if len(faces) > most:
+        vertices, faces = _coarsened(vertices, faces, most)
+    vectors = np.concatenate(
+        [area_vectors(vertices[faces[start : start + _BLOCK]]) for start in range(0, len(faces) + 1, _BLOCK)]
+    )
+    checkpoint()
+    smooth = _smooth_corners(faces, _unit(vectors))
+    positions = np.zeros((smooth.max(initial=-1) + 1, 3), np.float32)
+    positions[smooth] = vertices[faces.ravel()]
+    normals = sum(sum_by(smooth[corner::3], vectors, len(positions)) for corner in range(3))
+    return Surface(
+        positions, _unit(np.asarray(normals)).astype(np.float32), smooth.reshape(-1, 3).astype(np.uint32)
+    )
+
+
+def flat_surface(triangles: Floats) -> Surface:
+    """Loose triangles (n, 3, 3), each shaded flat."""
+    normals = np.repeat(_unit(area_vectors(triangles)), 3, axis=0).astype(np.float32)
+    faces = np.arange(len(normals), dtype=np.uint32).reshape(-1, 3)
+    return Surface(triangles.reshape(-1, 3).astype(np.float32), normals, faces)
+
+
+def scatter(surface: Surface, count: int) -> Floats:
+    """Points spread evenly over a surface, the same each time."""
+    triangles = surface.positions[surface.faces].astype(float)
+    areas = np.cumsum(lengths(area_vectors(triangles)))
+    chosen = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
+    u, v = (
+        np.outer([0.7548776662, 0.5698402910], np.arange(count)) % 1
+    )  # A sequence that fills a square evenly.
+    root = np.sqrt(u)
+    points: Floats = np.einsum("kn,nki->ni", [1 - root, root * v, root * (1 - v)], triangles[chosen])
+    return points
+
+
+def first_hit(surface: Surface, start: Floats, direction: Floats) -> tuple[Floats, Floats] | None:
+    """Where a ray first meets the surface, and the normal there, facing the ray."""
+    corners = surface.positions[surface.faces] - start
+    sides = np.cross(corners, corners[:, [1, 2, 0]]) @ direction
+    pierced = corners[((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (sides.sum(axis=1) != 0)]
+    normals = _unit(area_vectors(pierced))
+    distances = (normals * pierced[:, 0]).sum(axis=1) / (normals @ direction)
+    if not (distances > 0).any():
+        return None
+    nearest = np.where(distances > 0, distances, np.inf).argmin()
+    return start + distances[nearest] * direction, normals[nearest] * -np.sign(normals[nearest] @ direction)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.divide(vectors, lengths(vectors).clip(1e-300)[:, None])
+
+
+def _smooth_corners(faces: Ints, normals: Floats) -> Ints:
+    """Number the groups of corners that share a vertex and are not parted by a crease."""
+    edges = find_edges(faces)
+    cosines = np.einsum("ij,ij->i", normals.take(edges.one // 3, 0), normals.take(edges.other // 3, 0))
+    soft = ~edges.clash & (cosines > _CREASE_COSINE)
+    tails = np.concatenate([edges.one[soft], edges.other[soft]])
+    heads = np.roll(tails - tails % 3 + (tails + 1) % 3, len(tails) // 2)
+    return components(faces.size, tails, heads)
+
+
+def _coarsened(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
+    """Merge the vertices in each cell of a grid. Far quicker than collapsing edges, and good enough."""
+    sample = thinned(faces, 20_000)
+    area = lengths(area_vectors(vertices[sample])).sum() * len(faces) / len(sample)
+    low, high = bounds(vertices)
+    cell = max(math.sqrt(3 * area / most), (high - low).max() / 4000)
+    keys, order = sort_with_order(
+        ((vertices - low) / cell).astype(np.int64) @ np.array([1, 1 << 12, 1 << 24])
+    )
+    cluster = np.empty(len(vertices), np.int32)
+    cluster[order] = np.cumsum(run_starts(keys)) - 1
+    checkpoint()
+    merged = cluster.take(faces)
+    merged = merged[proper(merged)]
+    if not len(merged):
+        return vertices, thinned(faces, most)
+    return compact(sum_by(cluster, vertices) / np.bincount(cluster)[:, None], merged)

@@ -1,0 +1,88 @@
+"""Starting Qt, and what lasts as long as it runs."""
+
+import gc
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from topple.settings import Settings
+from topple.ui.preferences import Preferences, own_folder
+from topple.ui.theme import icon
+from topple.ui.viewport.support import request_opengl
+from topple.ui.widgets.pictures import save_picture
+from topple.ui.window import Window
+
+_LONGEST_LOG_BYTES = 1_000_000
+
+
+def make_application() -> QApplication:
+    request_opengl()
+    app = QApplication(["topple"])
+    app.setApplicationName("Topple")
+    app.setStyle("Fusion")
+    app.setWindowIcon(icon("topple"))
+    # The window's thread asks for the interpreter at each callback, and must not wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
+    _collect_garbage_in_this_thread(app)
+    return app
+
+
+def start(paths: Sequence[Path], settings: Settings, screenshot: Path | None) -> int:
+    app = make_application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window(Preferences(own_folder()), remember=screenshot is None)
+    report_errors_in(window)
+    window.show()
+    if screenshot:
+        try:
+            if paths:
+                window.stability().check_for_picture(paths, settings)
+            app.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            save_picture(window, screenshot, paths)
+        finally:
+            window.close()
+        return 0
+    if paths:
+        QTimer.singleShot(0, lambda: window.open_paths(paths, settings))
+    return app.exec()
+
+
+def report_errors_in(window: Window) -> None:
+    """Show and log an unexpected error, and carry on: the work is in frozen values, which it cannot spoil."""
+    log = window.preferences.folder / "errors.log"
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        with suppress(OSError):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            full = log.exists() and log.stat().st_size > _LONGEST_LOG_BYTES
+            with log.open("w" if full else "a", encoding="utf-8", errors="replace") as stream:
+                print(time.ctime(), file=stream)
+                traceback.print_exception(kind, error, trace, file=stream)
+        window.banner.complain(
+            f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is still here. "
+            f"Details are in {log}."
+        )
+
+    sys.excepthook = report
+
+
+def _collect_garbage_in_this_thread(app: QApplication) -> None:
+    """Python collects cycles in whichever thread is running, but Qt's objects must die in their own."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(app, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,172 @@
+"""The pegs and disks. A frame is drawn from a position, the move that led to it, and the time."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from topple.hanoi.rules import PEGS, Move
+from topple.ui.theme import font, theme, tint
+from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, pen, rounded, write
+
+_THINNEST_NUMBERED = 12  # Pixels. Thinner disks get their numbers beside them, on alternate sides.
+_INK = "#16202e"
+_RAMP = ((244, 140, 106), (246, 193, 92), (150, 205, 125), (88, 194, 184), (106, 164, 235), (160, 142, 228))
+
+
+@dataclass(frozen=True)
+class Scene:
+    position: str
+    goal: str
+    pegs: int = 3
+    arrow: Move | None = None
+
+
+def disk_colour(disk: int, disks: int) -> QColor:
+    """From coral for the smallest, through green, to violet. Neighbours alternate in shade."""
+    index, share = divmod((disk - 1) / max(disks - 1, 3) * (len(_RAMP) - 1.001), 1)
+    low, high = _RAMP[int(index)], _RAMP[int(index) + 1]
+    colour = QColor(*(round(a + (b - a) * share) for a, b in zip(low, high, strict=True)))
+    return colour if disk % 2 or disks < 13 else colour.darker(112)
+
+
+class Board(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Pegs and disks")
+        self.setMinimumSize(360, 220)
+        self.scene = Scene("A", "B")
+        self._flown: Move | None = None
+        self.flight = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self.flight.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self.flight.valueChanged.connect(lambda: self.update())
+        self.flight.finished.connect(self._land)
+
+    def show_scene(self, scene: Scene, flown: Move | None = None, seconds: float = 0.25) -> None:
+        """Show a scene at once, cutting short any flight; with `flown`, that disk is seen to arrive."""
+        self.flight.stop()
+        self.scene, self._flown = scene, flown
+        if flown:
+            self.flight.setDuration(round(1000 * seconds))
+            self.flight.start()
+        self.setAccessibleDescription(f"Position {scene.position}, largest disk first.")
+        self.update()
+
+    def _land(self) -> None:
+        self._flown = None
+        self.update()
+
+    @property
+    def _column(self) -> float:
+        return min((self.width() - 32) / self.scene.pegs, 400)
+
+    @property
+    def _thickness(self) -> float:
+        disks = len(self.scene.position)
+        return min((self.height() - 78) / (disks + 1.6), self._column / 7.5)
+
+    @property
+    def _floor(self) -> float:
+        spare = self.height() - 78 - self._thickness * (len(self.scene.position) + 1.6)
+        return self.height() - 36 - spare * 0.4
+
+    @property
+    def _peg_top(self) -> float:
+        return self._floor - self._thickness * (len(self.scene.position) + 0.6)
+
+    def peg_x(self, peg: str) -> float:
+        return self.width() / 2 + (PEGS.index(peg) - (self.scene.pegs - 1) / 2) * self._column
+
+    def disk_box(self, disk: int, peg: str | None = None) -> QRectF:
+        """Where a disk lies, or would lie on another peg."""
+        position = self.scene.position
+        peg = peg or position[-disk]
+        widest = self._column - (16 if self._thickness >= _THINNEST_NUMBERED else 44)
+        narrowest = min(max(22, self._thickness * 1.7), widest / 2)
+        width = narrowest + (widest - narrowest) * (disk - 1) / max(len(position) - 1, 2)
+        top = self._floor - (position[:-disk].count(peg) + 1) * self._thickness
+        return QRectF(self.peg_x(peg) - width / 2, top, width, self._thickness)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_pegs(painter)
+            if self.scene.arrow and not self._flown:
+                self._paint_arrow(painter, self.scene.arrow)
+            self._paint_disks(painter)
+
+    def _paint_pegs(self, painter: QPainter) -> None:
+        scene, colours, floor = self.scene, theme(), self._floor
+        span, rod = self._column * scene.pegs, min(10, max(5, self._thickness / 3))
+        rounded(painter, QRectF((self.width() - span) / 2, floor, span, 9), 4.5, colours.peg)
+        painter.setFont(font(14, bold=True))
+        for peg in PEGS[: scene.pegs]:
+            x = self.peg_x(peg)
+            rounded(
+                painter,
+                QRectF(x - rod / 2, self._peg_top, rod, floor - self._peg_top + 6),
+                rod / 2,
+                colours.peg,
+            )
+            is_goal = set(scene.goal) == {peg}
+            name, colour = (f"{peg} · goal", colours.accent) if is_goal else (peg, colours.muted)
+            write(painter, QRectF(x - 60, floor + 12, 120, 22), name, colour)
+
+    def _paint_arrow(self, painter: QPainter, move: Move) -> None:
+        source, target = self.peg_x(move.source), self.peg_x(move.target)
+        y, inset = self._peg_top - 7, 4 if target > source else -4
+        rise = min(y - 4, 62) * 4 / 3
+        bend, tip = QPointF(target - 6 * inset, y - rise), QPointF(target - inset, y - 3)
+        path = QPainterPath(QPointF(source + inset, y))
+        path.cubicTo(QPointF(source + 6 * inset, y - rise), bend, tip)
+        painter.strokePath(path, pen(theme().accent, 2.5))
+        arrow_head(painter, bend, tip, 12, theme().accent)
+
+    def _paint_disks(self, painter: QPainter) -> None:
+        flown = self._flown
+        for disk in range(len(self.scene.position), 0, -1):
+            if not flown or disk != flown.disk:
+                self._paint_disk(painter, disk, self.disk_box(disk))
+        if flown:
+            self._paint_disk(painter, flown.disk, self._flying_box(flown))
+
+    def _flying_box(self, move: Move) -> QRectF:
+        """Lift, travel and drop, along one path with rounded corners."""
+        box = self.disk_box(move.disk)
+        start, end = self.disk_box(move.disk, move.source).center(), box.center()
+        clear = self._peg_top - self._thickness / 2
+        top, bend = clear - 14, 24 if end.x() > start.x() else -24
+        path = QPainterPath(start)
+        path.lineTo(start.x(), clear)
+        path.quadTo(start.x(), top, start.x() + bend, top)
+        path.lineTo(end.x() - bend, top)
+        path.quadTo(end.x(), top, end.x(), clear)
+        path.lineTo(end)
+        box.moveCenter(path.pointAtPercent(path.percentAtLength(path.length() * self.flight.currentValue())))
+        return box
+
+    def _paint_disk(self, painter: QPainter, disk: int, box: QRectF) -> None:
+        colours, thickness = theme(), box.height()
+        colour = disk_colour(disk, len(self.scene.position))
+        moves_next = self.scene.arrow is not None and self.scene.arrow.disk == disk and not self._flown
+        shading = QLinearGradient(box.topLeft(), box.bottomLeft())
+        shading.setStops([(0, colour.lighter(112)), (0.55, colour), (1, colour.darker(116))])
+        painter.setBrush(shading)
+        painter.setPen(pen(colours.text, min(2, thickness / 5)) if moves_next else Qt.PenStyle.NoPen)
+        gap = min(1, thickness / 16)
+        painter.drawRoundedRect(box.adjusted(0, gap, 0, -gap), thickness * 0.42, thickness * 0.42)
+        if thickness >= _THINNEST_NUMBERED:
+            painter.setFont(font(min(18, 5 + thickness * 0.42), bold=True))
+            write(painter, box, str(disk), _INK)
+            return
+        painter.setFont(font(min(11, 2 * thickness), bold=moves_next))
+        on_left = self.scene.position[:-disk].count(self.scene.position[-disk]) % 2
+        beside = QRectF(box.left() - 23 if on_left else box.right() + 3, box.center().y() - 8, 20, 16)
+        write(
+            painter,
+            beside,
+            str(disk),
+            tint(colours.text, 1 if moves_next else 0.8),
+            RIGHT if on_left else LEFT,
+        )

@@ -1,0 +1,125 @@
+"""Everything that chooses a step: the slider, the buttons, the box, and playback."""
+
+import time
+from fractions import Fraction
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from topple.errors import ToppleError
+from topple.hanoi.steps import duration, parse_step
+from topple.ui.hanoi_tab.slider import StepSlider
+from topple.ui.widgets.inputs import Choice
+from topple.ui.widgets.layout import IconButton, column, described, label, row, with_role
+
+_SPEEDS: dict[Fraction | None, str] = {
+    Fraction(1, 2): "1 move in 2 s",
+    Fraction(1): "1 move/s",
+    **{Fraction(speed): f"{speed:,} moves/s" for speed in (2, 4, 10, 100, 10_000, 1_000_000)},
+    None: "All in a minute",
+}
+_FASTEST_FLIGHT = 10  # Moves a second; beyond this the disks jump.
+_STEP_SECONDS = 0.25
+
+
+class Transport(QWidget):
+    stepped = Signal(object, float)  # The step, and the seconds that a single move may take to fly.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.slider = StepSlider()
+        self.slider.moved.connect(self.go_to)
+        self.backwards = IconButton("rewind", "Play backwards (Shift+Space)", lambda: self.toggle(-1))
+        self.forwards = IconButton("play", "Play or pause (Space)", lambda: self.toggle(1))
+        self.speed = Choice("Speed", _SPEEDS, lambda _: self.slider.setFocus())
+        self.speed.show_value(2)
+        self.entry = described(QLineEdit(), "Step number", "Type a step: 49, 1,000, 2^5, 0b1101 or 50%.")
+        self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.entry.returnPressed.connect(self._read_entry)
+        self.entry.textEdited.connect(self.pause)
+        self.of_total, self.remark = label(), label(wrap=True)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        controls = row(
+            IconButton("first", "Start (Home)", lambda: self.go_to(0)),
+            IconButton("previous", "One move back (Left)", lambda: self.go_to(self.step - 1)),
+            self.backwards,
+            self.forwards,
+            IconButton("next", "One move on (Right)", lambda: self.go_to(self.step + 1)),
+            IconButton("last", "End (End)", lambda: self.go_to(self.total)),
+            self.speed,
+            label("  Step", "muted"),
+            self.entry,
+            self.of_total,
+            self.remark,
+            spacing=4,
+            grow=self.remark,
+        )
+        controls.setContentsMargins(10, 0, 10, 0)
+        self.setLayout(column(self.slider, controls, spacing=2))
+        self.direction = 0
+        self._clock, self._owed = 0.0, Fraction(0)
+        self._timer = QTimer(self, interval=16)
+        self._timer.timeout.connect(self._advance)
+
+    @property
+    def step(self) -> int:
+        return self.slider.step
+
+    @property
+    def total(self) -> int:
+        return self.slider.total
+
+    def reset(self, total: int, step: int = 0) -> None:
+        self.slider.show_step(step, total)
+        self.of_total.setText(f"of {total:,}")
+        self.entry.setFixedWidth(max(70, self.entry.fontMetrics().horizontalAdvance(f"{total:,}") + 24))
+        self.go_to(step, 0)
+
+    def go_to(self, step: int, seconds: float = _STEP_SECONDS) -> None:
+        self.pause()
+        self._show(step, seconds)
+
+    def toggle(self, direction: int) -> None:
+        if self.direction == direction:
+            self.pause()
+            return
+        if self.step == (self.total if direction > 0 else 0):
+            self._show(self.total - self.step, 0)
+        self._clock, self._owed = time.monotonic(), Fraction(9, 10)  # The first move comes almost at once.
+        self._set_direction(direction)
+        self._timer.start()
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self._set_direction(0)
+
+    def _set_direction(self, direction: int) -> None:
+        self.direction = direction
+        self.forwards.show_picture("pause" if direction > 0 else "play")
+        self.backwards.show_picture("pause" if direction < 0 else "rewind")
+
+    def _advance(self) -> None:
+        speed, now = self.speed.value() or Fraction(self.total + 1, 60), time.monotonic()
+        due, self._owed = divmod(self._owed + speed * Fraction(now - self._clock), 1)
+        self._clock = now
+        if due:
+            self._show(self.step + self.direction * due, 0.7 / speed if speed <= _FASTEST_FLIGHT else 0)
+            if self.step in (0, self.total):
+                self.pause()
+
+    def _show(self, step: int, seconds: float) -> None:
+        step = min(max(step, 0), self.total)
+        self.slider.show_step(step, self.total)
+        with_role(self.entry, "").setText(f"{step:,}")
+        rest = f"{duration(self.total - step)} left at one move a second" if step < self.total else "Done"
+        with_role(self.remark, "muted").setText(rest)
+        self.stepped.emit(step, seconds)
+
+    def _read_entry(self) -> None:
+        try:
+            self.go_to(parse_step(self.entry.text(), self.total))
+        except ToppleError as error:
+            with_role(self.entry, "bad").selectAll()
+            with_role(self.remark, "bad").setText(str(error))
+        else:
+            self.slider.setFocus()

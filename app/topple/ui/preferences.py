@@ -1,0 +1,42 @@
+"""What is remembered between runs. A damaged or missing value is read as its default."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QStandardPaths
+
+from topple.errors import ToppleError
+from topple.saving import save
+
+T = TypeVar("T")
+
+
+def own_folder() -> Path:
+    return Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation), "topple"
+    )
+
+
+class Preferences:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / "preferences.json"
+
+    def get(self, key: str, default: T) -> T:
+        value: T = self._read().get(key, default)
+        return value if type(value) is type(default) else default
+
+    def set(self, key: str, value: object) -> None:
+        # Read afresh, so that two windows keep each other's changes. A read-only home is no reason to stop.
+        with suppress(OSError, ToppleError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            save(self._path, json.dumps({**self._read(), key: value}, indent=1).encode())
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            stored = json.loads(self._path.read_bytes())
+        except (OSError, ValueError, RecursionError):
+            return {}
+        return stored if isinstance(stored, dict) else {}

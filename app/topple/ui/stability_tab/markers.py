@@ -1,0 +1,85 @@
+"""The marks of a check, painted over the 3D view so that they show through the model."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from topple.arrays import Floats, thinned
+from topple.checking import Check
+from topple.space import heading, moved
+from topple.ui.theme import font, theme, tint
+from topple.ui.viewport.viewport import Project
+from topple.ui.widgets.drawing import Colour, arrow_head, dot, pen, rounded, write
+
+_MOST_CONTACTS = 60
+
+
+def on_floor(points: Floats) -> Floats:
+    return np.column_stack([points, np.zeros(len(points))])
+
+
+def paint_footprint(painter: QPainter, project: Project, check: Check, length: float) -> None:
+    """The support polygon, the contacts, the edge that it would go over, and which way."""
+    colours, stability = theme(), check.stability
+    footprint, verdict_colour = stability.footprint, getattr(colours, stability.verdict)
+    painter.setPen(pen(colours.accent, 1.8))
+    painter.setBrush(tint(colours.accent, 0.22))
+    painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
+    for contact in project(on_floor(thinned(footprint.contacts, _MOST_CONTACTS))):
+        dot(painter, contact, 2, colours.accent)
+    edge = on_floor(footprint.edge_towards(stability.azimuth_deg))
+    one_end, other_end = project(edge)
+    _line(painter, one_end, other_end, verdict_colour, 4)
+    start = np.zeros(3) if stability.feet is None else edge.mean(axis=0)
+    tail, tip = project(start + np.outer([0.03, 0.17], heading(stability.azimuth_deg)) * length)
+    _line(painter, tail, tip, verdict_colour, 2.5)
+    arrow_head(painter, tail, tip, 12, verdict_colour)
+
+
+def paint_centre(painter: QPainter, project: Project, placement: Floats, down: Floats) -> None:
+    """The centre of mass, and its plumb line along `down`."""
+    colours, centre = theme(), moved(placement, np.zeros(3))
+    top, foot = project(np.array([centre, centre - down * centre[2] / down[2]]))
+    painter.setPen(pen(tint(colours.panel, 0.7), 4))
+    painter.drawLine(top, foot)
+    painter.setPen(pen(colours.text, 1.6, dashed=True))
+    painter.drawLine(top, foot)
+    dot(painter, foot, 4, colours.text, colours.panel)
+    paint_centre_symbol(painter, top)
+    tag(painter, top, "centre of mass")
+
+
+def paint_centre_symbol(painter: QPainter, at: QPointF) -> None:
+    dot(painter, at, 10, "#ffffff")
+    dot(painter, at, 8, "#ffd23f", "#1b2029")
+    painter.setBrush(QColor("#1b2029"))
+    painter.setPen(Qt.PenStyle.NoPen)
+    for start in (0, 180):
+        painter.drawPie(QRectF(at.x() - 8, at.y() - 8, 16, 16), start * 16, 90 * 16)
+
+
+def tag(painter: QPainter, at: QPointF, text: str, on_left: bool = False) -> None:
+    painter.setFont(font(12))
+    width = painter.fontMetrics().horizontalAdvance(text) + 12
+    box = QRectF(at.x() - 15 - width if on_left else at.x() + 15, at.y() - 10, width, 20)
+    rounded(painter, box, 5, tint(theme().panel, 0.85))
+    write(painter, box, text, theme().text)
+
+
+def paint_axes(painter: QPainter, view: Floats, frame: Floats, height: int) -> None:
+    """The file's axes, in the lower left corner."""
+    origin = QPointF(46, height - 46)
+    painter.setFont(font(11, bold=True))
+    for name, (x, y, _) in zip("XYZ", (view[:3, :3] @ frame).T.tolist(), strict=True):
+        painter.setPen(pen(theme().muted, 1.5))
+        painter.drawLine(origin, origin + QPointF(x, -y) * 24)
+        if abs(x) + abs(y) > 0.2:
+            write(
+                painter, QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34), name, theme().muted
+            )
+
+
+def _line(painter: QPainter, start: QPointF, end: QPointF, colour: Colour, width: float) -> None:
+    for ink, thickness in ((tint(theme().panel, 0.7), width + 2.5), (colour, width)):
+        painter.setPen(pen(ink, thickness))
+        painter.drawLine(start, end)

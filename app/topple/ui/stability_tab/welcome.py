@@ -1,0 +1,57 @@
+"""The empty tab: a drop zone, and the samples."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from topple.assets import RESOURCES
+from topple.choices import MODEL_SUFFIXES
+from topple.ui.widgets.layout import button, column, described, frame, label, row
+
+SAMPLES = {
+    "dinosaur-big-feet": ("Big feet", "Planted under its weight"),
+    "dinosaur-small-feet": ("Small feet", "Set towards the tail"),
+    "leaning-tower": ("Leaning tower", "How far is too far?"),
+    "roly-poly": ("Roly-poly", "No flat base at all"),
+    "crystal": ("Crystal", "Few faces, to see the method"),
+}
+
+
+def sample_path(name: str) -> Path:
+    return RESOURCES / "samples" / f"{name}.stl"
+
+
+class Welcome(QWidget):
+    def __init__(self, ask_for_models: Callable[[], None], open_path: Callable[[Path], None]) -> None:
+        super().__init__()
+        formats = ", ".join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)
+        self.open_button = button("Open a model…", ask_for_models, "Ctrl+O", "primary")
+        invitation = [label("Will it stand?", "title"), label("Drop a model here."), label(formats, "muted")]
+        zone = column(
+            None, *map(_centred, invitation), row(None, self.open_button, None), None, margin=20, spacing=10
+        )
+        self.samples = {name: _card(name, partial(open_path, sample_path(name))) for name in SAMPLES}
+        drop = frame(zone, "drop")
+        cards = row(*self.samples.values(), spacing=12)
+        self.setLayout(
+            column(drop, label("Or try a sample", "strong"), cards, margin=32, spacing=14, grow=drop)
+        )
+
+
+def _centred(text: QLabel) -> QLabel:
+    text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return text
+
+
+def _card(name: str, run: Callable[[], None]) -> QPushButton:
+    title, remark = SAMPLES[name]
+    card, picture = described(button("", run, role="card"), title, remark), QLabel()
+    picture.setPixmap(QIcon(str(sample_path(name).with_suffix(".png"))).pixmap(130))
+    texts = [picture, label(title, "strong"), label(remark, "muted", wrap=True)]
+    card.setLayout(column(*map(_centred, texts), None, margin=10, spacing=2))
+    card.setMinimumSize(150, 204)
+    return card

@@ -1,0 +1,102 @@
+"""Colours by name, light and dark, and icons in those colours."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from topple.assets import RESOURCES
+
+THEMES = ("system", "light", "dark")
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    panel: str
+    hover: str
+    selected: str
+    line: str
+    faint: str
+    muted: str
+    text: str
+    accent: str
+    on_accent: str
+    stands: str
+    precarious: str
+    tips: str
+    stands_wash: str
+    precarious_wash: str
+    tips_wash: str
+    clay: str
+    peg: str
+
+
+# fmt: off
+LIGHT = Theme(
+    window="#f3f4f6", panel="#ffffff", hover="#e9ecf1", selected="#dbe7fd", line="#d8dce3", faint="#a6adb8",
+    muted="#5b6472", text="#1b2029", accent="#2563d9", on_accent="#ffffff",
+    stands="#14783c", precarious="#a35a00", tips="#c42b2b",
+    stands_wash="#e4f5ea", precarious_wash="#fdf1dc", tips_wash="#fce8e7", clay="#e2d3c0", peg="#b9bfc9",
+)
+DARK = Theme(
+    window="#191c22", panel="#22262e", hover="#2e343f", selected="#2b3f63", line="#39404c", faint="#636c7b",
+    muted="#a0a9b8", text="#e8ebf0", accent="#6aa2ff", on_accent="#0d1524",
+    stands="#5fd38d", precarious="#f5b64d", tips="#ff8079",
+    stands_wash="#1e382c", precarious_wash="#3d3320", tips_wash="#42282b", clay="#cfc2b2", peg="#4d5665",
+)
+# fmt: on
+
+
+def theme() -> Theme:
+    """The theme in force. Widgets hear of a change through their PaletteChange event."""
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply_theme(app: QApplication, name: str) -> None:
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.panel), QColor(chosen.window))
+    for value, roles in (
+        (chosen.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (chosen.panel, (role.Base, role.ToolTipBase)),
+        (chosen.accent, (role.Highlight, role.Link, role.Accent)),
+        (chosen.on_accent, (role.HighlightedText,)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.hover, (role.AlternateBase,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(value))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
+    app.setPalette(palette)
+    sheet = Template((RESOURCES / "styles" / "topple.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(chosen), icons=(RESOURCES / "icons").as_posix()))
+
+
+def tint(name: str | QColor, opacity: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    chosen = QGuiApplication.font()
+    chosen.setPixelSize(max(1, round(pixels)))
+    chosen.setBold(bold)
+    return chosen
+
+
+@cache
+def icon(name: str, colour: str = "") -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+    pixmap = QPixmap(128, 128)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(drawing).render(painter)
+    return QIcon(pixmap)

@@ -1,0 +1,1 @@
+"""The 3D view. It draws what it is given, and knows nothing of checks."""

@@ -1,0 +1,139 @@
+"""Draws a stage with OpenGL."""
+
+import ctypes
+import math
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+from OpenGL.GL import shaders
+from pyqtgraph.opengl.GLGraphicsItem import GLGraphicsItem
+from PySide6.QtGui import QColor
+
+from topple.arrays import Floats
+from topple.assets import RESOURCES
+from topple.space import moved
+from topple.surface import Surface, flat_surface
+from topple.ui.theme import theme
+from topple.ui.viewport.shadow import SIZE, cast_shadow
+from topple.ui.viewport.stage import Layer, Stage
+
+_FLOOR_RADIUS = 1.25  # Scene lengths.
+_ANGLES = np.linspace(0, 2 * np.pi, 17)
+_RIM = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES]) * _FLOOR_RADIUS
+_FLOOR = flat_surface(np.stack([0 * _RIM[1:], _RIM[:-1], _RIM[1:]], axis=1))
+
+
+class StageItem(GLGraphicsItem):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.stage: Stage | None = None
+        self.hurried = False  # The camera is moving.
+
+    def initializeGL(self) -> None:
+        self._clay, self._floor = _program("clay"), _program("floor")
+        self._shadow = GL.glGenTextures(1)
+        self._shadow_of: Stage | None = None
+        self._buffers: dict[Surface, Any] = {}
+
+    def paint(self) -> None:
+        stage = self.stage
+        if stage is None:
+            return
+        view, self._projection = self.view().matrices()
+        shrink = np.diag([1 / stage.length] * 3 + [1])
+        self._view = view @ stage.tilt @ shrink
+        picture = stage.picture
+        surface = picture.moving if self.hurried or stage.in_motion else picture.still
+        layers = [Layer(surface, stage.placement, theme().clay, stage.opacity), *stage.layers]
+        GL.glDisable(GL.GL_CULL_FACE)
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        self._draw_floor(stage, view @ stage.tilt, shrink)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        for layer in sorted(layers, key=lambda layer: (layer.on_top, layer.opacity < 1)):
+            self._draw_layer(layer)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glUseProgram(0)
+        for unused in self._buffers.keys() - {
+            _FLOOR,
+            picture.still,
+            picture.moving,
+            *(x.surface for x in layers),
+        }:
+            GL.glDeleteBuffers(2, self._buffers.pop(unused))
+
+    def _draw_floor(self, stage: Stage, model_view: Floats, shrink: Floats) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow)
+        if self._shadow_of is not stage:
+            image = cast_shadow(moved(shrink @ stage.placement, stage.picture.dust), _FLOOR_RADIUS)
+            GL.glTexImage2D(
+                GL.GL_TEXTURE_2D, 0, GL.GL_R8, SIZE, SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, image
+            )
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
+            self._shadow_of = stage
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_BLEND)
+        self._use(self._floor, model_view)
+        GL.glUniform1f(
+            GL.glGetUniformLocation(self._floor, "cell"), _round_length(stage.length / 14) / stage.length
+        )
+        GL.glUniform1f(GL.glGetUniformLocation(self._floor, "radius"), _FLOOR_RADIUS)
+        GL.glUniform4f(GL.glGetUniformLocation(self._floor, "line_colour"), *_rgb(theme().faint), 0.55)
+        self._draw(_FLOOR)
+
+    def _draw_layer(self, layer: Layer) -> None:
+        self._use(self._clay, self._view @ layer.placement)
+        GL.glUniform4f(GL.glGetUniformLocation(self._clay, "colour"), *_rgb(layer.colour) ** 2, layer.opacity)
+        if layer.on_top:
+            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        if layer.opacity < 1:  # Depth first, so that only the nearest sheet of a see-through surface shows.
+            GL.glColorMask(*[False] * 4)
+            self._draw(layer.surface)
+            GL.glColorMask(*[True] * 4)
+        (GL.glEnable if layer.opacity < 1 else GL.glDisable)(GL.GL_BLEND)
+        self._draw(layer.surface)
+
+    def _use(self, program: int, model_view: Floats) -> None:
+        GL.glUseProgram(program)
+        for name, matrix in (("model_view", model_view), ("projection", self._projection)):
+            GL.glUniformMatrix4fv(GL.glGetUniformLocation(program, name), 1, True, matrix.astype(np.float32))
+
+    def _draw(self, surface: Surface) -> None:
+        is_new = surface not in self._buffers
+        if is_new:
+            self._buffers[surface] = GL.glGenBuffers(2)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[surface][0])
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[surface][1])
+        if is_new:
+            GL.glBufferData(
+                GL.GL_ARRAY_BUFFER, np.vstack([surface.positions, surface.normals]), GL.GL_STATIC_DRAW
+            )
+            GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, surface.faces, GL.GL_STATIC_DRAW)
+        for index in (0, 1):
+            GL.glEnableVertexAttribArray(index)
+            GL.glVertexAttribPointer(
+                index, 3, GL.GL_FLOAT, False, 0, ctypes.c_void_p(index * surface.positions.nbytes)
+            )
+        GL.glDrawElements(GL.GL_TRIANGLES, surface.faces.size, GL.GL_UNSIGNED_INT, None)
+
+
+def _program(name: str) -> int:
+    program: int = GL.glCreateProgram()
+    for suffix, kind in (("vert", GL.GL_VERTEX_SHADER), ("frag", GL.GL_FRAGMENT_SHADER)):
+        source = (RESOURCES / "shaders" / f"{name}.{suffix}").read_text(encoding="utf-8")
+        GL.glAttachShader(program, shaders.compileShader(source, kind))
+    GL.glLinkProgram(program)
+    return program
+
+
+def _rgb(name: str) -> Floats:
+    colour = QColor(name)
+    return np.array([colour.redF(), colour.greenF(), colour.blueF()])
+
+
+def _round_length(length: float) -> float:
+    """The nearest of 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(length))
+    return min((power * step for step in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / length)))

@@ -1,0 +1,55 @@
+"""What the 3D view is asked to show."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.solid.solid import Solid
+from topple.surface import Surface, make_surface, scatter
+from topple.ui.viewport.support import Support
+
+# Triangles for a still view and for a moving one. A software renderer draws about five million a second.
+_MOST_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (120_000, 30_000), "none": (30_000, 30_000)}
+_SHADOW_POINTS = 12_000
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A model in two levels of detail, in its solid's coordinates."""
+
+    still: Surface
+    moving: Surface
+    dust: Floats  # Points all over it, which cast the shadow.
+
+
+def make_picture(solid: Solid, support: Support) -> Picture:
+    vertices, faces = solid.vertices, solid.faces
+    still_most, moving_most = _MOST_TRIANGLES[support]
+    still = make_surface(vertices, faces, still_most)
+    moving = still if len(still.faces) <= 1.5 * moving_most else make_surface(vertices, faces, moving_most)
+    return Picture(still, moving, scatter(moving, _SHADOW_POINTS))
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A further surface, such as a highlight."""
+
+    surface: Surface
+    placement: Floats
+    colour: str
+    opacity: float = 1.0
+    on_top: bool = False  # Seen through the model.
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """The floor is z = 0 before `tilt`, which moves it with all that is on it. Matrices are 4 x 4."""
+
+    picture: Picture
+    placement: Floats
+    length: float  # The one scene length, which sets clip planes, grid and shadow.
+    opacity: float = 1.0
+    layers: tuple[Layer, ...] = ()
+    tilt: Floats = field(default_factory=lambda: np.eye(4))
+    in_motion: bool = False

@@ -1,0 +1,36 @@
+"""Finding out what OpenGL there is, without loading the libraries that draw with it."""
+
+from functools import cache
+from typing import Literal
+
+from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
+
+Support = Literal["none", "software", "hardware"]
+_VERSION = (3, 3)
+_GL_RENDERER = 0x1F01
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+def request_opengl() -> None:
+    """Call before making the application; macOS takes no later request."""
+    wanted = QSurfaceFormat()
+    wanted.setVersion(*_VERSION)
+    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    wanted.setDepthBufferSize(24)
+    wanted.setStencilBufferSize(8)  # QPainter fills shapes through it.
+    QSurfaceFormat.setDefaultFormat(wanted)
+
+
+@cache
+def opengl_support() -> Support:
+    if QGuiApplication.platformName() in ("offscreen", "minimal"):
+        return "none"
+    context, surface = QOpenGLContext(), QOffscreenSurface()
+    surface.create()
+    if not (context.create() and context.makeCurrent(surface)):
+        return "none"
+    renderer = str(context.functions().glGetString(_GL_RENDERER)).lower()
+    context.doneCurrent()
+    if context.isOpenGLES() or (context.format().majorVersion(), context.format().minorVersion()) < _VERSION:
+        return "none"
+    return "software" if any(name in renderer for name in _SOFTWARE_RENDERERS) else "hardware"

@@ -1,0 +1,197 @@
+"""The 3D view's camera, mouse and keys. The camera works in scene lengths, whatever the model's size."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from pyqtgraph import Vector
+from pyqtgraph.opengl import GLViewWidget
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+
+from topple.arrays import Floats, bounds
+from topple.space import moved
+from topple.surface import first_hit
+from topple.ui.theme import theme
+from topple.ui.viewport.item import StageItem
+from topple.ui.viewport.stage import Stage
+from topple.ui.widgets.layout import described
+
+Project = Callable[[Floats], list[QPointF]]
+Overlay = Callable[[QPainter, Project], None]
+
+VIEWS = {"3D": (-32, 19), "Front": (-90, 0), "Side": (0, 0), "Top": (-90, 90)}  # Azimuth and elevation.
+_HALF_ANGLE = math.radians(14)  # Of the view, across the shorter side.
+_DEGREES_PER_PIXEL = 0.4
+_CLICK_PIXELS = 4
+_ROOM = 1.35  # The view is this much larger than what it frames.
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-25, 0),
+    Qt.Key.Key_Right: (25, 0),
+    Qt.Key.Key_Up: (0, -25),
+    Qt.Key.Key_Down: (0, 25),
+}
+_ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
+
+
+class Viewport(GLViewWidget):  # type: ignore[misc]
+    picked = Signal(
+        object, object
+    )  # A clicked point of the model and its normal, in the solid's coordinates.
+    turned = Signal(object, bool)  # A rotation vector in the world's axes, and whether it begins a drag.
+
+    def __init__(self) -> None:
+        super().__init__()
+        surface_format = self.format()
+        surface_format.setSamples(4)
+        self.setFormat(surface_format)
+        described(
+            self, "3D view", "Arrow keys orbit, Shift+arrows pan, plus and minus zoom, Home fits the model."
+        )
+        self.setToolTip("")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.item = StageItem()
+        self.addItem(self.item)
+        self.overlay: Overlay | None = None
+        self.drag_turns_model = False
+        self._framed: Floats = np.zeros((1, 3))
+        self._pressed = self._last = QPointF()
+        self._dragging = False
+        self._calm = QTimer(self, singleShot=True, interval=180)
+        self._calm.timeout.connect(self._show_detail)
+
+    def show_stage(self, stage: Stage, overlay: Overlay | None = None) -> None:
+        self.item.stage, self.overlay = stage, overlay
+        self.update()
+
+    def frame_points(self, points: Floats) -> None:
+        """Fit these points, on the floor's axes, into the view, now and whenever a preset is chosen."""
+        if self.item.stage:
+            self._framed = points / self.item.stage.length
+            self.fit()
+
+    def fit(self) -> None:
+        low, high = bounds(self._framed)
+        centre = (low + high) / 2
+        x, y, nearer = self.matrices()[0][:3, :3] @ (self._framed - centre).T
+        sideways = np.maximum(np.abs(x) / self.width(), np.abs(y) / self.height()) * min(
+            self.width(), self.height()
+        )
+        distance = max(float((nearer + _ROOM * sideways / math.tan(_HALF_ANGLE)).max()), 1)
+        self.setCameraPosition(pos=Vector(*centre), distance=distance)
+
+    def look_from(self, view: str) -> None:
+        azimuth, elevation = VIEWS[view]
+        self.setCameraPosition(azimuth=azimuth, elevation=elevation)
+        self.fit()
+
+    def matrices(self) -> tuple[Floats, Floats]:
+        """The view and the projection."""
+        distance = self.opts["distance"]
+        near, far, shorter = max(distance - 4, distance / 50), distance + 4, min(self.width(), self.height())
+        zoom = shorter / math.tan(_HALF_ANGLE)
+        projection = np.diag([zoom / self.width(), zoom / self.height(), (far + near) / (near - far), 0])
+        projection[2, 3], projection[3, 2] = 2 * far * near / (near - far), -1
+        return np.array(self.viewMatrix().data()).reshape(4, 4).T, projection
+
+    def project(self, points: Floats) -> list[QPointF]:
+        """From the floor's axes, in the model's unit, to pixels."""
+        x, y, _, w = self._to_clip() @ np.column_stack([points, np.ones(len(points))]).T
+        x, y = (1 + x / w.clip(1e-3)) * self.width() / 2, (1 - y / w.clip(1e-3)) * self.height() / 2
+        return [QPointF(*pixel) for pixel in zip(x.tolist(), y.tolist(), strict=True)]
+
+    def paintGL(self) -> None:
+        self.opts["bgcolor"] = self.palette().window().color().getRgbF()
+        super().paintGL()
+        if self.overlay and self.item.stage:
+            self.default_vao.release()
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(theme().text)
+                self.overlay(painter, self.project)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._last = event.position()
+        self._dragging = False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        begins = not self._dragging
+        if not event.buttons() or (
+            begins and (event.position() - self._pressed).manhattanLength() < _CLICK_PIXELS
+        ):
+            return
+        change, self._last, self._dragging = event.position() - self._last, event.position(), True
+        self._drag(
+            change.x(), change.y(), event.modifiers(), event.buttons() != Qt.MouseButton.LeftButton, begins
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (
+            not self._dragging
+            and event.button() == Qt.MouseButton.LeftButton
+            and (hit := self._hit(event.position()))
+        ):
+            self.picked.emit(*hit)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        self._dragging = True  # So that its release is no click.
+        stage, hit = self.item.stage, self._hit(event.position())
+        if stage and hit:
+            self.setCameraPosition(
+                pos=Vector(*moved(stage.tilt, moved(stage.placement, hit[0]) / stage.length))
+            )
+        else:
+            self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.angleDelta().y() / 120)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self._drag(*_ARROWS[event.key()], event.modifiers(), pans=False, begins=not event.isAutoRepeat())
+        elif event.key() in _ZOOM_KEYS:
+            self._zoom(_ZOOM_KEYS[event.key()])
+        elif event.key() == Qt.Key.Key_Home:
+            self.fit()
+        elif event.key() == Qt.Key.Key_Return and (hit := self._hit(QPointF(self.rect().center()))):
+            self.picked.emit(*hit)
+        else:
+            event.ignore()
+
+    def _drag(self, dx: float, dy: float, keys: Qt.KeyboardModifier, pans: bool, begins: bool) -> None:
+        right, up, _ = self.matrices()[0][:3, :3]
+        if pans or keys & Qt.KeyboardModifier.ShiftModifier:
+            pixel = 2 * self.opts["distance"] * math.tan(_HALF_ANGLE) / min(self.width(), self.height())
+            self.opts["center"] = self.opts["center"] + Vector(*(up * dy - right * dx) * pixel)
+        elif self.drag_turns_model or keys & Qt.KeyboardModifier.ControlModifier:
+            self.turned.emit((right * dy + up * dx) * math.radians(_DEGREES_PER_PIXEL), begins)
+        else:
+            self.orbit(-dx * _DEGREES_PER_PIXEL, dy * _DEGREES_PER_PIXEL)
+        self._hurry()
+
+    def _zoom(self, notches: float) -> None:
+        self.opts["distance"] = min(max(self.opts["distance"] * 0.87**notches, 0.08), 30)
+        self._hurry()
+
+    def _hurry(self) -> None:
+        self.item.hurried = True
+        self._calm.start()
+        self.update()
+
+    def _show_detail(self) -> None:
+        self.item.hurried = False
+        self.update()
+
+    def _to_clip(self) -> Floats:
+        assert self.item.stage
+        view, projection = self.matrices()
+        return projection @ view @ self.item.stage.tilt @ np.diag([1 / self.item.stage.length] * 3 + [1])
+
+    def _hit(self, pixel: QPointF) -> tuple[Floats, Floats] | None:
+        if (stage := self.item.stage) is None:
+            return None
+        x, y = 2 * pixel.x() / self.width() - 1, 1 - 2 * pixel.y() / self.height()
+        ends = np.linalg.solve(self._to_clip() @ stage.placement, np.array([[x, y, -1, 1], [x, y, 1, 1]]).T)
+        near, far = (ends[:3] / ends[3]).T
+        return first_hit(stage.picture.still, near, far - near)

@@ -1,0 +1,24 @@
+"""Asking for files."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str, folder: str = "") -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, folder, f"{kinds};;All files (*)")
+    return [Path(name) for name in names]
+
+
+def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]) -> Path | None:
+    """`kinds` names the suffixes on offer. The suffix is added before the dialog asks about replacing."""
+    dialog = QFileDialog(parent, title, str(suggestion.parent))
+    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(suffixes))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(suggestion.name)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen

@@ -1,0 +1,46 @@
+"""Strokes that several painted widgets share."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+Colour = QColor | str
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def pen(colour: Colour, width: float = 1, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def rounded(painter: QPainter, box: QRectF, radius: float, colour: Colour) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def dot(painter: QPainter, at: QPointF, radius: float, colour: Colour, rim: Colour | None = None) -> None:
+    painter.setPen(Qt.PenStyle.NoPen if rim is None else pen(rim, 1.5))
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(at, radius, radius)
+
+
+def write(
+    painter: QPainter, box: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag = CENTRE
+) -> None:
+    painter.setPen(QColor(colour))
+    painter.drawText(box, align.value | Qt.TextFlag.TextDontClip.value, text)
+
+
+def arrow_head(painter: QPainter, tail: QPointF, tip: QPointF, size: float, colour: Colour) -> None:
+    along = tip - tail
+    along *= size / (math.hypot(along.x(), along.y()) or 1)
+    across = QPointF(-along.y(), along.x()) * 0.5
+    painter.setPen(pen(colour))
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(
+        QPolygonF([tip + along * 0.3, tip - along * 0.7 + across, tip - along * 0.7 - across])
+    )

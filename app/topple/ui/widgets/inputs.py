@@ -1,0 +1,105 @@
+"""Inputs that report only what the user does, and that leave the wheel to the panel they scroll in."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
+
+from topple.ui.widgets.layout import button, described, row
+
+
+class Choice(QComboBox):
+    """One of several values, each with its text."""
+
+    def __init__(self, name: str, texts: Mapping[Any, str], chosen: Callable[[Any], object]) -> None:
+        super().__init__()
+        described(self, name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._values: list[Any] = []  # Kept here, as Qt would narrow large integers.
+        self.offer(texts)
+        self.activated.connect(lambda index: chosen(self._values[index]))
+
+    def offer(self, texts: Mapping[Any, str]) -> None:
+        shown = [self.itemText(index) for index in range(self.count())]
+        if (self._values, shown) != (list(texts), list(texts.values())):
+            self._values = list(texts)
+            self.clear()
+            self.addItems(list(texts.values()))
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()]
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Number(QDoubleSpinBox):
+    def __init__(
+        self,
+        name: str,
+        limits: tuple[float, float],
+        changed: Callable[[float], object],
+        suffix: str = "",
+        decimals: int = 1,
+        step: float = 1,
+    ) -> None:
+        super().__init__()
+        described(self, name)
+        self.setDecimals(decimals)
+        self.setRange(*limits)
+        self.setSuffix(suffix)
+        self.setSingleStep(step)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumWidth(58)
+        self.valueChanged.connect(changed)
+
+    def textFromValue(self, value: float) -> str:
+        text = super().textFromValue(value)
+        point = self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(point) if point in text else text
+
+    def show_value(self, value: float) -> None:
+        if round(value, self.decimals()) != self.value():  # Else leave what is being typed alone.
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class Switch(QWidget):
+    """A row of buttons, of which one is down."""
+
+    def __init__(self, name: str, texts: Mapping[str, str], chosen: Callable[[str], object]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._chosen = chosen
+        self.buttons = {value: button(text, partial(self._press, value)) for value, text in texts.items()}
+        for value, each in self.buttons.items():
+            each.setCheckable(True)
+            each.setAccessibleName(f"{name}: {texts[value]}")
+        self.setLayout(row(*self.buttons.values(), spacing=3))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def show_value(self, value: object) -> None:
+        for own, each in self.buttons.items():
+            each.setChecked(own == value)
+
+    def offer(self, values: Iterable[str]) -> None:
+        offered = set(values)
+        for own, each in self.buttons.items():
+            each.setVisible(own in offered)
+
+    def _press(self, value: str) -> None:
+        self.show_value(value)
+        self._chosen(value)

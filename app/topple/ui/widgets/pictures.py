@@ -1,0 +1,29 @@
+"""Saving what a widget shows."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from topple.saving import save
+
+
+def save_picture(widget: QWidget, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """As SVG if the name says so, else as PNG."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if path.suffix.lower() == ".svg":
+        drawing = QSvgGenerator()
+        drawing.setOutputDevice(buffer)
+        drawing.setTitle("Topple")
+        drawing.setSize(widget.size())
+        drawing.setViewBox(widget.rect())
+        drawing.setResolution(widget.logicalDpiY())
+        with QPainter(drawing) as painter:
+            widget.render(painter, QPoint())
+    else:
+        widget.grab().save(buffer, "PNG")
+    save(path, bytes(buffer.data().data()), inputs)

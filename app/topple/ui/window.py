@@ -1,0 +1,146 @@
+"""The main window: two tabs, and the menus of whichever is in front."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget
+
+from topple.choices import MODEL_SUFFIXES
+from topple.settings import Settings
+from topple.ui.commands import Command, Tab
+from topple.ui.hanoi_tab.tab import HanoiTab
+from topple.ui.help import show_about, show_shortcuts
+from topple.ui.preferences import Preferences
+from topple.ui.theme import THEMES, apply_theme
+from topple.ui.widgets.banner import Banner
+from topple.ui.widgets.dialogs import ask_to_open
+from topple.ui.widgets.layout import column, frame
+
+if TYPE_CHECKING:
+    from topple.ui.stability_tab.tab import StabilityTab
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences, remember: bool = True) -> None:
+        super().__init__()
+        self.preferences, self._remember = preferences, remember
+        self._app = cast(QApplication, QApplication.instance())
+        self._apply_theme()
+        self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.setWindowTitle("Topple")
+        self.setAcceptDrops(True)
+        self.banner, self.tabs, self.hanoi = Banner(), QTabWidget(), HanoiTab(preferences)
+        self._stability: StabilityTab | None = None
+        self._stability_page = column()
+        self.tabs.addTab(self.hanoi, "Hanoi")
+        self.tabs.addTab(frame(self._stability_page), "Stability")
+        self.tabs.currentChanged.connect(self._make_menus)
+        self.setCentralWidget(frame(column(self.banner, self.tabs, spacing=0, grow=self.tabs)))
+        self._make_menus()
+        self.resize(1280, 720)
+        if remember:
+            self.restoreGeometry(QByteArray.fromBase64(preferences.get("window", "").encode(errors="ignore")))
+        self.hanoi.setFocus()
+
+    def stability(self) -> "StabilityTab":
+        """Bring the Stability tab to the front. It is made on first use, as its libraries load slowly."""
+        if self._stability is None:
+            from topple.ui.stability_tab.tab import StabilityTab
+
+            self._stability = StabilityTab(self.preferences, self.ask_for_models, self._remember)
+            self._stability_page.addWidget(self._stability)
+        self.tabs.setCurrentIndex(1)
+        return self._stability
+
+    def open_paths(self, paths: Sequence[Path], settings: Settings | None = None) -> None:
+        if paths:
+            self.stability().open_paths(paths, settings)
+
+    def ask_for_models(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in MODEL_SUFFIXES)
+        folder = next((str(path.parent) for path in self._recent()), "")
+        self.open_paths(ask_to_open(self, "Open a model", f"Models ({patterns})", folder))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        tabs: list[Tab] = [self.hanoi, *([self._stability] if self._stability else [])]
+        if not all(tab.may_close() for tab in tabs):
+            event.ignore()
+            return
+        for tab in tabs:
+            tab.shut_down()
+        if self._remember:
+            self.preferences.set("window", bytes(self.saveGeometry().toBase64().data()).decode())
+
+    def _make_menus(self) -> None:
+        tab: Tab = self.stability() if self.tabs.currentIndex() else self.hanoi
+        commands = [
+            Command("&File", "&Open model…", "Ctrl+O", self.ask_for_models),
+            *tab.commands(),
+            Command("&File", "&Quit", "Ctrl+Q", self.close),
+            Command("&View", "&Hanoi", "Ctrl+1", partial(self.tabs.setCurrentIndex, 0)),
+            Command("&View", "&Stability", "Ctrl+2", self.stability),
+            Command("&Help", "&Keys and mouse", "F1", lambda: show_shortcuts(self, commands, tab.gestures)),
+            Command("&Help", "&About Topple", "", partial(show_about, self)),
+        ]
+        for old in self.menuBar().findChildren(QMenu):
+            old.deleteLater()
+        self.menuBar().clear()
+        titles = dict.fromkeys(
+            ["&File", "&Edit", *(command.menu for command in commands[:-4]), "&View", "&Help"]
+        )
+        menus = {title: self.menuBar().addMenu(title) for title in titles}
+        for command in commands:
+            _add_command(menus[command.menu], command)
+        recent = QMenu("Open &recent", menus["&File"])
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        menus["&File"].insertMenu(menus["&File"].actions()[1], recent)
+        themes = menus["&View"].addMenu("The&me")
+        themes.aboutToShow.connect(partial(self._list_themes, themes))
+
+    def _recent(self) -> list[Path]:
+        return [
+            Path(name) for name in self.preferences.get("recent", list[object]()) if isinstance(name, str)
+        ]
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._recent():
+            menu.addAction(path.name.replace("&", "&&"), partial(self.open_paths, [path]))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _list_themes(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in THEMES:
+            action = menu.addAction(f"&{name.title()}", partial(self.choose_theme, name))
+            action.setCheckable(True)
+            action.setChecked(name == self.preferences.get("theme", "system"))
+
+    def choose_theme(self, name: str) -> None:
+        self.preferences.set("theme", name)
+        apply_theme(self._app, name)
+
+    def _apply_theme(self) -> None:
+        apply_theme(self._app, self.preferences.get("theme", "system"))
+
+
+def _add_command(menu: QMenu, command: Command) -> None:
+    """The action is greyed only while its menu shows, so that its shortcut is never stale."""
+    action = QAction(command.text, menu)
+    action.setShortcuts([QKeySequence(keys) for keys in command.keys.split(" or ") if keys])
+    action.triggered.connect(lambda: command.enabled() and command.run())
+    menu.aboutToShow.connect(lambda: action.setEnabled(command.enabled()))
+    menu.aboutToHide.connect(lambda: action.setEnabled(True))
+    menu.addAction(action)

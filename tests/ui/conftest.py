@@ -1,0 +1,39 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from topple.ui.application import make_application
+from topple.ui.preferences import Preferences
+from topple.ui.window import Window
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    yield QApplication.instance() or make_application()
+    gc.enable()
+
+
+@pytest.fixture
+def window(qtbot, tmp_path):
+    threads = threading.active_count()
+    shown = Window(Preferences(tmp_path / "preferences"))
+    shown.choose_theme("light")
+    with qtbot.waitExposed(shown):
+        shown.show()
+    shown.activateWindow()
+    qtbot.waitUntil(shown.isActiveWindow)
+    yield shown
+    for tab in (shown.hanoi, shown._stability):
+        if tab:
+            tab.may_close = lambda: True
+    shown.close()
+    shown.deleteLater()
+    qtbot.waitUntil(lambda: threading.active_count() <= threads)
+    gc.collect()
+
+
+@pytest.fixture
+def tab(window):
+    return window.stability()
