@@ -72,7 +72,7 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPoint(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        QApplication.sendEvent(window, kind(QPointF(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
 
 def settled(qtbot, tab):

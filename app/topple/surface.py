@@ -85,7 +85,8 @@ def first_hit(surface: Surface, start: Floats, direction: Floats) -> tuple[Float
 
 
 def _unit(vectors: Floats) -> Floats:
-    return np.divide(vectors, lengths(vectors).clip(1e-300)[:, None])
+    units: Floats = vectors / lengths(vectors).clip(1e-300)[:, None]
+    return units
 
 
 def _smooth_corners(faces: Ints, normals: Floats) -> Ints:

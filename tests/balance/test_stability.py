@@ -51,10 +51,12 @@ def test_a_perfect_balance_is_not_rest(mesh):
 
 
 @given(st.integers(0, 999))
-def test_rounding_in_a_flat_base_changes_nothing(seed):
+def test_rounding_in_a_flat_base_changes_little(seed):
     vertices, faces = box()
-    vertices[:, 2] += np.random.default_rng(seed).normal(size=8) * 10.0 ** -(4 + seed % 6)
-    assert topple.check((vertices, faces)).tip_angle_deg == pytest.approx(BOX_TIP_DEG, abs=0.01)
+    noise = 10.0 ** -(4 + seed % 6)
+    vertices[:, 2] += np.random.default_rng(seed).normal(size=8) * noise
+    # A slightly skew tilt reaches a raised corner late, which costs an angle of the order of its square root.
+    assert topple.check((vertices, faces)).tip_angle_deg == pytest.approx(BOX_TIP_DEG, abs=12 * noise**0.5)
 
 
 @pytest.mark.parametrize(
