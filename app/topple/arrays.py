@@ -91,3 +91,12 @@ def lengths(vectors: Floats) -> Floats:
 def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """At most `most` of the rows, evenly spread."""
     return rows[:: max(1, -(-len(rows) // most))]
+
+
+def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Drop the vertices that no face uses."""
+    used = np.zeros(len(vertices), bool)
+    used[faces.ravel()] = True
+    if used.all():
+        return vertices, faces
+    return vertices[used], (np.cumsum(used, dtype=np.int32) - 1).take(faces)

@@ -1,6 +1,7 @@
 """Triangles as a file or a caller gives them, before any repair."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,22 +44,28 @@ class Mesh:
             raise ToppleError("It holds no triangles; export the model again as a mesh.")
         check_triangle_count(len(self.faces))
         check_indices(self.faces, len(self.vertices))
-        if (
-            not -_LARGEST_COORDINATE
-            < float(self.vertices.min())
-            <= float(self.vertices.max())
-            < _LARGEST_COORDINATE
-        ):
-            bad = np.flatnonzero(~(np.abs(self.vertices) < _LARGEST_COORDINATE).all(axis=1))[0]
-            raise ToppleError(
-                f"Vertex {bad + 1:,} has a coordinate that is NaN, infinite or absurdly large; "
-                "export the model again with finite numbers."
-            )
-        if not self.parts:
-            object.__setattr__(self, "parts", (Part("Model", len(self.faces)),))
+        check_coordinates(self.vertices)
+        object.__setattr__(self, "parts", _named_apart(self.parts or (Part("Model", len(self.faces)),)))
 
-    def part_of_faces(self) -> Ints:
-        return np.repeat(np.arange(len(self.parts), dtype=np.int32), [part.count for part in self.parts])
+    @property
+    def part_names(self) -> list[str]:
+        return [part.name for part in self.parts]
+
+    def check_part_names(self, names: Collection[str]) -> None:
+        if unknown := sorted(set(names) - set(self.part_names)):
+            listed = ", ".join(self.part_names[:20]) + (", …" if len(self.parts) > 20 else "")
+            raise ToppleError(f"It has no part named {unknown[0]!r}; its parts are: {listed}.")
+
+    def only(self, names: Collection[str]) -> "Mesh":
+        """The named parts alone."""
+        wanted = set(names)
+        kept = [part.name in wanted for part in self.parts]
+        if all(kept):
+            return self
+        parts = tuple(part for part in self.parts if part.name in wanted)
+        if all(part.negative for part in parts):
+            raise ToppleError("Every part is switched off; leave at least one on.")
+        return replace(self, faces=self.faces[np.repeat(kept, [p.count for p in self.parts])], parts=parts)
 
 
 def check_triangle_count(count: int) -> None:
@@ -70,8 +77,35 @@ def check_triangle_count(count: int) -> None:
 
 def check_indices(indices: Ints, vertex_count: int) -> None:
     if indices.size and not 0 <= indices.min() <= indices.max() < vertex_count:
-        bad = indices[(indices < 0) | (indices >= vertex_count)][0]
+        raise bad_index(int(indices[(indices < 0) | (indices >= vertex_count)][0]), vertex_count)
+
+
+def bad_index(index: float, vertex_count: int, where: str = "A face") -> ToppleError:
+    return ToppleError(
+        f"{where} uses vertex index {index:.12g}, but there are only {vertex_count:,} vertices; "
+        "export the model again."
+    )
+
+
+def check_coordinates(vertices: Floats) -> None:
+    limit = _LARGEST_COORDINATE
+    if vertices.size and not -limit < float(vertices.min()) <= float(vertices.max()) < limit:
+        bad = np.flatnonzero(~(np.abs(vertices) < limit).all(axis=1))[0]
         raise ToppleError(
-            f"A face uses vertex index {bad}, but there are only {vertex_count:,} vertices; "
-            "export the model again."
+            f"Vertex {bad + 1:,} has a coordinate that is NaN, infinite or absurdly large; "
+            "export the model again with finite numbers."
         )
+
+
+def _named_apart(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """Without empty parts, and with a name of its own for each: Leg, Leg 2."""
+    named: dict[str, Part] = {}
+    copies: dict[str, int] = {}
+    for part in parts:
+        name = stem = " ".join(part.name.split())[:200] or "Part"
+        while name in named:
+            copies[stem] = copies.get(stem, 1) + 1
+            name = f"{stem} {copies[stem]}"
+        if part.count:
+            named[name] = replace(part, name=name)
+    return tuple(named.values())

@@ -9,6 +9,7 @@ from topple.arrays import (
     Floats,
     Ints,
     bounds,
+    compact,
     components,
     lengths,
     run_starts,
@@ -19,7 +20,7 @@ from topple.arrays import (
 from topple.progress import checkpoint
 from topple.solid.edges import find_edges
 from topple.solid.prisms import area_vectors
-from topple.solid.weld import compact, proper
+from topple.solid.weld import proper
 
 _CREASE_COSINE = math.cos(math.radians(33))  # Faces that meet more sharply are not shaded across.
 _BLOCK = 1 << 16

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, run_starts
+from topple.arrays import Bools, Floats, Ints, compact, run_starts
 from topple.progress import checkpoint
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio: odd, and spreads bits well.
@@ -14,15 +14,6 @@ def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     vertices, faces = compact(vertices, faces)
     kept, numbers = _number_positions(vertices)
     return vertices.take(kept, axis=0).astype(np.float64), numbers.take(faces)
-
-
-def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
-    """Drop the vertices that no face uses."""
-    used = np.zeros(len(vertices), bool)
-    used[faces.ravel()] = True
-    if used.all():
-        return vertices, faces
-    return vertices[used], (np.cumsum(used, dtype=np.int32) - 1).take(faces)
 
 
 def proper(faces: Ints) -> Bools:

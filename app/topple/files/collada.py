@@ -1,0 +1,169 @@
+"""COLLADA. Only the scene's shapes are read, so a broken material or a missing image costs nothing."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from topple.arrays import Floats, Ints, expand
+from topple.choices import MILLIMETRES
+from topple.files.markup import parse_xml
+from topple.files.refusals import check_bytes, check_depth, damaged, unsupported
+from topple.files.scene import Node, Shape, built_once, fan_faces, flatten, skinned, strip_faces
+from topple.files.text import numbers
+from topple.mesh import Mesh, check_coordinates, check_indices
+from topple.polygons import triangulate
+from topple.space import motion, moved, rotation
+
+_SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
+
+
+def read_collada(data: bytes) -> Mesh:
+    return _Scene(parse_xml(data)).mesh()
+
+
+class _Scene:
+    def __init__(self, root: Element) -> None:
+        self._root = root
+        self._ids = {(each.tag, each.attrib["id"]): each for each in root.iter() if "id" in each.attrib}
+        self._parents = {child: node for node in root.iter("node") for child in node.findall("node")}
+        self._geometry = cache(self._read_geometry)
+
+    def mesh(self) -> Mesh:
+        chosen = self._root.find("scene/instance_visual_scene")
+        scene = self._root.find(".//visual_scene") if chosen is None else self._linked(chosen, "visual_scene")
+        if scene is None:
+            nodes = [Node(shapes=[self._geometry(each)]) for each in self._root.iter("geometry")]
+        else:
+            nodes = list(map(built_once(self._node), scene.findall("node")))
+        unit = self._root.find("asset/unit")
+        size = 1000 * float("1" if unit is None else unit.get("meter", "1").replace(",", "."))
+        if not 0 < size < math.inf:
+            raise damaged("its unit has no length")
+        units = next((name for name, mm in MILLIMETRES.items() if math.isclose(mm, size, rel_tol=1e-6)), None)
+        scale = np.diag([1 if units else size] * 3 + [1.0])
+        up = self._root.findtext("asset/up_axis", "").strip().lower()[:1]
+        is_said = up in ("x", "y", "z")
+        return flatten([Node("", scale, children=nodes)], units=units or "mm", up=up if is_said else "y", up_declared=is_said)
+
+    def _linked(self, element: Element, *tags: str) -> Element:
+        address = element.get("url") or element.attrib["source"]
+        for tag in tags:
+            if (found := self._ids.get((tag, address.removeprefix("#")))) is not None:
+                return found
+        raise damaged(f"it refers to {address[:80]!r}, which is not in the file")
+
+    def _node(self, node: Element, get: Callable[[Element], Node]) -> Node:
+        inner = node.findall("node") + [self._linked(use, "node") for use in node.findall("instance_node")]
+        shapes = [self._geometry(self._linked(use, "geometry")) for use in node.findall("instance_geometry")]
+        shapes += [self._controlled(use, node) for use in node.findall("instance_controller")]
+        return Node(node.get("name") or node.get("id", ""), _matrix(node), shapes, [get(each) for each in inner])
+
+    def _read_geometry(self, geometry: Element) -> Shape:
+        if (mesh := geometry.find("mesh")) is None:
+            if geometry.find("spline") is None:
+                raise unsupported("geometry that is not a mesh")
+            return Shape(np.zeros((0, 3)), np.zeros((0, 3), int))
+        vertices = self._source(_input(mesh.findall("vertices")[0], "POSITION"))[:, :3]
+        check_coordinates(vertices)
+        faces = [_faces(each, vertices) for each in mesh if each.tag in _SURFACES]
+        return Shape(vertices, np.concatenate([np.zeros((0, 3), int), *faces]))
+
+    def _source(self, use: Element) -> Floats:
+        source = self._linked(use, "source")
+        access = source.findall("technique_common/accessor")[0]
+        start, count, stride = (int(access.get(name, usual)) for name, usual in (("offset", 0), ("count", 0), ("stride", 1)))
+        return _values(source.find("float_array"))[start : start + count * stride].reshape(count, stride)
+
+    def _controlled(self, use: Element, node: Element) -> Shape:
+        """A morph as its base, and a skin as its joints hold it."""
+        target, skin = self._linked(use, "controller"), None
+        for depth in range(10**6):
+            check_depth(depth)
+            if target.tag == "geometry":
+                break
+            inner = (target.findall("skin") or target.findall("morph"))[0]
+            target, skin = self._linked(inner, "geometry", "controller"), inner if inner.tag == "skin" else skin
+        shape = self._geometry(target)
+        if skin is None:
+            return shape
+        bind = skin.find("bind_shape_matrix")
+        points = shape.vertices if bind is None else moved(_values(bind).reshape(4, 4), shape.vertices)
+        matrices = np.linalg.pinv(self._world(node)) @ self._joint_matrices(skin, use)
+        return Shape(skinned(points, *self._influences(skin.findall("vertex_weights")[0]), matrices), shape.faces)
+
+    def _joint_matrices(self, skin: Element, use: Element) -> Floats:
+        """One for each joint, and last the identity, for the index -1."""
+        joints = skin.findall("joints")[0]
+        source = self._linked(_input(joints, "JOINT"), "source")
+        names = (source.findtext("Name_array") or source.findtext("IDREF_array") or "").split()
+        tops = [self._ids.get(("node", (each.text or "").strip()[1:]), self._root) for each in use.findall("skeleton")]
+        known = {
+            each.get(key): each for top in [self._root, *tops] for key in ("id", "sid") for each in top.iter("node")
+        }
+        binds = self._source(_input(joints, "INV_BIND_MATRIX")).reshape(-1, 4, 4)
+        return np.array([*(self._world(known[n]) @ bind for n, bind in zip(names, binds, strict=True)), np.eye(4)])
+
+    def _influences(self, table: Element) -> tuple[Ints, Floats]:
+        counts = _values(table.find("vcount")).astype(int)
+        pairs = _values(table.find("v")).astype(int).reshape(counts.sum(), _stride(table))
+        check_bytes(16 * len(counts) * int(counts.max()))
+        joints, weights = np.zeros((len(counts), counts.max()), int), np.zeros((len(counts), counts.max()))
+        joints[expand(counts)] = pairs[:, int(_input(table, "JOINT").attrib["offset"])]
+        amounts = _input(table, "WEIGHT")
+        weights[expand(counts)] = self._source(amounts)[pairs[:, int(amounts.attrib["offset"])], 0]
+        return joints, weights
+
+    def _world(self, node: Element, depth: int = 0) -> Floats:
+        check_depth(depth)
+        return self._world(self._parents[node], depth + 1) @ _matrix(node) if node in self._parents else _matrix(node)
+
+
+def _faces(surface: Element, vertices: Floats) -> Ints:
+    offset, stride = int(_input(surface, "VERTEX").get("offset", 0)), _stride(surface)
+    lists = surface.findall("p")
+    if surface.tag == "polygons":  # A hole runs against its polygon, so their triangles cancel.
+        lists += surface.findall("ph/p") + surface.findall("ph/h")
+    rings = [_values(each).astype(np.int64)[offset::stride] for each in lists]
+    corners = np.concatenate([np.zeros(0, int), *rings])
+    check_indices(corners, len(vertices))
+    if not rings or surface.tag == "triangles":
+        return corners.reshape(-1, 3)
+    if surface.tag in ("tristrips", "trifans"):
+        return np.concatenate([(fan_faces if surface.tag == "trifans" else strip_faces)(ring) for ring in rings])
+    counts = _values(surface.find("vcount")).astype(int) if surface.tag == "polylist" else np.array(list(map(len, rings)))
+    if counts.sum() != len(corners) or not ((counts >= 0) & (counts <= len(corners))).all():
+        raise damaged("the sizes of its polygons do not add up")
+    return triangulate(vertices, corners, counts)
+
+
+def _matrix(node: Element) -> Floats:
+    matrix = np.eye(4)
+    for step in node:
+        if step.tag == "matrix":
+            matrix = matrix @ _values(step).reshape(4, 4)
+        elif step.tag == "translate":
+            matrix = matrix @ motion(np.eye(3), _values(step))
+        elif step.tag == "scale":
+            matrix = matrix @ np.diag([*_values(step), 1])
+        elif step.tag == "rotate" and (length := np.linalg.norm((turn := _values(step))[:3])):
+            matrix = matrix @ motion(rotation(turn[:3] / length, math.radians(turn[3])), np.zeros(3))
+        elif step.tag == "skew" or (step.tag == "lookat" and node.find("instance_geometry") is not None):
+            raise unsupported(f"a {step.tag} transform", "apply the transforms and export it again")
+    return matrix
+
+
+def _input(parent: Element, semantic: str) -> Element:
+    return parent.findall(f"input[@semantic='{semantic}']")[0]
+
+
+def _stride(parent: Element) -> int:
+    return 1 + max(int(each.get("offset", 0)) for each in parent.findall("input"))
+
+
+def _values(element: Element | None) -> Floats:
+    if element is None or (values := numbers((element.text or "").encode())) is None:
+        raise damaged("a list of numbers is missing, or has something else in it")
+    return values.astype(float, copy=False)

@@ -1,0 +1,137 @@
+"""The container of glTF and GLB: its JSON, its buffers, and the arrays in them."""
+
+import base64
+import json
+import struct
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topple.errors import ToppleError
+from topple.files.refusals import check_bytes, cut_off, damaged, needs_extra, unsupported
+from topple.files.text import as_utf8, name_from
+from topple.mesh import MAX_TRIANGLES
+
+Json = dict[str, Any]
+_KINDS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+
+
+class Document:
+    def __init__(self, data: bytes, folder: Path | None) -> None:
+        self._folder = folder
+        self._buffers: dict[int, memoryview] = {}
+        self._bytes_made = 0
+        text, self._chunk = _split_glb(data) if data.startswith(b"glTF") else (as_utf8(data), None)
+        try:
+            self.json: Json = json.loads(name_from(text.rstrip(b"\0")))
+        except json.JSONDecodeError as error:
+            raise damaged(f"its JSON is cut off or wrong at line {error.lineno:,}") from error
+
+    def item(self, kind: str, index: int) -> Json:
+        items: list[Json] = self.json.get(kind, [])
+        if not 0 <= index < len(items):
+            raise damaged(f"it refers to number {index} of its {kind}, and has only {len(items)}")
+        return items[index]
+
+    def array(self, index: int) -> NDArray[Any]:
+        """An accessor's values, a row for each."""
+        accessor = self.item("accessors", index)
+        shape = (accessor["count"], _WIDTHS[accessor["type"]])
+        self.allow(shape[0] * shape[1] * 4)
+        if "bufferView" in accessor:
+            values = self._view(accessor, accessor["componentType"], shape)
+        else:
+            values = np.zeros(shape, _KINDS[accessor["componentType"]])
+        if sparse := accessor.get("sparse"):
+            rows = self._view(sparse["indices"], sparse["indices"]["componentType"], (sparse["count"], 1))
+            values = values.copy()
+            values[rows[:, 0]] = self._view(sparse["values"], accessor["componentType"], (len(rows), shape[1]))
+        return _normalised(values, accessor)
+
+    def draco(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
+        """The attributes and the faces of a compressed primitive."""
+        try:
+            import DracoPy
+        except ImportError as error:
+            raise needs_extra("Draco-compressed glTF") from error
+        packing = primitive["extensions"]["KHR_draco_mesh_compression"]
+        self.allow(self.item("accessors", primitive["attributes"]["POSITION"])["count"] * 64)
+        try:
+            decoded = DracoPy.decode(bytes(self._bytes(packing["bufferView"])))
+        except (DracoPy.FileTypeException, DracoPy.EncodingFailedException) as error:
+            raise damaged("its Draco data cannot be decoded") from error
+        attributes = {
+            name: _normalised(
+                np.asarray(decoded.get_attribute_by_unique_id(number)["data"]),
+                self.item("accessors", primitive["attributes"][name]),
+            )
+            for name, number in packing["attributes"].items()
+            if name.startswith(("POSITION", "JOINTS", "WEIGHTS"))
+        }
+        return attributes, np.asarray(decoded.faces)
+
+    def allow(self, byte_count: int) -> None:
+        """Count what is about to be made against the limit; a few bytes of JSON can ask for any amount."""
+        if not 0 <= byte_count <= MAX_TRIANGLES * 64:
+            raise damaged("an accessor's count is negative or past the limit")
+        self._bytes_made += byte_count
+        check_bytes(self._bytes_made)
+
+    def _view(self, user: Json, kind: int, shape: tuple[int, int]) -> NDArray[Any]:
+        data, size = self._bytes(user["bufferView"]), np.dtype(_KINDS[kind]).itemsize
+        stride = self.item("bufferViews", user["bufferView"]).get("byteStride") or size * shape[1]
+        offset = user.get("byteOffset", 0)
+        if min(offset, stride) < 0 or offset + (shape[0] - 1) * stride + shape[1] * size > len(data):
+            raise cut_off("an accessor reaches past the end of its data")
+        return np.ndarray(shape, _KINDS[kind], data, offset, (stride, size))
+
+    def _bytes(self, view_index: int) -> memoryview:
+        view = self.item("bufferViews", view_index)
+        buffer = self.item("buffers", view["buffer"])
+        if "uri" not in buffer and any("meshopt" in name for name in buffer.get("extensions", ())):
+            raise unsupported("meshopt compression", "export it without, or unpack it with gltfpack -noq")
+        if view["buffer"] not in self._buffers:
+            self._buffers[view["buffer"]] = self._load(buffer.get("uri"))
+        start = view.get("byteOffset", 0)
+        data = self._buffers[view["buffer"]][max(start, 0) : start + view["byteLength"]]
+        if len(data) != view["byteLength"]:
+            raise cut_off("a buffer is shorter than it should be")
+        return data
+
+    def _load(self, uri: str | None) -> memoryview:
+        if uri is None:
+            if self._chunk is None:
+                raise cut_off("its binary part is missing")
+            return self._chunk
+        if uri.startswith("data:"):
+            return memoryview(base64.b64decode(uri.partition(",")[2]))
+        name = Path(unquote(uri).replace("\\", "/"))
+        if self._folder is None or ":" in uri or name.anchor or ".." in name.parts:
+            raise ToppleError(
+                f"Its geometry is at {uri[:100]!r}, outside its own folder, where Topple does not look; "
+                "export it as one GLB file."
+            )
+        if not (path := self._folder / name).is_file():
+            raise ToppleError(f"Its geometry is in {str(name)[:100]!r}, which is missing; put that beside it.")
+        check_bytes(path.stat().st_size + sum(map(len, self._buffers.values())))
+        return memoryview(path.read_bytes())
+
+
+def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
+    if accessor.get("normalized") and values.dtype.kind in "iu":
+        return np.asarray(values / np.iinfo(values.dtype).max).clip(-1)
+    return values
+
+
+def _split_glb(data: bytes) -> tuple[bytes, memoryview | None]:
+    if len(data) < 20 or len(data) < int.from_bytes(data[8:12], "little"):
+        raise cut_off("it is shorter than its header says")
+    version, _, length = struct.unpack_from("<3I", data, 4)
+    if version != 2:
+        raise unsupported(f"glTF version {version}", "export it as glTF 2")
+    rest = memoryview(data)[20 + length :]
+    return data[20 : 20 + length], rest[8:] if rest[4:7] == b"BIN" else None

@@ -1,0 +1,160 @@
+"""PLY. A text body is turned into doubles, and then read as the two binary encodings are."""
+
+import re
+import struct
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topple.arrays import Ints, expand
+from topple.files.refusals import cut_off, damaged
+from topple.files.scene import strip_faces
+from topple.files.text import Lines, as_utf8, blocks
+from topple.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
+from topple.polygons import triangulate
+from topple.progress import checkpoint
+
+Column = tuple[NDArray[Any], Ints]  # A property's values; for a list, also the length in each row.
+_NAMES = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64"
+_TYPES = dict(zip(_NAMES.split(), "bBhHiIfd" * 2, strict=True)) | {"int64": "q", "uint64": "Q"}
+_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+
+
+@dataclass(frozen=True)
+class _Property:
+    name: str
+    kind: str
+    length_kind: str | None  # Of a list.
+
+
+@dataclass(frozen=True)
+class _Element:
+    name: str
+    rows: int
+    properties: list[_Property]
+
+
+def read_ply(data: bytes) -> Mesh:
+    data = as_utf8(data)
+    if not data[:200].lstrip().lower().startswith(b"ply"):
+        raise damaged("it does not begin as a PLY file does")
+    line_end = rb"\r?\n" if b"\n" in data[:200].lstrip()[:6] else rb"\r"
+    if not (end := re.search(rb"end_header[ \t\r]*?" + line_end, data[: 1 << 20])):
+        raise cut_off("its header has no end")
+    header = data[: end.end()].replace(b"\r\r\n", b"\n").splitlines()
+    is_text, elements = _parse_header([line.decode("latin-1").lower().split() for line in header])
+    offset = end.end()
+    if is_text:
+        lines = (Lines.of(*block) for block in blocks(data, offset, len(header) + 1))
+        data, offset = b"".join(each.values().tobytes() for each in lines), 0
+    tables = {}
+    for element in elements:
+        tables[element.name], offset = _read_element(data, offset, element)
+    if is_text and offset < len(data):
+        raise damaged("it holds more numbers than its header promises")
+    return _mesh(tables)
+
+
+def _parse_header(lines: list[list[str]]) -> tuple[bool, list[_Element]]:
+    encoding = next((words[1] for words in lines if words[:1] == ["format"]), "")
+    if encoding not in _ORDERS:
+        raise damaged("its header names no known format")
+
+    def kind(name: str) -> str:
+        return _ORDERS[encoding] + ("d" if encoding == "ascii" else _TYPES[name])
+
+    elements: list[_Element] = []
+    for words in lines:
+        match words:
+            case ["element", name, rows] if rows.isdecimal():
+                elements.append(_Element(name, int(rows), []))
+            case ["property", "list", length, item, name]:
+                elements[-1].properties.append(_Property(name, kind(item), kind(length)))
+            case ["property", item, name]:
+                elements[-1].properties.append(_Property(name, kind(item), None))
+            case ["element" | "property", *_]:
+                raise damaged(f"its header has the line {' '.join(words)[:60]!r}")
+    return encoding == "ascii", [element for element in elements if element.properties]
+
+
+def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str, Column], int]:
+    """At once if every row's lists are as long as the first row's, else row by row."""
+    if element.name == "face":
+        check_triangle_count(element.rows)
+    if not element.rows:
+        return {}, offset
+    starts, lengths, end = _walk(data, offset, element, 1)
+    stride = end - offset
+    if offset + stride * element.rows <= len(data):
+        table = {}
+        for each, start, length in zip(element.properties, starts[0], lengths[0], strict=True):
+            if each.length_kind:
+                at = start - struct.calcsize(each.length_kind)
+                if (np.ndarray(element.rows, each.length_kind, data, at, stride) != length).any():
+                    break
+            steps = (stride, struct.calcsize(each.kind))
+            values = np.ndarray((element.rows, length), each.kind, data, start, steps)
+            table[each.name] = values, np.broadcast_to(length, element.rows)
+        else:
+            return table, offset + stride * element.rows
+    starts, lengths, end = _walk(data, offset, element, element.rows)
+    table = {}
+    for each, start, length in zip(element.properties, starts.T, lengths.T, strict=True):
+        row, place = expand(length)
+        size = struct.calcsize(each.kind)
+        at_any_byte = np.ndarray(len(data) - size + 1, each.kind, data, 0, 1)
+        table[each.name] = at_any_byte[start[row] + place * size], length
+    return table, end
+
+
+def _walk(data: bytes, offset: int, element: _Element, rows: int) -> tuple[Ints, Ints, int]:
+    """For each row and property, where its values start and how many there are; and where the rows end."""
+    too_short = cut_off(f"it promises {element.rows:,} of {element.name!r} and holds fewer")
+    layout = [
+        (struct.Struct(each.length_kind) if each.length_kind else None, struct.calcsize(each.kind))
+        for each in element.properties
+    ]
+    if offset + rows * sum(counter.size if counter else size for counter, size in layout) > len(data):
+        raise too_short
+    starts, lengths = [], []
+    for row in range(rows):
+        if not row % 4096:
+            checkpoint()
+        for counter, size in layout:
+            length = 1
+            if counter:
+                if offset + counter.size > len(data):
+                    raise too_short
+                length, offset = int(counter.unpack_from(data, offset)[0]), offset + counter.size
+                if length < 0:
+                    raise damaged("a list has a negative length")
+            starts.append(offset)
+            lengths.append(length)
+            offset += length * size
+    if offset > len(data):
+        raise too_short
+    return np.reshape(starts, (rows, -1)), np.reshape(lengths, (rows, -1)), offset
+
+
+def _mesh(tables: dict[str, dict[str, Column]]) -> Mesh:
+    if not {"x", "y", "z"} <= tables.get("vertex", {}).keys():
+        raise damaged("it has no vertices with x, y and z")
+    vertices = np.column_stack([tables["vertex"][axis][0].ravel().astype(float) for axis in "xyz"])
+    check_coordinates(vertices)
+    faces: list[Ints] = [np.zeros((0, 3), np.int32)]
+    for element in ("face", "tristrips"):
+        table = tables.get(element, {})
+        if not (column := table.get("vertex_indices") or table.get("vertex_index")):
+            continue
+        ring, counts = column[0].ravel(), column[1]
+        lowest = -1 if element == "tristrips" else 0  # -1 ends a strip.
+        if len(wrong := np.flatnonzero(~((ring >= lowest) & (ring < len(vertices))))):
+            raise bad_index(ring[wrong[0]], len(vertices))
+        ring = ring.astype(np.int32)
+        if element == "face":
+            faces.append(triangulate(vertices, ring, counts))
+        else:
+            faces.append(strip_faces(np.insert(ring, np.cumsum(counts), -1)))
+    return Mesh(vertices, np.concatenate(faces), up="y")

@@ -1,0 +1,110 @@
+"""STL. Size and content tell binary from text, as many binary files begin with `solid` too."""
+
+import re
+from itertools import accumulate
+from operator import methodcaller
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.errors import ToppleError
+from topple.files.refusals import cut_off, damaged
+from topple.files.text import Lines, as_utf8, at_line, blocks, name_from, numbers
+from topple.mesh import Mesh, Part, check_coordinates, check_triangle_count
+from topple.polygons import triangulate
+
+RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+_HEADER_BYTES = 84
+_SOLID_LINE = re.compile(rb"(end[ \t]*)?solid((?:(?!facet\s+normal)[^\n])*)", re.IGNORECASE)
+_count_corners = methodcaller("count", b"vertex")
+
+
+def read_stl(data: bytes) -> Mesh:
+    declared = int.from_bytes(data[80:84], "little")
+    if len(data) != _HEADER_BYTES + declared * RECORD.itemsize:
+        head = as_utf8(data[:4096]).rstrip(b"\0").lower()
+        if b"\0" not in head[80:] and re.search(rb"^\s*solid|facet\s+normal", head):
+            return _read_text(as_utf8(data))
+    return _read_binary(data, declared)
+
+
+def _read_binary(data: bytes, declared: int) -> Mesh:
+    present, rest = divmod(len(data) - _HEADER_BYTES, RECORD.itemsize)
+    if present < 0 or (rest and not declared):
+        raise cut_off("it ends before its triangles do")
+    if rest and present < declared:
+        if b"\0" not in data[:4096]:
+            raise ToppleError("It is text, but not STL; export the model again, or correct the file's suffix.")
+        raise cut_off(f"it promises {declared:,} triangles and holds {present:,}")
+    records = np.frombuffer(data, RECORD, present, _HEADER_BYTES)
+    count = present if not 0 < declared < present or _continues(records["corners"], declared) else declared
+    check_triangle_count(count)
+    vertices = records["corners"][:count].copy().reshape(-1, 3)
+    check_coordinates(vertices)
+    if count < declared and not _is_closed(vertices):
+        raise cut_off(f"it promises {declared:,} triangles and holds {present:,}")
+    return Mesh(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
+
+
+def _continues(corners: Floats, declared: int) -> bool:
+    """Whether the records past the declared count are triangles of the model, or trailing bytes."""
+    inside, beyond = corners[:declared], corners[declared:]
+    reach = 1e3 * np.abs(inside).max()
+    sane = (np.abs(beyond) <= reach).all() and (beyond[:, 0] != beyond[:, 1]).any()
+    return bool(sane and not (np.abs(beyond) < 1e-9 * reach).all(axis=(1, 2)).any())
+
+
+def _is_closed(vertices: Floats) -> bool:
+    """Closed surfaces run along each edge once each way, so any odd function of the sides sums to zero."""
+    words = (vertices + np.float32(0)).view(np.uint32).astype(np.uint64)
+    keys = (words @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)).reshape(-1, 3)
+    mixed = keys ^ (keys >> np.uint64(29))
+    return not (keys * np.roll(mixed, 1, axis=1) - mixed * np.roll(keys, 1, axis=1)).sum()
+
+
+def _read_text(data: bytes) -> Mesh:
+    points, loop_ends, solids = [np.zeros((0, 3))], [0], [("", 0)]
+    corners, tail = 0, b""
+    for block, line in blocks(data):
+        lower = block.lower()
+        tail = (tail + lower[-4000:]).rstrip()[-400:]
+        # Between the lines that open and close solids: text, "end" or None, a name, text, and so on.
+        pieces = _SOLID_LINE.split(block) if b"solid" in lower else [lower]
+        for index in range(0, len(pieces), 3):
+            if index and not pieces[index - 2]:
+                solids.append((name_from(pieces[index - 1]), len(loop_ends) - 1))
+            text = pieces[index].lower()
+            *ends, corners = accumulate(map(_count_corners, text.split(b"endloop")), initial=corners)
+            loop_ends += ends[1:]
+            points.append(_points(text, line))
+            line += text.count(b"\n") if len(pieces) > 1 else 0
+        check_triangle_count(corners // 3)
+    is_complete = re.search(rb"end\s*solid", tail)
+    if not is_complete and not tail.endswith(b"endfacet"):
+        raise cut_off("it ends in the middle of a triangle")
+    vertices, sizes = np.concatenate(points), np.diff(loop_ends)
+    if (sizes < 3).any() or corners != loop_ends[-1]:
+        raise damaged("a facet lacks a vertex or its endloop")
+    faces = triangulate(vertices, np.arange(corners, dtype=np.int32), sizes)
+    limits = [loop_ends[loop] - 2 * loop for _, loop in solids] + [len(faces)]
+    parts = tuple(Part(name, int(count)) for (name, _), count in zip(solids, np.diff(limits), strict=True))
+    is_whole = is_complete or _is_closed(vertices[faces].reshape(-1, 3).astype(np.float32))
+    notes = () if is_whole else ("The file has no last line, so it may be cut off.",)
+    return Mesh(vertices, faces, parts, notes=notes)
+
+
+def _points(text: bytes, first_line: int) -> Floats:
+    found = re.findall(rb"vertex(.*)", text)
+    values = numbers(b" ".join(found))
+    if values is not None and len(values) == 3 * len(found) and np.isfinite(values).all():
+        return values.reshape(-1, 3).astype(float, copy=False)
+    # Several vertices on a line, or a fault whose line must be found.
+    rows = [
+        (place, row.partition(b"endloop")[0])
+        for place, line in enumerate(text.split(b"\n"), first_line)
+        for row in line.split(b"vertex")[1:]
+    ]
+    lines = Lines(b"".join(row + b"\n" for _, row in rows), np.array([place for place, _ in rows]))
+    if (long := lines.counts > 3).any():
+        raise at_line(lines.places[long][0], "has a vertex with more than three coordinates")
+    return lines.points()

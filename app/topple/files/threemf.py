@@ -1,0 +1,186 @@
+"""3MF, with the production extension and the part types of PrusaSlicer, Bambu Studio and OrcaSlicer."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from topple.arrays import Floats, compact
+from topple.choices import MILLIMETRES
+from topple.files.markup import parse_xml
+from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
+from topple.files.scene import Node, Shape, built_once, flatten
+from topple.files.text import as_utf8, numbers
+from topple.mesh import Mesh, check_triangle_count
+from topple.progress import checkpoint
+from topple.space import motion
+
+Key = tuple[str, str]  # A model's path in the archive, and an object's id there.
+_UNITS = {"micron": "um", "millimeter": "mm", "centimeter": "cm", "inch": "in", "foot": "ft", "meter": "m"}
+_SOLID, _NEGATIVE = ("ModelPart", "normal_part"), ("NegativeVolume", "negative_part")
+_UNDERSTOOD = ("production", "material", "slice", "trianglesets", "beamlattice")  # A used lattice is refused.
+_COLUMNS = {b"vertices": (b"vertex", b"x", b"y", b"z"), b"triangles": (b"triangle", b"v1", b"v2", b"v3")}
+_BLOCK = 1 << 19
+
+
+@dataclass(frozen=True, eq=False)
+class _Model:
+    root: Element
+    objects: dict[str, Element]
+    tables: list[Floats]
+
+
+def read_3mf(data: bytes) -> Mesh:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _Package(archive).mesh()
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise cut_off("it is not a whole zip archive, as a 3MF file is") from error
+    except RuntimeError as error:
+        raise unsupported("encryption or an unusual compression") from error
+
+
+class _Package:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive, self._unpacked = archive, 0
+        self._entries = {_tidy(entry.filename): entry for entry in archive.infolist()}
+        self._model = cache(self._load_model)
+        self._weightless = 0
+        links = self._optional("_rels/.rels")
+        starts = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/3dmodel")]
+        self._start = _tidy(starts[0] if starts else "3D/3dmodel.model")
+        self._slicer = {
+            each.get("id"): each
+            for name in ("Slic3r_PE_model", "model_settings")
+            for each in self._optional(f"Metadata/{name}.config").findall("object")
+        }
+
+    def mesh(self) -> Mesh:
+        get, root = built_once(self._node), self._model(self._start).root
+        items = root.findall("build/item")
+        printed = [item for item in items if item.get("printable") not in ("0", "false")] or items
+        roots = [self._placed(item, self._start, get) for item in printed]
+        notes = []
+        if self._weightless:
+            notes.append(f"Modifiers and supports weigh nothing; the file has {self._weightless:,}.")
+        if len(printed) < len(items):
+            notes.append(f"Objects that are not to be printed are left out; the file has {len(items) - len(printed):,}.")
+        return flatten(roots, units=_units(root), up_declared=True, notes=tuple(notes))
+
+    def _placed(self, use: Element, path: str, get: Callable[[Key], Node]) -> Node:
+        inner = _tidy(use.get("path", path))
+        rows = np.array(use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(4, 3)
+        return Node("", motion(rows[:3].T, rows[3]), children=[get((inner, use.attrib["objectid"]))])
+
+    def _node(self, key: Key, get: Callable[[Key], Node]) -> Node:
+        path, number = key
+        if (element := self._model(path).objects.get(number)) is None:
+            raise damaged(f"it places object {number[:20]}, which it does not have")
+        if element.get("type", "model") in ("support", "solidsupport"):
+            self._weightless += 1
+            return Node()
+        if element.find("mesh/beamlattice") is not None:
+            raise unsupported("a beam lattice", "convert the lattice to a mesh in the program that made it")
+        settings = self._slicer.get(number if path == self._start else "", Element(""))
+        parts = {part.get("id"): part for part in settings.findall("part")}
+        children = []
+        for component in element.findall("components/component"):
+            part = parts.get(component.get("objectid"), Element(""))
+            if (kind := part.get("subtype", "normal_part")) in _SOLID + _NEGATIVE:
+                node = self._placed(component, path, get)
+                children.append(replace(node, name=_setting(part, "name"), negative=kind in _NEGATIVE))
+            else:
+                self._weightless += 1
+        name = _setting(settings, "name") or element.get("name", "")
+        return Node(name, shapes=self._shapes(element, self._model(path), settings), children=children)
+
+    def _shapes(self, element: Element, model: _Model, settings: Element) -> list[Shape]:
+        found = [element.find(f"mesh/{name}[@table]") for name in ("vertices", "triangles")]
+        if found[0] is None or found[1] is None:
+            return []
+        vertices, faces = (model.tables[int(each.attrib["table"])] for each in (found[0], found[1]))
+        whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32))
+        volumes, shapes = settings.findall("volume"), []
+        for volume in volumes:
+            kind = _setting(volume, "volume_type") or ("" if _setting(volume, "modifier") == "1" else "ModelPart")
+            if kind in _SOLID + _NEGATIVE:
+                own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
+                shapes.append(Shape(*compact(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))
+            else:
+                self._weightless += 1
+        return shapes if volumes else [whole]
+
+    def _load_model(self, path: str) -> _Model:
+        if path not in self._entries:
+            raise damaged(f"its model, {path[:80]}, is not in the archive")
+        skeleton, tables = _take_tables(as_utf8(self._read(path)))
+        root = parse_xml(skeleton)
+        for prefix in root.get("requiredextensions", "").split():
+            address = re.search(rf"xmlns:{re.escape(prefix)}\s*=\s*.([^\"']*)", skeleton.decode("latin-1"))
+            if address and not any(word in address[1] for word in _UNDERSTOOD):
+                raise unsupported(f"the extension {address[1][:100]}")
+        return _Model(root, {each.attrib["id"]: each for each in root.findall("resources/object")}, tables)
+
+    def _optional(self, path: str) -> Element:
+        return parse_xml(self._read(_tidy(path))) if _tidy(path) in self._entries else Element("")
+
+    def _read(self, path: str) -> bytes:
+        self._unpacked += self._entries[path].file_size
+        check_bytes(self._unpacked)
+        with self._archive.open(self._entries[path]) as stream:  # It stops at the size that was declared.
+            return b"".join(iter(lambda: checkpoint() or stream.read(16 * _BLOCK), b""))  # type: ignore[func-returns-value]
+
+
+def _take_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
+    """Read the long lists with patterns, several times quicker than a parser, and leave their numbers."""
+    if b"<!--" in xml:
+        xml = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", xml)
+    kept, tables, done = [], [], 0
+    opening = re.compile(rb"<((?:\w+:)?(vertices|triangles))(?:\s[^<>]*)?(?<!/)>")
+    while found := opening.search(xml, done):
+        if (end := xml.find(b"</" + found[1], found.end())) < 0:
+            raise cut_off("a list in its model has no end")
+        kept += [xml[done : found.start()], b'<%b table="%d">' % (found[1], len(tables))]
+        tables.append(_table(xml, found.end(), end, *_COLUMNS[found[2]]))
+        done = end
+    return b"".join([*kept, xml[done:]]), tables
+
+
+def _table(xml: bytes, start: int, end: int, tag: bytes, *names: bytes) -> Floats:
+    rows: list[Floats] = [np.zeros((0, 3))]
+    while start < end:
+        checkpoint()
+        stop = xml.find(b"<", min(start + _BLOCK, end))
+        block = xml[start:stop]
+        count = block.count(tag) - block.count(tag + b">")
+        columns = [
+            numbers(b" ".join(re.findall(rb"""%b(?<=\s%b)\s*=\s*["']([^"']*)""" % (name, name), block)))
+            for name in names
+        ]
+        if any(column is None or len(column) != count for column in columns):
+            raise damaged(f"a {tag.decode()} lacks a number")
+        rows.append(np.array(columns).T)
+        start = stop
+    check_triangle_count(sum(map(len, rows)) if tag == b"triangle" else 0)
+    return np.concatenate(rows)
+
+
+def _units(root: Element) -> str:
+    if (name := root.get("unit", "millimeter")) not in _UNITS and name not in MILLIMETRES:
+        raise damaged(f"its unit is {name[:30]!r}")
+    return _UNITS.get(name, name)
+
+
+def _setting(element: Element, key: str) -> str:
+    return next((each.get("value", "") for each in element.findall("metadata") if each.get("key") == key), "")
+
+
+def _tidy(path: str) -> str:
+    return unquote(path).replace("\\", "/").lstrip("/").lower()
