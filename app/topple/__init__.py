@@ -11,10 +11,20 @@ from topple.errors import ToppleError
 
 if TYPE_CHECKING:
     from topple import hanoi
-    from topple.api import MassProperties, Result, check, mass_properties
+    from topple.api import MassProperties, Pose, Result, check, faces_from_adjacency, mass_properties, poses
 
 __version__ = "1.0.0"
-__all__ = ["MassProperties", "Result", "ToppleError", "check", "hanoi", "mass_properties"]
+__all__ = [
+    "MassProperties",
+    "Pose",
+    "Result",
+    "ToppleError",
+    "check",
+    "faces_from_adjacency",
+    "hanoi",
+    "mass_properties",
+    "poses",
+]
 
 
 def __getattr__(name: str) -> object:

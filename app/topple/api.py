@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from topple.arrays import Floats
-from topple.checking import check_model
+from topple.arrays import Floats, Ints
+from topple.balance.poses import Pose
+from topple.body import make_body
+from topple.checking import check_model, poses_of
 from topple.errors import ToppleError
-from topple.mesh import Mesh
-from topple.model import make_model, open_model
+from topple.mesh import Mesh, check_coordinates
+from topple.model import Model, make_model, open_model
 from topple.result import Result
 from topple.settings import Settings
+from topple.solid.adjacency import recover_faces
 from topple.solid.build import solidify
 from topple.solid.prisms import centre_of, inertia_of
 
-__all__ = ["MassProperties", "Result", "check", "mass_properties"]
+__all__ = ["MassProperties", "Pose", "Result", "check", "faces_from_adjacency", "mass_properties", "poses"]
 
 Source = str | os.PathLike[str] | tuple[ArrayLike, ArrayLike]
 
@@ -40,14 +43,19 @@ def check(model: Source, **options: Any) -> Result:
     The options are listed in docs/python.md. Bad input raises ToppleError.
     """
     settings = Settings(**options)
-    if isinstance(model, str | os.PathLike):
-        return check_model(open_model(os.fspath(model)), settings).result
-    return check_model(make_model(_mesh_from(model)), settings).result
+    return check_model(_model_from(model, settings), settings).result
+
+
+def poses(model: Source, **options: Any) -> list[Pose]:
+    """Every way that it can rest, likeliest first. The arguments are those of `check`."""
+    settings = Settings(**options)
+    return poses_of(make_body(_model_from(model, settings), settings))
 
 
 def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:
     """Volume, centre of mass and inertia of the solid that triangles enclose."""
-    solid = solidify(_mesh_from((vertices, faces)))
+    mesh = _mesh_from((vertices, faces))
+    solid = solidify(mesh.vertices, mesh.faces)
     return MassProperties(
         volume=solid.volume,
         area=solid.area,
@@ -56,6 +64,25 @@ def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:
         confidence=solid.confidence,
         warnings=[finding.text for finding in solid.findings],
     )
+
+
+def faces_from_adjacency(points: ArrayLike, adjacency: ArrayLike) -> Ints:
+    """A polyhedron's outward triangles, from its points (n, 3) and which of them share an edge (n, n)."""
+    remedy = "Give points of shape (n, 3) and an adjacency matrix of shape (n, n)."
+    try:
+        corners, adjacent = np.array(points, float), np.array(adjacency, float) != 0
+    except (TypeError, ValueError) as error:
+        raise ToppleError(remedy) from error
+    if corners.shape[1:] != (3,) or adjacent.shape != (len(corners),) * 2:
+        raise ToppleError(remedy)
+    check_coordinates(corners)
+    return recover_faces(corners, (adjacent | adjacent.T) & ~np.eye(len(corners), dtype=bool))
+
+
+def _model_from(source: Source, settings: Settings) -> Model:
+    if isinstance(source, str | os.PathLike):
+        return open_model(os.fspath(source), settings)
+    return make_model(_mesh_from(source), settings)
 
 
 def _mesh_from(arrays: tuple[ArrayLike, ArrayLike]) -> Mesh:

@@ -100,3 +100,8 @@ def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     if used.all():
         return vertices, faces
     return vertices[used], (np.cumsum(used, dtype=np.int32) - 1).take(faces)
+
+
+def totals(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
+    """The sum of the values in each group."""
+    return np.bincount(groups, values, count).astype(float, copy=False)

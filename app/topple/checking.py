@@ -1,21 +1,29 @@
 """The check that the window, the command line and the Python API share."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from topple.arrays import Floats
+from topple.balance.hull import hull_corners
+from topple.balance.poses import Pose, find_poses
 from topple.balance.stability import Stability, judge
+from topple.balance.toppling import barrier
 from topple.body import Body, make_body
 from topple.model import Model
 from topple.progress import checkpoint
 from topple.result import Result
 from topple.settings import Settings
-from topple.solid.prisms import inertia_of
+from topple.solid.prisms import centre_of, inertia_of
 from topple.solid.solid import Finding
 from topple.space import heading
 
+GRAVITY = 9.80665
 _SIDES = ("right", "back right", "back", "back left", "left", "front left", "front", "front right")
+_WOULD = {"stands": "stand", "precarious": "be precarious", "tips": "tip over"}
+_NEGLIGIBLE_SHIFT = 1e-5  # Of the size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,34 +39,108 @@ class Check:
 def check_model(model: Model, settings: Settings) -> Check:
     body, solid = make_body(model, settings), model.solid
     checkpoint("Settling")
-    stability = judge(body.points, body.frame, settings.min_angle_deg, settings.lean_limit_deg)
-    findings = solid.findings
+    stability = judge(
+        body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points
+    )
+    close_call = _close_call(body, stability)
+    findings = (Finding(close_call), *solid.findings) if close_call else solid.findings
     direction = heading(stability.azimuth_deg) @ stability.frame
     result = Result(
         file=model.file,
         units=body.units,
         up=body.up,
+        parts=list(model.parts),
         verdict=stability.verdict,
+        too_close_to_call=bool(close_call),
         settle_angle_deg=stability.settle_angle_deg,
         tip_angle_deg=stability.tip_angle_deg,
-        min_angle_deg=float(settings.min_angle_deg),
+        min_angle_deg=settings.min_angle_deg,
         fall_direction=direction.tolist(),
         falls_towards=_side(stability.azimuth_deg, direction),
         margin=stability.footprint.margin,
-        volume=solid.volume * body.scale**3,
-        area=float(solid.area) * body.scale**2,
-        size=(solid.size * body.scale).tolist(),
-        center_of_mass=body.centre.tolist(),
-        inertia=(inertia_of(body.moments) * solid.volume / body.moments[0, 0] * body.scale**5).tolist(),
+        **_mass_figures(body),
         support_polygon=(stability.footprint.corners + body.centre).tolist(),
-        confidence=solid.confidence,
+        **_push_figures(body, stability),
+        confidence="uncertain" if close_call else solid.confidence,
         warnings=[finding.text for finding in findings],
     )
     return Check(body, stability, findings, result)
+
+
+def poses_of(body: Body) -> list[Pose]:
+    """A weight outside the hull is taken to be fixed there, and can touch the floor too."""
+    checkpoint("Finding the poses")
+    points = body.points[body.model.hull()]
+    if weights := body.settings.weights:
+        points = np.vstack([points, np.array([weight.position for weight in weights]) - body.centre])
+        points = points[hull_corners(points)]
+    return find_poses(points, body.settings.lean_limit_deg)
+
+
+def _mass_figures(body: Body) -> dict[str, Any]:
+    solid, inertia = body.solid, inertia_of(body.moments)
+    real = inertia / 1000 * (body.scale * body.millimetres / 1000) ** 2
+    principal, axes = np.linalg.eigh(real)
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), range(3)])
+    axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
+    return {
+        "volume": float(solid.volume * body.scale**3),
+        "area": float(solid.area * body.scale**2),
+        "size": (solid.size * body.scale).tolist(),
+        "mass_g": body.grams,
+        "center_of_mass": body.centre.tolist(),
+        "solid_center_of_mass": body.in_results(centre_of(body.solid_moments)).tolist(),
+        "inertia": (inertia * solid.volume / body.grams * body.scale**5).tolist(),
+        "inertia_kg_m2": real.tolist(),
+        "principal_moments_kg_m2": principal.tolist(),
+        "principal_axes": (axes.T + 0.0).tolist(),
+    }
+
+
+def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
+    """A level push at height H topples it when its moment about the feet passes the weight's."""
+    settings, weight = body.settings, body.grams / 1000 * GRAVITY
+    height = settings.push_height_mm or stability.extent[1] * body.millimetres
+    force = energy = 0.0
+    if feet := stability.feet:
+        force = weight * feet.least(feet.levers)[0] * body.millimetres / height
+        rise = barrier(stability.points, stability.frame, stability.azimuth_deg, feet.lean_limit)
+        energy = weight * rise * body.millimetres / 1000
+    return {
+        "push_height_mm": height,
+        "push_force_n": force,
+        "slides_first": force > settings.friction * weight,
+        "topple_energy_j": energy,
+    }
+
+
+def _close_call(body: Body, stability: Stability) -> str:
+    """Why the verdict cannot be trusted, if another reading of the mesh gives another."""
+    settings = body.settings
+    grams_per_volume = (body.grams - body.weight_moments[0, 0]) / body.solid.volume
+    for doubt in body.solid.doubts:
+        other = body.moments + doubt.change * grams_per_volume
+        if other[0, 0] <= 0:
+            continue
+        shift = (centre_of(other) - centre_of(body.moments)) * body.scale
+        swing = math.degrees(math.atan2(math.hypot(*shift), stability.extent[0]))
+        spare = abs((stability.tip_angle_deg or settings.min_angle_deg) - settings.min_angle_deg)
+        if math.hypot(*shift) < _NEGLIGIBLE_SHIFT * body.solid.diagonal * body.scale or 5 * swing < spare:
+            continue
+        verdict = judge(
+            stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg
+        ).verdict
+        if verdict != stability.verdict:
+            return f"Too close to call. {doubt.reason}, and then it would {_WOULD[verdict]}."
+    return ""
 
 
 def _side(azimuth_deg: float, direction: Floats) -> str:
     """A side as seen in the front view, and in the file's axes: `front (-Y)`."""
     named = np.flatnonzero(np.abs(direction) > np.sin(np.pi / 8))
     axes = " ".join(("+" if direction[axis] > 0 else "-") + "XYZ"[axis] for axis in named)
-    return f"{_SIDES[round(azimuth_deg / 45) % 8]} ({axes})"
+    return f"{side_name(azimuth_deg)} ({axes})"
+
+
+def side_name(azimuth_deg: float) -> str:
+    return _SIDES[round(azimuth_deg / 45) % 8]

@@ -3,3 +3,32 @@
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8, "um": 0.001}
 MODEL_SUFFIXES = (".stl", ".obj", ".ply", ".off", ".glb", ".gltf", ".3mf", ".dae", ".step", ".stp", ".fbx")
+
+# Typical densities, in g/cm³. Filaments vary by about 3% between makers, and woods by far more.
+DENSITIES = {
+    "PLA": 1.24,
+    "PETG": 1.27,
+    "ABS": 1.04,
+    "ASA": 1.07,
+    "TPU": 1.21,
+    "nylon": 1.14,
+    "resin": 1.18,
+    "balsa": 0.16,
+    "pine": 0.5,
+    "plywood": 0.6,
+    "oak": 0.75,
+    "plaster": 1.2,
+    "sand": 1.6,
+    "concrete": 2.4,
+    "ceramic": 2.4,
+    "glass": 2.5,
+    "marble": 2.7,
+    "aluminium": 2.7,
+    "pewter": 7.3,
+    "steel": 7.85,
+    "brass": 8.5,
+    "bronze": 8.8,
+    "copper": 8.96,
+    "lead": 11.34,
+    "tungsten": 19.3,
+}

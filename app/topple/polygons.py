@@ -25,7 +25,7 @@ def _cut(vertices: Floats, corners: Ints, firsts: Ints, counts: Ints) -> Ints:
     sizes = (counts - 2).clip(0)
     polygon, place = expand(sizes)
     first = firsts[polygon]
-    faces = corners[np.column_stack([first, first + place + 1, first + place + 2])]
+    faces: Ints = corners[np.column_stack([first, first + place + 1, first + place + 2])]
     a, b, c = vertices[faces.T].astype(float)
     vectors = np.cross(b - a, c - a)
     normals = np.column_stack([np.bincount(polygon, column, len(counts)) for column in vectors.T])
@@ -46,4 +46,4 @@ def _cut_concave(points: Floats, normal: Floats) -> Ints:
     from manifold3d import triangulate as clip_ears
 
     flat = (points - points[0]) @ level_axes(-normal / np.linalg.norm(normal)).T
-    return np.asarray(clip_ears([flat], allow_convex=False), np.int64)  # type: ignore[list-item]
+    return np.asarray(clip_ears([flat], allow_convex=False), np.int64)

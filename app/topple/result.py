@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from topple.choices import MILLIMETRES
+
 Vector = list[float]
 
 
@@ -13,7 +15,9 @@ class Result:
     file: str | None
     units: str
     up: str
+    parts: list[str]
     verdict: Literal["stands", "precarious", "tips"]
+    too_close_to_call: bool
     settle_angle_deg: float
     tip_angle_deg: float | None
     min_angle_deg: float
@@ -23,9 +27,18 @@ class Result:
     volume: float
     area: float
     size: Vector
+    mass_g: float
     center_of_mass: Vector
+    solid_center_of_mass: Vector
     inertia: list[Vector]
+    inertia_kg_m2: list[Vector]
+    principal_moments_kg_m2: Vector
+    principal_axes: list[Vector]
     support_polygon: list[Vector]
+    push_height_mm: float
+    push_force_n: float
+    slides_first: bool
+    topple_energy_j: float
     confidence: Literal["exact", "repaired", "uncertain"]
     warnings: list[str]
 
@@ -36,3 +49,15 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """The object that `topple check --json` prints."""
         return dict(vars(self))
+
+    def to_urdf(self) -> str:
+        """A URDF `<inertial>` block, in kilograms and metres."""
+        centre = " ".join(f"{value * MILLIMETRES[self.units] / 1000:.9g}" for value in self.center_of_mass)
+        terms = " ".join(
+            f'i{"xyz"[i]}{"xyz"[j]}="{self.inertia_kg_m2[i][j]:.9g}"' for i in range(3) for j in range(i, 3)
+        )
+        return (
+            f'<inertial>\n  <origin xyz="{centre}" rpy="0 0 0"/>\n'
+            f'  <mass value="{self.mass_g / 1000:.9g}"/>\n'
+            f"  <inertia {terms}/>\n</inertial>"
+        )

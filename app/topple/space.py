@@ -1,10 +1,11 @@
 """Rotations and rigid motions. The world has z up, its front towards -y and its right towards +x."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from topple.arrays import Floats
+from topple.arrays import Floats, lengths
 
 # Rows are the world's x, y and z in the file's axes. A y-up file faces +z, as glTF prescribes.
 _UP_FRAMES = {
@@ -65,3 +66,33 @@ def moved(matrix: Floats, points: Floats) -> Floats:
     """Points (..., 3) under a 4 x 4 matrix."""
     result: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
     return result
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each row at length 1; a zero row stays zero."""
+    units: Floats = vectors / lengths(vectors).clip(1e-300)[:, None]
+    return units
+
+
+def turn_matrix(degrees: Sequence[float]) -> Floats:
+    """Turn about the world's x, then its y, then its z."""
+    x, y, z = (rotation(axis, math.radians(angle)) for axis, angle in zip(np.eye(3), degrees, strict=True))
+    return z @ y @ x
+
+
+def turn_angles(matrix: Floats) -> tuple[float, float, float]:
+    """The degrees that `turn_matrix` would make this rotation from."""
+    level = math.hypot(matrix[0, 0], matrix[1, 0])
+    y = math.atan2(-matrix[2, 0], level)
+    if level < 1e-9:  # Then x and z turn about the same line.
+        x, z = math.atan2(-matrix[1, 2], matrix[1, 1]), 0.0
+    else:
+        x, z = math.atan2(matrix[2, 1], matrix[2, 2]), math.atan2(matrix[1, 0], matrix[0, 0])
+    return math.degrees(x) + 0.0, math.degrees(y) + 0.0, math.degrees(z) + 0.0
+
+
+def putting_down(direction: Floats) -> Floats:
+    """The least rotation that makes a unit vector point straight down."""
+    axis = np.cross(direction, [0, 0, -1.0])
+    length = float(np.linalg.norm(axis))
+    return rotation(axis / length if length > 1e-12 else np.eye(3)[0], math.atan2(length, -direction[2]))

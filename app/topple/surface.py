@@ -21,6 +21,7 @@ from topple.progress import checkpoint
 from topple.solid.edges import find_edges
 from topple.solid.prisms import area_vectors
 from topple.solid.weld import proper
+from topple.space import unit_rows
 
 _CREASE_COSINE = math.cos(math.radians(33))  # Faces that meet more sharply are not shaded across.
 _BLOCK = 1 << 16
@@ -43,18 +44,18 @@ def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
         [area_vectors(vertices[faces[start : start + _BLOCK]]) for start in range(0, len(faces) + 1, _BLOCK)]
     )
     checkpoint()
-    smooth = _smooth_corners(faces, _unit(vectors))
+    smooth = _smooth_corners(faces, unit_rows(vectors))
     positions = np.zeros((smooth.max(initial=-1) + 1, 3), np.float32)
     positions[smooth] = vertices[faces.ravel()]
     normals = sum(sum_by(smooth[corner::3], vectors, len(positions)) for corner in range(3))
     return Surface(
-        positions, _unit(np.asarray(normals)).astype(np.float32), smooth.reshape(-1, 3).astype(np.uint32)
+        positions, unit_rows(np.asarray(normals)).astype(np.float32), smooth.reshape(-1, 3).astype(np.uint32)
     )
 
 
 def flat_surface(triangles: Floats) -> Surface:
     """Loose triangles (n, 3, 3), each shaded flat."""
-    normals = np.repeat(_unit(area_vectors(triangles)), 3, axis=0).astype(np.float32)
+    normals = np.repeat(unit_rows(area_vectors(triangles)), 3, axis=0).astype(np.float32)
     faces = np.arange(len(normals), dtype=np.uint32).reshape(-1, 3)
     return Surface(triangles.reshape(-1, 3).astype(np.float32), normals, faces)
 
@@ -77,17 +78,12 @@ def first_hit(surface: Surface, start: Floats, direction: Floats) -> tuple[Float
     corners = surface.positions[surface.faces] - start
     sides = np.cross(corners, corners[:, [1, 2, 0]]) @ direction
     pierced = corners[((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (sides.sum(axis=1) != 0)]
-    normals = _unit(area_vectors(pierced))
+    normals = unit_rows(area_vectors(pierced))
     distances = (normals * pierced[:, 0]).sum(axis=1) / (normals @ direction)
     if not (distances > 0).any():
         return None
     nearest = np.where(distances > 0, distances, np.inf).argmin()
     return start + distances[nearest] * direction, normals[nearest] * -np.sign(normals[nearest] @ direction)
-
-
-def _unit(vectors: Floats) -> Floats:
-    units: Floats = vectors / lengths(vectors).clip(1e-300)[:, None]
-    return units
 
 
 def _smooth_corners(faces: Ints, normals: Floats) -> Ints:

@@ -3,27 +3,16 @@
 import math
 from collections.abc import Iterable
 
+from topple.counting import number
 from topple.result import Result
 
 HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}
-
-
-def number(value: float, digits: int = 4) -> str:
-    """About `digits` significant digits, without an exponent where a person would write none."""
-    if value == 0 or not 1e-4 <= abs(value) < 1e12:
-        return f"{value + 0.0:.{digits}g}"
-    text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def point(coordinates: Iterable[float], size: float) -> str:
     """Coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
     decimals = 3 - math.floor(math.log10(size))
     return ", ".join(number(round(value, decimals), 12).replace(",", "") for value in coordinates)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def explanation(result: Result) -> str:
@@ -71,3 +60,7 @@ def margin_in_words(result: Result) -> str:
     return (
         f"The centre of mass is {number(abs(result.margin), 3)} {result.units} {side} the edge of the feet."
     )
+
+
+def percent(share: float) -> str:
+    return "<0.1%" if share < 0.0005 else f"{share:.1%}"

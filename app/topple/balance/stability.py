@@ -47,7 +47,8 @@ class Stability:
     settle_angle_deg: float
     tip_angle_deg: float | None
     azimuth_deg: float  # The way that it falls, or would fall first.
-    points: Floats
+    points: Floats  # All that can touch the floor.
+    surface: Floats  # Those, and any that can come near it.
     start_frame: Floats
     end_frame: Floats
     rolls: tuple[Roll, ...]
@@ -67,7 +68,7 @@ class Stability:
     @cached_property
     def footprint(self) -> Footprint:
         centre_height, top = self.extent
-        touching = self.points[self.points @ self.frame[2] + centre_height <= _SHOWN_CONTACT * top]
+        touching = self.surface[self.surface @ self.frame[2] <= _SHOWN_CONTACT * top - centre_height]
         contacts = touching @ self.frame[:2].T
         corners = outline(contacts, _STRAIGHT * top)
         return Footprint(touching[corners], contacts[corners], contacts, *nearest_edge(contacts[corners]))
@@ -84,7 +85,9 @@ class Stability:
         return matrix
 
 
-def judge(points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float) -> Stability:
+def judge(
+    points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float, surface: Floats | None = None
+) -> Stability:
     """Put down points (n, 3), taken from the centre of mass and turned by `frame`."""
     rolls = settle(points, -frame[2])
     end_frame = frame
@@ -101,7 +104,10 @@ def judge(points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: f
         feet = find_feet(points, end_frame, math.radians(lean_limit_deg))
         tip_angle, azimuth = feet.least(feet.tip_angles_deg)
         verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
-    return Stability(verdict, settle_angle, tip_angle, azimuth, points, frame, end_frame, tuple(rolls), feet)
+    surface = points if surface is None else surface
+    return Stability(
+        verdict, settle_angle, tip_angle, azimuth, points, surface, frame, end_frame, tuple(rolls), feet
+    )
 
 
 def _fall_azimuth_deg(rolls: list[Roll], frame: Floats, lean_limit: float) -> float:

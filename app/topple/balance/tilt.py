@@ -12,9 +12,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from topple.arrays import Floats, Ints
+from topple.balance.hull import convex_hull
 from topple.balance.settle import within_reach
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
@@ -86,11 +86,8 @@ def find_feet(points: Floats, frame: Floats, lean_limit: float) -> Feet:
     """The feet of points (n, 3), taken from the centre of mass, that rest when turned by `frame`."""
     near = within_reach(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
     near = np.vstack([near, np.zeros(3)])  # Gives a flat base a hull, and never touches the floor.
-    hull = ConvexHull(near / np.abs(near).max(), qhull_options="Qt Q12")
-    facet, corner = np.nonzero(hull.neighbors > np.arange(len(hull.neighbors))[:, None])
-    edge_points = hull.simplices[facet[:, None], (corner[:, None] + np.array([1, 2])) % 3]
-    edge_facets = np.column_stack([facet, hull.neighbors[facet, corner]])
-    normals = hull.equations[:, :3]
+    hull = convex_hull(near)
+    (edge_points, edge_facets), normals = hull.edges(), hull.normals
     # An edge matters only if the arc between its facets' normals can come within the lean limit of down.
     one, other = normals[edge_facets.T]
     arcs = np.arccos((one * other).sum(axis=1).clip(-1, 1))

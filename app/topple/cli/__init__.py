@@ -1,6 +1,7 @@
 """The `topple` command: picks the subcommand, and turns errors into messages and exit codes."""
 
 import io
+import json
 import os
 import sys
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from importlib import import_module
 
 from topple.errors import ToppleError
 
-COMMANDS = ("check", "hanoi")
+COMMANDS = ("check", "poses", "fix", "hanoi")
 ERROR, INTERRUPTED = 2, 130
 
 
@@ -39,6 +40,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def complain(message: str) -> None:
     print(f"topple: {printable(message)}", file=sys.stderr)
+
+
+def refuse(file: str, why: str, as_json: bool) -> int:
+    complain(f"{file}: {why}")
+    if as_json:
+        print(json.dumps({"file": file, "error": why}), flush=True)
+    return ERROR
 
 
 def printable(text: str) -> str:

@@ -22,7 +22,7 @@ def run(arguments: list[str]) -> int:
     code = 0
     for file in options.files:
         try:
-            result = check_model(open_model(file), settings).result
+            result = check_model(open_model(file, settings), settings).result
         except ToppleError as error:
             complain(f"{file}: {error}")
             if options.json:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from topple.arrays import Bools, Ints
+from topple.arrays import Bools, Floats, Ints
 from topple.choices import MILLIMETRES, UP_AXES
 from topple.files.refusals import cut_off, unsupported
 from topple.files.text import Lines, as_utf8, blocks, name_from, without_comments
@@ -17,7 +17,8 @@ _UNIT_WORDS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches"
 
 def read_obj(data: bytes) -> Mesh:
     data = as_utf8(data)
-    points, corners, sizes, places = [np.zeros((0, 3))], *([np.zeros(0, np.int32)] for _ in range(3))
+    points: list[Floats] = [np.zeros((0, 3))]
+    corners, sizes, places = ([np.zeros(0, np.int32)] for _ in range(3))
     headings: dict[bytes, list[Heading]] = {b"o": [], b"g": []}
     vertex_count = polygon_count = triangle_count = 0
     for block, first in blocks(data):

@@ -4,16 +4,14 @@ import re
 
 import numpy as np
 
-from topple.arrays import expand
+from topple.arrays import Floats, expand
 from topple.files.refusals import cut_off, damaged, unsupported
 from topple.files.text import Lines, as_utf8, at_line, blocks, without_comments
 from topple.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.polygons import triangulate
 
 _GAP = rb"(?:\s|#[^\r\n]*+)*+"
-_HEADER = re.compile(
-    rb"%b(?:(?:ST)?C?N?OFF)?%b(\d{1,12})\s+(\d{1,12})[^\r\n]*" % (_GAP, _GAP), re.IGNORECASE
-)
+_HEADER = re.compile(rb"%b(?:(?:ST)?C?N?OFF)?%b(\d{1,12})\s+(\d{1,12})[^\r\n]*" % (_GAP, _GAP), re.IGNORECASE)
 
 
 def read_off(data: bytes) -> Mesh:
@@ -24,7 +22,8 @@ def read_off(data: bytes) -> Mesh:
         raise damaged("it does not begin with OFF and the numbers of vertices and faces")
     vertex_count, face_count = int(header[1]), int(header[2])
     check_triangle_count(face_count)
-    points, corners, sizes, seen = [np.zeros((0, 3))], [np.zeros(0, int)], [np.zeros(0, int)], 0
+    points: list[Floats] = [np.zeros((0, 3))]
+    corners, sizes, seen = [np.zeros(0, int)], [np.zeros(0, int)], 0
     for block, first in blocks(data, header.end(), len(header[0].splitlines())):
         lines = Lines.of(without_comments(block), first)
         lines = lines.where(lines.counts > 0)
@@ -39,7 +38,9 @@ def read_off(data: bytes) -> Mesh:
         face, place = expand(sizes[-1])
         ring = values[firsts[face] + 1 + place]
         if len(wrong := np.flatnonzero(~((ring >= 0) & (ring < vertex_count) & (ring % 1 == 0)))):
-            raise bad_index(ring[wrong[0]], vertex_count, f"The face on line {faces.places[face[wrong[0]]]:,}")
+            raise bad_index(
+                ring[wrong[0]], vertex_count, f"The face on line {faces.places[face[wrong[0]]]:,}"
+            )
         corners.append(ring.astype(int))
     if seen < vertex_count + face_count:
         raise cut_off(f"it promises {vertex_count + face_count:,} vertices and faces and holds {seen:,}")

@@ -43,10 +43,18 @@ _NOT_MODELS = {
         "It is a Git LFS pointer, not the model; run git lfs pull, or download the raw file."
     ),
     rb"\x1f\x8b\x08|Rar!\x1a|7z\xbc\xaf": "It is a compressed archive; unpack it and open the model inside.",
-    rb"\0\x05\x16\x07": "It is a macOS resource file, not a model; open the one whose name lacks the ._ in front.",
+    rb"\0\x05\x16\x07": "It is a macOS resource file; open the one without ._ in front of its name.",
 }
 # What Python and numpy raise when a file's structure is not what its format prescribes.
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, struct.error)
+_MALFORMED = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    struct.error,
+)
 
 
 def read_mesh(path: Path) -> Mesh:
@@ -65,7 +73,9 @@ def read_mesh(path: Path) -> Mesh:
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
-        raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
+        raise ToppleError(
+            f"It cannot be opened ({error.strerror}); check its name and permissions."
+        ) from error
 
 
 def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:

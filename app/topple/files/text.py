@@ -64,7 +64,7 @@ def numbers(text: bytes, whole: bool = False) -> Floats | Ints | None:
     if not text or text.isspace():
         return np.zeros(0, int if whole else float)
     try:
-        values = np.fromstring(text, int if whole else float, sep=" ")  # type: ignore[call-overload]
+        values = np.fromstring(text, int if whole else float, sep=" ")
     except ValueError:
         return None
     return values if len(values) == np.count_nonzero(_word_starts(text)) else None
@@ -109,7 +109,9 @@ class Lines:
     def points(self) -> Floats:
         """The first three numbers of each line."""
         if (short := self.counts < 3).any():
-            raise at_line(self.places[short][0], "has a vertex that is cut off, without all three coordinates")
+            raise at_line(
+                self.places[short][0], "has a vertex that is cut off, without all three coordinates"
+            )
         firsts = np.cumsum(self.counts) - self.counts
         points = self.values()[firsts[:, None] + np.arange(3)].astype(float, copy=False)
         if not np.isfinite(points).all():

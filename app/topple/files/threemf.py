@@ -71,12 +71,14 @@ class _Package:
         if self._weightless:
             notes.append(f"Modifiers and supports weigh nothing; the file has {self._weightless:,}.")
         if len(printed) < len(items):
-            notes.append(f"Objects that are not to be printed are left out; the file has {len(items) - len(printed):,}.")
+            notes.append(f"Unprinted objects are left out; the file has {len(items) - len(printed):,}.")
         return flatten(roots, units=_units(root), up_declared=True, notes=tuple(notes))
 
     def _placed(self, use: Element, path: str, get: Callable[[Key], Node]) -> Node:
         inner = _tidy(use.get("path", path))
-        rows = np.array(use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(4, 3)
+        rows = np.array(
+            use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float
+        ).reshape(4, 3)
         return Node("", motion(rows[:3].T, rows[3]), children=[get((inner, use.attrib["objectid"]))])
 
     def _node(self, key: Key, get: Callable[[Key], Node]) -> Node:
@@ -109,7 +111,9 @@ class _Package:
         whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32))
         volumes, shapes = settings.findall("volume"), []
         for volume in volumes:
-            kind = _setting(volume, "volume_type") or ("" if _setting(volume, "modifier") == "1" else "ModelPart")
+            kind = _setting(volume, "volume_type") or (
+                "" if _setting(volume, "modifier") == "1" else "ModelPart"
+            )
             if kind in _SOLID + _NEGATIVE:
                 own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
                 shapes.append(Shape(*compact(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))
@@ -142,7 +146,8 @@ def _take_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
     """Read the long lists with patterns, several times quicker than a parser, and leave their numbers."""
     if b"<!--" in xml:
         xml = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", xml)
-    kept, tables, done = [], [], 0
+    tables: list[Floats] = []
+    kept, done = [], 0
     opening = re.compile(rb"<((?:\w+:)?(vertices|triangles))(?:\s[^<>]*)?(?<!/)>")
     while found := opening.search(xml, done):
         if (end := xml.find(b"</" + found[1], found.end())) < 0:

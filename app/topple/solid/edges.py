@@ -23,6 +23,10 @@ class Edges:
         """For each odd side, the number of faces at its edge."""
         return np.bincount(self.odd_edge)[self.odd_edge]
 
+    @property
+    def open_sides(self) -> Ints:
+        return self.odd_sides.compress(self.odd_degree == 1)
+
 
 def find_edges(faces: Ints) -> Edges:
     checkpoint()

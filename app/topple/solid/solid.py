@@ -1,5 +1,6 @@
 """A closed solid, with its measurements and what had to be done to get it."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -20,16 +21,29 @@ class Finding:
 
 
 @dataclass(frozen=True, eq=False)
+class Doubt:
+    """Another reasonable reading of the mesh, as what it would add to the moments."""
+
+    reason: str
+    change: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Solid:
     """Lengths are in the file's unit, and taken from `origin`, the middle of the model."""
 
     origin: Floats
     vertices: Floats
-    faces: Ints
+    faces: Ints  # Closed. The solid is what they wind around at least once.
+    shell: Ints  # Of each face.
+    shown: tuple[Floats, Ints]  # To draw: with the holes open, and with the sheets that do not count.
     moments: Floats
     area: float
     confidence: Confidence
     findings: tuple[Finding, ...]
+    doubts: tuple[Doubt, ...]
+    pieces: int
+    overlaps: bool
 
     @property
     def volume(self) -> float:
@@ -39,3 +53,12 @@ class Solid:
     def size(self) -> Floats:
         low, high = bounds(self.vertices)
         return high - low
+
+    @property
+    def diagonal(self) -> float:
+        return math.hypot(*self.size)
+
+    def moments_about(self, origin: Floats) -> Floats:
+        shift = np.eye(4)
+        shift[1:, 0] = self.origin - origin
+        return shift @ self.moments @ shift.T

@@ -72,7 +72,7 @@ class Bench(QObject):
 
 
 def _work_out(study: Study, previous: State | None, checking: bool, support: Support) -> State:
-    model = previous.model if previous else open_model(str(study.path))
+    model = previous.model if previous else open_model(str(study.path), study.settings)
     checkpoint("Drawing")
     picture = previous.picture if previous else make_picture(model.solid, support)
     check = check_model(model, study.settings) if checking else None

@@ -24,7 +24,7 @@ class Picture:
 
 
 def make_picture(solid: Solid, support: Support) -> Picture:
-    vertices, faces = solid.vertices, solid.faces
+    vertices, faces = solid.shown
     still_most, moving_most = _MOST_TRIANGLES[support]
     still = make_surface(vertices, faces, still_most)
     moving = still if len(still.faces) <= 1.5 * moving_most else make_surface(vertices, faces, moving_most)

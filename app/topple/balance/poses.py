@@ -1,0 +1,57 @@
+"""All the ways that a body can rest, with their probabilities."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.balance.basins import find_basins
+from topple.balance.settle import settle
+from topple.balance.tilt import find_feet
+from topple.progress import checkpoint
+from topple.space import putting_down
+
+_SAME_FACE = math.radians(0.5)  # Rests this close are one pose even with no lean allowed.
+_NEVER = 1e-7  # A probability that is rounding.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pose:
+    """`down` is the unit vector, in the file's axes, that points at the floor."""
+
+    probability: float
+    down: list[float]
+    tip_angle_deg: float
+
+
+def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
+    """For the corners of a hull around the centre of mass at 0, likeliest first.
+
+    The likeliest rest takes in all that are within the lean limit of it, then the likeliest of the others.
+    """
+    downs, shares = find_basins(points)
+    near = math.cos(max(math.radians(lean_limit_deg), _SAME_FACE))
+    order = np.argsort(-shares, kind="stable")
+    downs, shares = downs[order], shares[order]
+    leaders = np.zeros((0, 3))
+    totals: list[float] = []
+    while len(downs):
+        checkpoint()
+        same = downs @ downs[0] >= near
+        rolls = settle(points, downs[0])  # From the shaken hull's facet to the true one.
+        down = rolls[-1].down_after(rolls[-1].angle) if rolls else downs[0]
+        if (known := leaders @ down >= near).any():
+            totals[known.argmax()] += shares[same].sum()
+        else:
+            leaders = np.vstack([leaders, down])
+            totals.append(shares[same].sum())
+        downs, shares = downs[~same], shares[~same]
+    poses = []
+    for index in np.argsort(-np.array(totals), kind="stable"):
+        if totals[index] > _NEVER:
+            checkpoint()
+            feet = find_feet(points, putting_down(leaders[index]), math.radians(lean_limit_deg))
+            tip_angle, down = feet.least(feet.tip_angles_deg)[0], leaders[index].round(12) + 0.0
+            poses.append(Pose(probability=float(totals[index]), down=down.tolist(), tip_angle_deg=tip_angle))
+    return poses

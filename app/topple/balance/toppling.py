@@ -1,0 +1,52 @@
+"""Going over in one direction, on a slope or by a knock. Seen from the side, it is a rolling polygon."""
+
+import math
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.balance.outline import outline
+from topple.space import heading, turn_about
+
+_FARTHEST = math.radians(100)  # A body that keeps rolling downhill is shown no farther.
+_MOST_PIVOTS = 300  # On a smooth body the steps shrink for ever, and the height has long stopped changing.
+
+
+def roll_on_slope(points: Floats, azimuth_deg: float, tilt_deg: float) -> tuple[float, Floats]:
+    """How many degrees a settled body turns when the floor tilts towards an azimuth, and that 4 x 4 motion.
+
+    The points have z up and the centre of mass at 0; the motion is relative to the floor.
+    """
+    ahead = heading(azimuth_deg)
+    side_view = np.column_stack([points @ ahead, points[:, 2]])
+    ring = side_view[outline(side_view)]
+    ring = np.roll(ring, -int(ring[:, 1].argmin()), axis=0)
+    axis, tilt = np.cross([0, 0, 1.0], ahead), math.radians(tilt_deg)
+    matrix, turned = np.eye(4), 0.0
+    for (x, z), (next_x, next_z) in zip(ring.tolist(), ring[1:].tolist(), strict=False):
+        if math.atan2(x, -z) - turned >= tilt or turned >= _FARTHEST:
+            break
+        step = min((math.atan2(next_z - z, next_x - x) - turned + 1e-9) % math.tau, _FARTHEST - turned)
+        matrix = matrix @ turn_about(ahead * x + [0, 0, z], axis, step)
+        turned += step
+    return math.degrees(turned), matrix
+
+
+def barrier(points: Floats, frame: Floats, azimuth_deg: float, lean_limit: float) -> float:
+    """How far the centre of mass must rise for the body to go over towards an azimuth.
+
+    It is highest when right above a pivot. From the lean limit, turn to there and look again, until the
+    pivot stays the same.
+    """
+    ahead, below = points @ (heading(azimuth_deg) @ frame), points @ -frame[2]
+    start = float(below.max())
+    radii = np.sqrt(ahead * ahead + below * below)
+    high = np.flatnonzero((radii >= start) & (ahead >= 0))
+    ahead, below, radii = ahead[high], below[high], radii[high]
+    angles, turned = np.arctan2(ahead, below), lean_limit
+    for _ in range(_MOST_PIVOTS if len(angles) else 0):
+        pivot = (ahead * math.sin(turned) + below * math.cos(turned)).argmax()
+        if angles[pivot] <= turned:
+            break
+        turned = float(angles[pivot])
+    return float(radii.max(where=angles <= turned, initial=start)) - start

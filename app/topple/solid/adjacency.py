@@ -1,0 +1,73 @@
+"""The triangles of a polyhedron, from which of its points are joined by edges.
+
+Every face is three mutually adjacent points, but not every such triple is a face: the waist of a bipyramid is
+none. But each edge has exactly two faces, and taking a face's points away leaves the rest joined.
+"""
+
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+
+from topple.arrays import Bools, Floats, Ints, components
+from topple.errors import ToppleError
+from topple.solid.edges import find_edges
+from topple.solid.prisms import areas_and_volumes
+from topple.solid.shells import wind
+
+Triple = tuple[int, ...]
+
+
+def recover_faces(points: Floats, adjacent: Bools) -> Ints:
+    """Outward faces (m, 3) for a symmetric matrix (n, n) with an empty diagonal."""
+    one, other = np.nonzero(np.triu(adjacent))
+    at_edge = {
+        (a, b): {tuple(sorted((a, b, c))) for c in np.flatnonzero(adjacent[a] & adjacent[b]).tolist()}
+        for a, b in zip(one.tolist(), other.tolist(), strict=True)
+    }
+    if not at_edge:
+        raise ToppleError("No two points are adjacent; mark the edges in the matrix with ones.")
+    is_face: dict[Triple, bool] = {}
+    _deduce(at_edge, is_face)
+    pieces = components(len(points), one, other).max()
+    for triple in set().union(*at_edge.values()) - is_face.keys():
+        clear = ~(np.isin(one, triple) | np.isin(other, triple))
+        if components(len(points), one[clear], other[clear]).max() > pieces + 3:
+            is_face[triple] = False
+    _deduce(at_edge, is_face)
+    for (a, b), triples in at_edge.items():
+        if not triples <= is_face.keys():
+            raise ToppleError(
+                f"The faces are ambiguous: the edge from point {a} to point {b} could belong to more than "
+                "two triangles. Give the faces themselves."
+            )
+    return _outward(points, np.array(sorted(triple for triple, known in is_face.items() if known)))
+
+
+def _deduce(at_edge: dict[tuple[int, int], set[Triple]], is_face: dict[Triple, bool]) -> None:
+    waiting = list(at_edge)
+    while waiting:
+        a, b = waiting.pop()
+        by_state = defaultdict(list)
+        for triple in at_edge[a, b]:
+            by_state[is_face.get(triple)].append(triple)
+        sure, possible = len(by_state[True]), len(by_state[True]) + len(by_state[None])
+        if not sure <= 2 <= possible:
+            raise ToppleError(
+                f"The edge from point {a} to point {b} is not in exactly two triangles, so the faces are "
+                "open or ambiguous. Add a diagonal to each face of more than three sides, or give the faces."
+            )
+        if 2 in (sure, possible):
+            for triple in by_state[None]:
+                is_face[triple] = possible == 2
+                waiting += combinations(triple, 2)
+
+
+def _outward(points: Floats, faces: Ints) -> Ints:
+    flips, shell = wind(len(faces), find_edges(faces), np.ones(len(faces)))
+    faces[flips] = faces[flips, ::-1]
+    if find_edges(faces).clash.any():
+        raise ToppleError("The triangles make a surface with only one side, which encloses nothing.")
+    inverted = (np.bincount(shell, areas_and_volumes(points - points.mean(axis=0), faces)[1]) < 0)[shell]
+    faces[inverted] = faces[inverted, ::-1]
+    return faces

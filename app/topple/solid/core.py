@@ -1,0 +1,81 @@
+"""The core of a print: the points farther than one wall from the surface. What is thinner than two has none.
+
+The distance is measured at steps along a grid of rays and interpolated between them, which is exact across a
+flat wall however thin it is. The surface is stood in for by small discs where other rays meet it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topple.arrays import Floats, expand, lengths
+from topple.progress import checkpoint
+from topple.solid.neighbours import nearest
+from topple.solid.overlap import TOUCHING
+from topple.solid.prisms import area_vectors
+from topple.solid.rays import SKEW, Spans, cast
+from topple.solid.solid import Solid
+from topple.space import unit_rows
+
+_DISC_HITS, _GRID_HITS = 50_000, 16_000
+_STEP_CELLS, _FEWEST_STEPS = 3, 4
+_NEAREST = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Core:
+    spans: Spans
+    moments: Floats
+
+
+def surface_discs(solid: Solid, count: int) -> tuple[Floats, Floats, float]:
+    """About 3 `count` points on the solid's outside and its cavities, their normals, and their spacing."""
+    points, faces, spacing = [], [], 0.0
+    for shift in range(3):
+        hits = cast(solid.vertices, solid.faces, count, np.roll(SKEW, shift, axis=0))
+        chosen = hits.boundary(TOUCHING * solid.diagonal)
+        points.append(hits.points[chosen])
+        faces.append(hits.faces[chosen])
+        spacing = max(spacing, hits.cell)
+    normals = unit_rows(area_vectors(solid.vertices[solid.faces[np.concatenate(faces)]]))
+    return np.concatenate(points), normals, spacing
+
+
+def inside_spans(solid: Solid, count: int) -> Spans:
+    return cast(solid.vertices, solid.faces, count).inside(TOUCHING * solid.diagonal)
+
+
+def find_core(whole: Solid, region: Solid, wall: float) -> Core:
+    """The part of the core of `whole` that lies in `region`, in the coordinates of `whole`."""
+    checkpoint("Measuring the walls")
+    shift = region.origin - whole.origin
+    rods = inside_spans(region, _GRID_HITS)
+    rods = Spans(rods.starts + shift, rods.ends + shift, rods.section)
+    longest = _STEP_CELLS * rods.section**0.5
+    steps = 2 * np.ceil(lengths(rods.ends - rods.starts) / longest / 2).clip(_FEWEST_STEPS / 2).astype(int)
+    rod, place = expand(steps + 1)
+    nodes = rods.starts[rod] + (rods.ends - rods.starts)[rod] * (place / steps[rod])[:, None]
+    measured = (place % steps[rod] > 0) | (region is not whole)  # Else the ends are on the surface.
+    depths = np.full(len(nodes), -wall)
+    depths[measured] += _distances(whole, nodes[measured], wall + longest)
+    first = np.flatnonzero((place < steps[rod]) & (np.maximum(depths, np.roll(depths, -1)) > 0))
+    spans = Spans(nodes[first], nodes[first + 1], rods.section).where_positive(
+        depths[first], depths[first + 1]
+    )
+    # The grid's error on the whole region is known, and the core has its share of it.
+    moments, sampled = spans.moments(), rods.moments()
+    return Core(
+        spans, moments + (region.moments_about(whole.origin) - sampled) * moments[0, 0] / sampled[0, 0]
+    )
+
+
+def _distances(solid: Solid, points: Floats, farthest: float) -> Floats:
+    """From each point to the surface, but no more than `farthest`."""
+    centres, normals, spacing = surface_discs(solid, _DISC_HITS)
+    direct, disc = nearest(centres, points, _NEAREST, farthest + spacing)
+    near = np.flatnonzero(np.isfinite(direct[:, 0]))
+    above = np.einsum("nki,nki->nk", points[near, None] - centres[disc[near]], normals[disc[near]])
+    aside = np.sqrt((direct[near] ** 2 - above**2).clip(0))
+    distances = np.full(len(points), farthest)
+    distances[near] = np.hypot(above, (aside - spacing / 2).clip(0)).min(axis=1).clip(max=farthest)
+    return distances

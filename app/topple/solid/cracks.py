@@ -1,0 +1,52 @@
+"""Welding hairline cracks. Only vertices on open edges move, so a closed mesh cannot be made worse."""
+
+import numpy as np
+
+from topple.arrays import Floats, Ints, components, lengths, sum_by
+from topple.solid.edges import Edges, ends, find_edges
+from topple.solid.neighbours import nearest
+from topple.solid.weld import proper
+
+_WIDEST = 1e-3  # Of the model's size: below what a printer resolves.
+_SHARE_OF_EDGE = 0.25  # A vertex never moves far enough to fold the open edges at it.
+_ROUNDING = 1e-7  # Of the size: positions this close are equal in single precision, as 0 and sin(pi) are.
+_NEIGHBOURS = 8
+
+
+def weld_cracks(
+    vertices: Floats, faces: Ints, edges: Edges, size: float
+) -> tuple[Floats, Ints, Edges, Ints] | None:
+    """The welded vertices, faces and edges, and the vertices at real cracks; None if it closes no edge."""
+    open_sides = edges.open_sides
+    if not len(open_sides):
+        return None
+    tails, heads = ends(faces, open_sides)
+    reach = np.full(len(vertices), np.inf)
+    for end in (tails, heads):
+        np.minimum.at(reach, end, _SHARE_OF_EDGE * lengths(vertices[heads] - vertices[tails]))
+    rim = np.flatnonzero(reach < np.inf)
+    reach = reach[rim].clip(max=_WIDEST * size)
+    distances, others = nearest(vertices[rim], vertices[rim], _NEIGHBOURS, reach.max())
+    one, column = np.nonzero((distances <= reach[:, None]) & (others != np.arange(len(rim))[:, None]))
+    other = others[one, column]
+    mutual = distances[one, column] <= reach[other]
+    if not mutual.any():
+        return None
+    group = components(len(rim), one[mutual], other[mutual])
+    sizes, leader = np.bincount(group), np.empty(group.max() + 1, np.int32)
+    leader[group] = rim
+    number = np.arange(len(vertices), dtype=np.int32)
+    number[rim] = leader[group]
+    welded = number.take(faces)
+    welded = welded[proper(welded)]
+    after = find_edges(welded)
+    if len(after.open_sides) >= len(open_sides):
+        return None
+    moved = vertices.copy()
+    moved[leader] = sum_by(group, vertices[rim]) / sizes[:, None]
+    return (
+        moved,
+        welded,
+        after,
+        np.unique(leader[group[one[mutual & (distances[one, column] > _ROUNDING * size)]]]),
+    )

@@ -1,0 +1,93 @@
+"""Faces that are there more than once, the same way round or back to back.
+
+A repeat is not always a fault: two parts that touch or overlap may each need their own copy to be closed. So
+repeats are judged a connected patch at a time, by what dropping them does to the balance of their edges.
+"""
+
+import numpy as np
+
+from topple.arrays import Bools, Floats, Ints, components, run_starts
+from topple.solid.edges import Edges, ends, find_edges
+
+
+def find_surplus(faces: Ints, edges: Edges) -> tuple[Bools, Bools, Bools]:
+    """Which faces are needless repeats, walls between touching parts, and kept sides of two-sided faces."""
+    repeat, wall, two_sided = np.zeros((3, len(faces)), bool)
+    crowded = edges.odd_sides[edges.odd_degree > 2]
+    suspects = np.unique(crowded // 3)
+    corners = np.sort(faces[suspects], axis=1)
+    order = np.lexsort(corners.T)
+    suspects, corners = suspects[order], corners[order]
+    is_first = run_starts(corners[:, 0]) | run_starts(corners[:, 1]) | run_starts(corners[:, 2])
+    if is_first.all():
+        return repeat, wall, two_sided
+    group = np.cumsum(is_first) - 1
+    a, b, c = faces[suspects].T
+    sign = np.where((a < b).astype(int) + (b < c) + (c < a) == 2, 1, -1)
+    copies, net = np.bincount(group), np.bincount(group, sign)
+    # Of each group keep the first that faces the way of the majority.
+    fits = np.flatnonzero(sign * net[group] >= 0)
+    leaders = suspects[fits[run_starts(group[fits])]]
+    is_spare = ~np.isin(suspects, leaders)
+
+    same_way = (copies > 1) & (net != 0)
+    if same_way.any():
+        dropped = np.zeros(len(net), bool)
+        dropped[same_way] = _are_needless(faces, edges, leaders[same_way], np.abs(net[same_way]) - 1)
+        repeat[suspects] = dropped[group] & is_spare
+    if (paired := net == 0).any():
+        singles = np.ones(len(faces), bool)
+        singles[suspects[paired[group]]] = False
+        walls = np.zeros(len(net), bool)
+        walls[paired] = _are_walls(faces, edges, leaders[paired], singles)
+        wall[suspects] = walls[group]
+        repeat[suspects] |= (paired & ~walls)[group] & is_spare
+        two_sided[leaders[paired & ~walls]] = True
+    return repeat, wall, two_sided
+
+
+def _are_needless(faces: Ints, edges: Edges, leaders: Ints, extra: Floats) -> Bools:
+    """True where a patch's edges are no less balanced without its extra copies."""
+    patch, edge, direction = _patches(faces, edges, leaders)
+    before = _flow(faces, edges, np.ones(len(faces)))
+    after = before - np.bincount(
+        edge.ravel() % len(before), (direction * extra[:, None]).ravel(), len(before)
+    )
+    harm = np.bincount(patch, (np.abs(after) - np.abs(before))[edge].sum(axis=1))
+    needless: Bools = (harm <= 0)[patch]
+    return needless
+
+
+def _are_walls(faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bools:
+    """True where a patch has a rim, and the one-sided faces that it meets are closed without it."""
+    patch, edge, _ = _patches(faces, edges, leaders)
+    met = np.bincount(edges.odd_edge, singles[edges.odd_sides // 3], edges.odd_edge[-1] + 2)
+    unbalanced = _flow(faces, edges, singles.astype(float)) != 0
+    rim = np.bincount(edge[edge >= 0], minlength=len(met)) == 1
+    rim[-1] = True
+
+    def anywhere(at_edge: Bools) -> Bools:
+        return np.bincount(patch, at_edge[edge].sum(axis=1)) > 0
+
+    walls: Bools = (anywhere(met > 0) & anywhere(rim) & ~anywhere(unbalanced))[patch]
+    return walls
+
+
+def _flow(faces: Ints, edges: Edges, weights: Floats) -> Floats:
+    """For each odd edge, its sides one way less those the other way; and a last 0 for all other edges."""
+    tails, heads = ends(faces, edges.odd_sides)
+    flows = np.sign(heads - tails) * weights[edges.odd_sides // 3]
+    return np.bincount(edges.odd_edge, flows, edges.odd_edge[-1] + 2).astype(float)
+
+
+def _patches(faces: Ints, edges: Edges, leaders: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each leader its patch, and for its three sides the odd edge (or -1) and the direction."""
+    number = np.full(faces.size, -1, np.int32)
+    number[edges.odd_sides] = edges.odd_edge
+    edge, own = number.reshape(-1, 3)[leaders], faces[leaders]
+    meeting = find_edges(own)
+    same_edge = meeting.odd_edge[1:] == meeting.odd_edge[:-1]
+    one = np.concatenate([meeting.one, meeting.odd_sides[1:][same_edge]])
+    other = np.concatenate([meeting.other, meeting.odd_sides[:-1][same_edge]])
+    direction = np.sign(np.roll(own, -1, axis=1) - own) * (edge >= 0)
+    return components(len(leaders), one // 3, other // 3), edge, direction

@@ -1,0 +1,21 @@
+"""Nearest neighbours, by scipy's k-d tree, which is loaded only when a model needs it."""
+
+import numpy as np
+
+from topple.arrays import Floats, Ints
+from topple.progress import checkpoint
+
+_BLOCK = 1 << 14
+
+
+def nearest(points: Floats, queries: Floats, count: int, within: float = np.inf) -> tuple[Floats, Ints]:
+    """Distances and indices (queries, count). Where there are too few, the distance is infinite."""
+    from scipy.spatial import KDTree
+
+    tree = KDTree(points, balanced_tree=False, compact_nodes=False)
+    distances, indices = np.empty((len(queries), count)), np.empty((len(queries), count), np.int32)
+    for start in range(0, len(queries), _BLOCK):
+        checkpoint()
+        block = slice(start, start + _BLOCK)
+        distances[block], indices[block] = tree.query(queries[block], count, distance_upper_bound=within)
+    return distances, indices.clip(max=len(points) - 1)

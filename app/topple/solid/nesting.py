@@ -1,0 +1,40 @@
+"""Which shells are inside out. One that faces inward inside another is a cavity, and stays."""
+
+import numpy as np
+
+from topple.arrays import Bools, Floats, Ints, expand, sort_with_order
+from topple.solid.rays import crossings
+
+_MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
+
+
+def find_inverted(
+    vertices: Floats, faces: Ints, shell: Ints, areas: Floats, volumes: Floats, unsure: Bools
+) -> Bools:
+    """For each shell, whether to turn it round. `unsure` marks shells whose faces disagreed on a side.
+
+    An outermost shell must face outward. If it was wholly inside out, so was everything in it.
+    """
+    inverted = volumes < 0
+    if inverted.all() or not inverted.any():
+        return inverted
+    count = len(volumes)
+    each = int(np.clip(_MOST_PROBES // count, 2, _PROBES_PER_SHELL))
+    _, order = sort_with_order(shell)
+    totals = np.bincount(shell, areas, count)
+    owner, place = expand(np.full(count, each))
+    targets = np.cumsum(totals)[owner] - totals[owner] * (place + 0.5) / each
+    chosen = order[np.searchsorted(np.cumsum(areas[order]), targets).clip(max=len(order) - 1)]
+    weights = np.random.default_rng(0).dirichlet([1, 1, 1], len(chosen))
+    probe, face, sign = crossings(vertices, faces, np.einsum("nk,nki->ni", weights, vertices[faces[chosen]]))
+    larger = np.abs(volumes[shell[face]]) > np.abs(volumes[owner[probe]])
+    pairs, pair = np.unique(probe[larger] * count + shell[face[larger]], return_inverse=True)
+    probe, container = np.divmod(pairs[np.bincount(pair, sign[larger]) != 0], count)
+    is_inner = np.bincount(owner[np.unique(probe)], minlength=count) == each
+    by_size = np.argsort(np.abs(volumes[container]))
+    root = np.arange(count)
+    root[owner[probe[by_size]]] = container[by_size]  # The largest comes last, and stays.
+    root = np.where(is_inner, root, np.arange(count))
+    while not np.array_equal(root[root], root):
+        root = root[root]
+    return np.where(is_inner, (inverted & ~unsure)[root], inverted)

@@ -1,0 +1,79 @@
+"""Winding faces consistently, and grouping them into shells that each enclose something."""
+
+import numpy as np
+
+from topple.arrays import Bools, Floats, Ints, components, lengths, run_starts, sort_with_order
+from topple.solid.edges import Edges, edge_keys, ends
+from topple.solid.neighbours import nearest
+
+_SEAM_WIDTH = 2e-3  # Of the model's size: rims that run back along each other this closely are one seam.
+_OPPOSITE = -0.95
+_NEIGHBOURS = 5
+
+
+def wind(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
+    """Which faces to flip so that neighbours agree, by a vote of area; and each face's patch.
+
+    A patch is what hangs together by edges of exactly two faces.
+    """
+    one, other, clash = edges.one // 3, edges.other // 3, edges.clash
+    if not clash.any():
+        return np.zeros(count, bool), components(count, one, other)
+    agreed = components(count, one[~clash], other[~clash])
+    # Each agreed region has two nodes, as it is and flipped. A clash links one's first to the other's second.
+    a, b = 2 * agreed[one[clash]], 2 * agreed[other[clash]]
+    side = components(2 * int(agreed.max()) + 2, np.append(a, a + 1), np.append(b + 1, b)).reshape(-1, 2)
+    votes = np.bincount(side[:, 0], np.bincount(agreed, areas), side.max() + 1)
+    kept, flipped = votes[side.T]
+    flips = (flipped > kept) | ((flipped == kept) & (side[:, 1] < side[:, 0]))
+    return flips[agreed], np.unique(side.min(axis=1), return_inverse=True)[1].astype(np.int32)[agreed]
+
+
+def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size: float) -> Ints:
+    """Each face's shell. A closed patch is a shell; open ones join where their rims meet."""
+    sides = unmatched_sides(faces, edges, patch)
+    if not len(sides):
+        return patch
+    tails, heads = ends(faces, sides)
+    keys, order = sort_with_order(edge_keys(tails, heads))
+    edge = np.cumsum(run_starts(keys)) - 1
+    balanced = np.bincount(edge, np.sign(heads - tails)[order]) == 0
+    follows = np.flatnonzero(~run_starts(keys) & balanced[edge])
+    loose = order[~balanced[edge]]
+    one, other = loose[np.array(seams(vertices[tails[loose]], vertices[heads[loose]], size))]
+    owner = patch[sides // 3]
+    links = owner[np.append(one, order[follows])], owner[np.append(other, order[follows - 1])]
+    return components(int(patch.max()) + 1, *links)[patch]
+
+
+def unmatched_sides(faces: Ints, edges: Edges, group: Ints) -> Ints:
+    """The sides along which no other side of the same group of faces runs back: the groups' rims."""
+    sides = np.concatenate([edges.odd_sides, edges.one[edges.clash], edges.other[edges.clash]])
+    tails, heads = ends(faces, sides)
+    keys, owner, forward = edge_keys(tails, heads), group[sides // 3], tails < heads
+    order = np.lexsort((forward, keys, owner))
+    starts = run_starts(keys[order]) | run_starts(owner[order])
+    run = np.cumsum(starts) - 1
+    net = np.bincount(run, np.where(forward[order], 1, -1))[run]
+    # In each run the backward sides come first, so the surplus is at one end.
+    place = np.arange(len(run)) - np.flatnonzero(starts)[run]
+    surplus = np.where(net < 0, place < -net, place >= np.bincount(run)[run] - net)
+    rim: Ints = sides[order[surplus]]
+    return rim
+
+
+def seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints]:
+    """Pairs of segments of which one runs back along the other, as at a T-junction."""
+    if not len(tails):
+        return np.zeros(0, int), np.zeros(0, int)
+    middles, spans = (tails + heads) / 2, lengths(heads - tails).clip(1e-300)
+    along = (heads - tails) / spans[:, None]
+    one = np.repeat(np.arange(len(tails)), _NEIGHBOURS)
+    other = nearest(middles, middles, _NEIGHBOURS)[1].ravel()
+    opposite = np.einsum("ij,ij->i", along[one], along[other]) < _OPPOSITE
+    one, other = one[opposite], other[opposite]
+    offsets = middles[other] - middles[one]
+    ahead = np.einsum("ij,ij->i", offsets, along[one])
+    aside = lengths(offsets - ahead[:, None] * along[one])
+    near = (np.abs(ahead) <= spans[one] / 2) & (aside <= np.minimum(_SEAM_WIDTH * size, spans[one] / 4))
+    return one[near], other[near]
