@@ -15,6 +15,7 @@ from scipy.interpolate import CubicSpline
 
 from topple.arrays import Floats, lengths
 from topple.assets import RESOURCES
+from topple.report.render import camera, render
 
 Joint = tuple[float, float, float, float]  # x, y, z and radius.
 Field = Callable[[Floats], Floats]
@@ -32,9 +33,7 @@ def limb(*joints: Joint, squash: tuple[float, float, float] = (1, 1, 1)) -> Fiel
         for start, end in pairwise(path):
             offset, along = (points - start[:3]) / squash, (end[:3] - start[:3]) / squash
             share = (offset @ along / max(along @ along, 1e-9)).clip(0, 1)
-            best = np.minimum(
-                best, lengths(offset - share[:, None] * along) - start[3] - share * (end[3] - start[3])
-            )
+            best = np.minimum(best, lengths(offset - share[:, None] * along) - start[3] - share * (end[3] - start[3]))
         return best
 
     return distance
@@ -135,4 +134,6 @@ if __name__ == "__main__":
     for name, make in SAMPLES.items():
         mesh = make().to_mesh64()
         trimesh.Trimesh(mesh.vert_properties, mesh.tri_verts).export(RESOURCES / "samples" / f"{name}.stl")
+        seen = np.array(mesh.vert_properties) @ camera(-32, 14).T
+        (RESOURCES / "samples" / f"{name}.png").write_bytes(render(seen, np.array(mesh.tri_verts, int), 260)[0])
         print(name, len(mesh.tri_verts), "triangles")

@@ -63,9 +63,7 @@ def choose(choice, text):
 def roll(widget, notches, at=None):
     at = QPointF(at or widget.rect().center())
     phase, turn = Qt.ScrollPhase.NoScrollPhase, QPoint(0, 120 * notches)
-    QApplication.sendEvent(
-        widget, QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False)
-    )
+    QApplication.sendEvent(widget, QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False))
 
 
 def drop(window, *paths):

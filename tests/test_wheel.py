@@ -13,9 +13,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path):
     def python(*arguments, **options):
-        return subprocess.run(
-            [sys.executable, *arguments], check=True, capture_output=True, text=True, **options
-        )
+        return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True, **options)
 
     python("-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)  # By way of the source archive.
     (wheel,) = tmp_path.glob("*.whl")
@@ -28,7 +26,5 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     }
     resources = Path(python("-c", "import topple.assets as a; print(a.RESOURCES)", **outside).stdout.strip())
     assert resources.is_relative_to(site.resolve())
-    python(
-        "-m", "topple", resources / "samples" / "dinosaur-big-feet.stl", "--screenshot", "shot.png", **outside
-    )
+    python("-m", "topple", resources / "samples" / "dinosaur-big-feet.stl", "--screenshot", "shot.png", **outside)
     assert is_clay(pixels(QImage(tmp_path / "shot.png"))).mean() > 0.02

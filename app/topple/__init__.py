@@ -11,16 +11,28 @@ from topple.errors import ToppleError
 
 if TYPE_CHECKING:
     from topple import hanoi
-    from topple.api import MassProperties, Pose, Result, check, faces_from_adjacency, mass_properties, poses
+    from topple.api import (
+        Fixed,
+        MassProperties,
+        Pose,
+        Result,
+        check,
+        faces_from_adjacency,
+        fix,
+        mass_properties,
+        poses,
+    )
 
 __version__ = "1.0.0"
 __all__ = [
+    "Fixed",
     "MassProperties",
     "Pose",
     "Result",
     "ToppleError",
     "check",
     "faces_from_adjacency",
+    "fix",
     "hanoi",
     "mass_properties",
     "poses",

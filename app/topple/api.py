@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,17 @@ from topple.solid.adjacency import recover_faces
 from topple.solid.build import solidify
 from topple.solid.prisms import centre_of, inertia_of
 
-__all__ = ["MassProperties", "Pose", "Result", "check", "faces_from_adjacency", "mass_properties", "poses"]
+__all__ = [
+    "Fixed",
+    "MassProperties",
+    "Pose",
+    "Result",
+    "check",
+    "faces_from_adjacency",
+    "fix",
+    "mass_properties",
+    "poses",
+]
 
 Source = str | os.PathLike[str] | tuple[ArrayLike, ArrayLike]
 
@@ -37,6 +48,18 @@ class MassProperties:
     warnings: list[str]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fixed:
+    """A model after a fix, in millimetres with z up, and its check."""
+
+    reached: bool
+    description: str
+    added_g: float
+    result: Result
+    vertices: Floats
+    faces: Ints
+
+
 def check(model: Source, **options: Any) -> Result:
     """Does it stand? `model` is a file's path, or (vertices, faces) with z up and in millimetres.
 
@@ -50,6 +73,36 @@ def poses(model: Source, **options: Any) -> list[Pose]:
     """Every way that it can rest, likeliest first. The arguments are those of `check`."""
     settings = Settings(**options)
     return poses_of(make_body(_model_from(model, settings), settings))
+
+
+def fix(
+    model: Source,
+    method: str,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    standard_base: bool = False,
+    ballast: str = "steel",
+    **options: Any,
+) -> Fixed:
+    """The least base, flatten, ballast or fill that makes it stand. If it does, it is written to `output`."""
+    from topple.fixes.export import export
+    from topple.fixes.piece import make_piece
+    from topple.fixes.proposals import propose
+
+    settings = Settings(**options)
+    body = make_body(_model_from(model, settings), settings)
+    proposal = propose(method, make_piece(body), standard_base, ballast)
+    if output is not None and proposal.reaches:
+        export(proposal.piece, Path(output), [Path(body.model.file)] if body.model.file else [])
+    mesh = proposal.piece.model.mesh
+    return Fixed(
+        reached=proposal.reaches,
+        description=proposal.words,
+        added_g=proposal.added_grams,
+        result=proposal.piece.check.result,
+        vertices=mesh.vertices,
+        faces=mesh.faces,
+    )
 
 
 def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:
@@ -92,8 +145,6 @@ def _mesh_from(arrays: tuple[ArrayLike, ArrayLike]) -> Mesh:
         vertices, faces = np.ascontiguousarray(points, float), np.asarray(triangles)
     except (TypeError, ValueError) as error:
         raise ToppleError(remedy) from error
-    if vertices.shape[1:] != (3,) or (
-        faces.size and (faces.shape[1:] != (3,) or faces.dtype.kind not in "iu")
-    ):
+    if vertices.shape[1:] != (3,) or (faces.size and (faces.shape[1:] != (3,) or faces.dtype.kind not in "iu")):
         raise ToppleError(remedy)
     return Mesh(vertices, faces.astype(np.int64))

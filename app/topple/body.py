@@ -81,24 +81,18 @@ def make_body(model: Model, settings: Settings) -> Body:
         grams = density * (millimetres / 10) ** 3
         full += grams * region.moments_about(solid.origin)
         if settings.printed and settings.printed[1] < 1:
-            missing += (
-                grams * (1 - settings.printed[1]) * _light_core(model, region, settings, scale, millimetres)
-            )
+            missing += grams * (1 - settings.printed[1]) * _light_core(model, region, settings, scale, millimetres)
     places = np.reshape([weight.position for weight in settings.weights], (-1, 3)) / scale - solid.origin
     weights = point_moments(places, np.array([weight.grams for weight in settings.weights]))
     if not full[0, 0] - missing[0, 0] > 1e-9 * full[0, 0]:
-        raise ToppleError(
-            "The wall is too thin to weigh anything at this size; check the wall and the units."
-        )
+        raise ToppleError("The wall is too thin to weigh anything at this size; check the wall and the units.")
     frame = turn_matrix(settings.turn_deg) @ up_frame(up)
     return Body(model, settings, units, up, scale, frame, full - missing + weights, full + weights, weights)
 
 
 def part_densities(model: Model, settings: Settings) -> dict[str, float]:
     own, negative = dict(settings.part_materials), {part.name for part in model.mesh.parts if part.negative}
-    return {
-        name: density_of(own.get(name, settings.base_density)) for name in model.parts if name not in negative
-    }
+    return {name: density_of(own.get(name, settings.base_density)) for name in model.parts if name not in negative}
 
 
 def density_layers(model: Model, settings: Settings) -> list[tuple[Solid, float]]:
@@ -121,7 +115,5 @@ def _light_core(model: Model, region: Solid, settings: Settings, scale: float, m
     if settings.solid_beyond is None:
         return core.moments
     normal, offset = np.array(settings.solid_beyond[:3]), settings.solid_beyond[3]
-    past = [
-        (ends + model.solid.origin) @ normal * scale - offset for ends in (core.spans.starts, core.spans.ends)
-    ]
+    past = [(ends + model.solid.origin) @ normal * scale - offset for ends in (core.spans.starts, core.spans.ends)]
     return core.moments - core.spans.where_positive(*past).moments()

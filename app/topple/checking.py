@@ -39,9 +39,7 @@ class Check:
 def check_model(model: Model, settings: Settings) -> Check:
     body, solid = make_body(model, settings), model.solid
     checkpoint("Settling")
-    stability = judge(
-        body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points
-    )
+    stability = judge(body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points)
     close_call = _close_call(body, stability)
     findings = (Finding(close_call), *solid.findings) if close_call else solid.findings
     direction = heading(stability.azimuth_deg) @ stability.frame
@@ -127,9 +125,7 @@ def _close_call(body: Body, stability: Stability) -> str:
         spare = abs((stability.tip_angle_deg or settings.min_angle_deg) - settings.min_angle_deg)
         if math.hypot(*shift) < _NEGLIGIBLE_SHIFT * body.solid.diagonal * body.scale or 5 * swing < spare:
             continue
-        verdict = judge(
-            stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg
-        ).verdict
+        verdict = judge(stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg).verdict
         if verdict != stability.verdict:
             return f"Too close to call. {doubt.reason}, and then it would {_WOULD[verdict]}."
     return ""

@@ -82,8 +82,7 @@ def check_indices(indices: Ints, vertex_count: int) -> None:
 
 def bad_index(index: float, vertex_count: int, where: str = "A face") -> ToppleError:
     return ToppleError(
-        f"{where} uses vertex index {index:.12g}, but there are only {vertex_count:,} vertices; "
-        "export the model again."
+        f"{where} uses vertex index {index:.12g}, but there are only {vertex_count:,} vertices; export the model again."
     )
 
 

@@ -92,9 +92,7 @@ def _solid_of(mesh: Mesh) -> Solid:
         grades = ["exact", "repaired", "uncertain"]
         solid = replace(solid, confidence=max((s.confidence for s in (solid, *sources)), key=grades.index))
     said = {finding.text for finding in solid.findings}
-    return replace(
-        solid, findings=(*solid.findings, *(Finding(n) for n in dict.fromkeys(notes) if n not in said))
-    )
+    return replace(solid, findings=(*solid.findings, *(Finding(n) for n in dict.fromkeys(notes) if n not in said)))
 
 
 def _with_cuts(mesh: Mesh) -> tuple[Floats, Ints, list[Solid]]:

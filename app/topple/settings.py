@@ -55,14 +55,10 @@ class Settings:
         for field in ("only", "without"):
             names = getattr(self, field)
             self._put(field, tuple(map(str, [names] if isinstance(names, str) else _listed(names))))
-        pairs = (
-            self.part_materials.items() if isinstance(self.part_materials, Mapping) else self.part_materials
-        )
+        pairs = self.part_materials.items() if isinstance(self.part_materials, Mapping) else self.part_materials
         self._put("part_materials", tuple((str(part), _material(made)) for part, made in _pairs(pairs)))
         weights = [
-            Weight(
-                in_range("A weight", grams, 0, _FARTHEST, "grams"), _numbers("A position", at, 3, _FARTHEST)
-            )
+            Weight(in_range("A weight", grams, 0, _FARTHEST, "grams"), _numbers("A position", at, 3, _FARTHEST))
             for grams, at in _pairs(self.weights)
         ]
         self._put("weights", tuple(weights))

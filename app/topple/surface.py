@@ -38,8 +38,7 @@ class Surface:
 
 def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
     """About `most` triangles at the most. Only for the eye: figures always come from the full mesh."""
-    if len(faces) > most:
-        vertices, faces = _coarsened(vertices, faces, most)
+    vertices, faces = coarsened(vertices, faces, most)
     vectors = np.concatenate(
         [area_vectors(vertices[faces[start : start + _BLOCK]]) for start in range(0, len(faces) + 1, _BLOCK)]
     )
@@ -65,9 +64,7 @@ def scatter(surface: Surface, count: int) -> Floats:
     triangles = surface.positions[surface.faces].astype(float)
     areas = np.cumsum(lengths(area_vectors(triangles)))
     chosen = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
-    u, v = (
-        np.outer([0.7548776662, 0.5698402910], np.arange(count)) % 1
-    )  # A sequence that fills a square evenly.
+    u, v = np.outer([0.7548776662, 0.5698402910], np.arange(count)) % 1  # A sequence that fills a square evenly.
     root = np.sqrt(u)
     points: Floats = np.einsum("kn,nki->ni", [1 - root, root * v, root * (1 - v)], triangles[chosen])
     return points
@@ -96,15 +93,15 @@ def _smooth_corners(faces: Ints, normals: Floats) -> Ints:
     return components(faces.size, tails, heads)
 
 
-def _coarsened(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
+def coarsened(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
     """Merge the vertices in each cell of a grid. Far quicker than collapsing edges, and good enough."""
-    sample = thinned(faces, 20_000)
+    if len(faces) <= most:
+        return vertices, faces
+    sample = thinned(faces, 20_011)
     area = lengths(area_vectors(vertices[sample])).sum() * len(faces) / len(sample)
     low, high = bounds(vertices)
     cell = max(math.sqrt(3 * area / most), (high - low).max() / 4000)
-    keys, order = sort_with_order(
-        ((vertices - low) / cell).astype(np.int64) @ np.array([1, 1 << 12, 1 << 24])
-    )
+    keys, order = sort_with_order(((vertices - low) / cell).astype(np.int64) @ np.array([1, 1 << 12, 1 << 24]))
     cluster = np.empty(len(vertices), np.int32)
     cluster[order] = np.cumsum(run_starts(keys)) - 1
     checkpoint()

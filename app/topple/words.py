@@ -1,12 +1,22 @@
 """A result in words, the same in the window, the terminal and the report."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from topple.counting import number
+from topple.counting import counted, number
 from topple.result import Result
+from topple.settings import Settings
 
-HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}
+COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
+_HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}
+_MOST_PARTS = 12
+
+
+def headline(result: Result, brief: bool = False) -> str:
+    if result.too_close_to_call:
+        return "Too close" if brief else "Too close to call"
+    return _HEADLINES[result.verdict]
 
 
 def point(coordinates: Iterable[float], size: float) -> str:
@@ -21,45 +31,126 @@ def explanation(result: Result) -> str:
     if result.tip_angle_deg is None:
         if result.margin >= -1e-6 * max(result.size):
             return f"It falls {way}. Its feet are too small or too uneven to hold it."
-        return (
-            f"It falls {way}. Its centre of mass is {number(-result.margin, 3)} {result.units} past its feet."
-        )
-    rocks = (
-        f"It rocks by {result.settle_angle_deg:.1f}° and settles. " if result.settle_angle_deg >= 0.5 else ""
-    )
+        return f"It falls {way}. Its centre of mass is {number(-result.margin, 3)} {result.units} past its feet."
+    rocks = f"It rocks by {result.settle_angle_deg:.1f}° and settles. " if result.settle_angle_deg >= 0.5 else ""
     if result.stands:
         return f"{rocks}It takes a tilt of {result.tip_angle_deg:.1f}° {way} to topple it."
     return (
-        f"{rocks}A tilt of only {result.tip_angle_deg:.1f}° {way} topples it; "
-        f"the minimum is {result.min_angle_deg:g}°."
+        f"{rocks}A tilt of only {result.tip_angle_deg:.1f}° {way} topples it; the minimum is {result.min_angle_deg:g}°."
     )
 
 
 def key_figures(result: Result) -> list[tuple[str, str]]:
-    unit = result.units
-    return [
-        ("Tip angle", "none" if result.tip_angle_deg is None else f"{result.tip_angle_deg:.1f}°"),
-        ("Settle angle", f"{result.settle_angle_deg:.1f}°"),
+    unit, size = result.units, max(result.size)
+    figures = [
+        ("Tip angle", _angle(result.tip_angle_deg)),
+        ("Settle angle", _angle(result.settle_angle_deg)),
+        ("Mass", mass(result.mass_g)),
         ("Volume", f"{number(result.volume)} {unit}³"),
-        ("Centre of mass", f"{point(result.center_of_mass, max(result.size))} {unit}"),
+        ("Centre of mass", f"{point(result.center_of_mass, size)} {unit}"),
     ]
+    if result.solid_center_of_mass != result.center_of_mass:
+        figures.append(("If it were solid", f"{point(result.solid_center_of_mass, size)} {unit}"))
+    return figures
 
 
 def model_figures(result: Result) -> list[tuple[str, str]]:
+    figures = [("Size", size_in_words(result.size, result.units)), ("Up", result.up.upper())]
+    if len(result.parts) > 1:
+        figures.append(("Parts", ", ".join(result.parts[:_MOST_PARTS]) + ", …" * (len(result.parts) > _MOST_PARTS)))
+    return [*figures, ("Confidence", result.confidence)]
+
+
+def push_figures(result: Result) -> list[tuple[str, str]]:
+    if result.tip_angle_deg is None:
+        return []
     return [
-        ("Size", f"{' × '.join(map(number, result.size))} {result.units}"),
-        ("Up", result.up.upper()),
-        ("Confidence", result.confidence),
+        ("Least push", f"{number(result.push_force_n, 3)} N at {number(result.push_height_mm)} mm"),
+        ("When pushed", "it slides first" if result.slides_first else "it tips before it slides"),
+        ("Least knock", f"{number(1000 * result.topple_energy_j, 3)} mJ"),
     ]
+
+
+def inertia_in_words(result: Result) -> str:
+    """Everything about the mass, as text to copy."""
+
+    def rows(vectors: Iterable[Iterable[float]]) -> list[str]:
+        return ["  " + " ".join(f"{value:13.6g}" for value in vector) for vector in vectors]
+
+    return "\n".join(
+        [
+            f"Mass (g): {result.mass_g:.6g}",
+            f"Centre of mass ({result.units}):",
+            *rows([result.center_of_mass]),
+            "Inertia about the centre of mass (kg m²):",
+            *rows(result.inertia_kg_m2),
+            "Principal moments (kg m²):",
+            *rows([result.principal_moments_kg_m2]),
+            "Principal axes, one a row:",
+            *rows(result.principal_axes),
+        ]
+    )
+
+
+def size_in_words(size: Iterable[float], units: str) -> str:
+    return f"{' × '.join(map(number, size))} {units}"
+
+
+def mass(grams: float) -> str:
+    return f"{number(grams)} g" if grams < 1000 else f"{number(grams / 1000)} kg"
+
+
+def cells(result: Result | None) -> tuple[str, ...]:
+    """A row under `COLUMNS`. None is a file that could not be checked."""
+    if result is None:
+        return "Error", "", "", "", ""
+    angles = _angle(result.tip_angle_deg), _angle(result.settle_angle_deg)
+    return headline(result, brief=True), *angles, mass(result.mass_g), result.confidence
+
+
+def tally(results: Sequence[Result | None]) -> str:
+    counts = Counter(result.verdict if result else "" for result in results)
+    kinds = {"stands": "standing", "precarious": "precarious", "tips": "tipping over", "": "not checked"}
+    said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
+    return f"{counted(len(results), 'file')}: {said}."
+
+
+def assumptions(settings: Settings) -> list[str]:
+    made_of = (
+        f"{settings.base_density:g} g/cm³"
+        if settings.density
+        else f"{settings.material} ({settings.base_density:g} g/cm³)"
+    )
+    said = [f"Solid, of {made_of}."]
+    if printed := settings.printed:
+        said = [f"Printed in {made_of}, with {printed[0]:g} mm walls and {100 * printed[1]:g}% infill."]
+        said += ["The infill is full on one side of a plane."] if settings.solid_beyond else []
+    said += [
+        f"Part {part} is of {made if isinstance(made, str) else f'{made:g} g/cm³'}."
+        for part, made in settings.part_materials
+    ]
+    said += [f"A weight of {mass(grams)} at {', '.join(map(number, at))}." for grams, at in settings.weights]
+    said += [f"Scaled to a height of {settings.height_mm:g} mm."] if settings.height_mm else []
+    if any(settings.turn_deg):
+        said.append(f"Turned by {', '.join(f'{angle:.1f}°' for angle in settings.turn_deg)} about x, y and z.")
+    return [
+        *said,
+        f"It must survive a tilt of {settings.min_angle_deg:g}°, and may rock by {settings.lean_limit_deg:g}°.",
+        "The model is rigid and put down gently on a hard, level floor, where it does not slide.",
+        f"Whether a push slides it first is for a friction coefficient of {settings.friction:g}.",
+        "This is screening, not certification.",
+    ]
+
+
+def _angle(degrees: float | None) -> str:
+    return "none" if degrees is None else f"{degrees:.1f}°"
 
 
 def margin_in_words(result: Result) -> str:
     if abs(result.margin) < 1e-6 * max(result.size):
         return "The centre of mass is right over the edge of the feet."
     side = "inside" if result.margin > 0 else "outside"
-    return (
-        f"The centre of mass is {number(abs(result.margin), 3)} {result.units} {side} the edge of the feet."
-    )
+    return f"The centre of mass is {number(abs(result.margin), 3)} {result.units} {side} the edge of the feet."
 
 
 def percent(share: float) -> str:

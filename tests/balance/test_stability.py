@@ -66,9 +66,7 @@ def test_any_axis_can_be_up(up, tip):
     result = topple.check(box(), up=up)
     assert result.tip_angle_deg == pytest.approx(np.degrees(np.arctan(tip)))
     axis = "xyz".index(up[-1])
-    assert np.array(result.support_polygon)[:, axis] == pytest.approx(
-        [20, 30, 60][axis] * ("-" in up), abs=1e-9
-    )
+    assert np.array(result.support_polygon)[:, axis] == pytest.approx([20, 30, 60][axis] * ("-" in up), abs=1e-9)
 
 
 @given(st.integers(0, 9999))
@@ -81,9 +79,7 @@ def test_settling_ends_on_a_facet_under_the_centre_and_never_climbs(seed):
     assert (np.linalg.solve(points[hull.simplices[facet]].T, down) > 0).all()
     placements = [stability.placement(share) for share in np.linspace(0, 1, 25)]
     assert (np.diff([placement[2, 3] for placement in placements]) < 1e-9).all()
-    assert [moved(placement, points)[:, 2].min() for placement in placements] == pytest.approx(
-        [0] * 25, abs=1e-7
-    )
+    assert [moved(placement, points)[:, 2].min() for placement in placements] == pytest.approx([0] * 25, abs=1e-7)
 
 
 @pytest.mark.parametrize("seed", range(6))

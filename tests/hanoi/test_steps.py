@@ -26,9 +26,7 @@ def test_spellings(text, step):
     assert parse_step(text, TOTAL) == step
 
 
-@pytest.mark.parametrize(
-    "text", ["", "x", "-1", "1.5", "1,5", "2^64", "101%", "9^999999999", "9" * 9000, "0b2", "²"]
-)
+@pytest.mark.parametrize("text", ["", "x", "-1", "1.5", "1,5", "2^64", "101%", "9^999999999", "9" * 9000, "0b2", "²"])
 def test_a_bad_entry_says_what_is_allowed(text):
     with pytest.raises(ToppleError, match=str(TOTAL)):
         parse_step(text, TOTAL)

@@ -73,9 +73,7 @@ def test_orbit_pan_and_zoom(qtbot, tab, tmp_path):
     roll(view, -3)
     assert is_clay(seen(tab)).sum() < 0.6 * before.sum()
     drag(view, QPoint(100, 100), QPoint(200, 100), button=Qt.MouseButton.RightButton)
-    assert np.nonzero(is_clay(seen(tab)))[1].mean() - np.nonzero(before)[1].mean() == pytest.approx(
-        100, abs=12
-    )
+    assert np.nonzero(is_clay(seen(tab)))[1].mean() - np.nonzero(before)[1].mean() == pytest.approx(100, abs=12)
     azimuth = view.opts["azimuth"]
     drag(view, QPoint(100, 100), QPoint(200, 100))
     assert view.opts["azimuth"] == pytest.approx(azimuth - 40)

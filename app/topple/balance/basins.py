@@ -56,9 +56,7 @@ class _Flow:
         third = hull.facets[self.edge_facets].sum(axis=2) - self.edge_points.sum(axis=1, keepdims=True)
         inward = np.cross(self.normals[self.edge_facets], (b - a)[:, None])
         inward *= np.sign(_dot(inward, points[third] - a[:, None]))[..., None]
-        self.is_within: Bools = (
-            _dot(inward, self.feet[:, None]) < 0
-        )  # The centre is on the facet's side of it.
+        self.is_within: Bools = _dot(inward, self.feet[:, None]) < 0  # The centre is on the facet's side of it.
         self.is_saddle = self.holds & self.is_within.all(axis=1)
         self.across = inward[:, 0]
         order = np.argsort(self.edge_points.ravel(), kind="stable")
@@ -97,14 +95,14 @@ class _Flow:
             if not len(facet):
                 break
             checkpoint()
-            vertex, down, edge = self.step(vertex, down, climbing=False)
-            caught = self.holds[edge]
+            vertex, down, met = self.step(vertex, down, climbing=False)
+            caught = self.holds[met]
             ahead = np.where(
-                self.is_saddle[edge],
-                _dot(down, self.across[edge]) > _dot(unit_rows(self.feet[edge]), self.across[edge]),
-                self.is_within[edge, 0],
+                self.is_saddle[met],
+                _dot(down, self.across[met]) > _dot(unit_rows(self.feet[met]), self.across[met]),
+                self.is_within[met, 0],
             )
-            following[facet[caught]] = self.edge_facets[edge, np.where(ahead, 0, 1)][caught]
+            following[facet[caught]] = self.edge_facets[met, np.where(ahead, 0, 1)][caught]
             facet, vertex, down = facet[~caught], vertex[~caught], down[~caught]
         for _ in range(len(following).bit_length()):
             following = following[following]

@@ -17,9 +17,7 @@ def outline(points: Floats, tolerance: float = 0.0) -> Ints:
     A corner within `tolerance` of the line between its neighbours is left out.
     """
     candidates = np.arange(len(points)) if len(points) <= _FEW else _quickhull(points)
-    listed = sorted(
-        (x, y, i) for (x, y), i in zip(points[candidates].tolist(), candidates.tolist(), strict=True)
-    )
+    listed = sorted((x, y, i) for (x, y), i in zip(points[candidates].tolist(), candidates.tolist(), strict=True))
     ring = _chain(listed)[:-1] + _chain(listed[::-1])[:-1] or listed[:1]
     index = 0
     while index < len(ring) and len(ring) > 2:

@@ -105,9 +105,7 @@ def judge(
         tip_angle, azimuth = feet.least(feet.tip_angles_deg)
         verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
     surface = points if surface is None else surface
-    return Stability(
-        verdict, settle_angle, tip_angle, azimuth, points, surface, frame, end_frame, tuple(rolls), feet
-    )
+    return Stability(verdict, settle_angle, tip_angle, azimuth, points, surface, frame, end_frame, tuple(rolls), feet)
 
 
 def _fall_azimuth_deg(rolls: list[Roll], frame: Floats, lean_limit: float) -> float:

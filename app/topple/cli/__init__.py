@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from topple.errors import ToppleError
+from topple.errors import in_words
 
 COMMANDS = ("check", "poses", "fix", "hanoi")
 ERROR, INTERRUPTED = 2, 130
@@ -24,17 +24,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         code: int = import_module(f"topple.cli.{command}").run(words)
         sys.stdout.flush()
-    except ToppleError as error:
-        complain(str(error))
-        return ERROR
-    except MemoryError:
-        complain("There is not enough memory for this model; decimate it, or close other programs.")
-        return ERROR
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # The reader has seen enough. Python must not flush into the pipe at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception as error:  # noqa: BLE001 - The one place where errors become messages.
+        complain(in_words(error))
+        return ERROR
     return code
 
 

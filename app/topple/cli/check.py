@@ -1,41 +1,125 @@
 """`topple check`."""
 
 import json
-from argparse import ArgumentParser
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 
-from topple.checking import check_model
-from topple.cli import ERROR, complain, printable
+from topple.batch import Outcome, Task, check_file, core_count, find_models, run_all
+from topple.choices import MODEL_SUFFIXES
+from topple.cli import ERROR, printable, refuse
 from topple.cli.options import add_model_options, settings_from
 from topple.errors import ToppleError
-from topple.model import open_model
 from topple.result import Result
-from topple.words import HEADLINES, explanation, key_figures, model_figures
+from topple.saving import check_target, save
+from topple.words import (
+    COLUMNS,
+    cells,
+    explanation,
+    headline,
+    key_figures,
+    model_figures,
+    push_figures,
+    tally,
+)
+
+_ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
+_BAR_WIDTH = 30
 
 
 def run(arguments: list[str]) -> int:
     parser = ArgumentParser("topple check", description="Say whether models stand.")
-    parser.add_argument("files", nargs="+", metavar="FILE")
-    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="models, or folders of them")
+    style = parser.add_mutually_exclusive_group()
+    style.add_argument("--json", action="store_true", help="print one JSON object a line")
+    style.add_argument("--urdf", action="store_true", help="print a URDF <inertial> block for each")
+    parser.add_argument("--jobs", type=int, default=core_count(), metavar="N", help="files at a time (all cores)")
+    parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with pictures")
+    parser.add_argument("--csv", type=Path, metavar="OUT.csv", help="write a table")
     add_model_options(parser)
     options = parser.parse_intermixed_args(arguments)
-    settings = settings_from(options)
-    code = 0
-    for file in options.files:
-        try:
-            result = check_model(open_model(file, settings), settings).result
-        except ToppleError as error:
-            complain(f"{file}: {error}")
-            if options.json:
-                print(json.dumps({"file": file, "error": str(error)}))
-            code = ERROR
-        else:
-            print(json.dumps(result.to_dict()) if options.json else in_full(result))
-            code = max(code, not result.stands)
-    return int(code)
+    settings, files = settings_from(options), find_models(options.files)
+    inputs = list(map(Path, files))
+    _check_options(options, inputs)
+    as_table = len(files) > 1 and not (options.json or options.urdf)
+    if as_table:
+        print(_ROW.format(*COLUMNS, "File"))
+    task = partial(check_file, settings=settings, with_pictures=bool(options.report))
+    outcomes = []
+    with closing(_in_order(task, files, options.jobs)) as stream:
+        for outcome in stream:
+            outcomes.append(outcome)
+            _print(outcome, options, as_table)
+    results = [outcome.result for outcome in outcomes]
+    if as_table:
+        print(tally(results))
+    if options.csv:
+        from topple.report.table import csv_table
+
+        save(options.csv, csv_table(outcomes), inputs)
+    if options.report:
+        from topple.report.page import report_page
+
+        save(options.report, report_page(outcomes, settings), inputs)
+    return max(ERROR if result is None else int(not result.stands) for result in results)
+
+
+def _check_options(options: Namespace, inputs: list[Path]) -> None:
+    if options.jobs < 1:
+        raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
+    targets = [target for target in (options.report, options.csv) if target]
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise ToppleError("The report and the table need different names.")
+    for target in targets:
+        check_target(target, inputs)
+        if target.suffix.lower() in MODEL_SUFFIXES:  # As in `--csv *.stl`, where the name was forgotten.
+            raise ToppleError(f"{target} is named like a model; give a name that ends in .html or .csv.")
+
+
+def _in_order(task: Task, files: list[str], jobs: int) -> Generator[Outcome, None, None]:
+    if len(files) == 1:
+        yield task(files[0])
+        return
+    early: dict[int, Outcome] = {}
+    given = 0
+    try:
+        _show_progress(0, len(files))
+        with closing(run_all(task, files, jobs)) as stream:
+            for index, outcome in stream:
+                early[index] = outcome
+                _show_progress(None, len(files))
+                while given in early:
+                    yield early.pop(given)
+                    given += 1
+                _show_progress(given + len(early), len(files))
+    finally:
+        _show_progress(None, len(files))
+
+
+def _show_progress(done: int | None, total: int) -> None:
+    """On a terminal only. None wipes the bar, so that a line can be printed."""
+    if sys.stderr.isatty():
+        bar = "" if done is None else f"[{'#' * (_BAR_WIDTH * done // total):.<{_BAR_WIDTH}}] {done:,} of {total:,}"
+        print(f"\r{bar:<{_BAR_WIDTH + 26}}\r", end="", file=sys.stderr, flush=True)
+
+
+def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
+    if as_table:
+        print(_ROW.format(*cells(outcome.result), printable(outcome.file)), flush=True)
+    if outcome.result is None:
+        refuse(outcome.file, outcome.error, options.json)
+    elif options.json:
+        print(json.dumps(outcome.result.to_dict()), flush=True)
+    elif not as_table:
+        print(outcome.result.to_urdf() if options.urdf else in_full(outcome.result), flush=True)
 
 
 def in_full(result: Result) -> str:
-    lines = [f"{result.file}: {HEADLINES[result.verdict].upper()}", explanation(result), ""]
-    lines += [f"  {name:<16}{value}" for name, value in key_figures(result) + model_figures(result)]
+    lines = [f"{result.file}: {headline(result).upper()}", explanation(result), ""]
+    figures = key_figures(result) + push_figures(result) + model_figures(result)
+    lines += [f"  {name:<16}{value}" for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]
     return "\n".join(map(printable, lines))

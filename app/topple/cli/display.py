@@ -19,9 +19,7 @@ _WITHOUT_WINDOW = "`topple check FILE` and `topple hanoi DISKS` need no window."
 
 
 def require_display() -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
+    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
     if sys.platform != "linux" or platform != "xcb":
         return
     if not os.environ.get("DISPLAY"):

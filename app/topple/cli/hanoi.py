@@ -26,9 +26,5 @@ def run(arguments: list[str]) -> int:
     position, move = (at(options.disks, step, "A", options.to) for at in (position_at, move_at))
     following = move and dict(zip(("disk", "from", "to"), move, strict=True))
     facts = {"disks": options.disks, "step": str(step), "total_moves": str(total), "position": position}
-    print(
-        json.dumps({**facts, "next_move": following})
-        if options.json
-        else f"Step {step} of {total}: {position}"
-    )
+    print(json.dumps({**facts, "next_move": following}) if options.json else f"Step {step} of {total}: {position}")
     return 0

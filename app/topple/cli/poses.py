@@ -14,9 +14,7 @@ from topple.words import percent
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser(
-        "topple poses", description="List the ways that a model can rest, likeliest first."
-    )
+    parser = ArgumentParser("topple poses", description="List the ways that a model can rest, likeliest first.")
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_model_options(parser)

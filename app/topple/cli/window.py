@@ -12,6 +12,8 @@ from topple.saving import check_target
 _OTHER_COMMANDS = """\
 commands that need no window (each has its own --help):
   topple check FILE...   say whether models stand
+  topple poses FILE      list the ways that a model can rest
+  topple fix FILE        make a model stand
   topple hanoi DISKS     show any step of the Tower of Hanoi
 """
 

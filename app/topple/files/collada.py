@@ -64,9 +64,7 @@ class _Scene:
         inner = node.findall("node") + [self._linked(use, "node") for use in node.findall("instance_node")]
         shapes = [self._geometry(self._linked(use, "geometry")) for use in node.findall("instance_geometry")]
         shapes += [self._controlled(use, node) for use in node.findall("instance_controller")]
-        return Node(
-            node.get("name") or node.get("id", ""), _matrix(node), shapes, [get(each) for each in inner]
-        )
+        return Node(node.get("name") or node.get("id", ""), _matrix(node), shapes, [get(each) for each in inner])
 
     def _read_geometry(self, geometry: Element) -> Shape:
         if (mesh := geometry.find("mesh")) is None:
@@ -104,29 +102,19 @@ class _Scene:
         bind = skin.find("bind_shape_matrix")
         points = shape.vertices if bind is None else moved(_values(bind).reshape(4, 4), shape.vertices)
         matrices = np.linalg.pinv(self._world(node)) @ self._joint_matrices(skin, use)
-        return Shape(
-            skinned(points, *self._influences(skin.findall("vertex_weights")[0]), matrices), shape.faces
-        )
+        return Shape(skinned(points, *self._influences(skin.findall("vertex_weights")[0]), matrices), shape.faces)
 
     def _joint_matrices(self, skin: Element, use: Element) -> Floats:
         """One for each joint, and last the identity, for the index -1."""
         joints = skin.findall("joints")[0]
         source = self._linked(_input(joints, "JOINT"), "source")
         names = (source.findtext("Name_array") or source.findtext("IDREF_array") or "").split()
-        tops = [
-            self._ids.get(("node", (each.text or "").strip()[1:]), self._root)
-            for each in use.findall("skeleton")
-        ]
+        tops = [self._ids.get(("node", (each.text or "").strip()[1:]), self._root) for each in use.findall("skeleton")]
         known = {
-            each.get(key): each
-            for top in [self._root, *tops]
-            for key in ("id", "sid")
-            for each in top.iter("node")
+            each.get(key): each for top in [self._root, *tops] for key in ("id", "sid") for each in top.iter("node")
         }
         binds = self._source(_input(joints, "INV_BIND_MATRIX")).reshape(-1, 4, 4)
-        return np.array(
-            [*(self._world(known[n]) @ bind for n, bind in zip(names, binds, strict=True)), np.eye(4)]
-        )
+        return np.array([*(self._world(known[n]) @ bind for n, bind in zip(names, binds, strict=True)), np.eye(4)])
 
     def _influences(self, table: Element) -> tuple[Ints, Floats]:
         counts = _values(table.find("vcount")).astype(int)
@@ -140,11 +128,7 @@ class _Scene:
 
     def _world(self, node: Element, depth: int = 0) -> Floats:
         check_depth(depth)
-        return (
-            self._world(self._parents[node], depth + 1) @ _matrix(node)
-            if node in self._parents
-            else _matrix(node)
-        )
+        return self._world(self._parents[node], depth + 1) @ _matrix(node) if node in self._parents else _matrix(node)
 
 
 def _faces(surface: Element, vertices: Floats) -> Ints:
@@ -158,13 +142,9 @@ def _faces(surface: Element, vertices: Floats) -> Ints:
     if not rings or surface.tag == "triangles":
         return corners.reshape(-1, 3)
     if surface.tag in ("tristrips", "trifans"):
-        return np.concatenate(
-            [(fan_faces if surface.tag == "trifans" else strip_faces)(ring) for ring in rings]
-        )
+        return np.concatenate([(fan_faces if surface.tag == "trifans" else strip_faces)(ring) for ring in rings])
     counts = (
-        _values(surface.find("vcount")).astype(int)
-        if surface.tag == "polylist"
-        else np.array(list(map(len, rings)))
+        _values(surface.find("vcount")).astype(int) if surface.tag == "polylist" else np.array(list(map(len, rings)))
     )
     if counts.sum() != len(corners) or not ((counts >= 0) & (counts <= len(corners))).all():
         raise damaged("the sizes of its polygons do not add up")

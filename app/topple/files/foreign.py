@@ -62,9 +62,7 @@ def _wait(child: "subprocess.Popen[bytes]") -> None:
     while child.poll() is None:
         checkpoint()
         if time.monotonic() > deadline:
-            raise ToppleError(
-                f"Reading it passed the limit of {_LONGEST_SECONDS // 60} minutes; export it as STL."
-            )
+            raise ToppleError(f"Reading it passed the limit of {_LONGEST_SECONDS // 60} minutes; export it as STL.")
         time.sleep(0.01)
 
 
@@ -100,9 +98,7 @@ def _convert_fbx(data: bytes) -> Mesh:
             matrix[:3] = np.array(node.geometry_to_world).T
         matrix[:3] *= 1 if units else size
         if len(polygons):
-            placed.append(
-                Node(node.name, matrix, [Shape(points, triangulate(points, corners, polygons[:, 1]))])
-            )
+            placed.append(Node(node.name, matrix, [Shape(points, triangulate(points, corners, polygons[:, 1]))]))
     up = dict(enumerate(_FBX_AXES)).get(int(settings.axes.up))
     return flatten(placed, units=units or "mm", up=up or "y", up_declared=up in UP_AXES)
 

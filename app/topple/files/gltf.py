@@ -43,9 +43,7 @@ class _Scene:
         nodes: list[Json] = document.json.get("nodes", [])
         if not isinstance(nodes, list):
             raise unsupported("glTF version 1", "export it as glTF 2")
-        self._parents = {
-            child: index for index, node in enumerate(nodes) for child in node.get("children", ())
-        }
+        self._parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", ())}
         self._array, self._shapes, self._world = (
             cache(document.array),
             cache(self._make_shapes),
@@ -63,9 +61,7 @@ class _Scene:
             roots = [index for index in range(len(top.get("nodes", ()))) if index not in self._parents]
         nodes = list(map(built_once(self._node), roots))
         if not top.get("nodes"):
-            nodes = [
-                Node(shapes=self._shapes(index, None, None)) for index in range(len(top.get("meshes", ())))
-            ]
+            nodes = [Node(shapes=self._shapes(index, None, None)) for index in range(len(top.get("meshes", ())))]
         return flatten(nodes, units="m", up="y", up_declared=True)
 
     def _node(self, index: int, get: Callable[[int], Node]) -> Node:
@@ -93,9 +89,7 @@ class _Scene:
         own = _matrix(self._item("nodes", index))
         return self._world(self._parents[index], depth + 1) @ own if index in self._parents else own
 
-    def _make_shapes(
-        self, index: int, weights: tuple[float, ...] | None, skinned_node: int | None
-    ) -> list[Shape]:
+    def _make_shapes(self, index: int, weights: tuple[float, ...] | None, skinned_node: int | None) -> list[Shape]:
         mesh, shapes = self._item("meshes", index), []
         for primitive in mesh["primitives"]:
             if primitive.get("mode", _TRIANGLES) < _TRIANGLES or "POSITION" not in primitive["attributes"]:
@@ -103,9 +97,7 @@ class _Scene:
             attributes, faces = self._geometry(primitive)
             self._document.allow(attributes["POSITION"].size * 8 + faces.size * 4)
             points = attributes["POSITION"].astype(float).reshape(len(attributes["POSITION"]), 3)
-            for weight, target in zip(
-                weights or mesh.get("weights", ()), primitive.get("targets", ()), strict=False
-            ):
+            for weight, target in zip(weights or mesh.get("weights", ()), primitive.get("targets", ()), strict=False):
                 if weight and "POSITION" in target:
                     points += weight * self._array(target["POSITION"])
             if skinned_node is not None and "JOINTS_0" in attributes:
@@ -137,9 +129,7 @@ class _Scene:
     def _posed(self, points: Floats, attributes: dict[str, NDArray[Any]], node: int) -> Floats:
         """The joints alone place a skin, so the node's own place, which flattening will add, is taken off."""
         skin = self._item("skins", self._item("nodes", node)["skin"])
-        matrices = np.linalg.pinv(self._world(node)) @ np.array(
-            [self._world(joint) for joint in skin["joints"]]
-        )
+        matrices = np.linalg.pinv(self._world(node)) @ np.array([self._world(joint) for joint in skin["joints"]])
         if "inverseBindMatrices" in skin:
             binds = self._array(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)]
             matrices = matrices @ binds.transpose(0, 2, 1)

@@ -49,9 +49,7 @@ class Document:
         if sparse := accessor.get("sparse"):
             rows = self._view(sparse["indices"], sparse["indices"]["componentType"], (sparse["count"], 1))
             values = values.copy()
-            values[rows[:, 0]] = self._view(
-                sparse["values"], accessor["componentType"], (len(rows), shape[1])
-            )
+            values[rows[:, 0]] = self._view(sparse["values"], accessor["componentType"], (len(rows), shape[1]))
         return _normalised(values, accessor)
 
     def draco(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
@@ -118,9 +116,7 @@ class Document:
                 "export it as one GLB file."
             )
         if not (path := self._folder / name).is_file():
-            raise ToppleError(
-                f"Its geometry is in {str(name)[:100]!r}, which is missing; put that beside it."
-            )
+            raise ToppleError(f"Its geometry is in {str(name)[:100]!r}, which is missing; put that beside it.")
         check_bytes(path.stat().st_size + sum(map(len, self._buffers.values())))
         return memoryview(path.read_bytes())
 

@@ -38,9 +38,7 @@ def read_off(data: bytes) -> Mesh:
         face, place = expand(sizes[-1])
         ring = values[firsts[face] + 1 + place]
         if len(wrong := np.flatnonzero(~((ring >= 0) & (ring < vertex_count) & (ring % 1 == 0)))):
-            raise bad_index(
-                ring[wrong[0]], vertex_count, f"The face on line {faces.places[face[wrong[0]]]:,}"
-            )
+            raise bad_index(ring[wrong[0]], vertex_count, f"The face on line {faces.places[face[wrong[0]]]:,}")
         corners.append(ring.astype(int))
     if seen < vertex_count + face_count:
         raise cut_off(f"it promises {vertex_count + face_count:,} vertices and faces and holds {seen:,}")

@@ -62,7 +62,7 @@ def read_mesh(path: Path) -> Mesh:
     try:
         if not path.is_file():
             path.stat()
-            raise ToppleError("It is a folder or a device, not a file; choose a model file.")
+            raise ToppleError("It is a folder with no models, or a device; choose a model file.")
         if path.suffix.lower() not in _READERS:
             raise ToppleError(
                 f"{path.suffix or 'A name without a suffix'} is not a supported format; export it as one of "
@@ -73,9 +73,7 @@ def read_mesh(path: Path) -> Mesh:
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
-        raise ToppleError(
-            f"It cannot be opened ({error.strerror}); check its name and permissions."
-        ) from error
+        raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
 
 
 def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:

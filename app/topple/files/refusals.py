@@ -20,9 +20,7 @@ def unsupported(feature: str, remedy: str = "export it as a plain mesh, such as 
 
 
 def needs_extra(what: str) -> ToppleError:
-    return ToppleError(
-        f'Reading {what} needs an extra library; in Topple\'s folder run: pip install ".[formats]"'
-    )
+    return ToppleError(f'Reading {what} needs an extra library; in Topple\'s folder run: pip install ".[formats]"')
 
 
 def check_bytes(count: int) -> None:

@@ -61,9 +61,7 @@ def flatten(roots: Sequence[Node], **facts: Any) -> Mesh:
     check_triangle_count(triangles)
     check_bytes(points * 24)
     if instances > MAX_INSTANCES:
-        raise ToppleError(
-            f"It places {instances:,} objects, past the limit of {MAX_INSTANCES:,}; join them first."
-        )
+        raise ToppleError(f"It places {instances:,} objects, past the limit of {MAX_INSTANCES:,}; join them first.")
     vertices, faces = np.empty((points, 3)), np.empty((triangles, 3), np.int32)
     parts: list[Part] = []
     points = triangles = 0

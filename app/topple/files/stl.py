@@ -34,9 +34,7 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
         raise cut_off("it ends before its triangles do")
     if rest and present < declared:
         if b"\0" not in data[:4096]:
-            raise ToppleError(
-                "It is text, but not STL; export the model again, or correct the file's suffix."
-            )
+            raise ToppleError("It is text, but not STL; export the model again, or correct the file's suffix.")
         raise cut_off(f"it promises {declared:,} triangles and holds {present:,}")
     records = np.frombuffer(data, RECORD, present, _HEADER_BYTES)
     count = present if not 0 < declared < present or _continues(records["corners"], declared) else declared
@@ -59,9 +57,7 @@ def _continues(corners: Floats, declared: int) -> bool:
 def _is_closed(vertices: Floats) -> bool:
     """Closed surfaces run along each edge once each way, so any odd function of the sides sums to zero."""
     words = (vertices + np.float32(0)).view(np.uint32).astype(np.uint64)
-    keys = (
-        words @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
-    ).reshape(-1, 3)
+    keys = (words @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)).reshape(-1, 3)
     mixed = keys ^ (keys >> np.uint64(29))
     return not (keys * np.roll(mixed, 1, axis=1) - mixed * np.roll(keys, 1, axis=1)).sum()
 

@@ -109,9 +109,7 @@ class Lines:
     def points(self) -> Floats:
         """The first three numbers of each line."""
         if (short := self.counts < 3).any():
-            raise at_line(
-                self.places[short][0], "has a vertex that is cut off, without all three coordinates"
-            )
+            raise at_line(self.places[short][0], "has a vertex that is cut off, without all three coordinates")
         firsts = np.cumsum(self.counts) - self.counts
         points = self.values()[firsts[:, None] + np.arange(3)].astype(float, copy=False)
         if not np.isfinite(points).all():

@@ -76,9 +76,7 @@ class _Package:
 
     def _placed(self, use: Element, path: str, get: Callable[[Key], Node]) -> Node:
         inner = _tidy(use.get("path", path))
-        rows = np.array(
-            use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float
-        ).reshape(4, 3)
+        rows = np.array(use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(4, 3)
         return Node("", motion(rows[:3].T, rows[3]), children=[get((inner, use.attrib["objectid"]))])
 
     def _node(self, key: Key, get: Callable[[Key], Node]) -> Node:
@@ -111,9 +109,7 @@ class _Package:
         whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32))
         volumes, shapes = settings.findall("volume"), []
         for volume in volumes:
-            kind = _setting(volume, "volume_type") or (
-                "" if _setting(volume, "modifier") == "1" else "ModelPart"
-            )
+            kind = _setting(volume, "volume_type") or ("" if _setting(volume, "modifier") == "1" else "ModelPart")
             if kind in _SOLID + _NEGATIVE:
                 own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
                 shapes.append(Shape(*compact(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))

@@ -6,11 +6,17 @@ from itertools import groupby
 import numpy as np
 from manifold3d import Error, Manifold, Mesh64, OpType
 
-from topple.arrays import Floats, Ints, compact, sort_with_order
+from topple.arrays import Floats, Ints, compact, sort_with_order, totals
 from topple.errors import ToppleError
 from topple.progress import checkpoint
+from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
+from topple.solid.repair import NO_THICKNESS
+from topple.solid.shells import wind
 from topple.solid.solid import Solid
+from topple.solid.weld import repeated
+
+_SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
 
 
 def to_manifold(solid: Solid) -> Manifold:
@@ -37,6 +43,21 @@ def from_arrays(vertices: Floats, faces: Ints) -> Manifold:
 def to_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
     mesh = manifold.to_mesh64()
     return np.array(mesh.vert_properties)[:, :3], np.array(mesh.tri_verts).astype(np.int32)
+
+
+def printable_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
+    """Closed even as loose triangles in single precision: without slivers, and with no position twice."""
+    vertices, faces = to_arrays(manifold)
+    vertices = vertices.astype(np.float32)
+    nudges, step = np.random.default_rng(0), float(np.spacing(np.abs(vertices).max()))
+    while len(repeats := repeated(vertices)):
+        vertices[repeats, :2] += nudges.normal(size=(len(repeats), 2)) * step
+        step *= 1.2
+    areas, volumes = areas_and_volumes(vertices := vertices.astype(float), faces)
+    _, shell = wind(len(faces), find_edges(faces), areas)
+    least = np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * totals(shell, areas) ** 1.5)
+    is_real = np.abs(totals(shell, volumes)) > least
+    return compact(vertices, faces[is_real[shell]] if is_real.any() else faces)
 
 
 def union(manifolds: Iterable[Manifold]) -> Manifold:

@@ -44,8 +44,7 @@ def solidify(vertices: Floats, faces: Ints) -> Solid:
     serious = [doubt for doubt in repair.doubts if _matters(doubt, matrix, size)]
     confidence: Confidence = "uncertain" if serious else "repaired" if is_repaired else "exact"
     warnings = [
-        Finding(f"{reason}, so the figures are uncertain.")
-        for reason in dict.fromkeys(d.reason for d in serious)
+        Finding(f"{reason}, so the figures are uncertain.") for reason in dict.fromkeys(d.reason for d in serious)
     ]
     return Solid(
         origin=origin,

@@ -44,9 +44,7 @@ def cap(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float) -> C
     fans = area_vectors(np.stack([starts, stops, apexes[hole]], axis=1))
     vectors = sum_by(hole, fans)
     normals = unit_rows(vectors)[hole]
-    warp = np.sqrt(
-        np.bincount(hole, spans * np.einsum("ij,ij->i", starts - apexes[hole], normals) ** 2) / perimeters
-    )
+    warp = np.sqrt(np.bincount(hole, spans * np.einsum("ij,ij->i", starts - apexes[hole], normals) ** 2) / perimeters)
     shells = np.zeros(len(apexes), np.int32)
     shells[hole] = owner
     new = np.column_stack([tails, heads, len(vertices) + hole]).astype(np.int32)

@@ -59,14 +59,10 @@ def find_core(whole: Solid, region: Solid, wall: float) -> Core:
     depths = np.full(len(nodes), -wall)
     depths[measured] += _distances(whole, nodes[measured], wall + longest)
     first = np.flatnonzero((place < steps[rod]) & (np.maximum(depths, np.roll(depths, -1)) > 0))
-    spans = Spans(nodes[first], nodes[first + 1], rods.section).where_positive(
-        depths[first], depths[first + 1]
-    )
+    spans = Spans(nodes[first], nodes[first + 1], rods.section).where_positive(depths[first], depths[first + 1])
     # The grid's error on the whole region is known, and the core has its share of it.
     moments, sampled = spans.moments(), rods.moments()
-    return Core(
-        spans, moments + (region.moments_about(whole.origin) - sampled) * moments[0, 0] / sampled[0, 0]
-    )
+    return Core(spans, moments + (region.moments_about(whole.origin) - sampled) * moments[0, 0] / sampled[0, 0])
 
 
 def _distances(solid: Solid, points: Floats, farthest: float) -> Floats:

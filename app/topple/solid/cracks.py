@@ -13,9 +13,7 @@ _ROUNDING = 1e-7  # Of the size: positions this close are equal in single precis
 _NEIGHBOURS = 8
 
 
-def weld_cracks(
-    vertices: Floats, faces: Ints, edges: Edges, size: float
-) -> tuple[Floats, Ints, Edges, Ints] | None:
+def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> tuple[Floats, Ints, Edges, Ints] | None:
     """The welded vertices, faces and edges, and the vertices at real cracks; None if it closes no edge."""
     open_sides = edges.open_sides
     if not len(open_sides):

@@ -50,9 +50,7 @@ def _are_needless(faces: Ints, edges: Edges, leaders: Ints, extra: Floats) -> Bo
     """True where a patch's edges are no less balanced without its extra copies."""
     patch, edge, direction = _patches(faces, edges, leaders)
     before = _flow(faces, edges, np.ones(len(faces)))
-    after = before - np.bincount(
-        edge.ravel() % len(before), (direction * extra[:, None]).ravel(), len(before)
-    )
+    after = before - np.bincount(edge.ravel() % len(before), (direction * extra[:, None]).ravel(), len(before))
     harm = np.bincount(patch, (np.abs(after) - np.abs(before))[edge].sum(axis=1))
     needless: Bools = (harm <= 0)[patch]
     return needless

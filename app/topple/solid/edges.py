@@ -41,9 +41,7 @@ def find_edges(faces: Ints) -> Edges:
     closes_pair = np.roll(opens_pair, 1)
     one, other = order[opens_pair], order[closes_pair]
     odd = ~(opens_pair | closes_pair)
-    return Edges(
-        one, other, rising.take(one) == rising.take(other), order[odd], np.cumsum(starts[:-2][odd]) - 1
-    )
+    return Edges(one, other, rising.take(one) == rising.take(other), order[odd], np.cumsum(starts[:-2][odd]) - 1)
 
 
 def edge_keys(tails: Ints, heads: Ints) -> Ints:

@@ -8,9 +8,7 @@ from topple.solid.rays import crossings
 _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
 
 
-def find_inverted(
-    vertices: Floats, faces: Ints, shell: Ints, areas: Floats, volumes: Floats, unsure: Bools
-) -> Bools:
+def find_inverted(vertices: Floats, faces: Ints, shell: Ints, areas: Floats, volumes: Floats, unsure: Bools) -> Bools:
     """For each shell, whether to turn it round. `unsure` marks shells whose faces disagreed on a side.
 
     An outermost shell must face outward. If it was wholly inside out, so was everything in it.

@@ -42,9 +42,7 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, volume: float, s
         count = int(min(wanted, _MOST_HITS))
     share, buried = _buried(vertices, faces, hits, size) if wrong.any() else (0.0, np.zeros(0, int))
     doubled = float(spans.volumes @ excess.clip(0))
-    return Overlap(
-        spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece
-    )
+    return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
 
 
 def _buried(vertices: Floats, faces: Ints, hits: Hits, size: float) -> tuple[float, Ints]:

@@ -83,16 +83,18 @@ class Hits:
 
 def cast(vertices: Floats, faces: Ints, count: int, frame: Floats = SKEW) -> Hits:
     """A grid fine enough for about `count` hits, however little of its box the surface fills."""
-    u, v, w = frame @ vertices.T
     sample = thinned(faces, 20_011)
     shadow = np.abs(area_vectors(vertices[sample]) @ frame[2]).sum() * len(faces) / len(sample)
-    cell = max(math.sqrt(shadow / count), max(np.ptp(u), np.ptp(v)) / _MOST_ROWS)
+    return cast_grid(vertices, faces, math.sqrt(shadow / count), frame)
+
+
+def cast_grid(vertices: Floats, faces: Ints, cell: float, frame: Floats) -> Hits:
+    u, v, w = frame @ vertices.T
+    cell = max(cell, max(np.ptp(u), np.ptp(v)) / _MOST_ROWS)
     corner = np.array([u.min() - 0.4142 * cell, v.min() - 0.618 * cell])
     u, v = (u - corner[0]) / cell, (v - corner[1]) / cell
     found = []
-    for face, row, ends, depths in _sections(
-        u, v, w, faces, np.ceil(v).astype(np.int32), np.arange(_MOST_ROWS + 2.0)
-    ):
+    for face, row, ends, depths in _sections(u, v, w, faces, np.ceil(v).astype(np.int32), np.arange(_MOST_ROWS + 2.0)):
         first, last = np.ceil(ends).astype(np.int32)
         cut, column = expand(np.abs(last - first))
         column += np.minimum(first, last)[cut]

@@ -20,7 +20,7 @@ from topple.solid.solid import Doubt, Finding
 from topple.space import unit_rows
 
 _MOST_SHOWN = 100_000  # Triangles in a finding.
-_NO_THICKNESS = 1e-5  # Of a shell's width.
+NO_THICKNESS = 1e-5  # Of a shell's width.
 _FLAT = 0.97  # An open shell whose caps have this share of its own area is a sheet.
 _SPECK = 1e-9  # Of the volume: a thousandth of the size.
 _SEAM = 3e-4  # Of the size: an opening with less area than such a square is a seam.
@@ -69,9 +69,7 @@ class Repair:
     def _drop_surplus(self, edges: Edges) -> Edges:
         repeat, wall, two_sided = find_surplus(self.faces, edges)
         if two_sided.any():
-            self.note(
-                f"Kept one side of {counted(two_sided.sum(), 'double-sided face')}.", self.faces[two_sided]
-            )
+            self.note(f"Kept one side of {counted(two_sided.sum(), 'double-sided face')}.", self.faces[two_sided])
         if (count := repeat.sum() - two_sided.sum()) > 0:
             self.note(f"Removed {counted(count, 'duplicate face')}.", self.faces[repeat])
         if wall.any():
@@ -112,9 +110,7 @@ class Repair:
             self.faces, face_areas = self.faces[chosen], face_areas[chosen]
             self.shell = (np.cumsum(kept, dtype=np.int32) - 1)[self.shell[chosen]]
         turned = np.zeros(len(kept), bool)
-        turned[kept] = find_inverted(
-            self.vertices, self.faces, self.shell, face_areas, volumes[kept], doubt[kept]
-        )
+        turned[kept] = find_inverted(self.vertices, self.faces, self.shell, face_areas, volumes[kept], doubt[kept])
         if turned.any():
             self.faces = np.where(turned[kept][self.shell, None], self.faces[:, ::-1], self.faces)
             if (told := turned & ~doubt).any() and not turned[kept].all():
@@ -133,7 +129,7 @@ class Repair:
 
     def _drop_sheets(self, volumes: Floats, areas: Floats, open_areas: Floats) -> Bools:
         """Which shells have a volume."""
-        kept: Bools = (volumes > _NO_THICKNESS * areas**1.5) & (open_areas < _FLAT * areas)
+        kept: Bools = (volumes > NO_THICKNESS * areas**1.5) & (open_areas < _FLAT * areas)
         specks = volumes < _SPECK * volumes[kept].sum()
         if volumes[specks].sum() < 1e-4 * volumes[kept].sum():  # Else the model is made of them.
             kept &= ~specks
@@ -146,9 +142,7 @@ class Repair:
                 "with no volume, as neither mass nor feet.",
                 self.shown[~kept[own_shell]],
             )
-            self._doubt_skins(
-                own_shell, ~kept, 0 * volumes, "The sheets would weigh something if they were made"
-            )
+            self._doubt_skins(own_shell, ~kept, 0 * volumes, "The sheets would weigh something if they were made")
         return kept
 
     def _tell_of_holes(self, caps: Caps, kept: Bools, signs: Ints) -> Floats:
@@ -163,9 +157,7 @@ class Repair:
         outside = caps.apexes[largest] + outward * (2 * caps.warp[largest, None] + 1e-4 * self.size)
         live[largest] &= winding_at(self.vertices, self.faces, outside) < 1
         exposed: Floats = areas * live
-        bulges = point_moments(
-            caps.apexes, exposed * (np.minimum(caps.warp, areas**0.5) + _BULGE * areas**0.5)
-        )
+        bulges = point_moments(caps.apexes, exposed * (np.minimum(caps.warp, areas**0.5) + _BULGE * areas**0.5))
         self.doubts += [Doubt("The holes could be closed in other ways", sign * bulges) for sign in (1, -1)]
         return exposed
 
@@ -176,7 +168,5 @@ class Repair:
             centres, areas = self.vertices[self.shown[among]].mean(axis=1), self._areas[among]
             shell_areas = totals(own_shell[among], areas, len(chosen)).clip(1e-300)
             middles = sum_by(own_shell[among], centres * areas[:, None], len(chosen)) / shell_areas[:, None]
-            change = point_moments(centres, areas * _SKIN * self.size) - point_moments(
-                middles, volumes * chosen
-            )
+            change = point_moments(centres, areas * _SKIN * self.size) - point_moments(middles, volumes * chosen)
             self.doubts.append(Doubt(reason, change))

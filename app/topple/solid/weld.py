@@ -16,6 +16,12 @@ def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     return vertices.take(kept, axis=0).astype(np.float64), numbers.take(faces)
 
 
+def repeated(vertices: Floats) -> Ints:
+    """The vertices that are at the same position as an earlier one."""
+    kept, numbers = _number_positions(vertices)
+    return np.flatnonzero(kept[numbers] != np.arange(len(vertices)))
+
+
 def proper(faces: Ints) -> Bools:
     """Which faces have three different vertices."""
     a, b, c = faces.T
@@ -28,9 +34,7 @@ def _number_positions(points: Floats) -> tuple[Ints, Ints]:
     first = _first_with_same_hash(points)
     clashes = np.concatenate(
         [
-            start
-            + np.flatnonzero(points[start : start + _BLOCK] != points.take(first[start : start + _BLOCK], 0))
-            // 3
+            start + np.flatnonzero(points[start : start + _BLOCK] != points.take(first[start : start + _BLOCK], 0)) // 3
             for start in range(0, len(points), _BLOCK)
         ]
     )

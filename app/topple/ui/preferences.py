@@ -14,9 +14,7 @@ T = TypeVar("T")
 
 
 def own_folder() -> Path:
-    return Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation), "topple"
-    )
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation), "topple")
 
 
 class Preferences:

@@ -97,9 +97,7 @@ class Window(QMainWindow):
         for old in self.menuBar().findChildren(QMenu):
             old.deleteLater()
         self.menuBar().clear()
-        titles = dict.fromkeys(
-            ["&File", "&Edit", *(command.menu for command in commands[:-4]), "&View", "&Help"]
-        )
+        titles = dict.fromkeys(["&File", "&Edit", *(command.menu for command in commands[:-4]), "&View", "&Help"])
         menus = {title: self.menuBar().addMenu(title) for title in titles}
         for command in commands:
             _add_command(menus[command.menu], command)
@@ -110,9 +108,7 @@ class Window(QMainWindow):
         themes.aboutToShow.connect(partial(self._list_themes, themes))
 
     def _recent(self) -> list[Path]:
-        return [
-            Path(name) for name in self.preferences.get("recent", list[object]()) if isinstance(name, str)
-        ]
+        return [Path(name) for name in self.preferences.get("recent", list[object]()) if isinstance(name, str)]
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -56,11 +56,7 @@ class StepSlider(QWidget):
         x, rate = Fraction(event.position().x()), Fraction(self.total, self._span)
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             single = min(rate / 2, Fraction(1, _PIXELS_PER_MOVE))
-            rate = (
-                single
-                if event.modifiers() & Qt.KeyboardModifier.ControlModifier
-                else max(rate / _FINER, single)
-            )
+            rate = single if event.modifiers() & Qt.KeyboardModifier.ControlModifier else max(rate / _FINER, single)
             self._relative = True
         self._dragged = self._dragged + (x - self._last_x) * rate if self._relative else (x - INSET) * rate
         self._last_x = x

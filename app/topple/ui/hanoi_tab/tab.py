@@ -44,11 +44,7 @@ class HanoiTab(Tab):
 
     def _show(self, step: int, seconds: float) -> None:
         disks, goal = int(self.disks.value()), self.goal.value()
-        flown = (
-            move_at(disks, min(step, self._step), "A", goal)
-            if seconds and abs(step - self._step) == 1
-            else None
-        )
+        flown = move_at(disks, min(step, self._step), "A", goal) if seconds and abs(step - self._step) == 1 else None
         if flown and step < self._step:
             flown = Move(flown.disk, flown.target, flown.source)
         self._step, move = step, move_at(disks, step, "A", goal)

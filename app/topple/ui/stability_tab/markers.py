@@ -74,9 +74,7 @@ def paint_axes(painter: QPainter, view: Floats, frame: Floats, height: int) -> N
         painter.setPen(pen(theme().muted, 1.5))
         painter.drawLine(origin, origin + QPointF(x, -y) * 24)
         if abs(x) + abs(y) > 0.2:
-            write(
-                painter, QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34), name, theme().muted
-            )
+            write(painter, QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34), name, theme().muted)
 
 
 def _line(painter: QPainter, start: QPointF, end: QPointF, colour: Colour, width: float) -> None:

@@ -25,9 +25,7 @@ from topple.ui.widgets.layout import button, column, frame, label, row
 
 _FALL_MS, _LYING_MS = 1100, 600
 _HIGHLIGHT = "#f0359b"
-_NO_OPENGL = (
-    "The 3D view needs OpenGL 3.3, which is not available here.\nThe verdict and the plots still work."
-)
+_NO_OPENGL = "The 3D view needs OpenGL 3.3, which is not available here.\nThe verdict and the plots still work."
 
 
 class ModelView(QWidget):
@@ -90,17 +88,13 @@ class ModelView(QWidget):
         if state is None or viewport is None:
             return
         falling = self.fall.state() == QVariantAnimation.State.Running
-        share = QEasingCurve(QEasingCurve.Type.InQuad).valueForProgress(
-            min(self.fall.currentTime() / _FALL_MS, 1)
-        )
+        share = QEasingCurve(QEasingCurve.Type.InQuad).valueForProgress(min(self.fall.currentTime() / _FALL_MS, 1))
         placement = _placement(state, share if falling else 0)
         on_stage = placement @ state.body.from_solid
         length = math.hypot(*state.model.solid.size) * state.body.scale
         layers = []
         if _tips(state) and not falling:
-            layers.append(
-                Layer(state.picture.moving, _placement(state, 1) @ state.body.from_solid, theme().tips, 0.17)
-            )
+            layers.append(Layer(state.picture.moving, _placement(state, 1) @ state.body.from_solid, theme().tips, 0.17))
         if self._highlight:
             layers.append(Layer(self._highlight[0], on_stage, _HIGHLIGHT, 0.85, on_top=True))
 
@@ -113,9 +107,7 @@ class ModelView(QWidget):
                 markers.paint_footprint(painter, project, state.check, length)
                 markers.paint_centre(painter, project, placement, np.array([0, 0, -1.0]))
 
-        viewport.show_stage(
-            Stage(state.picture, on_stage, length, layers=tuple(layers), in_motion=falling), overlay
-        )
+        viewport.show_stage(Stage(state.picture, on_stage, length, layers=tuple(layers), in_motion=falling), overlay)
 
 
 def _tips(state: State) -> bool:

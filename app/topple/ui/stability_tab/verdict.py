@@ -11,7 +11,7 @@ from topple.solid.solid import Finding
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
 from topple.ui.widgets.section import Figures
-from topple.words import HEADLINES, explanation, key_figures
+from topple.words import explanation, headline, key_figures
 
 
 class VerdictCard(QWidget):
@@ -27,7 +27,7 @@ class VerdictCard(QWidget):
         self._result = result
         with_role(self._card, result.verdict)
         self._icon.setPixmap(icon(result.verdict, getattr(theme(), result.verdict)).pixmap(26))
-        self.headline.setText(HEADLINES[result.verdict])
+        self.headline.setText(headline(result))
         self.words.setText(explanation(result))
         self.figures.show_figures(key_figures(result))
 

@@ -31,15 +31,11 @@ class Welcome(QWidget):
         formats = ", ".join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)
         self.open_button = button("Open a model…", ask_for_models, "Ctrl+O", "primary")
         invitation = [label("Will it stand?", "title"), label("Drop a model here."), label(formats, "muted")]
-        zone = column(
-            None, *map(_centred, invitation), row(None, self.open_button, None), None, margin=20, spacing=10
-        )
+        zone = column(None, *map(_centred, invitation), row(None, self.open_button, None), None, margin=20, spacing=10)
         self.samples = {name: _card(name, partial(open_path, sample_path(name))) for name in SAMPLES}
         drop = frame(zone, "drop")
         cards = row(*self.samples.values(), spacing=12)
-        self.setLayout(
-            column(drop, label("Or try a sample", "strong"), cards, margin=32, spacing=14, grow=drop)
-        )
+        self.setLayout(column(drop, label("Or try a sample", "strong"), cards, margin=32, spacing=14, grow=drop))
 
 
 def _centred(text: QLabel) -> QLabel:

@@ -67,17 +67,13 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow)
         if self._shadow_of is not stage:
             image = cast_shadow(moved(shrink @ stage.placement, stage.picture.dust), _FLOOR_RADIUS)
-            GL.glTexImage2D(
-                GL.GL_TEXTURE_2D, 0, GL.GL_R8, SIZE, SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, image
-            )
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, SIZE, SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, image)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
             self._shadow_of = stage
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_BLEND)
         self._use(self._floor, model_view)
-        GL.glUniform1f(
-            GL.glGetUniformLocation(self._floor, "cell"), _round_length(stage.length / 14) / stage.length
-        )
+        GL.glUniform1f(GL.glGetUniformLocation(self._floor, "cell"), _round_length(stage.length / 14) / stage.length)
         GL.glUniform1f(GL.glGetUniformLocation(self._floor, "radius"), _FLOOR_RADIUS)
         GL.glUniform4f(GL.glGetUniformLocation(self._floor, "line_colour"), *_rgb(theme().faint), 0.55)
         self._draw(_FLOOR)
@@ -107,15 +103,11 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[surface][0])
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[surface][1])
         if is_new:
-            GL.glBufferData(
-                GL.GL_ARRAY_BUFFER, np.vstack([surface.positions, surface.normals]), GL.GL_STATIC_DRAW
-            )
+            GL.glBufferData(GL.GL_ARRAY_BUFFER, np.vstack([surface.positions, surface.normals]), GL.GL_STATIC_DRAW)
             GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, surface.faces, GL.GL_STATIC_DRAW)
         for index in (0, 1):
             GL.glEnableVertexAttribArray(index)
-            GL.glVertexAttribPointer(
-                index, 3, GL.GL_FLOAT, False, 0, ctypes.c_void_p(index * surface.positions.nbytes)
-            )
+            GL.glVertexAttribPointer(index, 3, GL.GL_FLOAT, False, 0, ctypes.c_void_p(index * surface.positions.nbytes))
         GL.glDrawElements(GL.GL_TRIANGLES, surface.faces.size, GL.GL_UNSIGNED_INT, None)
 
 

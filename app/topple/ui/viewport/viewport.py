@@ -35,9 +35,7 @@ _ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Ke
 
 
 class Viewport(GLViewWidget):  # type: ignore[misc]
-    picked = Signal(
-        object, object
-    )  # A clicked point of the model and its normal, in the solid's coordinates.
+    picked = Signal(object, object)  # A clicked point of the model and its normal, in the solid's coordinates.
     turned = Signal(object, bool)  # A rotation vector in the world's axes, and whether it begins a drag.
 
     def __init__(self) -> None:
@@ -45,9 +43,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         surface_format = self.format()
         surface_format.setSamples(4)
         self.setFormat(surface_format)
-        described(
-            self, "3D view", "Arrow keys orbit, Shift+arrows pan, plus and minus zoom, Home fits the model."
-        )
+        described(self, "3D view", "Arrow keys orbit, Shift+arrows pan, plus and minus zoom, Home fits the model.")
         self.setToolTip("")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.item = StageItem()
@@ -74,9 +70,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         low, high = bounds(self._framed)
         centre = (low + high) / 2
         x, y, nearer = self.matrices()[0][:3, :3] @ (self._framed - centre).T
-        sideways = np.maximum(np.abs(x) / self.width(), np.abs(y) / self.height()) * min(
-            self.width(), self.height()
-        )
+        sideways = np.maximum(np.abs(x) / self.width(), np.abs(y) / self.height()) * min(self.width(), self.height())
         distance = max(float((nearer + _ROOM * sideways / math.tan(_HALF_ANGLE)).max()), 1)
         self.setCameraPosition(pos=Vector(*centre), distance=distance)
 
@@ -116,21 +110,13 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         begins = not self._dragging
-        if not event.buttons() or (
-            begins and (event.position() - self._pressed).manhattanLength() < _CLICK_PIXELS
-        ):
+        if not event.buttons() or (begins and (event.position() - self._pressed).manhattanLength() < _CLICK_PIXELS):
             return
         change, self._last, self._dragging = event.position() - self._last, event.position(), True
-        self._drag(
-            change.x(), change.y(), event.modifiers(), event.buttons() != Qt.MouseButton.LeftButton, begins
-        )
+        self._drag(change.x(), change.y(), event.modifiers(), event.buttons() != Qt.MouseButton.LeftButton, begins)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (
-            not self._dragging
-            and event.button() == Qt.MouseButton.LeftButton
-            and (hit := self._hit(event.position()))
-        ):
+        if not self._dragging and event.button() == Qt.MouseButton.LeftButton and (hit := self._hit(event.position())):
             self.picked.emit(*hit)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -138,9 +124,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._dragging = True  # So that its release is no click.
         stage, hit = self.item.stage, self._hit(event.position())
         if stage and hit:
-            self.setCameraPosition(
-                pos=Vector(*moved(stage.tilt, moved(stage.placement, hit[0]) / stage.length))
-            )
+            self.setCameraPosition(pos=Vector(*moved(stage.tilt, moved(stage.placement, hit[0]) / stage.length)))
         else:
             self.fit()
 

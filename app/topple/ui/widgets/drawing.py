@@ -28,9 +28,7 @@ def dot(painter: QPainter, at: QPointF, radius: float, colour: Colour, rim: Colo
     painter.drawEllipse(at, radius, radius)
 
 
-def write(
-    painter: QPainter, box: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag = CENTRE
-) -> None:
+def write(painter: QPainter, box: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag = CENTRE) -> None:
     painter.setPen(QColor(colour))
     painter.drawText(box, align.value | Qt.TextFlag.TextDontClip.value, text)
 
@@ -41,6 +39,4 @@ def arrow_head(painter: QPainter, tail: QPointF, tip: QPointF, size: float, colo
     across = QPointF(-along.y(), along.x()) * 0.5
     painter.setPen(pen(colour))
     painter.setBrush(QColor(colour))
-    painter.drawPolygon(
-        QPolygonF([tip + along * 0.3, tip - along * 0.7 + across, tip - along * 0.7 - across])
-    )
+    painter.drawPolygon(QPolygonF([tip + along * 0.3, tip - along * 0.7 + across, tip - along * 0.7 - across]))

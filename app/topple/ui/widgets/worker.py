@@ -42,9 +42,7 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._latest is not None
 
-    def request(
-        self, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], object]
-    ) -> None:
+    def request(self, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], object]) -> None:
         self._latest = _Job(work, done, failed)
         if not self._ticker.isActive():
             self._ticker.start()

@@ -1,0 +1,115 @@
+"""Checking many files at once, each in a process that can crash without harm to the rest."""
+
+import os
+import signal
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from topple.choices import MODEL_SUFFIXES
+from topple.errors import in_words
+from topple.progress import checkpoint
+from topple.result import Result
+from topple.settings import Settings
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A result or an error. `pictures` is HTML for the report."""
+
+    file: str
+    result: Result | None = None
+    error: str = ""
+    pictures: str = ""
+
+
+Task = Callable[[str], Outcome]
+
+
+def find_models(names: Iterable[str]) -> list[str]:
+    """Files as they are given, and the models in and under folders, by name. Hidden ones are passed over."""
+    files = []
+    for name in names:
+        found = []
+        for folder, folders, inside in os.walk(name, onerror=lambda error: found.append(error.filename)):  # noqa: B023
+            checkpoint()
+            folders[:] = sorted(each for each in folders if not each.startswith((".", "__MACOSX")))
+            models = [each for each in sorted(inside) if each.lower().endswith(MODEL_SUFFIXES) and each[0] != "."]
+            found += [str(Path(folder, each)) for each in models]
+        files += found or [name]
+    return files
+
+
+def check_file(file: str, settings: Settings, with_pictures: bool = False) -> Outcome:
+    from topple.checking import check_model
+    from topple.model import open_model
+
+    try:
+        check = check_model(open_model(file, settings), settings)
+        if not with_pictures:
+            return Outcome(file, check.result)
+        from topple.report.pictures import pictures_of
+
+        return Outcome(file, check.result, pictures=pictures_of(check))
+    except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
+        return Outcome(file, error=in_words(error))
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(task: Task, files: Sequence[str], jobs: int) -> Generator[tuple[int, Outcome], None, None]:
+    """Each file's index and outcome, as they come. Closing the generator stops the work at once."""
+    from multiprocessing import get_context
+    from multiprocessing.connection import wait
+
+    context, waiting = get_context("spawn"), list(reversed(range(len(files))))
+    workers: dict[Any, Any] = {}
+    busy: dict[Any, int] = {}
+
+    def retire(pipe: Any) -> None:
+        process = workers.pop(pipe)
+        process.kill()
+        process.join()
+        pipe.close()
+
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < jobs:
+                if not (pipe := next((each for each in workers if each not in busy), None)):
+                    pipe, far_end = context.Pipe()
+                    process = context.Process(target=_serve, args=(far_end, task), daemon=True)
+                    process.start()
+                    workers[pipe] = process
+                    far_end.close()
+                busy[pipe] = waiting.pop()
+                with suppress(OSError):  # If it has died, reading from it says so.
+                    pipe.send(files[busy[pipe]])
+            checkpoint()
+            ready: list[Any] = wait(list(busy), timeout=0.05)
+            for pipe in ready:
+                index = busy.pop(pipe)
+                try:
+                    outcome = pipe.recv()
+                except (EOFError, OSError):
+                    retire(pipe)
+                    outcome = Outcome(
+                        files[index], error="Checking it crashed, perhaps for lack of memory; try it alone."
+                    )
+                yield index, outcome
+    finally:
+        for pipe in list(workers):
+            retire(pipe)
+
+
+def _serve(pipe: "Connection", task: Task) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(task(pipe.recv()))

@@ -1,0 +1,86 @@
+"""Fill: full infill on one side of a plane, while the rest of a print stays light."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from topple.checking import side_name
+from topple.counting import number
+from topple.fixes.piece import Piece
+from topple.fixes.search import SPARE_DEG, Trial, attempt, estimator, find_size, first_good
+from topple.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM
+from topple.space import heading
+
+_SLANTS_DEG = (30, 60, 90)
+_LEVEL_BONUS = 0.8  # A level plane can be set as a height range in any slicer, so it may cost a little more.
+_STOPS = 48
+
+
+@dataclass(frozen=True)
+class Fill:
+    """Solid where a point dotted with (x, y, z) passes `offset`. `reach` is how thick that region is."""
+
+    x: float
+    y: float
+    z: float
+    offset: float
+    reach: float
+    wall_mm: float
+    infill_percent: float
+
+    def apply(self, piece: Piece) -> Piece:
+        plane = (self.x, self.y, self.z, self.offset) if self.reach else None
+        printing = replace(piece.settings, wall_mm=self.wall_mm, infill_percent=self.infill_percent)
+        return piece.with_settings(replace(printing, solid_beyond=plane))
+
+    def in_words(self) -> str:
+        rest = f"{self.wall_mm:g} mm walls and {self.infill_percent:g}% infill"
+        if not self.reach:
+            return f"Print it with {rest}."
+        side = side_name(math.degrees(math.atan2(self.y, self.x)))
+        where = f"in the {number(self.reach, 3)} mm at the {'lower ' if self.z < -0.1 else ''}{side}"
+        return f"100% infill {f'below {number(self.reach, 3)} mm' if self.z == -1 else where}; elsewhere {rest}."
+
+
+def find_fill(piece: Piece) -> Trial | None:
+    """A model that is not a print yet is taken to be printed with the usual walls and infill."""
+    wall, infill = piece.settings.printed or (USUAL_WALL_MM, USUAL_INFILL_PERCENT / 100)
+    light = attempt(Fill(0, 0, -1, 0, 0, wall, 100 * infill), piece)
+    body, solid = light.piece.check.body, piece.model.solid
+    spans = piece.model.core(solid, wall).spans
+    if light.reaches or infill == 1 or not len(spans.starts):
+        return light
+    points = (spans.starts + spans.ends) / 2 + solid.origin
+    grams = spans.volumes * piece.settings.base_density * (1 - infill) / 1000
+    estimate, aim = estimator(light.piece.check), piece.settings.min_angle_deg + SPARE_DEG
+    normals = [np.array([0, 0, -1.0])] + [
+        heading(azimuth) * math.sin(math.radians(slant)) - np.array([0, 0, math.cos(math.radians(slant))])
+        for slant in _SLANTS_DEG
+        for azimuth in range(0, 360, 15)
+    ]
+    options = []
+    for index, normal in enumerate(normals):
+        along = points @ normal
+        stop = np.floor((along.max() - along) / (np.ptp(along) or 1) * (_STOPS - 1e-9)).astype(int)
+        added = np.cumsum(np.bincount(stop, grams, _STOPS))[:, None]
+        moments = np.cumsum([np.bincount(stop, grams * column, _STOPS) for column in points.T], axis=1).T
+        angles = estimate((body.grams * body.centre + moments) / (body.grams + added))
+        best = int(np.argmax(angles >= aim) if angles.max() >= aim else angles.argmax())
+        cost = added[best, 0] * (1 if index else _LEVEL_BONUS)
+        options.append((max(aim - angles[best], 0), cost, index, along.max() - np.ptp(along) * (best + 1) / _STOPS))
+
+    def fill(index: int, far: float, reach: float) -> Fill:
+        x, y, z = normals[index].tolist()
+        return Fill(x, y, z, far - reach, reach, wall, 100 * infill)
+
+    def trials() -> Iterator[Trial]:
+        for _, _, index, offset in sorted(options)[:3]:
+            along = (solid.vertices + solid.origin) @ normals[index]
+            far, span = float(along.max()), float(np.ptp(along))
+            guess = far - float(offset)
+            yield find_size(partial(fill, index, far), piece, guess / 3, guess, min(guess + span / 4, span))
+
+    return first_good(trials())

@@ -1,0 +1,132 @@
+"""Flat soles: lean the model a little, and trim off what is below a plane."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.checking import side_name
+from topple.counting import number
+from topple.fixes.piece import Piece
+from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, find_size, first_good
+from topple.progress import checkpoint
+from topple.solid.core import inside_spans
+from topple.solid.edges import ends, find_edges
+from topple.space import heading, motion, rotation
+from topple.surface import coarsened
+
+_DEEPEST = 0.45  # Of the height.
+_DEPTHS = np.geomspace(2e-4, _DEEPEST, 16)
+_LEANS_DEG = (2, 4, 7, 10, 14, 19, 25, 32)
+_DEGREES_PER_HEIGHT = 250  # A lean of 10 degrees spoils a sculpture about as much as losing 4% of its height.
+_DIRECTIONS = np.array([heading(azimuth)[:2] for azimuth in np.arange(0, 360, 5.625)])
+_MOST_TRIANGLES, _MOST_TRIED = 25_000, 5
+Lean = tuple[float, float]  # Degrees towards +x and +y.
+
+
+@dataclass(frozen=True)
+class Flatten:
+    lean_x_deg: float
+    lean_y_deg: float
+    depth: float
+
+    def apply(self, piece: Piece) -> Piece:
+        leaning = piece.moved(motion(_turn((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
+        lowered = leaning.moved(motion(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth])))
+        return lowered.changed(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
+
+    def in_words(self) -> str:
+        lean, trim = (
+            math.hypot(self.lean_x_deg, self.lean_y_deg),
+            f"{number(self.depth, 2)} mm off the bottom.",
+        )
+        side = side_name(math.degrees(math.atan2(self.lean_y_deg, self.lean_x_deg)))
+        return f"Lean it {lean:.1f}° to the {side} and trim {trim}" if lean >= 0.05 else f"Trim {trim}"
+
+
+def find_flatten(piece: Piece) -> Trial | None:
+    sketch = _Sketch(piece)
+    leans = [(0.0, 0.0), *(_lean(angle, azimuth) for angle in _LEANS_DEG for azimuth in range(0, 360, 30))]
+    x, y, z = piece.check.stability.end_frame[:, 2]
+    if (settled := math.degrees(math.acos(min(z, 1)))) < _LEANS_DEG[-1]:
+        leans.append(_lean(settled, math.degrees(math.atan2(y, x))))
+    found = {lean: sketch.least_trim(lean) for lean in leans}
+    for step in (3, 1.5, 1.5, 0.7, 0.3):
+        x, y = min(found, key=found.__getitem__)
+        around = [(x + dx, y + dy) for dx, dy in (_lean(step, azimuth) for azimuth in range(0, 360, 45))]
+        found |= {lean: sketch.least_trim(lean) for lean in around if math.hypot(*lean) <= _LEANS_DEG[-1]}
+
+    def trials() -> Iterator[Trial]:
+        for lean in sorted(found, key=found.__getitem__)[: 3 * _MOST_TRIED : 3]:
+            depth = found[lean][1]
+            deepest = max(depth, min(2 * depth + 0.03 * piece.height, _DEEPEST * piece.height))
+            trial = find_size(partial(Flatten, *lean), piece, depth / 10, depth, deepest, may_rock=False)
+            if trial.piece.model.solid.pieces <= piece.model.solid.pieces:  # It must not cut anything loose.
+                yield trial
+
+    return first_good(trials())
+
+
+class _Sketch:
+    """A coarse copy, on which hundreds of leans can be tried."""
+
+    def __init__(self, piece: Piece) -> None:
+        solid, body = piece.model.solid, piece.check.body
+        vertices, faces = coarsened(solid.vertices, solid.faces, _MOST_TRIANGLES)
+        edges = find_edges(faces)
+        self._vertices = vertices + solid.origin
+        self._edges = np.array(ends(faces, np.append(edges.one, edges.odd_sides)))
+        rods = inside_spans(solid, 1500)
+        shares = np.array([0.125, 0.375, 0.625, 0.875])[:, None, None]
+        self._points = (rods.starts + (rods.ends - rods.starts) * shares).reshape(-1, 3) + solid.origin
+        self._masses = np.tile(rods.volumes, 4) / 4 / solid.volume * (1 - body.weight_moments[0, 0] / body.grams)
+        self._centre, self._height = body.centre, piece.height
+        self._aim = piece.settings.min_angle_deg + SPARE_DEG
+
+    def least_trim(self, lean: Lean) -> tuple[float, float]:
+        """The cost and the depth. Where no depth is enough, the best depth, at a cost above all others."""
+        checkpoint()
+        turn = _turn(lean)
+        vertices, points, centre = self._vertices @ turn.T, self._points @ turn.T, turn @ self._centre
+        floor = vertices[:, 2].min()
+        low, high = np.sort(vertices[self._edges, 2], axis=0) - floor
+
+        def angle(depth: float) -> float:
+            a, b = vertices[self._edges[:, (low < depth) & (high >= depth)]]
+            if not len(a):
+                return -90.0
+            sole = a + (b - a) * ((floor + depth - a[:, 2]) / (b[:, 2] - a[:, 2]))[:, None]
+            lost = self._masses * (points[:, 2] < floor + depth)
+            left = (centre - lost @ points) / max(1 - lost.sum(), 0.05)
+            margin = ((sole - left)[:, :2] @ _DIRECTIONS.T).max(axis=0).min()
+            return math.degrees(math.atan2(margin, left[2] - floor - depth))
+
+        depths, angles = (_DEPTHS * self._height).tolist(), []
+        for depth in depths:
+            angles.append(angle(depth))
+            if angles[-1] >= self._aim:
+                break
+        else:
+            return 100 - max(angles), depths[int(np.argmax(angles))]
+        shallow, reached = depths[max(len(angles) - 2, 0)], angles[-1]
+        for _ in range(6):
+            middle = (shallow + depth) / 2
+            if (there := angle(middle)) >= self._aim:
+                depth, reached = middle, there
+            else:
+                shallow = middle
+        overshoots = reached > self._aim + MOST_SPARE_DEG / 2
+        return depth / self._height + math.hypot(*lean) / _DEGREES_PER_HEIGHT + 0.1 * overshoots, depth
+
+
+def _lean(angle_deg: float, azimuth_deg: float) -> Lean:
+    x, y, _ = (heading(azimuth_deg) * angle_deg).tolist()
+    return x, y
+
+
+def _turn(lean: Lean) -> Floats:
+    angle = math.hypot(*lean)
+    return rotation(np.array([-lean[1], lean[0], 0]) / (angle or 1), math.radians(angle))

@@ -1,0 +1,102 @@
+"""A piece: a body as something to make, which can be cut, joined and checked again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from manifold3d import Manifold
+
+from topple.arrays import Floats, bounds
+from topple.body import Body
+from topple.checking import Check, check_model
+from topple.errors import ToppleError
+from topple.mesh import Mesh, Part
+from topple.model import Model, make_model
+from topple.settings import Material, Settings, Weight
+from topple.solid.booleans import printable_arrays, to_manifold, union
+from topple.space import motion, moved
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    solids: dict[Material | None, Manifold]  # None is the model's own material.
+    settings: Settings  # With positions in the piece's coordinates.
+    file: str | None = None
+
+    @cached_property
+    def whole(self) -> Manifold:
+        return union(self.solids.values())
+
+    @cached_property
+    def model(self) -> Model:
+        """A part for each material, as precise as a file will hold it."""
+        solids = {name: printable_arrays(solid) for name, solid in self.solids.items() if not solid.is_empty()}
+        if not solids:
+            raise ToppleError("The fix leaves nothing of the model; undo it.")
+        offsets = np.cumsum([0, *(len(vertices) for vertices, _ in solids.values())])
+        mesh = Mesh(
+            np.vstack([vertices for vertices, _ in solids.values()]),
+            np.vstack([faces + offset for (_, faces), offset in zip(solids.values(), offsets, strict=False)]),
+            tuple(Part(_part_name(material), len(faces)) for material, (_, faces) in solids.items()),
+            units="mm",
+            up_declared=True,
+        )
+        return make_model(mesh, self.model_settings, self.file)
+
+    @property
+    def model_settings(self) -> Settings:
+        made_of = [each for each, solid in self.solids.items() if each is not None and not solid.is_empty()]
+        return replace(self.settings, part_materials=tuple((_part_name(each), each) for each in made_of))
+
+    @cached_property
+    def check(self) -> Check:
+        return check_model(self.model, self.model_settings)
+
+    @property
+    def height(self) -> float:
+        return float(self.whole.bounding_box()[5])
+
+    def with_settings(self, settings: Settings) -> "Piece":
+        """The same shape, so its model need not be made again."""
+        other = replace(self, settings=settings)
+        vars(other).update(whole=self.whole, model=self.model)
+        return other
+
+    def changed(self, change: Callable[[Manifold], Manifold]) -> "Piece":
+        return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
+
+    def moved(self, matrix: Floats) -> "Piece":
+        changed = self.changed(lambda solid: solid.transform(matrix[:3]))
+        return replace(changed, settings=_moved_settings(self.settings, matrix))
+
+
+def make_piece(body: Body) -> Piece:
+    """The body as it is put down, centred on the origin and standing on z = 0."""
+    model, settings = body.model, body.settings
+    linear = body.frame * body.millimetres
+    low, high = bounds(body.in_results(body.solid.vertices) @ linear.T)
+    from_results = motion(linear, -np.append((low + high)[:2] / 2, low[2]))
+    from_file = from_results @ np.diag([body.scale] * 3 + [1])
+    own, names = dict(settings.part_materials), dict[Material | None, list[str]]()
+    for part in model.mesh.parts:
+        if part.name in model.parts and not part.negative:
+            names.setdefault(own.get(part.name), []).append(part.name)
+    regions = {material: model.solid_of(parts) for material, parts in names.items()}
+    solids = {material: to_manifold(solid).transform(from_file[:3]) for material, solid in regions.items() if solid}
+    plain = replace(settings, up=None, units=None, height_mm=None, turn_deg=(0, 0, 0), only=(), without=())
+    return Piece(solids, _moved_settings(replace(plain, part_materials=()), from_results), model.file)
+
+
+def _moved_settings(settings: Settings, matrix: Floats) -> Settings:
+    weights = tuple(Weight(grams, tuple(moved(matrix, np.array(at)))) for grams, at in settings.weights)
+    if settings.solid_beyond is None:
+        return replace(settings, weights=weights)
+    *normal, offset = settings.solid_beyond
+    plane = np.array([*normal, -offset]) @ np.linalg.inv(matrix)
+    plane /= np.linalg.norm(plane[:3]) or 1
+    return replace(settings, weights=weights, solid_beyond=(*plane[:3], -plane[3]))
+
+
+def _part_name(material: Material | None) -> str:
+    return "Model" if material is None else material if isinstance(material, str) else f"Density {material}"

@@ -1,0 +1,68 @@
+"""The four methods side by side: what each would do, what it costs, and whether it is enough."""
+
+from dataclasses import dataclass
+
+from topple.choices import METHODS
+from topple.counting import number
+from topple.errors import ToppleError
+from topple.fixes.ballast import Ballast, find_ballast
+from topple.fixes.base import Base, find_base
+from topple.fixes.fill import Fill, find_fill
+from topple.fixes.flatten import Flatten, find_flatten
+from topple.fixes.piece import Piece
+from topple.fixes.search import Fix, Trial
+from topple.progress import checkpoint
+from topple.settings import material_name
+
+KINDS: dict[str, type[Fix]] = {"base": Base, "flatten": Flatten, "ballast": Ballast, "fill": Fill}
+_IMPOSSIBLE = {
+    "flatten": "Every trim that would help cuts a piece loose.",
+    "ballast": "There is no room for a pocket, or the ballast is no heavier than what it would replace.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    method: str
+    fix: Fix | None  # None if nothing is needed, or nothing is possible.
+    piece: Piece  # With the fix, if there is one.
+    added_grams: float
+
+    @property
+    def reaches(self) -> bool:
+        return self.piece.check.result.stands
+
+    @property
+    def words(self) -> str:
+        result = self.piece.check.result
+        if self.reaches:
+            return self.fix.in_words() if self.fix else "It stands already, so nothing is changed."
+        if self.fix is None:
+            return _IMPOSSIBLE[self.method]
+        best = "0°: it still tips over" if result.tip_angle_deg is None else f"{result.tip_angle_deg:.1f}°"
+        return f"It cannot reach {result.min_angle_deg:g}° this way; the best angle is {best}."
+
+    @property
+    def gain(self) -> str:
+        """The angle and the cost, of a proposal that reaches its target."""
+        sign = "+" if self.added_grams >= 0 else "−"
+        return f"{self.piece.check.result.tip_angle_deg:.1f}°, {sign}{number(round(abs(self.added_grams), 3), 2)} g"
+
+
+def propose(method: str, piece: Piece, standard_base: bool = False, ballast: str = "steel") -> Proposal:
+    if method not in METHODS:
+        raise ToppleError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
+    ballast = material_name(ballast)
+    checkpoint(f"Working out: {method}")
+    trial: Trial | None
+    if piece.check.result.stands and not (method == "base" and standard_base):
+        trial = None
+    elif method == "base":
+        trial = find_base(piece, standard_base)
+    elif method == "ballast":
+        trial = find_ballast(piece, ballast)
+    else:
+        trial = find_flatten(piece) if method == "flatten" else find_fill(piece)
+    if trial is None:
+        return Proposal(method, None, piece, 0.0)
+    return Proposal(method, trial.fix, trial.piece, trial.piece.check.body.grams - piece.check.body.grams)

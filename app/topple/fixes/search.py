@@ -1,0 +1,119 @@
+"""Finding the size of a fix. Estimates say where to look; only the ordinary check says that it is enough."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from topple.arrays import Floats
+from topple.balance.settle import within_reach
+from topple.checking import Check
+from topple.fixes.piece import Piece
+from topple.progress import checkpoint
+
+SPARE_DEG = 0.3  # Aim this far past the target ...
+_WINDOW_DEG = (0.05, 0.8)  # ... and stop between these.
+MOST_SPARE_DEG = 2.0
+_STILL_DEG = 0.01
+_MOST_TRIALS = 10
+_AZIMUTHS = np.radians(np.arange(0, 360, 7.5))
+_ROCKS = 9
+
+
+class Fix(Protocol):
+    """A frozen dataclass of plain numbers, so that a study can keep it."""
+
+    def apply(self, piece: Piece) -> Piece: ...
+
+    def in_words(self) -> str: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    fix: Fix
+    piece: Piece  # With the fix.
+    may_rock: bool = True
+
+    @property
+    def angle(self) -> float:
+        """The tip angle, continued below zero for a body that tips."""
+        check = self.piece.check
+        if check.result.tip_angle_deg is not None and not self._rocks:
+            return check.result.tip_angle_deg
+        return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent[0]))) - 0.01
+
+    @property
+    def _rocks(self) -> bool:
+        return not self.may_rock and self.piece.check.result.settle_angle_deg > _STILL_DEG
+
+    @property
+    def spare(self) -> float:
+        return self.angle - self.piece.settings.min_angle_deg
+
+    @property
+    def reaches(self) -> bool:
+        return self.piece.check.result.stands and not self._rocks
+
+
+def attempt(fix: Fix, piece: Piece, may_rock: bool = True) -> Trial:
+    checkpoint()
+    return Trial(fix, fix.apply(piece), may_rock)
+
+
+def find_size(
+    make: Callable[[float], Fix], piece: Piece, low: float, guess: float, high: float, may_rock: bool = True
+) -> Trial:
+    """The least size that reaches the target, if the angle grows with it; else the best that was seen."""
+    trials = {guess: attempt(make(guess), piece, may_rock)}
+    size = guess
+    while len(trials) < _MOST_TRIALS and not _WINDOW_DEG[0] <= trials[size].spare <= _WINDOW_DEG[1]:
+        low, high = (size, high) if trials[size].spare < SPARE_DEG else (low, size)
+        if low in trials and high in trials:
+            below, above = trials[low].spare, trials[high].spare
+            size = low + (high - low) * min(max((SPARE_DEG - below) / (above - below or 1), 0.15), 0.85)
+        else:  # Step out from the guess, and go to the end of the range if twice is not enough.
+            end = high if size == low else low
+            size += (end - size) * (0.1, 0.35, 1.0)[min(len(trials), 3) - 1]
+        if size in trials or low >= high:
+            break
+        trials[size] = attempt(make(size), piece, may_rock)
+    reaching = [size for size, trial in trials.items() if trial.reaches]
+    return trials[min(reaching)] if reaching else max(trials.values(), key=lambda trial: trial.angle)
+
+
+def first_good(trials: Iterable[Trial]) -> Trial | None:
+    """The first that reaches the target without going far past it; else whichever comes nearest."""
+    seen = []
+    for trial in trials:
+        if trial.reaches and trial.spare <= MOST_SPARE_DEG:
+            return trial
+        seen.append(trial)
+    return min(seen, key=lambda trial: (not trial.reaches, abs(trial.spare)), default=None)
+
+
+def estimator(check: Check) -> Callable[[Floats], Floats]:
+    """The tip angles for other centres of mass (n, 3). Which vertex touches does not depend on the centre."""
+    body, limit = check.body, math.radians(check.body.settings.lean_limit_deg)
+    points = within_reach(body.outer_points, np.array([0, 0, -1.0]), limit) + body.centre
+    headings = np.column_stack([np.cos(_AZIMUTHS), np.sin(_AZIMUTHS)])
+    rocks = limit * np.linspace(0.03, 1, _ROCKS) ** 2
+    reach, level = np.empty((2, len(headings), _ROCKS))
+    for index, heading in enumerate(headings):
+        ahead = points[:, :2] @ heading
+        touching = (np.outer(np.sin(rocks), ahead) - np.outer(np.cos(rocks), points[:, 2])).argmax(axis=1)
+        reach[index], level[index] = ahead[touching], points[touching, 2]
+    is_new = np.diff(reach, axis=1, prepend=-np.inf) != 0
+    rocked = np.maximum.accumulate(np.where(is_new, np.append(0, rocks[1:]), 0), axis=1)
+
+    def angles(centres: Floats) -> Floats:
+        blocks = []
+        for block in np.array_split(centres, len(centres) // 500 + 1):
+            checkpoint()
+            psi = np.arctan2(reach - (block[:, :2] @ headings.T)[..., None], block[:, 2, None, None] - level)
+            blocks.append((psi - rocked).max(axis=2).min(axis=1))
+        degrees: Floats = np.degrees(np.concatenate(blocks))
+        return degrees
+
+    return angles

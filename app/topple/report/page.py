@@ -1,0 +1,65 @@
+"""One self-contained HTML page, for one model or many. Everything that comes from a file is escaped."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+
+from topple import __version__
+from topple.assets import RESOURCES
+from topple.batch import Outcome
+from topple.settings import Settings
+from topple.words import (
+    COLUMNS,
+    assumptions,
+    cells,
+    explanation,
+    headline,
+    key_figures,
+    model_figures,
+    push_figures,
+    tally,
+)
+
+
+def report_page(outcomes: Sequence[Outcome], settings: Settings, remarks: Sequence[str] = ()) -> bytes:
+    title = Path(outcomes[0].file).name if len(outcomes) == 1 else f"{len(outcomes):,} models"
+    body = [_overview(outcomes)] if len(outcomes) > 1 else []
+    body += [_section(index, outcome) for index, outcome in enumerate(outcomes)]
+    style = (RESOURCES / "styles" / "report.css").read_text(encoding="utf-8")
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}: stability</title><style>{style}</style></head><body>"
+        f"<h1>Stability report</h1>{''.join(body)}<h2>Assumptions</h2>{_items([*remarks, *assumptions(settings)])}"
+        f"<footer>Made with Topple {__version__}.</footer></body></html>\n"
+    ).encode(errors="backslashreplace")
+
+
+def _overview(outcomes: Sequence[Outcome]) -> str:
+    rows = []
+    for index, outcome in enumerate(outcomes):
+        figures = "".join(f"<td>{escape(cell)}</td>" for cell in cells(outcome.result))
+        rows.append(f'<tr><td><a href="#model-{index}">{escape(outcome.file)}</a></td>{figures}</tr>')
+    head = "".join(f"<th>{name}</th>" for name in ("File", *COLUMNS))
+    summary = tally([outcome.result for outcome in outcomes])
+    return f'<p>{summary}</p><table class="overview"><tr>{head}</tr>{"".join(rows)}</table>'
+
+
+def _section(index: int, outcome: Outcome) -> str:
+    start, result = f'<section id="model-{index}"><h2>{escape(outcome.file)}</h2>', outcome.result
+    if result is None:
+        return f'{start}<p class="verdict tips"><b>Not checked</b>{escape(outcome.error)}</p></section>'
+    tables = "".join(
+        "<table>" + "".join(f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in figures) + "</table>"
+        for figures in (key_figures(result), model_figures(result), push_figures(result))
+    )
+    return (
+        f'{start}<p class="verdict {result.verdict}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
+        f'{_items(result.warnings, "warnings")}<div class="row">{outcome.pictures}</div>'
+        f'<div class="row">{tables}</div></section>'
+    )
+
+
+def _items(sentences: Iterable[str], kind: str = "") -> str:
+    items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
+    return items and f'<ul class="{kind}">{items}</ul>'

@@ -1,0 +1,31 @@
+"""Results as CSV, a row for each file."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from topple.batch import Outcome
+
+_KEYS = ("verdict", "tip_angle_deg", "settle_angle_deg", "mass_g", "volume", "units", "up", "push_force_n")
+_KEYS_AFTER = ("falls_towards", "confidence", "too_close_to_call")
+_VECTORS = ("size", "center_of_mass")
+
+
+def csv_table(outcomes: Iterable[Outcome]) -> bytes:
+    columns = [f"{key}_{axis}" for key in _VECTORS for axis in "xyz"]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, ["file", *_KEYS, *columns, *_KEYS_AFTER, "warnings", "error"], extrasaction="ignore")
+    writer.writeheader()
+    for outcome in outcomes:
+        row: dict[str, object] = {"error": outcome.error}
+        if result := outcome.result:
+            row |= result.to_dict() | dict(zip(columns, result.size + result.center_of_mass, strict=True))
+            row["warnings"] = " ".join(result.warnings)
+        writer.writerow({key: _as_text(value) for key, value in (row | {"file": outcome.file}).items()})
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")  # The mark tells Excel the encoding.
+
+
+def _as_text(value: object) -> object:
+    """A spreadsheet would run a text that begins like a formula."""
+    is_risky = isinstance(value, str) and (value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r"))
+    return f"'{value}" if is_risky else value
