@@ -71,10 +71,7 @@ class Body:
 
 
 def make_body(model: Model, settings: Settings) -> Body:
-    solid, up = model.solid, settings.up or model.mesh.up
-    units, scale = settings.units or model.mesh.units or "mm", 1.0
-    if settings.height_mm:
-        units, scale = "mm", settings.height_mm / solid.size["xyz".index(up[-1])]
+    solid, (up, units, scale) = model.solid, sizing(model, settings)
     millimetres = scale * MILLIMETRES[units]  # In one of the file's units.
     full, missing = np.zeros((2, 4, 4))
     for region, density in density_layers(model, settings):
@@ -88,6 +85,14 @@ def make_body(model: Model, settings: Settings) -> Body:
         raise ToppleError("The wall is too thin to weigh anything at this size; check the wall and the units.")
     frame = turn_matrix(settings.turn_deg) @ up_frame(up)
     return Body(model, settings, units, up, scale, frame, full - missing + weights, full + weights, weights)
+
+
+def sizing(model: Model, settings: Settings) -> tuple[str, str, float]:
+    """The up axis, the results' unit, and the scale from the file's numbers to that unit."""
+    up = settings.up or model.mesh.up
+    if settings.height_mm:
+        return up, "mm", settings.height_mm / float(model.solid.size["xyz".index(up[-1])])
+    return up, settings.units or model.mesh.units or "mm", 1.0
 
 
 def part_densities(model: Model, settings: Settings) -> dict[str, float]:

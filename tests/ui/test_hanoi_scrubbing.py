@@ -23,7 +23,7 @@ def test_dragging_the_slider_draws_that_step(window):
 
 def test_every_step_of_64_disks_is_in_reach(window):
     tab, slider = window.hanoi, window.hanoi.transport.slider
-    type_into(tab.disks, "64")
+    type_into(tab.puzzle.disks, "64")
     assert "585 billion years" in tab.transport.remark.text()
     type_into(tab.transport.entry, "2^63")
     press(Key.Key_Right)
@@ -54,7 +54,7 @@ def test_a_bad_entry_changes_nothing(window):
 
 def test_playing_both_ways(window, qtbot):
     tab = window.hanoi
-    choose(tab.goal, "C")
+    choose(tab.puzzle.goal, "C")
     choose(tab.transport.speed, "10,000")
     press(Key.Key_Space)
     qtbot.waitUntil(lambda: tab.board.scene.position == "CCCCCC")

@@ -1,30 +1,93 @@
 """`topple hanoi`."""
 
 import json
+import sys
 from argparse import ArgumentParser
+from pathlib import Path
 
-from topple.hanoi import move_at, moves, position_at
-from topple.hanoi.rules import check_disks
-from topple.hanoi.steps import parse_step
+from topple.errors import ToppleError
+from topple.hanoi.notation import MAX_CHARACTERS, read_moves
+from topple.hanoi.review import decode, read_text, review
+from topple.hanoi.rules import PEGS, Move
+from topple.hanoi.shortest import distance
+from topple.hanoi.solution import Solution, is_plain, solve
+from topple.hanoi.steps import duration, parse_step
+from topple.hanoi.towers import RULES
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple hanoi", description="Show any step of the Tower of Hanoi.")
-    parser.add_argument("disks", type=int)
-    parser.add_argument("--step", default="0")
-    parser.add_argument("--moves", action="store_true")
-    parser.add_argument("--to", default="B", type=str.upper)
+    parser = ArgumentParser(
+        "topple hanoi",
+        description="Show any step of the Tower of Hanoi. A position is a peg letter for each disk, largest first.",
+    )
+    parser.add_argument("disks", type=int, metavar="DISKS", help="1 to 1000")
+    what = parser.add_mutually_exclusive_group().add_argument
+    what("--step", default="0", metavar="K", help="such as 49, 1,000, 2^63, 0b1101 or 50%% (0)")
+    what("--find", metavar="POSITION", help="the step at which this position comes up")
+    what("--moves", action="store_true", help="print every move, one a line")
+    what("--review", metavar="FILE", help="find the first illegal and wasted moves in a list; - is standard input")
+    parser.add_argument("--from", dest="start", default="A", metavar="PEG|POSITION", help="the start (A)")
+    parser.add_argument("--to", dest="goal", metavar="PEG|POSITION", help="the goal (B)")
+    parser.add_argument("--pegs", type=int, default=3, metavar="N", help="3 to 6")
+    parser.add_argument("--rules", choices=RULES, default="classic")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args(arguments)
-    check_disks(options.disks)
+    goal = "B" if options.goal is None else options.goal
+    solution = solve(options.disks, options.start, goal, pegs=options.pegs, rules=options.rules)
+    if options.review is not None:
+        return _review(options.review, solution, options.goal is not None, options.json)
     if options.moves:
-        for each in moves(options.disks, "A", options.to):
-            print(each)
+        sys.stdout.writelines(f"{json.dumps(_as_object(m)) if options.json else m}\n" for m in solution.moves())
         return 0
-    total = 2**options.disks - 1
-    step = parse_step(options.step, total)
-    position, move = (at(options.disks, step, "A", options.to) for at in (position_at, move_at))
-    following = move and dict(zip(("disk", "from", "to"), move, strict=True))
-    facts = {"disks": options.disks, "step": str(step), "total_moves": str(total), "position": position}
-    print(json.dumps({**facts, "next_move": following}) if options.json else f"Step {step} of {total}: {position}")
+    step = parse_step(options.step, solution.total_moves) if options.find is None else solution.find(options.find)
+    if step is None:
+        raise ToppleError("The solution does not pass through that position; to go on from it, give it as --from.")
+    print(_as_json(solution, step) if options.json else _in_words(solution, step))
     return 0
+
+
+def _as_object(move: Move | None) -> dict[str, object] | None:
+    return None if move is None else {"disk": move.disk, "from": move.source, "to": move.target}
+
+
+def _as_json(solution: Solution, step: int) -> str:
+    return json.dumps(
+        {
+            "disks": len(solution.start),
+            "step": str(step),
+            "total_moves": str(solution.total_moves),
+            "position": solution.position_at(step),
+            "next_move": _as_object(solution.move_at(step)),
+            "proved_shortest": solution.is_proved_shortest,
+        }
+    )
+
+
+def _in_words(solution: Solution, step: int) -> str:
+    position, move, total = solution.position_at(step), solution.move_at(step), solution.total_moves
+    lines = [f"Step {step:,} of {total:,}: {position}"]
+    for peg in PEGS[: solution.pegs]:
+        lines.append(" ".join([f"  {peg} |", *(str(len(position) - i) for i, p in enumerate(position) if p == peg)]))
+    lines.append(f"{move.in_words()}. {duration(total - step)} left at one move a second." if move else "Solved.")
+    if not solution.is_proved_shortest:
+        lines.append("This is the Frame-Stewart solution, which is proved shortest only for 4 pegs.")
+    return "\n".join(lines)
+
+
+def _review(file: str, solution: Solution, has_goal: bool, as_json: bool) -> int:
+    if not is_plain(solution):
+        raise ToppleError("Lists are reviewed with three pegs and the classic rules; leave out --pegs and --rules.")
+    text = decode(sys.stdin.buffer.read(2 * MAX_CHARACTERS + 4)) if file == "-" else read_text(Path(file))
+    done = review(read_moves(text, solution.start), solution.start, solution.goal if has_goal else None)
+    facts = {
+        "solves": done.solves,
+        "goal": done.goal,
+        "position": done.position_at(done.total_moves),
+        "legal_moves": done.total_moves,
+        "minimum_moves": str(distance(done.start, done.goal)),
+        "first_illegal_move": done.total_moves + 1 if done.illegal else None,
+        "first_wasted_move": None if done.wasted_step is None else done.wasted_step + 1,
+        "remarks": done.in_words(),
+    }
+    print(json.dumps(facts) if as_json else "\n".join([*done.in_words(), f"The goal is {done.goal}."]))
+    return int(not done.solves)

@@ -38,7 +38,7 @@ def encode(suffix: str, solid: Arrays, modifier: Arrays | None, printed: tuple[f
     scene = trimesh.Scene()
     upright = trimesh.Trimesh(vertices @ up_frame("y"), faces, process=False)
     scene.add_geometry(upright, node_name="Model", transform=np.diag([0.001] * 3 + [1]))
-    return bytes(scene.export(file_type="glb"))
+    return bytes(scene.export(file_type="glb"))  # type: ignore[no-untyped-call]
 
 
 def _rows(pattern: bytes, rows: Floats | Ints) -> bytes:

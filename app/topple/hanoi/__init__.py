@@ -2,5 +2,6 @@
 
 from topple.hanoi.classic import move_at, moves, position_at
 from topple.hanoi.rules import Move
+from topple.hanoi.solution import Solution, solve
 
-__all__ = ["Move", "move_at", "moves", "position_at"]
+__all__ = ["Move", "Solution", "move_at", "moves", "position_at", "solve"]

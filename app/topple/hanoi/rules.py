@@ -45,3 +45,32 @@ def check_disks(disks: int) -> None:
 def check_step(step: int, total: int) -> None:
     if not isinstance(step, int) or not 0 <= step <= total:
         raise ToppleError(f"There is no such step; give a whole number from 0 to {total}.")
+
+
+def why_illegal(position: str, source: str, target: str) -> str:
+    """Why the top disk of `source` cannot go to `target` under the classic rules; nothing if it can."""
+    disk, below = top_disk(position, source), top_disk(position, target)
+    if disk is None:
+        return f"Peg {source} is empty."
+    if source == target:
+        return f"Disk {disk} is on {source} already."
+    if below is not None and below < disk:
+        return f"Disk {disk} cannot go on disk {below}, which is smaller."
+    return ""
+
+
+def parse_position(text: str, disks: int | None = None, pegs: int = 3) -> str:
+    """A letter for each disk, or with `disks` given, one letter for a whole tower."""
+    position = "".join(str(text).split()).upper()
+    if not position or not set(position) <= set(PEGS[:pegs]):
+        raise ToppleError(
+            f"Write a position as one letter from A to {PEGS[pegs - 1]} for each disk, largest first, "
+            f"not {str(text)[:40]!r}."
+        )
+    if disks and len(position) not in (1, disks):
+        raise ToppleError(f"That position has {len(position)} letters; give one for each of the {disks} disks.")
+    return position * (disks if disks and len(position) == 1 else 1)
+
+
+def is_tower(position: str) -> bool:
+    return len(set(position)) == 1

@@ -52,6 +52,13 @@ def areas_and_volumes(vertices: Floats, faces: Ints) -> tuple[Floats, Floats]:
     return np.concatenate(areas), np.concatenate(volumes)
 
 
+def prism_terms(triangles: Floats) -> tuple[Floats, Floats]:
+    """For triangles (n, 3, 3), each prism's signed volume, and that times its centre of mass."""
+    areas, z = area_vectors(triangles)[:, 2], triangles[..., 2:]
+    firsts = (triangles.sum(axis=1) * z.sum(axis=1) + (triangles * z).sum(axis=1)) / [12, 12, 24]
+    return areas * z.sum(axis=(1, 2)) / 3, areas[:, None] * firsts
+
+
 def area_vectors(triangles: Floats) -> Floats:
     """For triangles (n, 3, 3), the normals with the areas as their lengths."""
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2

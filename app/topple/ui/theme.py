@@ -5,7 +5,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -89,6 +89,12 @@ def font(pixels: float, bold: bool = False) -> QFont:
     chosen = QGuiApplication.font()
     chosen.setPixelSize(max(1, round(pixels)))
     chosen.setBold(bold)
+    return chosen
+
+
+def code_font(pixels: int) -> QFont:
+    chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    chosen.setPixelSize(pixels)
     return chosen
 
 

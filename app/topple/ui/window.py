@@ -57,7 +57,10 @@ class Window(QMainWindow):
         return self._stability
 
     def open_paths(self, paths: Sequence[Path], settings: Settings | None = None) -> None:
-        if paths:
+        if len(paths) == 1 and paths[0].suffix.lower() in (".txt", ".csv", ".log", ".out"):
+            self.tabs.setCurrentIndex(0)
+            self.hanoi.open_list(paths[0])
+        elif paths:
             self.stability().open_paths(paths, settings)
 
     def ask_for_models(self) -> None:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.rules import PEGS, Move
+from topple.hanoi.rules import PEGS, Move, is_tower, top_disk
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, pen, rounded, write
 
@@ -21,6 +21,7 @@ class Scene:
     goal: str
     pegs: int = 3
     arrow: Move | None = None
+    held: str | None = None  # The peg whose top disk is in the player's hand.
 
 
 def disk_colour(disk: int, disks: int) -> QColor:
@@ -32,9 +33,15 @@ def disk_colour(disk: int, disks: int) -> QColor:
 
 
 class Board(QWidget):
+    touched = Signal(str)  # A peg was pressed, or a disk was dragged to it.
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Pegs and disks")
+        self._lit: range | None = None
+        self._pressed: QPointF | None = None
+        self._dragged: QPointF | None = None
+        self._was_lifted = False
         self.setMinimumSize(360, 220)
         self.scene = Scene("A", "B")
         self._flown: Move | None = None
@@ -46,12 +53,36 @@ class Board(QWidget):
     def show_scene(self, scene: Scene, flown: Move | None = None, seconds: float = 0.25) -> None:
         """Show a scene at once, cutting short any flight; with `flown`, that disk is seen to arrive."""
         self.flight.stop()
-        self.scene, self._flown = scene, flown
-        if flown:
+        self._was_lifted = self.scene.held is not None
+        self.scene, self._flown = scene, None if self._dragged else flown
+        if self._flown:
             self.flight.setDuration(round(1000 * seconds))
             self.flight.start()
         self.setAccessibleDescription(f"Position {scene.position}, largest disk first.")
         self.update()
+
+    def highlight(self, disks: range | None) -> None:
+        self._lit = disks
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = None
+        if event.button() == Qt.MouseButton.LeftButton and event.position().y() > self._peg_top - 2 * self._thickness:
+            self._pressed = event.position()
+            self.touched.emit(self._peg_at(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.scene.held and self._pressed and (event.position() - self._pressed).manhattanLength() > 6:
+            self._dragged = event.position()
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragged and self.scene.held:
+            self.touched.emit(self._peg_at(event.position()))
+        self._dragged = None
+
+    def _peg_at(self, point: QPointF) -> str:
+        return min(PEGS[: self.scene.pegs], key=lambda peg: abs(self.peg_x(peg) - point.x()))
 
     def _land(self) -> None:
         self._flown = None
@@ -78,9 +109,9 @@ class Board(QWidget):
     def peg_x(self, peg: str) -> float:
         return self.width() / 2 + (PEGS.index(peg) - (self.scene.pegs - 1) / 2) * self._column
 
-    def disk_box(self, disk: int, peg: str | None = None) -> QRectF:
-        """Where a disk lies, or would lie on another peg."""
-        position = self.scene.position
+    def disk_box(self, disk: int, peg: str | None = None, position: str | None = None) -> QRectF:
+        """Where a disk lies, or would lie on another peg or in another position."""
+        position = position or self.scene.position
         peg = peg or position[-disk]
         widest = self._column - (16 if self._thickness >= _THINNEST_NUMBERED else 44)
         narrowest = min(max(22, self._thickness * 1.7), widest / 2)
@@ -95,6 +126,15 @@ class Board(QWidget):
             if self.scene.arrow and not self._flown:
                 self._paint_arrow(painter, self.scene.arrow)
             self._paint_disks(painter)
+            if not is_tower(self.scene.goal):
+                self._paint_goal(painter)
+
+    def _paint_goal(self, painter: QPainter) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(pen(tint(theme().text, 0.55), 1, dashed=True))
+        for disk in range(1, len(self.scene.goal) + 1):
+            box = self.disk_box(disk, position=self.scene.goal)
+            painter.drawRoundedRect(box, box.height() * 0.42, box.height() * 0.42)
 
     def _paint_pegs(self, painter: QPainter) -> None:
         scene, colours, floor = self.scene, theme(), self._floor
@@ -124,12 +164,18 @@ class Board(QWidget):
         arrow_head(painter, bend, tip, 12, theme().accent)
 
     def _paint_disks(self, painter: QPainter) -> None:
-        flown = self._flown
+        flown, held = self._flown, self.scene.held
+        aloft = flown.disk if flown else top_disk(self.scene.position, held) if held else None
         for disk in range(len(self.scene.position), 0, -1):
-            if not flown or disk != flown.disk:
+            if disk != aloft:
+                painter.setOpacity(1 if self._lit is None or disk in self._lit else 0.22)
                 self._paint_disk(painter, disk, self.disk_box(disk))
-        if flown:
-            self._paint_disk(painter, flown.disk, self._flying_box(flown))
+        painter.setOpacity(1)
+        if aloft:
+            box = self._flying_box(flown) if flown else self.disk_box(aloft)
+            if not flown:
+                box.moveCenter(self._dragged or QPointF(box.center().x(), self._peg_top - self._thickness / 2))
+            self._paint_disk(painter, aloft, box)
 
     def _flying_box(self, move: Move) -> QRectF:
         """Lift, travel and drop, along one path with rounded corners."""
@@ -137,7 +183,7 @@ class Board(QWidget):
         start, end = self.disk_box(move.disk, move.source).center(), box.center()
         clear = self._peg_top - self._thickness / 2
         top, bend = clear - 14, 24 if end.x() > start.x() else -24
-        path = QPainterPath(start)
+        path = QPainterPath(QPointF(start.x(), clear) if self._was_lifted else start)
         path.lineTo(start.x(), clear)
         path.quadTo(start.x(), top, start.x() + bend, top)
         path.lineTo(end.x() - bend, top)

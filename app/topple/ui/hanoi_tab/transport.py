@@ -89,6 +89,11 @@ class Transport(QWidget):
         self._set_direction(direction)
         self._timer.start()
 
+    def focus_entry(self) -> None:
+        self.pause()
+        self.entry.setFocus()
+        self.entry.selectAll()
+
     def pause(self) -> None:
         self._timer.stop()
         self._set_direction(0)

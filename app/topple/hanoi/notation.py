@@ -1,0 +1,110 @@
+"""Lists of moves as people and their programs write them."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from topple.counting import counted
+from topple.errors import ToppleError
+
+MAX_MOVES, MAX_CHARACTERS = 300_000, 30_000_000
+# Names for the left, middle and right peg. The first that fits is used.
+_READINGS = [
+    ("a", "b", "c"),
+    ("1", "2", "3"),
+    ("0", "1", "2"),
+    ("l", "m", "r"),
+    ("l", "c", "r"),
+    ("x", "y", "z"),
+    ("s", "a", "d"),
+    ("s", "a", "t"),
+]
+_WORDS = {"left": "a", "middle": "b", "right": "c", "center": "b", "centre": "b", "source": "a", "start": "a"}
+_WORDS |= {"auxiliary": "b", "aux": "b", "spare": "b", "helper": "b", "temp": "b"}
+_WORDS |= {"destination": "c", "dest": "c", "target": "c"}
+_PEG = rf"\b({'|'.join(_WORDS)}|[a-z]|\d{{1,4}})\b"
+_FILLER = re.compile(r"\b(?:the|peg|rod|pole|tower|stack|needle|post|pin)(?:\b|(?=[_\d]))_?|[\"'`*#]")
+_COUNTER = re.compile(r"^\s*(?:step|move)?\s*\d+\s*[.:)]\s*(?=\S)")
+_ARROW = re.compile(rf"(?:\b(\d{{1,4}})\b[\s:,]+(?:from\s+)?)?{_PEG}\s*(?:[-=–—]+>?|>|→|⇒|\bto\b)\s*{_PEG}")
+_BARE = re.compile(rf"(?:(?:move )?(?:dis[kc] )?(\d{{1,4}}) )?{_PEG} {_PEG}")
+
+
+class Entry(NamedTuple):
+    line: int
+    disk: int | None
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]
+    remarks: list[str]  # On how it was read.
+
+
+def read_moves(text: str, start: str = "A") -> Listing:
+    """`start` is the position that the moves begin from; it decides between numbering from 0 and from 1."""
+    if len(text) > MAX_CHARACTERS:
+        raise _too_long()
+    found: list[Entry] = []
+    skipped = []
+    for number, line in enumerate(text.lower().splitlines(), 1):
+        moves = _moves_in(line)
+        found += [Entry(number, int(disk) if disk else None, source, target) for disk, source, target in moves]
+        if not moves and line.strip():
+            skipped.append(number)
+        if len(found) > MAX_MOVES:
+            raise _too_long()
+    if not found:
+        raise ToppleError("There are no moves in it; write one a line, like A->C, 0-2 or 1 A C.")
+    entries, remarks = _with_pegs(found, start)
+    if skipped:
+        remarks.append(f"Passed over {counted(len(skipped), 'line')} with no move, from line {skipped[0]:,}.")
+    disks = [entry.disk for entry in entries]
+    if len(disks) > 2 and disks in (list(range(len(disks))), list(range(1, len(disks) + 1))):  # A count of moves.
+        entries = [entry._replace(disk=None) for entry in entries]
+    elif 0 in disks:
+        entries = [entry if entry.disk is None else entry._replace(disk=entry.disk + 1) for entry in entries]
+        remarks.append("The disks are numbered from 0 in the list, and from 1 here.")
+    return Listing(entries, remarks)
+
+
+def _moves_in(line: str) -> list[tuple[str, str, str]]:
+    """Each move's disk, if it is named, and its two pegs."""
+    line = _COUNTER.sub("", " ".join(_FILLER.sub(" ", line).split()))
+    if moves := _ARROW.findall(line):
+        return moves
+    if re.fullmatch(r"[abc]{2}(?:[ ,;]+[abc]{2})*[ ,;]*", line):
+        return [("", source, target) for source, target in re.findall(r"([abc])([abc])", line)]
+    groups = [
+        re.sub(r"[ ,:]+", " ", group).strip()
+        for group in re.split(r"[()\[\]{}]" if re.search(r"[(\[{]", line) else r"\0", line.replace(";", ","))
+    ]
+    matches = [_BARE.fullmatch(group) for group in groups if group and group != "move"]
+    return [(match[1], match[2], match[3]) for match in matches if match] if all(matches) else []
+
+
+def _with_pegs(entries: list[Entry], start: str) -> tuple[list[Entry], list[str]]:
+    names = {name for entry in entries for name in entry[2:]}
+    short = {_WORDS.get(name, name) for name in names}
+    reading = max(_READINGS, key=lambda pegs: (len(short & set(pegs)), _can_begin(pegs, entries[0], start)))
+    peg = {name: "ABC"[reading.index(own)] for name in names if (own := _WORDS.get(name, name)) in reading}
+    for entry in entries:
+        if unknown := [name for name in entry[2:] if name not in peg]:
+            raise ToppleError(
+                f"Line {entry.line:,} names peg {unknown[0].upper()}, but the others are "
+                f"{', '.join(reading).upper()}; use three pegs, named in one way."
+            )
+    read_as = ", ".join(
+        f"{name.upper() if len(name) == 1 else name} as {peg[name]}" for name in sorted(peg, key=peg.__getitem__)
+    )
+    remarks = [] if names <= set("abc") else [f"Pegs are read so: {read_as}."]
+    return [entry._replace(source=peg[entry.source], target=peg[entry.target]) for entry in entries], remarks
+
+
+def _can_begin(pegs: tuple[str, str, str], first: Entry, start: str) -> bool:
+    return first.source in pegs and "ABC"[pegs.index(first.source)] in start
+
+
+def _too_long() -> ToppleError:
+    return ToppleError(f"The list is past the limit of {MAX_MOVES:,} moves; try it with fewer disks.")

@@ -1,0 +1,132 @@
+"""Going through somebody's list of moves: where it first breaks a rule, and where it first wastes a move."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from topple.counting import counted
+from topple.errors import ToppleError
+from topple.hanoi.notation import MAX_CHARACTERS, Entry, Listing
+from topple.hanoi.rules import Move, after, check_step, top_disk, why_illegal
+from topple.hanoi.shortest import distance
+from topple.hanoi.solution import Solution
+
+_STRIDE = 128  # Moves between the positions that are kept.
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """The legal moves, up to the first that is not. Steps count the moves before the one that they name."""
+
+    start: str
+    goal: str
+    legal: list[Move]
+    illegal: Entry | None
+    reason: str
+    wasted_step: int | None
+    listing: Listing
+    _kept: list[str]
+    pegs: int = 3
+
+    @property
+    def total_moves(self) -> int:
+        return len(self.legal)
+
+    @property
+    def solves(self) -> bool:
+        return not self.illegal and self.position_at(self.total_moves) == self.goal
+
+    def position_at(self, step: int) -> str:
+        check_step(step, self.total_moves)
+        position = self._kept[step // _STRIDE]
+        for move in self.legal[step - step % _STRIDE : step]:
+            position = after(position, move)
+        return position
+
+    def move_at(self, step: int) -> Move | None:
+        return self.legal[step] if step < self.total_moves else None
+
+    def large_moves(self, first: int, last: int, apart: int) -> list[tuple[int, int]]:
+        """The step and disk of the largest move in each stretch of `apart` steps."""
+        disks, apart = self._disks, max(apart // 2, 1)
+        largest = [(step, max(disks[step : step + apart])) for step in range(first, min(last, len(disks)), apart)]
+        return [(disks.index(disk, step), disk) for step, disk in largest]
+
+    @cached_property
+    def _disks(self) -> list[int]:
+        return [move.disk for move in self.legal]
+
+    def in_words(self) -> list[str]:
+        minimum, left = distance(self.start, self.goal), distance(self.position_at(self.total_moves), self.goal)
+        if self.illegal:
+            said = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
+        elif left:
+            said = [f"Every move is legal, but it stops {counted(left, 'move')} short of the goal."]
+        else:
+            how = "the minimum" if self.total_moves == minimum else f"where {minimum:,} would do"
+            said = [f"It solves the puzzle in {counted(self.total_moves, 'move')}, {how}."]
+        if (step := self.wasted_step) is not None:
+            said.append(f"Move {step + 1:,} (line {self.listing.entries[step].line:,}) is the first that is wasted.")
+        return said + self.listing.remarks
+
+
+def review(listing: Listing, start: str, goal: str | None = None) -> Review:
+    """Without a goal, it is the peg that the list ends on, or else heads for the longest."""
+    legal: list[Move] = []
+    position, kept, illegal, reason = start, [start], None, ""
+    for entry in listing.entries:
+        disk, reason = top_disk(position, entry.source), why_illegal(position, entry.source, entry.target)
+        if disk and entry.disk not in (None, disk):
+            reason = f"It names disk {entry.disk}, but disk {disk} is on top of {entry.source}."
+        if reason or not disk:
+            illegal = entry
+            break
+        legal.append(Move(disk, entry.source, entry.target))
+        position = after(position, legal[-1])
+        if not len(legal) % _STRIDE:
+            kept.append(position)
+    goals = [goal] if goal else [peg * len(start) for peg in "BCA" if peg * len(start) != start]
+    efficient = {each: _efficient_moves(start, each, legal) for each in goals}
+    goal = max(goals, key=lambda each: (each[0] == position[0] != start[0], efficient[each]))
+    wasted = efficient[goal] if efficient[goal] < len(legal) else None
+    return Review(start, goal, legal, illegal, reason, wasted, listing, kept)
+
+
+def guess_disks(listing: Listing) -> int | None:
+    """From the largest disk that is named, or from a length that is the minimum for some number of disks."""
+    count = len(listing.entries)
+    named = max(entry.disk or 0 for entry in listing.entries)
+    return named or (count.bit_length() if count & (count + 1) == 0 else None)
+
+
+def read_text(path: Path) -> str:
+    try:
+        if not path.is_file():
+            path.stat()
+            raise ToppleError(f"{path} is not a file; choose a text file of moves.")
+        with path.open("rb") as stream:
+            return decode(stream.read(2 * MAX_CHARACTERS + 4))
+    except OSError as error:
+        raise ToppleError(f"Cannot open {path} ({error.strerror}); check its name.") from error
+
+
+def decode(data: bytes) -> str:
+    """PowerShell saves a program's output as UTF-16."""
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return data.decode("utf-16", "replace")
+    if 0 in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    return data.decode("utf-8-sig", "replace")
+
+
+def _efficient_moves(position: str, goal: str, moves: list[Move]) -> int:
+    """How many moves in a row each bring the goal one nearer."""
+    best = Solution(position, goal).moves()
+    for count, move in enumerate(moves):
+        following = after(position, move)
+        if move != next(best, None):
+            if distance(following, goal) >= distance(position, goal):
+                return count
+            best = Solution(following, goal).moves()  # It took the other of two shortest ways.
+        position = following
+    return len(moves)

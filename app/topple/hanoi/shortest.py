@@ -1,0 +1,42 @@
+"""The shortest way between any two positions on three pegs, in time proportional to the number of disks.
+
+Disks that agree at the large end never move. The largest that differs moves once, with all smaller ones
+gathered on the third peg, or twice, by way of the third peg. Either can be the shorter.
+"""
+
+from topple.hanoi.rules import Move, third_peg
+from topple.hanoi.towers import Call, Item, length, tower_call
+
+
+def shortest_plan(start: str, goal: str) -> list[Item]:
+    index = next((i for i, (a, b) in enumerate(zip(start, goal, strict=True)) if a != b), None)
+    if index is None:
+        return []
+    disk, source, target = len(start) - index, start[index], goal[index]
+    spare, before, wanted = third_peg(source, target), start[index + 1 :], goal[index + 1 :]
+    once = [*_gather(before, spare), Move(disk, source, target), *_scatter(spare, wanted)]
+    stopover = Move(disk, source, spare), tower_call(disk - 1, target, source), Move(disk, spare, target)
+    return min(once, [*_gather(before, target), *stopover, *_scatter(source, wanted)], key=_moves_in)
+
+
+def distance(start: str, goal: str) -> int:
+    return _moves_in(shortest_plan(start, goal))
+
+
+def _moves_in(items: list[Item]) -> int:
+    return sum(length(item, "classic") for item in items)
+
+
+def _gather(position: str, peg: str) -> list[Item]:
+    """From a position to a tower on `peg`."""
+    backwards: list[Item] = []
+    for disk, own in zip(range(len(position), 0, -1), position, strict=True):
+        if own != peg:
+            spare = third_peg(own, peg)
+            backwards += [Call(disk - 1, spare, peg, own), Move(disk, own, peg)]
+            peg = spare
+    return backwards[::-1]
+
+
+def _scatter(peg: str, position: str) -> list[Item]:
+    return [item._replace(source=item.target, target=item.source) for item in reversed(_gather(position, peg))]

@@ -1,0 +1,90 @@
+"""Moving a whole tower under each set of rules, as a recursion whose lengths are known beforehand."""
+
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from topple.hanoi.rules import MAX_DISKS, PEGS, Move
+
+RULES = ("classic", "cyclic", "adjacent")
+_FORBIDDEN = {"classic": (), "cyclic": ("BA", "CB", "AC"), "adjacent": ("AC", "CA")}
+
+
+class Call(NamedTuple):
+    """Move the disks above `low`, up to `high`, from `source` to `target`, with the help of `spares`."""
+
+    high: int
+    source: str
+    target: str
+    spares: str
+    low: int = 0
+
+
+Item = Call | Move
+
+
+def tower_call(disks: int, source: str, target: str, pegs: int = 3) -> Call:
+    return Call(disks, source, target, "".join(peg for peg in PEGS[:pegs] if peg not in (source, target)))
+
+
+def plan(call: Call, rules: str) -> tuple[Item, ...]:
+    """What a call of one or more disks does."""
+    high, source, target, spares, low = call
+    spare, others = spares[0], spares[1:]
+    if others and high - low > 1:  # Frame and Stewart: park some, move the rest with one peg fewer.
+        split = low + _frame_stewart(len(spares))[1][high - low]
+        return (
+            Call(split, source, spare, target + others, low),
+            Call(high, source, target, others, split),
+            Call(split, spare, target, source + others, low),
+        )
+    if source + target in _FORBIDDEN[rules]:  # The largest disk must stop over on the third peg.
+        across, back = Call(high - 1, source, target, spare, low), Call(high - 1, target, source, spare, low)
+        return across, Move(high, source, spare), back, Move(high, spare, target), across
+    return (
+        Call(high - 1, source, spare, target, low),
+        Move(high, source, target),
+        Call(high - 1, spare, target, source, low),
+    )
+
+
+def length(item: Item, rules: str) -> int:
+    if isinstance(item, Move):
+        return 1
+    if len(item.spares) > 1:
+        return _frame_stewart(len(item.spares))[0][item.high - item.low]
+    if rules == "classic":
+        return (1 << (item.high - item.low)) - 1
+    return _restricted(rules)[item.high][item.source + item.target]
+
+
+@cache
+def _frame_stewart(spares: int) -> tuple[list[int], list[int]]:
+    """For each number of disks, the moves and how many disks to park.
+
+    Both terms of 2 moves[parked] + fewer[rest] are convex, so each further disk joins whichever costs less.
+    """
+    fewer = _frame_stewart(spares - 1)[0] if spares > 2 else [2**n - 1 for n in range(MAX_DISKS + 1)]
+    moves, parked = [0, 1], [0, 0]
+    for disks in range(2, MAX_DISKS + 1):
+        cost, best = min((2 * moves[k] + fewer[disks - k], k) for k in (max(parked[-1], 1), parked[-1] + 1))
+        moves.append(cost)
+        parked.append(best)
+    return moves, parked
+
+
+@cache
+def _restricted(rules: str) -> list[dict[str, int]]:
+    """For each number of disks, the moves between each two of three pegs."""
+    table = [{a + b: 0 for a, b in permutations("ABC", 2)}]
+    for _ in range(MAX_DISKS):
+        less = table[-1]
+        table.append(
+            {
+                a + b: 2 * less[a + b] + less[b + a] + 2
+                if a + b in _FORBIDDEN[rules]
+                else less[a + c] + 1 + less[c + b]
+                for a, b, c in permutations("ABC")
+            }
+        )
+    return table

@@ -1,0 +1,236 @@
+"""Every position as a point of the Sierpinski triangle. The view is kept in exact fractions of an edge."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from topple.hanoi.sierpinski import CORNERS, Place, Window, bridges, clipped, place_of, position_near, triangles_in
+from topple.ui.hanoi_tab.ruler import ZOOM_KEYS
+from topple.ui.theme import code_font, font, theme
+from topple.ui.widgets.drawing import Colour, dot, pen, write
+from topple.ui.widgets.layout import button, column, described, label, row
+
+_RISE = math.sqrt(3) / 2
+_SMALLEST_PIXELS, _LONGEST_EDGE_PIXELS = 5, 64
+_TILE_LEVELS = 4  # The smallest triangles are drawn 3^4 at a time.
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (1, 0),
+    Qt.Key.Key_Right: (-1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class Map(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart = Chart()
+        remark = label("Each point is a position, and each edge a move. Click a point to start from it.", "muted", True)
+        buttons = row(
+            button("Whole map", self.chart.show_all),
+            button("Close-up", lambda: self.chart.zoom(200)),
+            None,
+            described(button("−", lambda: self.chart.zoom(-2)), "Zoom out"),
+            described(button("+", lambda: self.chart.zoom(2)), "Zoom in"),
+        )
+        self.setLayout(column(self.chart, buttons, remark, grow=self.chart))
+
+
+class Chart(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(
+            self, "Map of all positions", "Drag or arrow keys pan; the wheel, + and - zoom; Enter picks the middle."
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._position, self._goal = "A", "B"
+        self._path: Sequence[str] = ()
+        self._places: list[Place] = []
+        self._trail: list[Place] = []
+        self._pressed = self._last = QPointF()
+        self.show_all()
+
+    def show_position(self, position: str, goal: str, path: Sequence[str], trail: Sequence[str] = ()) -> None:
+        """`path` and `trail` are positions joined by straight runs of edges: the solution, and a player's moves."""
+        before, self._position, self._goal = self._position, position, goal
+        if path is not self._path:
+            self._path, self._places = path, list(map(place_of, path))
+        self._trail = list(map(place_of, trail))
+        if len(before) != len(position):
+            self.show_all()
+        elif before != position and not QRectF(self.rect()).contains(self.pixel_of(place_of(position))):
+            self._centre = Fraction(place_of(position)[0]), Fraction(place_of(position)[1])
+        self.update()
+
+    def show_all(self) -> None:
+        self._zoom, self._centre = 1.0, (Fraction(self._side, 4), Fraction(self._side, 4))
+        self.update()
+
+    def zoom(self, notches: float, at: QPointF | None = None) -> None:
+        """About a pixel, or else about the current position."""
+        here = place_of(self._position)
+        most = max(1, self._zoom * _LONGEST_EDGE_PIXELS / self._edge)
+        zoom = min(self._zoom * 2 ** (notches / 2), most)
+        if zoom <= 1:
+            self.show_all()
+            return
+        on_marker = at is None or (at - self.pixel_of(here)).manhattanLength() < 16  # A pixel may hide billions.
+        fixed = (Fraction(here[0]), Fraction(here[1])) if on_marker or at is None else self._place_at(at)
+        keep = Fraction(0) if at is None else Fraction(self._zoom / zoom)
+        u, v = (Fraction(round((f + (c - f) * keep) * 256), 256) for f, c in zip(fixed, self._centre, strict=True))
+        self._zoom, self._centre = zoom, (u, v)
+        self.update()
+
+    def pixel_of(self, place: Place) -> QPointF:
+        (u, v), (cu, cv) = place, self._centre
+        du, dv = (
+            (u * cu.denominator - cu.numerator) / cu.denominator,
+            (v * cv.denominator - cv.numerator) / cv.denominator,
+        )
+        return QPointF(self.width() / 2, self.height() / 2) + _offset(du, dv, self._edge)
+
+    @property
+    def _side(self) -> int:
+        return (1 << len(self._position)) - 1
+
+    @property
+    def _edge(self) -> float:
+        """In pixels."""
+        return max(min(self.width() - 50, (self.height() - 60) / _RISE), 40) * self._zoom / self._side
+
+    def _place_at(self, pixel: QPointF) -> tuple[Fraction, Fraction]:
+        across, down = (pixel.x() - self.width() / 2) / self._edge, (pixel.y() - self.height() / 2) / self._edge / _RISE
+        u, v = (Fraction(round((down / 2 + sign * across) * 256), 256) for sign in (-1, 1))
+        return self._centre[0] + u, self._centre[1] + v
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._last = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pan(event.position() - self._last)
+        self._last = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (event.position() - self._pressed).manhattanLength() < 4:
+            self._choose(event.position(), 20)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(event.angleDelta().y() / 120, event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self._pan(QPointF(*_ARROWS[event.key()]) * 20)
+        elif event.key() in ZOOM_KEYS:
+            self.zoom(2 * ZOOM_KEYS[event.key()], QRectF(self.rect()).center())
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose(QRectF(self.rect()).center(), math.inf)
+        else:
+            event.ignore()
+
+    def _pan(self, pixels: QPointF) -> None:
+        u, v = (
+            min(max(c, Fraction(0)), Fraction(self._side))
+            for c in self._place_at(QRectF(self.rect()).center() - pixels)
+        )
+        self._centre = u, v
+        self.update()
+
+    def _choose(self, pixel: QPointF, within: float) -> None:
+        u, v = self._place_at(pixel)
+        near = [
+            position_near((math.floor(u) + i, math.floor(v) + j), len(self._position)) for i in (0, 1) for j in (0, 1)
+        ]
+        gap, position = min((QLineF(pixel, self.pixel_of(place_of(each))).length(), each) for each in near)
+        if gap <= within:
+            self.chosen.emit(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme()
+        us, vs = zip(
+            *(self._place_at(QPointF(x, y)) for x in (0, self.width()) for y in (0, self.height())), strict=True
+        )
+        window = (math.floor(min(us)) - 1, math.ceil(max(us)) + 1, math.floor(min(vs)) - 1, math.ceil(max(vs)) + 1)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_graph(painter, window)
+            self._paint_route(painter, window, self._places, colours.accent)
+            self._paint_route(painter, window, self._trail, colours.precarious)
+            if self._edge > 34:
+                self._paint_names(painter, window)
+            painter.setFont(font(12, bold=True))
+            for peg, (u, v) in zip("ABC", CORNERS, strict=True):
+                at = self.pixel_of((u * self._side, v * self._side)) + QPointF(0, 22 if u + v else -20)
+                if QRectF(self.rect()).contains(at):
+                    write(painter, QRectF(at.x() - 30, at.y() - 9, 60, 18), f"all {peg}", colours.muted)
+            for position, radius, fill, rim in (
+                (self._goal, 6, colours.panel, colours.accent),
+                (self._position, 7, colours.text, colours.panel),
+            ):
+                if QRectF(self.rect()).contains(at := self.pixel_of(place_of(position))):
+                    dot(painter, at, radius, fill, rim)
+            if self.hasFocus():
+                dot(painter, QRectF(self.rect()).center(), 9, "transparent", colours.accent)
+
+    def _paint_graph(self, painter: QPainter, window: Window) -> None:
+        disks, edge = len(self._position), self._edge
+        smallest = min(max(math.ceil(math.log2(_SMALLEST_PIXELS / edge)), 1), disks)
+        tile = min(smallest + _TILE_LEVELS - 1, disks)
+        painter.setPen(pen(theme().faint))
+        for top, level in triangles_in(window, disks, tile):
+            if level == tile:
+                painter.translate(self.pixel_of(top))
+                painter.drawLines(_tile(tile, smallest, edge))
+                painter.translate(-self.pixel_of(top))
+            elif edge > 0.5:
+                for bridge in bridges(top, level):
+                    if ends := clipped(*bridge, window):
+                        painter.drawLine(*map(self.pixel_of, ends))
+
+    def _paint_route(self, painter: QPainter, window: Window, places: list[Place], colour: Colour) -> None:
+        painter.setPen(pen(colour, 3))
+        shortest, start = 0.5 / self._edge, places[0] if places else None
+        for one, other in pairwise(places):
+            if start and abs(other[0] - start[0]) + abs(other[1] - start[1]) >= shortest:
+                if ends := clipped(one, other, window):
+                    painter.drawLine(*map(self.pixel_of, ends))
+                start = other
+
+    def _paint_names(self, painter: QPainter, window: Window) -> None:
+        disks, colours = len(self._position), theme()
+        painter.setFont(code_font(9))
+        tops = [top for top, level in triangles_in(window, disks, 1) if level == 1]
+        for place in ((u + du, v + dv) for u, v in tops for du, dv in CORNERS):
+            if QRectF(self.rect()).contains(at := self.pixel_of(place)):
+                name = position_near(place, disks)
+                dot(painter, at, 3, colours.muted)
+                write(
+                    painter,
+                    QRectF(at.x() - 20, at.y() + 4, 40, 12),
+                    name if disks < 6 else f"…{name[-4:]}",
+                    colours.text,
+                )
+
+
+def _offset(du: float, dv: float, edge: float) -> QPointF:
+    return QPointF((dv - du) / 2 * edge, (du + dv) * _RISE * edge)
+
+
+@lru_cache(maxsize=2)
+def _tile(levels: int, smallest: int, edge: float) -> list[QLineF]:
+    """The lines of a triangle of `levels` disks whose top is at the origin."""
+    lines: list[tuple[Place, Place]] = []
+    for (u, v), level in triangles_in((0, 1 << levels, 0, 1 << levels), levels, smallest):
+        if level == smallest:
+            corners = [(u + du * ((1 << level) - 1), v + dv * ((1 << level) - 1)) for du, dv in CORNERS]
+            lines += pairwise([*corners, corners[0]])
+        elif edge > 0.5:
+            lines += bridges((u, v), level)
+    return [QLineF(_offset(*one, edge), _offset(*other, edge)) for one, other in lines]

@@ -1,0 +1,122 @@
+"""The call stack at this step, beside the few lines of the algorithm."""
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from topple.hanoi.solution import Frame, Solution, stack_at
+from topple.ui.hanoi_tab.board import disk_colour
+from topple.ui.hanoi_tab.rows import Rows
+from topple.ui.theme import code_font, font, theme
+from topple.ui.widgets.drawing import LEFT, RIGHT, rounded, write
+from topple.ui.widgets.layout import column, described, label
+
+Line = tuple[str, str]  # Code, and the name of its phase.
+_HEAD: list[Line] = [("hanoi(n, src, dst, via):", ""), ("  if n = 0: return", "")]
+_DIRECT: list[Line] = [
+    ("  hanoi(n-1, src, via, dst)", "clear the way"),
+    ("  move n from src to dst", "move the disk"),
+    ("  hanoi(n-1, via, dst, src)", "rebuild"),
+]
+_STOPOVER: list[Line] = [
+    ("  hanoi(n-1, src, dst, via)", "clear the way"),
+    ("  move n from src to via", "move halfway"),
+    ("  hanoi(n-1, dst, src, via)", "clear again"),
+    ("  move n from via to dst", "move the disk"),
+    ("  hanoi(n-1, src, dst, via)", "rebuild"),
+]
+_PARKING: list[Line] = [
+    ("  hanoi(top k, src, via)", "clear the way"),
+    ("  hanoi(the rest, src, dst)", "a peg fewer"),
+    ("  hanoi(top k, via, dst)", "rebuild"),
+]
+_LINE_HEIGHT = 19
+
+
+def _lines_of(frame: Frame) -> list[Line]:
+    call = frame.call
+    return _STOPOVER if frame.phases == 5 else _PARKING if call.spares[1:] and call.high > call.low + 1 else _DIRECT
+
+
+class Recursion(QWidget):
+    jumped = Signal(object)
+    highlighted = Signal(object)  # A range of disks.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.code, self.stack = _Code(), _Stack()
+        described(self.stack, "Call stack", "Click a call, or press Enter, for its start; with Shift, for its end.")
+        self._remark = label(role="muted", wrap=True)
+        self.setLayout(column(self.code, self.stack, self._remark, grow=self.stack))
+        self.stack.pointed.connect(self._point_at)
+        self.stack.pressed.connect(self._jump)
+
+    def show_step(self, solution: Solution, step: int) -> None:
+        frames = self.stack.frames = stack_at(solution, step)
+        self.stack.disks = len(solution.start)
+        self.code.setFixedHeight(_LINE_HEIGHT * (5 if solution.rules == "classic" else 7) + 12)
+        self.stack.show_rows(len(frames), len(frames) - 1)
+        self._point_at(self.stack.current)
+        idle = "Every call has returned." if step == solution.total_moves else "A single move, between two towers."
+        self._remark.setText("Each call waits for the one below it. Click one to jump." if frames else idle)
+
+    def _point_at(self, index: int) -> None:
+        frame = self.stack.frames[index] if self.stack.frames else None
+        self.code.frame = frame
+        self.code.update()
+        self.highlighted.emit(range(frame.call.low + 1, frame.call.high + 1) if frame and index >= 0 else None)
+
+    def _jump(self, index: int, to_end: bool) -> None:
+        frame = self.stack.frames[index]
+        self.jumped.emit(frame.last if to_end else frame.first)
+
+
+class _Code(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "The algorithm", "The line that the innermost call, or the one pointed at, is on.")
+        self.frame: Frame | None = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            rounded(painter, QRectF(self.rect()), 8, colours.window)
+            for index, (code, phase) in enumerate(_HEAD + (_lines_of(self.frame) if self.frame else _DIRECT)):
+                box = QRectF(5, 6 + index * _LINE_HEIGHT, self.width() - 10, _LINE_HEIGHT)
+                if is_current := self.frame is not None and index == len(_HEAD) + self.frame.phase:
+                    rounded(painter, box, 4, colours.selected)
+                painter.setFont(code_font(12))
+                write(painter, box.adjusted(5, 0, 0, 0), code, colours.text, LEFT)
+                painter.setFont(font(12, bold=is_current))
+                write(painter, box.adjusted(0, 0, -5, 0), phase, colours.text if is_current else colours.muted, RIGHT)
+
+
+class _Stack(Rows):
+    def __init__(self) -> None:
+        super().__init__()
+        self.frames: list[Frame] = []
+        self.disks = 1
+
+    def describe_row(self, index: int) -> str:
+        frame = self.frames[index]
+        return f"{_call_text(frame)}: {_lines_of(frame)[frame.phase][1]}; steps {frame.first} to {frame.last}"
+
+    def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
+        colours, frame, y = theme(), self.frames[index], box.center().y()
+        rounded(painter, QRectF(6, y - 5, 14, 10), 4, disk_colour(frame.call.high, self.disks))
+        painter.setFont(code_font(12))
+        write(painter, box.adjusted(27, 0, 0, 0), _call_text(frame), colours.text, LEFT)
+        width = 30 / frame.phases
+        for phase in range(frame.phases):
+            colour = colours.accent if phase == frame.phase else colours.faint if phase < frame.phase else colours.line
+            rounded(painter, QRectF(box.right() - 150 + phase * width, y - 3, width - 2, 6), 2, colour)
+        painter.setFont(font(12))
+        write(painter, box.adjusted(box.width() - 115, 0, 0, 0), _lines_of(frame)[frame.phase][1], colours.muted, LEFT)
+        if index == self.current:
+            write(painter, box.adjusted(0, 0, -3, 0), "end", colours.accent, RIGHT)
+
+
+def _call_text(frame: Frame) -> str:
+    high, source, target, spares, low = frame.call
+    return f"hanoi({f'{low + 1}-{high}' if low else high}, {source}, {target}, {spares})"

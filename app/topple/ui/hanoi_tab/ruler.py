@@ -1,0 +1,104 @@
+"""Which disk moves when: the marks of a ruler, at any zoom, at a cost that depends only on the pixels."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from topple.ui.hanoi_tab.board import disk_colour
+from topple.ui.hanoi_tab.slider import INSET
+from topple.ui.theme import font, theme
+from topple.ui.widgets.drawing import LEFT, RIGHT, pen, write
+from topple.ui.widgets.layout import described
+
+# The step and disk of the moves from one step to another that are at least so many steps apart.
+Marks = Callable[[int, int, int], list[tuple[int, int]]]
+_PIXELS_PER_MARK, _FEWEST_MOVES = 7, 15
+ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
+
+
+class Ruler(QWidget):
+    moved = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Which disk moves when", "Taller marks are larger disks. The wheel, or + and -, zooms.")
+        self.setFixedHeight(46)
+        self._marks: Marks = lambda *_: []
+        self._total = self.span = self._disks = 1
+        self._step = self.first = self._wheel = 0
+        self._drawn: tuple[tuple[int, ...], list[tuple[int, int]]] = ((), [])
+
+    def reset(self, marks: Marks, total: int, disks: int) -> None:
+        self._marks, self._disks, self._drawn = marks, disks, ((), [])
+        self._total = self.span = max(total, 1)
+        self.first = 0
+
+    def show_step(self, step: int) -> None:
+        self._step = step
+        if not self.first <= step <= self.first + self.span:
+            self._start_at(step - self.span // 2)
+        self.update()
+
+    def zoom(self, notches: int, around: int | None = None) -> None:
+        around = self._step if around is None else around
+        span = min(max(int((self.span + 1) / Fraction(2) ** notches) - 1, _FEWEST_MOVES), self._total)
+        first, self.span = around - (around - self.first) * span // self.span, span
+        self._start_at(first)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        notches, self._wheel = divmod(self._wheel + event.angleDelta().y(), 120)
+        near = abs(event.position().x() - self._x_of(self._step)) < 30  # A pixel may be a billion steps.
+        self.zoom(notches, None if near else self._step_at(event.position().x()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton:
+            self.zoom(-self._total.bit_length())
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.moved.emit(self._step_at(event.position().x()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ZOOM_KEYS:
+            self.zoom(ZOOM_KEYS[event.key()])
+        else:
+            event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, pixels, bottom = theme(), self.width() - 2 * INSET, self.height()
+        view = (self.first, self.first + self.span, self.span * _PIXELS_PER_MARK // pixels)
+        if self._drawn[0] != view:
+            self._drawn = view, self._marks(*view)
+        marks, per_move = self._drawn[1], pixels / self.span
+        sizes = sorted({disk for _, disk in marks})
+        looks = {d: (disk_colour(d, self._disks), 4 + 28 * (i + 1) / len(sizes)) for i, d in enumerate(sizes)}
+        width = min(max(per_move - 2, 2), 16)
+        with QPainter(self) as painter:
+            painter.setFont(font(10))
+            for step, disk in marks:
+                colour, height = looks[disk]
+                x = self._x_of(step) + per_move / 2
+                painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
+                if per_move > 14 or (disk in sizes[-3:] and len(marks) < 600 and self.span == self._total):
+                    write(painter, QRectF(x - 12, bottom - height - 12, 24, 12), str(disk), colours.muted)
+            painter.setPen(pen(colours.text, 1.5))
+            painter.drawLine(QPointF(x := self._x_of(self._step), 14), QPointF(x, bottom))
+            if self.span < self._total:
+                ends = QRectF(INSET, 0, pixels, 11)
+                write(painter, ends, f"from step {self.first:,}", colours.muted, LEFT)
+                write(painter, ends, f"{self.span:,} moves; right-click for all", colours.muted, RIGHT)
+
+    def _x_of(self, step: int) -> float:
+        return INSET + (step - self.first) / self.span * (self.width() - 2 * INSET)
+
+    def _step_at(self, x: float) -> int:
+        share = min(max(Fraction(x - INSET) / (self.width() - 2 * INSET), Fraction(0)), Fraction(1))
+        return self.first + round(share * self.span)
+
+    def _start_at(self, first: int) -> None:
+        self.first = min(max(first, 0), self._total - self.span)
+        self.update()

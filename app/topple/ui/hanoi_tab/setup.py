@@ -1,0 +1,81 @@
+"""Choosing the puzzle: the bar across the top, and the box for any start and goal."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+
+from topple.errors import ToppleError
+from topple.hanoi.rules import PEGS, is_tower, parse_position
+from topple.hanoi.solution import Solution, solve
+from topple.ui.theme import code_font
+from topple.ui.widgets.inputs import Choice, Number
+from topple.ui.widgets.layout import column, described, form, label, row
+
+MOST_DISKS = 64
+_VARIANTS = {
+    (3, "classic"): "Classic",
+    **{(pegs, "classic"): f"{pegs} pegs" for pegs in (4, 5, 6)},
+    (3, "cyclic"): "Cyclic",
+    (3, "adjacent"): "Adjacent only",
+}
+
+
+class PuzzleBar(QWidget):
+    chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.disks = Number("Disks", (1, MOST_DISKS), lambda _: self._choose(), decimals=0)
+        self.rules = Choice("Rules", _VARIANTS, lambda _: self._choose())
+        self.goal = Choice("Goal peg", {}, lambda _: self._choose())
+        self.goal.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        named = (("Disks", self.disks), ("Rules", self.rules), ("Goal", self.goal))
+        self.setLayout(row(*(row(label(name, "muted"), field) for name, field in named), spacing=14))
+
+    def show_puzzle(self, solution: Solution) -> None:
+        self.disks.show_value(len(solution.start))
+        self.rules.show_value((solution.pegs, solution.rules))
+        is_usual = solution.start == "A" * len(solution.start) != solution.goal and is_tower(solution.goal)
+        self.goal.offer({peg: peg for peg in PEGS[1 : solution.pegs]} | ({} if is_usual else {"": "Custom"}))
+        self.goal.show_value(solution.goal[0] if is_usual else "")
+        self._shown = solution
+
+    def _choose(self) -> None:
+        disks, (pegs, rules), goal = int(self.disks.value()), self.rules.value(), self.goal.value()
+        if goal or (disks, pegs, rules) != (len(self._shown.start), self._shown.pegs, self._shown.rules):
+            self.chosen.emit(solve(disks, "A", goal if goal in tuple(PEGS[:pegs]) else "B", pegs=pegs, rules=rules))
+
+
+class PuzzleDialog(QDialog):
+    def __init__(self, parent: QWidget, start: str, goal: str, chosen: Callable[[Solution], object]) -> None:
+        super().__init__(parent)
+        self._chosen = chosen
+        self.setWindowTitle("Start and goal")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.start, self.goal = described(QLineEdit(start), "Start"), described(QLineEdit(goal), "Goal")
+        for field in (self.start, self.goal):
+            field.setFont(code_font(13))
+            field.setMinimumWidth(min(max(300, 8 * len(start) + 30), 560))
+        self.problem = label(role="bad", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self._read)
+        buttons.rejected.connect(self.reject)
+        advice = label("A letter for each disk, largest first, like ABB. One letter is a whole tower.", "muted", True)
+        self.setLayout(
+            column(advice, form(("Start", self.start), ("Goal", self.goal)), self.problem, buttons, margin=16)
+        )
+        self._disks = len(start)
+
+    def _read(self) -> None:
+        try:
+            start, goal = parse_position(self.start.text()), parse_position(self.goal.text())
+            disks = max(len(start), len(goal)) if len(start + goal) > 2 else self._disks
+            if disks > MOST_DISKS:
+                raise ToppleError(f"The window shows up to {MOST_DISKS} disks; `topple hanoi` takes more.")
+            solution = solve(disks, start, goal)
+        except ToppleError as error:
+            self.problem.setText(str(error))
+        else:
+            self.accept()
+            self._chosen(solution)
