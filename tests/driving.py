@@ -75,7 +75,7 @@ def drop(window, *paths):
 
 def settled(qtbot, tab):
     """Wait for the worker, and give the latest result."""
-    qtbot.waitUntil(lambda: not tab.bench.worker.busy, timeout=60_000)
+    qtbot.waitUntil(lambda: not tab.bench.busy, timeout=60_000)
     state = tab.bench.state
     return state and state.check and state.check.result
 
@@ -83,5 +83,5 @@ def settled(qtbot, tab):
 def open_and_check(qtbot, tab, path):
     drop(tab.window(), path)
     settled(qtbot, tab)
-    click(tab.check_button)
+    click(tab.panel.check_button)
     return settled(qtbot, tab)

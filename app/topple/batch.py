@@ -5,13 +5,16 @@ import signal
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topple.choices import MODEL_SUFFIXES
-from topple.errors import in_words
+from topple.counting import counted
+from topple.errors import ToppleError, in_words
 from topple.progress import checkpoint
 from topple.result import Result
+from topple.saving import save
 from topple.settings import Settings
 
 if TYPE_CHECKING:
@@ -58,6 +61,20 @@ def check_file(file: str, settings: Settings, with_pictures: bool = False) -> Ou
         return Outcome(file, check.result, pictures=pictures_of(check))
     except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
         return Outcome(file, error=in_words(error))
+
+
+def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
+    """Copy the models that stand, replacing nothing, and say what was done."""
+    standing = [Path(o.file) for o in outcomes if o.result and o.result.stands and not o.result.too_close_to_call]
+    for source in standing:
+        checkpoint("Copying")
+        names = (f"{source.stem}-{number}{source.suffix}" if number > 1 else source.name for number in count(1))
+        try:
+            save(next(folder / name for name in names if not (folder / name).exists()), source.read_bytes())
+        except OSError as error:
+            raise ToppleError(f"Cannot copy {source} ({error.strerror}); check the folder again.") from error
+    remark = " A .gltf file also needs its .bin file." * any(path.suffix.lower() == ".gltf" for path in standing)
+    return f"Copied {counted(len(standing), 'model')} to {folder}.{remark}"
 
 
 def core_count() -> int:

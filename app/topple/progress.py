@@ -26,3 +26,11 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def one_stage(stage: str) -> Iterator[None]:
+    """Let everything inside count as this stage, whatever it calls itself."""
+    outer = _listener.get() or (lambda _: None)
+    with listening(lambda _: outer(stage)):
+        yield

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from topple.body import Body
 from topple.counting import counted, number
 from topple.result import Result
 from topple.settings import Settings
@@ -112,7 +113,21 @@ def tally(results: Sequence[Result | None]) -> str:
     counts = Counter(result.verdict if result else "" for result in results)
     kinds = {"stands": "standing", "precarious": "precarious", "tips": "tipping over", "": "not checked"}
     said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
-    return f"{counted(len(results), 'file')}: {said}."
+    return f"{counted(len(results), 'file')}: {said or 'nothing checked'}."
+
+
+def brief_assumptions(body: Body, fixes: int) -> str:
+    """What is being weighed, in a line."""
+    settings = body.settings
+    material = f"{settings.density:g} g/cm³" if settings.density else settings.material
+    said = [
+        size_in_words(body.solid.size * body.scale, body.units),
+        "several materials" if settings.part_materials else material,
+    ]
+    said.append(f"{100 * settings.printed[1]:g}% infill" if settings.printed else "solid")
+    said += [counted(len(settings.weights), "weight")] if settings.weights else []
+    said += [counted(fixes, "fix", "fixes")] if fixes else []
+    return " · ".join(said)
 
 
 def assumptions(settings: Settings) -> list[str]:

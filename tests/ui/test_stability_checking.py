@@ -3,13 +3,12 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import QAbstractAnimation, QPoint, Qt
-from PySide6.QtWidgets import QPushButton
 
 from driving import choose, click, drag, drop, open_and_check, roll, settled
 from pixels import is_clay, is_colour, pixels
 from shapes import BOX_TIP_DEG, box, leaning, write
 from topple.progress import checkpoint
-from topple.ui.stability_tab import bench, model_view
+from topple.ui.stability_tab import model_view, state
 from topple.ui.theme import theme
 
 
@@ -22,15 +21,15 @@ def test_checking_draws_the_marks_through_the_model(qtbot, tab, tmp_path):
     assert settled(qtbot, tab) is None
     assert is_clay(seen(tab)).mean() > 0.05
     assert not is_colour(seen(tab), "#ffd23f").any()
-    click(tab.check_button)
+    click(tab.panel.check_button)
     assert settled(qtbot, tab).tip_angle_deg == pytest.approx(BOX_TIP_DEG)
-    assert tab.verdict.headline.text() == "Stands"
+    assert tab.panel.verdict.headline.text() == "Stands"
     centre, hidden_corner = tab.view.viewport.project(np.array([[0, 0, 30], [-10, 15, 0]]))
     rows, columns = np.nonzero(is_colour(seen(tab), "#ffd23f"))
     assert (columns.mean(), rows.mean()) == pytest.approx((centre.x(), centre.y()), abs=2)
     x, y = round(hidden_corner.x()), round(hidden_corner.y())
     assert not is_clay(seen(tab)[y - 1 : y + 1, x - 1 : x + 1]).all()
-    assert tab.plot.polygon.polygon().boundingRect().getRect() == pytest.approx((-10, -15, 20, 30))
+    assert tab.panel.plot.polygon.polygon().boundingRect().getRect() == pytest.approx((-10, -15, 20, 30))
 
 
 @pytest.mark.parametrize(
@@ -45,9 +44,9 @@ def test_checking_draws_the_marks_through_the_model(qtbot, tab, tmp_path):
 def test_the_samples_teach_what_they_promise(qtbot, tab, sample, headline):
     click(tab.welcome.samples[sample])
     settled(qtbot, tab)
-    click(tab.check_button)
+    click(tab.panel.check_button)
     assert settled(qtbot, tab).confidence == "exact"
-    assert tab.verdict.headline.text() == headline
+    assert tab.panel.verdict.headline.text() == headline
 
 
 def test_a_fall_is_shown_and_can_be_replayed(qtbot, tab, tmp_path):
@@ -98,10 +97,10 @@ def test_slow_work_shows_progress_and_can_be_cancelled(qtbot, tab, tmp_path, mon
         finally:
             stopped.set()
 
-    monkeypatch.setattr(bench, "make_picture", endless)
+    monkeypatch.setattr(state, "make_picture", endless)
     drop(tab.window(), write(tmp_path / "box.stl", box()))
     qtbot.waitUntil(tab.progress.isVisible)
-    click(tab.progress.findChild(QPushButton))
+    click(tab.cancel)
     qtbot.waitUntil(stopped.is_set)
     assert tab.bench.state is None
     assert not tab.progress.isVisible()
@@ -112,7 +111,7 @@ def test_without_opengl_there_is_still_a_verdict(qtbot, window, tmp_path, monkey
     tab = window.stability()
     assert open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30))).verdict == "tips"
     assert tab.view.notice.isVisible()
-    assert is_colour(pixels(tab.plot.grab().toImage()), theme().tips).any()
+    assert is_colour(pixels(tab.panel.plot.grab().toImage()), theme().tips).any()
 
 
 def test_the_view_follows_the_theme(qtbot, tab, tmp_path):

@@ -46,13 +46,15 @@ class Ballast:
         density = DENSITIES[material_name(self.material)] / 1000
         return [Weight(math.pi / 4 * each.diameter**2 * each.height * density, each[:3]) for each in self.pockets]
 
-    def apply(self, piece: Piece) -> Piece:
-        cut = union(
+    def cut(self) -> Manifold:
+        return union(
             Manifold.cylinder(each.height, each.diameter / 2, -1, _SIDES, True).translate(each[:3])
             for each in self.pockets
         )
+
+    def apply(self, piece: Piece) -> Piece:
         settings = replace(piece.settings, weights=(*piece.settings.weights, *self.weights))
-        return replace(piece.changed(lambda solid: solid - cut), settings=settings)
+        return replace(piece.changed(lambda solid: solid - self.cut()), settings=settings)
 
     def in_words(self) -> str:
         filled = sorted(zip(self.pockets, self.weights, strict=True), key=lambda pair: pair[0].z + pair[0].height / 2)

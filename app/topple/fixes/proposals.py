@@ -11,7 +11,6 @@ from topple.fixes.fill import Fill, find_fill
 from topple.fixes.flatten import Flatten, find_flatten
 from topple.fixes.piece import Piece
 from topple.fixes.search import Fix, Trial
-from topple.progress import checkpoint
 from topple.settings import material_name
 
 KINDS: dict[str, type[Fix]] = {"base": Base, "flatten": Flatten, "ballast": Ballast, "fill": Fill}
@@ -53,7 +52,6 @@ def propose(method: str, piece: Piece, standard_base: bool = False, ballast: str
     if method not in METHODS:
         raise ToppleError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
     ballast = material_name(ballast)
-    checkpoint(f"Working out: {method}")
     trial: Trial | None
     if piece.check.result.stands and not (method == "base" and standard_base):
         trial = None

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
+from topple.assets import RESOURCES
 from topple.choices import MODEL_SUFFIXES
 from topple.settings import Settings
 from topple.ui.commands import Command, Tab
@@ -51,7 +52,7 @@ class Window(QMainWindow):
         if self._stability is None:
             from topple.ui.stability_tab.tab import StabilityTab
 
-            self._stability = StabilityTab(self.preferences, self.ask_for_models, self._remember)
+            self._stability = StabilityTab(self.preferences, self.ask_for_models, self.ask_for_folder, self._remember)
             self._stability_page.addWidget(self._stability)
         self.tabs.setCurrentIndex(1)
         return self._stability
@@ -64,9 +65,15 @@ class Window(QMainWindow):
             self.stability().open_paths(paths, settings)
 
     def ask_for_models(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in MODEL_SUFFIXES)
-        folder = next((str(path.parent) for path in self._recent()), "")
-        self.open_paths(ask_to_open(self, "Open a model", f"Models ({patterns})", folder))
+        patterns = " ".join(f"*{suffix}" for suffix in (*MODEL_SUFFIXES, ".topple"))
+        self.open_paths(ask_to_open(self, "Open a model", f"Models and studies ({patterns})", self._last_folder()))
+
+    def ask_for_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Check a folder", self._last_folder()):
+            self.open_paths([Path(folder)])
+
+    def _last_folder(self) -> str:
+        return next((str(path.parent) for path in self._recent() if not path.is_relative_to(RESOURCES)), "")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -90,6 +97,7 @@ class Window(QMainWindow):
         tab: Tab = self.stability() if self.tabs.currentIndex() else self.hanoi
         commands = [
             Command("&File", "&Open model…", "Ctrl+O", self.ask_for_models),
+            Command("&File", "Check a &folder…", "Ctrl+Shift+O", self.ask_for_folder),
             *tab.commands(),
             Command("&File", "&Quit", "Ctrl+Q", self.close),
             Command("&View", "&Hanoi", "Ctrl+1", partial(self.tabs.setCurrentIndex, 0)),
@@ -109,6 +117,7 @@ class Window(QMainWindow):
         menus["&File"].insertMenu(menus["&File"].actions()[1], recent)
         themes = menus["&View"].addMenu("The&me")
         themes.aboutToShow.connect(partial(self._list_themes, themes))
+        tab.setFocus()
 
     def _recent(self) -> list[Path]:
         return [Path(name) for name in self.preferences.get("recent", list[object]()) if isinstance(name, str)]

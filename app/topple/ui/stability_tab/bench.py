@@ -1,79 +1,183 @@
-"""The state of the Stability tab: what the user asked for, and what has been worked out for it."""
+"""The model on the bench: what the user has asked for, its history, and the latest state."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from topple.body import Body, make_body
-from topple.checking import Check, check_model
-from topple.model import Model, open_model
-from topple.progress import checkpoint
-from topple.settings import Settings
-from topple.ui.viewport.stage import Picture, make_picture
-from topple.ui.viewport.support import Support, opengl_support
+from topple.arrays import Floats
+from topple.body import sizing
+from topple.errors import ToppleError
+from topple.settings import Settings, Weight
+from topple.space import turn_angles, turn_matrix
+from topple.study import Step, Study
+from topple.ui.stability_tab.state import State, work_out
+from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.worker import Worker
 
-
-@dataclass(frozen=True)
-class Study:
-    path: Path
-    settings: Settings
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    study: Study
-    model: Model
-    picture: Picture
-    body: Body
-    check: Check | None
+Stamp = tuple[int, int] | None
+_WATCH_MS = 400
+_MANY_VERTICES = 20_000  # With more, the hull is worth making while the user reads the verdict.
 
 
 class Bench(QObject):
     changed = Signal()
     opened = Signal()
+    reloaded = Signal()
     failed = Signal(str)
+    progressed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.worker = Worker(self)
+        self._stages: dict[Worker, str] = {}
+        self.worker, self._idler = self.new_worker(), Worker(self)
         self.state: State | None = None
-        self._checking = False
+        self.saved: Study | None = None
+        self._wanted: Study | None = None  # None while a file is being opened.
+        self._history: list[Study] = []
+        self._index, self._checking, self._reading = 0, False, False
+        self._gesture: object = None
+        self._read_at: Stamp = None
+        self._seen_at: Stamp = None
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._look_at_file)
 
-    def open(self, path: Path, settings: Settings, checking: bool = False) -> None:
-        self._checking = checking
-        self._request(Study(path, settings), None)
+    def new_worker(self) -> Worker:
+        """For work beside the check. It shares the progress bar and its Cancel button."""
+        worker = Worker(self)
+        self._stages[worker] = ""
+        worker.progressed.connect(partial(self._report, worker))
+        return worker
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self._stages)
+
+    @property
+    def settings(self) -> Settings:
+        study = self._wanted or (self.state and self.state.study)
+        return study.settings if study else Settings()
+
+    def open(self, study: Study, checking: bool = False, then: Callable[[], object] = lambda: None) -> None:
+        stamp, self._wanted = _stamp(study.path), None
+
+        def done(state: State) -> None:
+            self._history, self._index, self._gesture, self.saved = [state.study], 0, None, state.study
+            self._checking, self._read_at, self._seen_at = checking, stamp, stamp
+            self._watch.start()
+            self._arrive(state)
+            self.opened.emit()
+            then()
+
+        self.worker.request(
+            partial(work_out, study, None, checking, opengl_support()), done, partial(self._fail, study)
+        )
 
     def check(self) -> None:
-        self._checking = True
-        self.edit()
+        if self._wanted:
+            self._checking = True
+            self._request(self._wanted)
 
-    def edit(self, **changes: Any) -> None:
-        if self.state:
-            study = self.state.study
-            self._request(replace(study, settings=replace(study.settings, **changes)), self.state)
+    def edit(self, gesture: object = None, **changes: Any) -> None:
+        """Edits with the same `gesture`, such as the moments of a drag, are undone together."""
+        if not (self.state and self._wanted):
+            return
+        try:
+            before, settings = self._wanted.settings, replace(self._wanted.settings, **changes)
+        except ToppleError as error:
+            self._fail(self._wanted, str(error))
+            return
+        growth = sizing(self.state.body.model, settings)[2] / sizing(self.state.body.model, before)[2]
+        self._request(replace(self._wanted, settings=_grown(settings, growth)), gesture)
+
+    def turn(self, rotation: Floats, gesture: object = None) -> None:
+        """By a rotation in the world's axes."""
+        self.edit(gesture, turn_deg=turn_angles(rotation @ turn_matrix(self.settings.turn_deg)))
+
+    def apply(self, step: Step, settings: Settings) -> None:
+        if self._wanted:
+            self._request(Study(self._wanted.path, settings, (*self._wanted.steps, step)))
+
+    def can_rewind(self, steps: int) -> bool:
+        return self._wanted is not None and 0 <= self._index - steps < len(self._history)
+
+    def rewind(self, steps: int) -> None:
+        """Undo so many edits; redo, if it is negative."""
+        if self.can_rewind(steps):
+            self._index -= steps
+            self._request(self._history[self._index])
 
     def cancel(self) -> None:
-        self.worker.cancel()
+        for worker in self._stages:
+            worker.cancel()
+        self._fall_back()
 
-    def _request(self, study: Study, previous: State | None) -> None:
-        work = partial(_work_out, study, previous, self._checking, opengl_support())
-        self.worker.request(work, self._arrive, lambda why: self.failed.emit(f"{study.path.name}: {why}"))
+    def shut_down(self) -> None:
+        self._watch.stop()
+        for worker in (*self._stages, self._idler):
+            worker.shut_down()
+
+    def _request(self, study: Study, gesture: object = None) -> None:
+        is_edit, reading, self._wanted = study is not self._history[self._index], self._reading, study
+
+        def done(state: State) -> None:
+            if is_edit and state.study != self._history[self._index]:
+                self._index += gesture is None or gesture is not self._gesture
+                self._history[self._index :] = [state.study]
+            self._gesture = gesture
+            self._arrive(state)
+            if reading:
+                self.reloaded.emit()
+
+        work = partial(work_out, study, None if reading else self.state, self._checking, opengl_support())
+        self.worker.request(work, done, partial(self._fail, study))
 
     def _arrive(self, state: State) -> None:
-        is_new = self.state is None or self.state.model is not state.model
-        self.state = state
+        self.state, self._wanted, self._reading = state, state.study, False
         self.changed.emit()
-        if is_new:
-            self.opened.emit()
+        model = state.body.model
+        if state.check and model.known_hull is None and len(model.solid.vertices) > _MANY_VERTICES:
+            self._idler.request(model.hull, lambda _: None, lambda _: None)
+
+    def _fail(self, study: Study, why: str) -> None:
+        kept = " The model is shown as it was before the file changed." if self._reading else ""
+        self._fall_back()
+        self.failed.emit(f"{study.path.name}: {why}{kept}")
+
+    def _fall_back(self) -> None:
+        self._reading = False
+        if self.state:
+            self._wanted, self._checking = self.state.study, self.state.check is not None
+            if self._history[self._index] != self._wanted and self._wanted in self._history:
+                self._index = self._history.index(self._wanted)
+            self.changed.emit()
+
+    def _look_at_file(self) -> None:
+        """Read the file again once it has changed and then kept still, so that it is not half written."""
+        if self._wanted:
+            before, self._seen_at = self._seen_at, _stamp(self._wanted.path)
+            if before == self._seen_at and before not in (None, self._read_at):
+                self._read_at, self._reading = before, True
+                self._request(self._wanted)
+
+    def _report(self, worker: Worker, stage: str) -> None:
+        self._stages[worker] = stage
+        self.progressed.emit(next(filter(None, self._stages.values()), ""))
 
 
-def _work_out(study: Study, previous: State | None, checking: bool, support: Support) -> State:
-    model = previous.model if previous else open_model(str(study.path), study.settings)
-    checkpoint("Drawing")
-    picture = previous.picture if previous else make_picture(model.solid, support)
-    check = check_model(model, study.settings) if checking else None
-    return State(study, model, picture, check.body if check else make_body(model, study.settings), check)
+def _grown(settings: Settings, growth: float) -> Settings:
+    """Positions stay where they are on the model when it is scaled."""
+    weights = tuple(Weight(grams, tuple(growth * value for value in at)) for grams, at in settings.weights)
+    plane = settings.solid_beyond
+    return replace(settings, weights=weights, solid_beyond=plane and (*plane[:3], growth * plane[3]))
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        facts = path.stat()
+    except OSError:
+        return None
+    return facts.st_mtime_ns, facts.st_size

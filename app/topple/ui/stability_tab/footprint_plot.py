@@ -19,7 +19,7 @@ class FootprintPlot(QWidget):
         self.plot = described(
             pg.PlotWidget(enableMenu=False), "Footprint", "The feet and the centre of mass from above."
         )
-        self.plot.setFixedHeight(190)
+        self.plot.setFixedHeight(160)
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setAntialiasing(True)
         self.plot.setAspectLocked(True)

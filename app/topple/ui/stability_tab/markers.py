@@ -5,11 +5,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from topple.arrays import Floats, thinned
+from topple.body import Body
 from topple.checking import Check
+from topple.solid.prisms import centre_of
 from topple.space import heading, moved
 from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project
 from topple.ui.widgets.drawing import Colour, arrow_head, dot, pen, rounded, write
+from topple.words import mass
 
 _MOST_CONTACTS = 60
 
@@ -47,6 +50,28 @@ def paint_centre(painter: QPainter, project: Project, placement: Floats, down: F
     dot(painter, foot, 4, colours.text, colours.panel)
     paint_centre_symbol(painter, top)
     tag(painter, top, "centre of mass")
+
+
+def paint_masses(painter: QPainter, project: Project, body: Body, placement: Floats) -> None:
+    """The weights, and where the centre of mass of a print would be if it were solid."""
+    colours = theme()
+    for grams, position in body.settings.weights:
+        (at,) = project(moved(placement, np.array([position]) - body.centre))
+        rounded(painter, QRectF(at.x() - 7, at.y() - 7, 14, 14), 4, colours.panel)
+        rounded(painter, QRectF(at.x() - 5, at.y() - 5, 10, 10), 2, colours.text)
+        tag(painter, at, mass(grams), on_left=True)
+    if body.settings.printed:
+        (at,) = project(moved(placement @ body.from_solid, centre_of(body.solid_moments)[None]))
+        dot(painter, at, 5.5, colours.panel, colours.text)
+        tag(painter, at, "if solid", on_left=True)
+
+
+def paint_prompt(painter: QPainter, text: str, width: int) -> None:
+    painter.setFont(font(13))
+    half = painter.fontMetrics().horizontalAdvance(text) / 2 + 14
+    box = QRectF(width / 2 - half, 10, 2 * half, 28)
+    rounded(painter, box, 14, theme().accent)
+    write(painter, box, text, theme().on_accent)
 
 
 def paint_centre_symbol(painter: QPainter, at: QPointF) -> None:

@@ -1,30 +1,33 @@
-"""The model on its floor: chooses what the 3D view shows, and plays the fall."""
+"""The model on its floor: chooses the scene, plays the fall, and hands on clicks and drags."""
 
-import math
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, Qt, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from topple.arrays import Floats, thinned
-from topple.choices import UP_AXES
+from topple.choices import MILLIMETRES, UP_AXES
 from topple.solid.solid import Finding
-from topple.space import motion, moved
+from topple.space import moved, rotation
 from topple.surface import Surface, flat_surface
 from topple.ui.stability_tab import markers
-from topple.ui.stability_tab.bench import Bench, State
-from topple.ui.theme import theme
-from topple.ui.viewport.stage import Layer, Stage
+from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.scenes import Scene, standing, with_ghost
+from topple.ui.stability_tab.state import State
+from topple.ui.viewport.stage import Layer
 from topple.ui.viewport.support import opengl_support
 from topple.ui.viewport.viewport import VIEWS, Project, Viewport
 from topple.ui.widgets.drawing import dot
 from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import button, column, frame, label, row
 
-_FALL_MS, _LYING_MS = 1100, 600
-_HIGHLIGHT = "#f0359b"
+Picker = Callable[[Floats, Floats], object]  # Takes a point of the solid, and the normal there.
+_FALL_MS, _LYING_MS, _HELD_MS = 1100, 600, 500
+HIGHLIGHT = "#f0359b"
 _NO_OPENGL = "The 3D view needs OpenGL 3.3, which is not available here.\nThe verdict and the plots still work."
 
 
@@ -33,90 +36,138 @@ class ModelView(QWidget):
         super().__init__()
         self._bench = bench
         self.viewport = Viewport() if opengl_support() != "none" else None
-        self.up = Choice("Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: bench.edit(up=up))
+        self.up = Choice(
+            "Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: bench.edit(up=up, turn_deg=(0, 0, 0))
+        )
+        self.units = Choice(
+            "Units", {unit: unit for unit in MILLIMETRES}, lambda unit: bench.edit(units=unit, height_mm=None)
+        )
+        self._names = label(role="muted"), label(role="muted")
         self.replay = button("Replay the fall", self.play_fall)
-        self.controls = row(label("Up", "muted"), self.up, self.replay, None, margin=7)
+        controls = row(self._names[0], self.up, self._names[1], self.units, self.replay, None, margin=7)
         self.notice = label(_NO_OPENGL, "muted")
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         if viewport := self.viewport:
             for name in VIEWS:
-                self.controls.addWidget(button(name, partial(viewport.look_from, name)))
+                controls.addWidget(button(name, partial(viewport.look_from, name)))
+            bench.opened.connect(partial(viewport.look_from, "3D"))
+            viewport.picked.connect(self._pick)
+            viewport.turned.connect(self._turn)
         shown = self.viewport or self.notice
-        self.setLayout(column(shown, frame(self.controls, "bar"), spacing=0, grow=shown))
+        self.setLayout(column(shown, frame(controls, "bar"), spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
-        self.fall.valueChanged.connect(self.redraw)
-        self.fall.finished.connect(self.redraw)
+        self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
+        for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout):
+            moment.connect(self.redraw)
         self._state: State | None = None
+        self._special: Scene | None = None
         self._highlight: tuple[Surface, Floats] | None = None
+        self._picker: Picker | None = None
+        self._prompt, self._drag = "", object()
         bench.changed.connect(self._show_state)
-        if self.viewport:
-            bench.opened.connect(partial(self.viewport.look_from, "3D"))
+        bench.opened.connect(self._present)
 
     def play_fall(self) -> None:
         self.fall.stop()
         self.fall.start()
 
+    def show_special(self, scene: Scene | None, prompt: str = "", reframe: bool = False) -> None:
+        """In place of the model as it stands, until the state changes."""
+        self._special, self._prompt = scene, prompt
+        self.fall.stop()
+        self.redraw()
+        if reframe and self.viewport and scene:
+            self.viewport.frame_points(moved(scene.stage.placement, scene.stage.picture.dust))
+        elif reframe:
+            self._frame()
+
+    def ask_for_point(self, picker: Picker | None, prompt: str = "") -> None:
+        """The next click on the model goes to `picker`; None withdraws the question."""
+        self._picker = picker
+        if self.viewport:
+            self.viewport.setCursor(Qt.CursorShape.CrossCursor if picker else Qt.CursorShape.ArrowCursor)
+            if picker:
+                self.viewport.setFocus()
+        self.show_special(None, prompt and f"{prompt} Enter picks the middle of the view; Esc cancels.")
+
     def highlight(self, finding: Finding | None) -> None:
-        self._highlight = None
-        if finding:
-            self._highlight = flat_surface(finding.triangles), thinned(finding.triangles, 300).mean(axis=1)
+        self._highlight = (
+            (flat_surface(finding.triangles), thinned(finding.triangles, 300).mean(axis=1)) if finding else None
+        )
         self.redraw()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.redraw()
 
-    def _show_state(self) -> None:
-        before, state = self._state, self._bench.state
-        assert state
-        self._state = state
-        self.up.show_value(state.body.up)
-        self.fall.stop()
-        self.replay.setVisible(_tips(state) and self.viewport is not None)
-        self.redraw()
-        same_pose = before and before.model is state.model and before.body.up == state.body.up
-        newly_checked = bool(state.check and not (before and before.check))
-        if self.viewport and (not same_pose or newly_checked):
-            ends = (0.0, 1.0) if _tips(state) else (0.0,)
-            dust = [moved(_placement(state, end) @ state.body.from_solid, state.picture.dust) for end in ends]
-            self.viewport.frame_points(np.vstack(dust))
-            if _tips(state):
-                self.play_fall()
-
     def redraw(self) -> None:
         state, viewport = self._state, self.viewport
         if state is None or viewport is None:
             return
-        falling = self.fall.state() == QVariantAnimation.State.Running
-        share = QEasingCurve(QEasingCurve.Type.InQuad).valueForProgress(min(self.fall.currentTime() / _FALL_MS, 1))
-        placement = _placement(state, share if falling else 0)
-        on_stage = placement @ state.body.from_solid
-        length = math.hypot(*state.model.solid.size) * state.body.scale
-        layers = []
-        if _tips(state) and not falling:
-            layers.append(Layer(state.picture.moving, _placement(state, 1) @ state.body.from_solid, theme().tips, 0.17))
-        if self._highlight:
-            layers.append(Layer(self._highlight[0], on_stage, _HIGHLIGHT, 0.85, on_top=True))
+        scene = self._special or self._plain_scene(state)
+        highlight = None if self._special else self._highlight
+        stage = scene.stage
+        if highlight:
+            stage = replace(stage, layers=(*stage.layers, Layer(highlight[0], stage.placement, HIGHLIGHT, 0.85, True)))
 
         def overlay(painter: QPainter, project: Project) -> None:
-            markers.paint_axes(painter, viewport.matrices()[0], placement[:3, :3], viewport.height())
-            if self._highlight:  # Dots, as the triangles may be too small to see.
-                for place in project(moved(on_stage, self._highlight[1])):
-                    dot(painter, place, 2.5, _HIGHLIGHT)
-            if state.check:
-                markers.paint_footprint(painter, project, state.check, length)
-                markers.paint_centre(painter, project, placement, np.array([0, 0, -1.0]))
+            axes = (stage.tilt @ stage.placement)[:3, :3]
+            markers.paint_axes(painter, viewport.matrices()[0], axes / np.linalg.norm(axes[0]), viewport.height())
+            if highlight:  # Dots, as the triangles may be too small to see.
+                for place in project(moved(stage.placement, highlight[1])):
+                    dot(painter, place, 2.5, HIGHLIGHT)
+            scene.overlay(painter, project)
+            if self._prompt:
+                markers.paint_prompt(painter, self._prompt, viewport.width())
 
-        viewport.show_stage(Stage(state.picture, on_stage, length, layers=tuple(layers), in_motion=falling), overlay)
+        viewport.show_stage(stage, overlay)
 
+    def _plain_scene(self, state: State) -> Scene:
+        if self._held.isActive():
+            scene = standing(state, state.as_put_down())
+        elif self.fall.state() == QVariantAnimation.State.Running:
+            share = QEasingCurve(QEasingCurve.Type.InQuad).valueForProgress(min(self.fall.currentTime() / _FALL_MS, 1))
+            scene = standing(state, state.placement(share))
+        else:
+            return with_ghost(state)
+        return replace(scene, stage=replace(scene.stage, in_motion=True))
 
-def _tips(state: State) -> bool:
-    return state.check is not None and state.check.result.verdict == "tips"
+    def _show_state(self) -> None:
+        before, state = self._state, self._bench.state
+        assert state
+        mesh, settings = state.body.model.mesh, state.study.settings
+        self.up.show_value(state.body.up)
+        self.units.show_value(state.body.units)
+        self._names[0].setText("Up" if settings.up or mesh.up_declared else "Up (assumed)")
+        self._names[1].setText("  Units" if settings.units or settings.height_mm or mesh.units else "  Units (assumed)")
+        if state is before:
+            return
+        self._state = state
+        self.replay.setVisible(state.tips and self.viewport is not None)
+        self.ask_for_point(None)
+        if before and before.source is state.source and not self._held.isActive():
+            is_turned = not np.array_equal(before.body.frame, state.body.frame)
+            if is_turned or before.picture is not state.picture or before.tips != state.tips:
+                self._present()
 
+    def _present(self) -> None:
+        self._frame()
+        if self._state and self._state.tips and self.viewport:
+            self.play_fall()
 
-def _placement(state: State, share: float) -> Floats:
-    """From the body's coordinates to the floor's."""
-    if state.check:
-        return state.check.stability.placement(share)
-    body = state.body
-    return motion(body.frame, np.array([0, 0, -(body.points @ body.frame[2]).min()]))
+    def _frame(self) -> None:
+        if (state := self._state) and self.viewport:
+            ends = [state.placement(end) @ state.body.from_solid for end in ((0, 1) if state.tips else (0,))]
+            self.viewport.frame_points(np.vstack([moved(end, state.picture.dust) for end in ends]))
+
+    def _pick(self, point: Floats, normal: Floats) -> None:
+        if picker := self._picker:
+            self.ask_for_point(None)
+            picker(point, normal)
+
+    def _turn(self, vector: Floats, begins: bool) -> None:
+        if begins:
+            self._drag = object()
+        if angle := float(np.linalg.norm(vector)):
+            self._held.start()
+            self._bench.turn(rotation(vector / angle, angle), self._drag)

@@ -1,92 +1,195 @@
-"""The Stability tab: puts the view and the panel together."""
+"""The Stability tab: puts the view, the panel and the table together, and opens what it is given."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
-from PySide6.QtWidgets import QProgressBar, QScrollArea, QStackedWidget
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QProgressBar, QSplitter, QStackedWidget
 
 from topple.errors import ToppleError
 from topple.settings import Settings
+from topple.study import SUFFIX, Study, load_study
 from topple.ui.commands import Command, Tab
 from topple.ui.preferences import Preferences
+from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.bench import Bench
-from topple.ui.stability_tab.footprint_plot import FootprintPlot
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.verdict import FindingList, VerdictCard
-from topple.ui.stability_tab.welcome import Welcome
+from topple.ui.stability_tab.outputs import Outputs
+from topple.ui.stability_tab.panel import Panel
+from topple.ui.stability_tab.welcome import Welcome, sample_path
+from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.layout import button, column, frame, label, row
 
+_MOST_RECENT = 10
+
 
 class StabilityTab(Tab):
-    def __init__(self, preferences: Preferences, ask_for_models: Callable[[], None], remember: bool) -> None:
+    gestures = (
+        ("Drag, arrows", "Orbit"),
+        ("Right, middle or Shift+drag", "Pan"),
+        ("Wheel, +, -", "Zoom"),
+        ("Double-click, Home", "Recentre"),
+        ("Ctrl+drag, Ctrl+arrows", "Turn the model"),
+        ("Esc", "Cancel"),
+    )
+
+    def __init__(
+        self,
+        preferences: Preferences,
+        ask_for_models: Callable[[], None],
+        ask_for_folder: Callable[[], None],
+        remember: bool,
+    ) -> None:
         super().__init__()
         self._preferences, self._remember = preferences, remember
-        self.bench, self.banner = Bench(self), Banner()
-        self.welcome = Welcome(ask_for_models, lambda path: self.open_paths([path]))
+        self.bench, self.banner, self.batch = Bench(self), Banner(), BatchTable()
+        self.outputs = Outputs(self, self.bench, self.batch, self.banner)
+        self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
         self.view = ModelView(self.bench)
-        self.name, self.verdict, self.findings, self.plot = (
-            label(role="strong"),
-            VerdictCard(),
-            FindingList(),
-            FootprintPlot(),
+        self.panel = Panel(
+            self.bench, self.view, self.outputs.export, lambda: self.open_paths([sample_path("crystal")])
         )
-        self.check_button = button("Check stability", self.bench.check, role="primary")
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(
-            frame(
-                column(self.name, self.check_button, self.verdict, self.findings, self.plot, None, margin=14),
-                "side",
-            )
-        )
-        scroll.setFixedWidth(370)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
-        self.pages.addWidget(frame(row(self.view, scroll, spacing=0, grow=self.view)))
-        self._stage = label()
-        self.progress = frame(
-            row(self._stage, QProgressBar(maximum=0), button("Cancel", self.bench.cancel), margin=7), "bar"
-        )
+        self.pages.addWidget(frame(row(self.view, self.panel, spacing=0, grow=self.view)))
+        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._split.addWidget(self.pages)
+        self._split.addWidget(self.batch)
+        self._stage, self.cancel = label(), button("Cancel", self.bench.cancel, "Esc")
+        # Stepped by hand: Qt's own busy bar repaints 60 times a second, which halves the speed under software GL.
+        self._bar = QProgressBar(maximum=20, textVisible=False)
+        self._stage.setMinimumWidth(190)
+        self.progress = frame(row(self._stage, self._bar, self.cancel, margin=7, spacing=12), "bar")
         self.progress.hide()
-        self.setLayout(column(self.banner, self.pages, self.progress, spacing=0, grow=self.pages))
-        self.bench.changed.connect(self._show_state)
+        self.setLayout(column(self.banner, self._split, self.progress, spacing=0, grow=self._split))
+        self.setFocusProxy(self.welcome.open_button)
+        for text, run in (
+            ("Copy those that stand…", self.outputs.copy_standing),
+            ("Save table…", self.outputs.table),
+            ("Save report…", self.outputs.report_all),
+        ):
+            self.batch.actions_row.addWidget(button(text, run))
+        self.batch.chosen.connect(lambda path: self._open(path, self.batch.settings, checking=True))
+        self.batch.closed.connect(self.pages.show)
+        self.bench.changed.connect(self._show_model)
         self.bench.failed.connect(self.banner.complain)
-        self.bench.worker.progressed.connect(self._show_progress)
+        self.bench.reloaded.connect(lambda: self.banner.tell("The file changed on disk, and has been read again."))
+        self.bench.progressed.connect(self._show_progress)
 
     def commands(self) -> list[Command]:
-        return [Command("&Edit", "&Check stability", "Ctrl+Return", self.bench.check)]
+        bench, outputs, viewport = self.bench, self.outputs, self.view.viewport
 
-    def open_paths(self, paths: Sequence[Path], settings: Settings | None = None) -> None:
-        self.bench.open(paths[0], settings or Settings())
+        def has_model() -> bool:
+            return bench.state is not None
+
+        views = (
+            [
+                Command("&View", f"{name} view", f"F{n}", partial(viewport.look_from, name), has_model)
+                for n, name in enumerate(VIEWS, 2)
+            ]
+            if viewport
+            else []
+        )
+        return [
+            Command("&File", "&Save study", "Ctrl+S", outputs.save_study, has_model),
+            Command("&File", "Save study &as…", "Ctrl+Shift+S", partial(outputs.save_study, ask=True), has_model),
+            Command("&File", "&Export to print…", "Ctrl+E", outputs.export, has_model),
+            Command("&File", "Save re&port…", "Ctrl+R", outputs.report, has_model),
+            Command("&Edit", "&Undo", "Ctrl+Z", partial(bench.rewind, 1), partial(bench.can_rewind, 1)),
+            Command(
+                "&Edit", "&Redo", "Ctrl+Shift+Z or Ctrl+Y", partial(bench.rewind, -1), partial(bench.can_rewind, -1)
+            ),
+            Command("&Model", "&Check stability", "Ctrl+Return", bench.check, has_model),
+            Command("&Model", "&Make it stand", "Ctrl+M", self.panel.fix.visit, has_model),
+            *(
+                Command("&Model", section.header.text(), f"Alt+{n}", section.visit, has_model)
+                for n, section in enumerate(self.panel.sections[1:], 1)
+            ),
+            *views,
+            Command(
+                "&View", "Sa&mples", "", lambda: self.pages.setCurrentIndex(1 - self.pages.currentIndex()), has_model
+            ),
+        ]
+
+    def open_paths(self, paths: Sequence[Path], settings: Settings | None = None, checking: bool = False) -> None:
+        """Without settings, those that are not about one model carry over."""
+        settings = settings or self._general_settings()
+        if len(paths) == 1 and not paths[0].is_dir():
+            self._open(paths[0], settings, checking)
+            return
+        self.banner.hide()
+        self.pages.setVisible(self.bench.state is not None)
+        self.batch.start(list(paths), settings)
+        self.batch.table.setFocus()
 
     def check_for_picture(self, paths: Sequence[Path], settings: Settings) -> None:
-        loop = QEventLoop()
-        self.bench.changed.connect(loop.quit)
-        self.bench.failed.connect(loop.quit)
-        self.bench.open(paths[0], settings, checking=True)
-        loop.exec()
-        if self.bench.state is None:
+        """Returns when the window shows the result."""
+        self.open_paths(paths, settings, checking=True)
+        while self.bench.busy or self.batch.worker.busy:
+            QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        if self.bench.state is None and not self.batch.outcomes:
             raise ToppleError(self.banner.message.text())
-        self.view.fall.stop()
-        self.view.redraw()
+        self.view.show_special(None)
+
+    def may_close(self) -> bool:
+        if self.outputs.busy:
+            self.banner.complain("A file is still being written; wait for it, or cancel it.")
+        return not self.outputs.busy and self.outputs.may_discard()
 
     def shut_down(self) -> None:
-        self.bench.worker.shut_down()
+        self.view.fall.stop()
+        self.batch.worker.shut_down()
+        self.bench.shut_down()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            event.ignore()
+        elif self.bench.busy:
+            self.bench.cancel()
+        else:
+            self.view.ask_for_point(None)
+
+    def _general_settings(self) -> Settings:
+        own = self.bench.settings
+        general = ("material", "density", "wall_mm", "infill_percent", "min_angle_deg", "lean_limit_deg", "friction")
+        return replace(Settings(), **{name: getattr(own, name) for name in general})
+
+    def _open(self, path: Path, settings: Settings, checking: bool) -> None:
+        is_study = path.suffix.lower() == SUFFIX
+        try:
+            study, remark = load_study(path) if is_study else (Study(path.absolute(), settings), "")
+        except ToppleError as error:
+            self.banner.complain(f"{path.name}: {error}")
+            return
+
+        def opened() -> None:
+            self.outputs.study_file = path if is_study else None
+            if remark:
+                self.banner.complain(remark)
+            if self._remember:
+                others = [
+                    name for name in self._preferences.get("recent", list[object]()) if name != str(path.absolute())
+                ]
+                self._preferences.set("recent", [str(path.absolute()), *others][:_MOST_RECENT])
+            self.setFocusProxy(self.view.viewport or self.panel)
+            if self.isVisible() and not self.batch.table.hasFocus():
+                (self if checking or is_study else self.panel.check_button).setFocus()
+
+        if self.outputs.may_discard():
+            self.banner.hide()
+            self.bench.open(study, checking or is_study, opened)
 
     def _show_progress(self, stage: str) -> None:
-        self._stage.setText(stage)
+        self._stage.setText(stage and f"{stage}…")
+        self._bar.setValue((self._bar.value() + 1) % 21 if stage else 0)
         self.progress.setVisible(bool(stage))
 
-    def _show_state(self) -> None:
-        state = self.bench.state
-        assert state
+    def _show_model(self) -> None:
         self.pages.setCurrentIndex(1)
-        self.name.setText(state.study.path.name)
-        self.findings.show_findings(state.model.solid.findings)
-        for widget in (self.verdict, self.plot):
-            widget.setVisible(bool(state.check))
-        self.check_button.setVisible(not state.check)
-        if state.check:
-            self.verdict.show_result(state.check.result)
-            self.plot.show_check(state.check)
+        if self.pages.isHidden():
+            self.pages.show()
+            self._split.setSizes([2 * self.height() // 3, self.height() // 3])

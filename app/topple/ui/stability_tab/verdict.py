@@ -1,4 +1,4 @@
-"""The answer, in words first: the verdict, its key figures, and the findings about the mesh."""
+"""The answer, in words first: the verdict, and the findings about the mesh."""
 
 from functools import partial
 
@@ -10,8 +10,7 @@ from topple.result import Result
 from topple.solid.solid import Finding
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
-from topple.ui.widgets.section import Figures
-from topple.words import explanation, headline, key_figures
+from topple.words import explanation, headline
 
 
 class VerdictCard(QWidget):
@@ -19,17 +18,16 @@ class VerdictCard(QWidget):
         super().__init__()
         self._icon, self.headline, self.words = QLabel(), label(role="title"), label(wrap=True)
         self._card = frame(column(row(self._icon, self.headline, None), self.words, margin=11, spacing=4))
-        self.figures = Figures()
-        self.setLayout(column(self._card, self.figures))
+        self.setLayout(column(self._card))
         self._result: Result | None = None
 
     def show_result(self, result: Result) -> None:
         self._result = result
-        with_role(self._card, result.verdict)
-        self._icon.setPixmap(icon(result.verdict, getattr(theme(), result.verdict)).pixmap(26))
+        kind = "precarious" if result.too_close_to_call else result.verdict
+        with_role(self._card, kind)
+        self._icon.setPixmap(icon(kind, getattr(theme(), kind)).pixmap(26))
         self.headline.setText(headline(result))
         self.words.setText(explanation(result))
-        self.figures.show_figures(key_figures(result))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._result:
@@ -76,6 +74,7 @@ class FindingList(QWidget):
             old.hide()
             old.deleteLater()
         self.rows = [FindingRow(finding) for finding in findings]
+        self.setVisible(bool(findings))
         for each in self.rows:
             each.pressed.connect(partial(self._toggle, each.finding))
             self._list.addWidget(each)

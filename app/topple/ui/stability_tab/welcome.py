@@ -26,12 +26,25 @@ def sample_path(name: str) -> Path:
 
 
 class Welcome(QWidget):
-    def __init__(self, ask_for_models: Callable[[], None], open_path: Callable[[Path], None]) -> None:
+    def __init__(
+        self, ask_for_models: Callable[[], None], ask_for_folder: Callable[[], None], open_path: Callable[[Path], None]
+    ) -> None:
         super().__init__()
         formats = ", ".join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)
         self.open_button = button("Open a model…", ask_for_models, "Ctrl+O", "primary")
-        invitation = [label("Will it stand?", "title"), label("Drop a model here."), label(formats, "muted")]
-        zone = column(None, *map(_centred, invitation), row(None, self.open_button, None), None, margin=20, spacing=10)
+        invitation = [
+            label("Will it stand?", "title"),
+            label("Drop a model here, or a folder of them."),
+            label(formats, "muted"),
+        ]
+        zone = column(
+            None,
+            *map(_centred, invitation),
+            row(None, self.open_button, button("Check a folder…", ask_for_folder), None),
+            None,
+            margin=20,
+            spacing=10,
+        )
         self.samples = {name: _card(name, partial(open_path, sample_path(name))) for name in SAMPLES}
         drop = frame(zone, "drop")
         cards = row(*self.samples.values(), spacing=12)

@@ -1,8 +1,9 @@
-"""Asking for files."""
+"""Asking for files, and whether to save."""
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str, folder: str = "") -> list[Path]:
@@ -22,3 +23,16 @@ def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, 
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     return chosen
+
+
+def ask_whether_to_save(parent: QWidget, question: str) -> QMessageBox.StandardButton:
+    answers = QMessageBox.StandardButton
+    box = QMessageBox(
+        QMessageBox.Icon.Question, "Unsaved work", "", answers.Save | answers.Discard | answers.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(question)
+    box.setDefaultButton(answers.Save)
+    answer = answers(box.exec())
+    box.deleteLater()
+    return answer

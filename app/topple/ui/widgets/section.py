@@ -10,6 +10,7 @@ from topple.ui.widgets.layout import button, column, form, frame, label
 
 
 class Section(QWidget):
+    opening = Signal()
     toggled = Signal(bool)
 
     def __init__(self, title: str) -> None:
@@ -31,10 +32,16 @@ class Section(QWidget):
         self._inside.addLayout(column(*items))
 
     def unfold(self, is_open: bool = True) -> None:
+        if is_open:
+            self.opening.emit()
         self.header.setChecked(is_open)
         self._content.setVisible(is_open)
         self._show_arrow()
         self.toggled.emit(is_open)
+
+    def visit(self) -> None:
+        self.unfold()
+        self.header.setFocus()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

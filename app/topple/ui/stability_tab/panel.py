@@ -1,0 +1,98 @@
+"""The side panel: the answer stays on top, and under it one section at a time unfolds."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea
+
+from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.footprint_plot import FootprintPlot
+from topple.ui.stability_tab.model_view import ModelView
+from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.explain import ExplainSection
+from topple.ui.stability_tab.sections.fix import FixSection
+from topple.ui.stability_tab.sections.materials import MaterialSection
+from topple.ui.stability_tab.sections.model import ModelSection
+from topple.ui.stability_tab.sections.pose import PoseSection
+from topple.ui.stability_tab.sections.tilt import TiltSection
+from topple.ui.stability_tab.sections.weights import WeightSection
+from topple.ui.stability_tab.verdict import FindingList, VerdictCard
+from topple.ui.widgets.layout import button, column, frame, label, plain_tip, with_role
+from topple.ui.widgets.section import Figures
+from topple.words import brief_assumptions, key_figures
+
+_WIDTH, _MARGIN = 384, 14
+
+
+class Panel(QFrame):
+    def __init__(
+        self, bench: Bench, view: ModelView, export: Callable[[], object], open_example: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        with_role(self, "side").setFixedWidth(_WIDTH)
+        self._bench = bench
+        self.name, self.summary = label(role="strong"), label(role="muted", wrap=True)
+        self.check_button = button("Check stability", bench.check, "Ctrl+Enter", "primary")
+        self.check_button.setMinimumHeight(40)
+        self.verdict, self.figures, self.findings, self.plot = VerdictCard(), Figures(), FindingList(), FootprintPlot()
+        self.fix, self.model = FixSection(bench, view, export), ModelSection(bench, view)
+        self.material, self.weights = MaterialSection(bench, view), WeightSection(bench, view)
+        self.tilt, self.pose = TiltSection(bench, view), PoseSection(bench, view)
+        self.explain = ExplainSection(bench, view, open_example)
+        self.sections = [self.fix, self.model, self.material, self.weights, self.tilt, self.pose, self.explain]
+        self.fix_button = button("Make it stand", self.fix.unfold, "Ctrl+M", "primary")
+        details = column(self.findings, self.figures, self.plot, column(*self.sections, spacing=0), None)
+        details.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(frame(details, "panel"))
+        answer = column(self.name, self.summary, self.check_button, self.verdict, self.fix_button, spacing=5)
+        answer.setContentsMargins(_MARGIN, 10, _MARGIN, 0)
+        self.setLayout(column(answer, self._scroll, grow=self._scroll))
+        self.findings.chosen.connect(view.highlight)
+        for section in self.sections:
+            section.opening.connect(partial(self._make_room_for, section))
+            section.toggled.connect(self._offer_fix)
+        bench.changed.connect(self._show_state)
+        bench.opened.connect(self._start_afresh)
+
+    def _show_state(self) -> None:
+        state = self._bench.state
+        assert state
+        name = state.study.path.name
+        self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * _MARGIN))
+        self.name.setToolTip(plain_tip(str(state.study.path)))
+        self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
+        self.findings.show_findings(state.check.findings if state.check else state.body.solid.findings)
+        for widget in (self.verdict, self.figures, self.plot):
+            widget.setVisible(state.check is not None)
+        self.check_button.setVisible(state.check is None)
+        self._offer_fix()
+        if state.check:
+            self.verdict.show_result(state.check.result)
+            self.figures.show_figures(key_figures(state.check.result))
+            self.plot.show_check(state.check)
+
+    def _start_afresh(self) -> None:
+        if self.fix.is_open:
+            self.fix.unfold(False)
+        if not any(section.is_open for section in self.sections):
+            self._scroll.verticalScrollBar().setValue(0)
+
+    def _offer_fix(self) -> None:
+        check = self._bench.state and self._bench.state.check
+        self.fix_button.setVisible(
+            bool(check and not check.result.stands) and not any(s.is_open for s in self.sections)
+        )
+
+    def _make_room_for(self, opening: BenchSection) -> None:
+        for section in self.sections:
+            if section.is_open and section is not opening:
+                section.unfold(False)
+        QTimer.singleShot(0, self, partial(self._scroll_to, opening))
+
+    def _scroll_to(self, section: BenchSection) -> None:
+        QApplication.sendPostedEvents()  # The layout must have its new size first.
+        self._scroll.verticalScrollBar().setValue(section.y())

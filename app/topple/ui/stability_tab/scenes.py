@@ -1,0 +1,104 @@
+"""What the 3D view can show of a state: standing or falling, on a tilted floor, or as its prisms."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from topple.arrays import Floats
+from topple.balance.toppling import roll_on_slope
+from topple.solid.prisms import prism_terms
+from topple.space import heading, motion, moved, turn_about
+from topple.surface import flat_surface
+from topple.ui.stability_tab import markers
+from topple.ui.stability_tab.state import State
+from topple.ui.theme import theme
+from topple.ui.viewport.stage import Layer, Stage
+from topple.ui.viewport.viewport import Overlay, Project
+
+ADDS, SUBTRACTS = "#3d8bf2", "#f28a2e"
+_DOWN = np.array([0, 0, -1.0])
+_PRISM_FACES = [[0, 1, 2], [5, 4, 3], [1, 0, 3], [1, 3, 4], [2, 1, 4], [2, 4, 5], [0, 2, 5], [0, 5, 3]]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    stage: Stage
+    overlay: Overlay
+
+
+def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
+    """`down` is gravity in the floor's axes."""
+
+    def overlay(painter: QPainter, project: Project) -> None:
+        if state.check:
+            markers.paint_footprint(painter, project, state.check, state.length)
+        markers.paint_masses(painter, project, state.body, placement)
+        if state.check:
+            markers.paint_centre(painter, project, placement, down)
+
+    return Scene(Stage(state.picture, placement @ state.body.from_solid, state.length), overlay)
+
+
+def with_ghost(state: State) -> Scene:
+    """Standing, and if it tips, a ghost of where it ends up."""
+    scene = standing(state, state.placement())
+    if not state.tips:
+        return scene
+    ghost = Layer(state.picture.moving, state.placement(1) @ state.body.from_solid, theme().tips, 0.17)
+    return replace(scene, stage=replace(scene.stage, layers=(ghost,)))
+
+
+def on_slope(state: State, azimuth_deg: float, tilt_deg: float) -> tuple[Scene, float]:
+    """With the degrees by which the model turns on the tilted floor."""
+    assert state.check
+    stability = state.check.stability
+    turned_deg, roll = roll_on_slope(stability.points @ stability.frame.T, azimuth_deg, tilt_deg)
+    lift = motion(np.eye(3), np.array([0, 0, stability.extent[0]]))
+    tilt = turn_about(np.zeros(3), heading(azimuth_deg + 90), math.radians(tilt_deg))
+    scene = standing(state, lift @ roll @ motion(stability.frame, np.zeros(3)), _DOWN @ tilt[:3, :3])
+    return replace(scene, stage=replace(scene.stage, tilt=tilt)), turned_deg
+
+
+@dataclass(frozen=True, eq=False)
+class Prisms:
+    """The faces that have a prism under them, those that add first, in the floor's coordinates."""
+
+    state: State
+    triangles: Floats
+    volumes: Floats
+    firsts: Floats
+
+    @classmethod
+    def of(cls, state: State) -> "Prisms":
+        solid = state.body.solid
+        triangles = moved(state.as_put_down() @ state.body.from_solid, solid.vertices[solid.faces])
+        volumes, firsts = prism_terms(triangles)
+        order = np.argsort(volumes < 0, kind="stable")
+        order = order[np.abs(volumes[order]) > 1e-12 * np.abs(volumes).sum()]
+        return cls(state, triangles[order], volumes[order], firsts[order])
+
+    def centre(self, count: int) -> Floats:
+        """Of the first `count` prisms."""
+        centre: Floats = self.firsts[:count].sum(axis=0) / self.volumes[:count].sum()
+        return centre
+
+    def scene(self, count: int) -> Scene:
+        corners = np.concatenate([self.triangles[:count], self.triangles[:count] * [1, 1, 0]], axis=1)
+        adds, is_last = self.volumes[:count] > 0, np.arange(count) == count - 1
+        layers = [
+            Layer(flat_surface(corners[chosen][:, _PRISM_FACES].reshape(-1, 3, 3)), np.eye(4), colour, opacity, True)
+            for age, opacity in ((~is_last, 0.22), (is_last, 0.8))
+            for chosen, colour in ((age & adds, ADDS), (age & ~adds, SUBTRACTS))
+            if chosen.any()
+        ]
+
+        def overlay(painter: QPainter, project: Project) -> None:
+            top, centre = project(np.array([self.triangles[count - 1].mean(axis=0), self.centre(count)]))
+            markers.tag(painter, top, "+ adds" if adds[-1] else "− subtracts", on_left=True)
+            markers.paint_centre_symbol(painter, centre)
+            markers.tag(painter, centre, "centre so far")
+
+        stage = standing(self.state, self.state.as_put_down()).stage
+        return Scene(replace(stage, layers=tuple(layers)), overlay)

@@ -1,0 +1,115 @@
+"""Make it stand: the options, their previews, and applying one."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
+
+from topple.choices import DENSITIES
+from topple.study import Step
+from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.model_view import ModelView
+from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.state import State
+from topple.ui.viewport.support import Support, opengl_support
+from topple.ui.widgets.inputs import Choice, Number
+from topple.ui.widgets.layout import button, described, form, label, row
+
+if TYPE_CHECKING:
+    from topple.ui.stability_tab.sections.fix_options import Option
+
+
+class FixSection(BenchSection):
+    def __init__(self, bench: Bench, view: ModelView, export: Callable[[], object]) -> None:
+        super().__init__("Make it stand", bench, view)
+        self.target = Number("Angle to reach", (0, 89), lambda angle: bench.edit(min_angle_deg=angle), "°")
+        self.standard = QCheckBox("Base in a standard miniature size")
+        self.standard.toggled.connect(self.refresh)
+        heavy = {name: name.capitalize() for name, density in DENSITIES.items() if density >= DENSITIES["sand"]}
+        self.ballast = Choice("Ballast", heavy, lambda _: self.refresh())
+        self.ballast.show_value("steel")
+        self.list = described(QListWidget(), "Ways to make it stand")
+        self.list.setToolTip("")
+        self.list.setFixedHeight(112)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._preview)
+        self.list.itemActivated.connect(self._apply)
+        self.details = label(wrap=True)
+        self.apply = button("Apply", self._apply, "Ctrl+Z undoes it.", "primary")
+        self.export = button("Export to print…", export, "Ctrl+E")
+        options = form(("Reach", self.target), ("Ballast", self.ballast))
+        self.fill(self.list, self.details, row(self.apply, self.export, None), options, self.standard)
+        self._worker = bench.new_worker()
+        self.options: list[Option] = []
+        self._worker.progressed.connect(self._note_progress)
+        self.opening.connect(self._check_first)
+
+    def show_state(self, state: State) -> None:
+        self.target.show_value(state.study.settings.min_angle_deg)
+        self._worker.cancel()
+        self._show_options([])
+        if state.check is None:
+            self.details.setText("Check it first.")
+        elif state.check.result.stands and (state.study.steps or not self.standard.isChecked()):
+            done = [step.fix.in_words() for step in state.study.steps]
+            self.details.setText(" ".join([*done, "It stands. For more, raise the angle to reach."]))
+        else:
+            self.details.setText("Working out the options…")
+            work = partial(_find, state, self.standard.isChecked(), self.ballast.value(), opengl_support())
+            self.export.hide()
+            self._worker.request(work, self._offer, self.details.setText)
+
+    def _note_progress(self, stage: str) -> None:
+        if not stage and not self.options:  # It has ended. If it was not cancelled, the options come next.
+            self.details.setText("Stopped. Fold and unfold this section to try again.")
+
+    def _check_first(self) -> None:
+        if self.bench.state and not self.bench.state.check:
+            self.bench.check()
+
+    def leave(self) -> None:
+        self._worker.cancel()
+        self._show_options([])
+
+    def _show_options(self, options: "list[Option]") -> None:
+        self.list.clear()
+        self.options = options
+        for option in options:
+            gain = (
+                f"stands at {option.proposal.gain}"
+                if option.preview
+                else "not needed"
+                if option.proposal.reaches
+                else "cannot reach it"
+            )
+            self.list.addItem(QListWidgetItem(f"{option.proposal.method.capitalize()}: {gain}"))
+        self.export.setVisible(not options)  # It would write the model without the fix that is on show.
+        self.list.setVisible(bool(options))
+        self.apply.setVisible(bool(options))
+        self.list.setCurrentRow(next((index for index, option in enumerate(options) if option.preview), 0))
+
+    def _offer(self, options: "list[Option]") -> None:
+        self._show_options(options)
+        if self.header.hasFocus():
+            self.list.setFocus()
+
+    def _preview(self, index: int) -> None:
+        option = self.options[index] if 0 <= index < len(self.options) else None
+        scene = option.preview if option else None
+        self.details.setText(option.proposal.words if option else "")
+        self.apply.setEnabled(scene is not None)
+        self.view.show_special(scene, "Preview. Apply it to keep it." if scene else "", reframe=True)
+
+    def _apply(self) -> None:
+        state, option = self.bench.state, self.options[self.list.currentRow()]
+        if state and option.preview and option.proposal.fix and not self.bench.worker.busy:
+            self.header.setFocus()
+            self.bench.apply(Step(state.study.settings, option.proposal.fix), option.proposal.piece.model_settings)
+
+
+def _find(state: State, standard_base: bool, ballast: str, support: Support) -> "list[Option]":
+    from topple.ui.stability_tab.sections.fix_options import find_options
+
+    return find_options(state, standard_base, ballast, support)

@@ -1,0 +1,94 @@
+"""What it is made of: the material, the way that it is printed, and its inertia."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from topple.choices import DENSITIES
+from topple.counting import number
+from topple.result import Result
+from topple.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Material, density_of
+from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.model_view import ModelView
+from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.state import State
+from topple.ui.widgets.inputs import Choice, Number, Switch
+from topple.ui.widgets.layout import button, column, form, frame, label, row
+from topple.ui.widgets.section import Figures
+from topple.words import inertia_in_words
+
+_BUILDS = {"solid": "Solid", "printed": "Printed", "hollow": "Hollow"}
+_CUSTOM = "Custom"
+
+
+class MaterialChoice(QWidget):
+    """A name beside its density. Typing a density makes the material a custom one."""
+
+    def __init__(self, name: str, chosen: Callable[[Material | None], object], no_material: str = "") -> None:
+        super().__init__()
+        texts: dict[str | None, str] = {None: no_material} if no_material else {}
+        texts |= {each: each[0].upper() + each[1:] for each in (*DENSITIES, _CUSTOM)}
+        self.density = Number(f"{name}: density", (0.001, 1000), chosen, " g/cm³", 3, 0.1)
+        self.name = Choice(name, texts, lambda each: chosen(self.density.value() if each == _CUSTOM else each))
+        self.setLayout(row(self.name, self.density, grow=self.name))
+
+    def show_material(self, material: Material | None) -> None:
+        self.name.show_value(_CUSTOM if isinstance(material, float) else material)
+        self.density.setVisible(material is not None)
+        self.density.show_value(density_of(material or 1.0))
+
+
+class MaterialSection(BenchSection):
+    def __init__(self, bench: Bench, view: ModelView) -> None:
+        super().__init__("What it is made of", bench, view)
+        self.material = MaterialChoice("Material", self._set_material)
+        self.build = Switch("Build", _BUILDS, self._set_build)
+        self.wall = Number("Wall", (0.05, 1000), lambda mm: bench.edit(wall_mm=mm), " mm", 2, 0.1)
+        self.infill = Number("Infill", (0, 100), lambda share: bench.edit(infill_percent=share), " %", 0, 5)
+        self._printing = frame(row(label("Wall", "muted"), self.wall, label("  Infill", "muted"), self.infill, None))
+        self._unfill = button("Remove the region of full infill", lambda: bench.edit(solid_beyond=None))
+        self._figures = Figures()
+        self.copy = button("Copy mass and inertia", lambda: self._copy(inertia_in_words))
+        self.copy_urdf = button("Copy as URDF", lambda: self._copy(Result.to_urdf))
+        self._inertia = frame(column(self._figures, row(self.copy, self.copy_urdf, None)))
+        self.fill(form(("Material", self.material), ("Build", self.build)), self._printing, self._unfill, self._inertia)
+
+    def show_state(self, state: State) -> None:
+        settings, printed = state.study.settings, state.study.settings.printed
+        self.material.show_material(settings.density or settings.material)
+        self.build.show_value("solid" if printed is None else "printed" if printed[1] else "hollow")
+        self._printing.setVisible(printed is not None)
+        self._unfill.setVisible(bool(printed and settings.solid_beyond))
+        if printed:
+            self.wall.show_value(printed[0])
+            self.infill.show_value(100 * printed[1])
+        self._inertia.setVisible(state.check is not None)
+        if state.check:
+            result = state.check.result
+            self._figures.show_figures(
+                [
+                    (f"Inertia {index}", f"{number(moment * 1e7, 3)} g cm² about {_direction(axis)}")
+                    for index, moment, axis in zip(
+                        "123", result.principal_moments_kg_m2, result.principal_axes, strict=True
+                    )
+                ]
+            )
+
+    def _set_material(self, material: Material | None) -> None:
+        self.bench.edit(
+            **{"material": material, "density": None} if isinstance(material, str) else {"density": material}
+        )
+
+    def _set_build(self, build: str) -> None:
+        settings = self.bench.settings
+        infill = {"printed": settings.infill_percent or USUAL_INFILL_PERCENT, "hollow": 0}.get(build)
+        self.bench.edit(wall_mm=None if infill is None else settings.wall_mm or USUAL_WALL_MM, infill_percent=infill)
+
+    def _copy(self, as_text: Callable[[Result], str]) -> None:
+        if self.bench.state and self.bench.state.check:
+            QGuiApplication.clipboard().setText(as_text(self.bench.state.check.result))
+
+
+def _direction(axis: list[float]) -> str:
+    return ", ".join(f"{round(value, 2) + 0:g}" for value in axis)

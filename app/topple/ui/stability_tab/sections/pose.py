@@ -1,0 +1,90 @@
+"""Which way up: turning the model, and the ways that it can rest."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from topple.arrays import Floats
+from topple.balance.poses import Pose
+from topple.checking import poses_of
+from topple.space import putting_down, turn_angles, up_frame
+from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.model_view import ModelView
+from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.state import State
+from topple.ui.widgets.inputs import Number
+from topple.ui.widgets.layout import button, described, form, label, row
+from topple.words import percent
+
+
+class PoseSection(BenchSection):
+    def __init__(self, bench: Bench, view: ModelView) -> None:
+        super().__init__("Which way up", bench, view)
+        self.angles = [Number(f"Turn about {axis}", (-360, 360), lambda _: self._type(), "°", 2, 5) for axis in "xyz"]
+        self.drag = button("Turn by dragging", self._arm, "Or hold Ctrl while you drag, or press Ctrl+arrows.")
+        self.drag.setCheckable(True)
+        self.face = button(
+            "Put a face down", lambda: view.ask_for_point(self._face_down, "Click the face to stand it on.")
+        )
+        for each in (self.drag, self.face):
+            each.setEnabled(view.viewport is not None)
+        self.adopt = button("Keep the settled pose", self._adopt)
+        self.reset = button("Upright again", lambda: bench.edit(turn_deg=(0, 0, 0)))
+        self.list = described(QTreeWidget(), "Resting poses", "Choose a pose to see it.")
+        self.list.setHeaderLabels(["Pose", "Chance", "Tip angle"])
+        self.list.setRootIsDecorated(False)
+        self.list.setFixedHeight(150)
+        self.list.itemClicked.connect(self._choose)
+        self.list.itemActivated.connect(self._choose)
+        remark = label("The chance is from a random orientation, put down with no momentum.", "muted", wrap=True)
+        turn = form(("Turn x, y, z", row(*self.angles)))
+        self.fill(turn, row(self.drag, self.face), row(self.adopt, self.reset), self.list, remark)
+        self._worker = bench.new_worker()
+        self.poses: list[Pose] = []
+        self._listed_for: object = None
+
+    def show_state(self, state: State) -> None:
+        body, settings = state.body, state.study.settings
+        for field, angle in zip(self.angles, settings.turn_deg, strict=True):
+            field.show_value(angle)
+        self.adopt.setEnabled(state.check is not None and state.check.result.settle_angle_deg > 0.005)
+        self.reset.setEnabled(any(settings.turn_deg))
+        if (key := (state.picture, body.moments.tobytes(), body.up, settings.lean_limit_deg)) != self._listed_for:
+            self._listed_for = key
+            self._show_poses(body.up, [])
+            self._worker.request(partial(poses_of, body), partial(self._show_poses, body.up), self.bench.failed.emit)
+
+    def leave(self) -> None:
+        super().leave()
+        self._worker.cancel()
+        self._listed_for = None
+        self.drag.setChecked(False)
+        self._arm()
+
+    def _show_poses(self, up: str, poses: list[Pose]) -> None:
+        self.poses = poses
+        self.list.clear()
+        for number, pose in enumerate(poses, 1):
+            name = f"{number}, upright" if np.dot(pose.down, up_frame(up)[2]) < -0.98 else str(number)
+            self.list.addTopLevelItem(QTreeWidgetItem([name, percent(pose.probability), f"{pose.tip_angle_deg:.1f}°"]))
+
+    def _choose(self, item: QTreeWidgetItem) -> None:
+        if state := self.bench.state:
+            down = up_frame(state.body.up) @ self.poses[self.list.indexOfTopLevelItem(item)].down
+            self.bench.edit(turn_deg=turn_angles(putting_down(down)))
+
+    def _type(self) -> None:
+        self.bench.edit(turn_deg=[field.value() for field in self.angles])
+
+    def _arm(self) -> None:
+        if self.view.viewport:
+            self.view.viewport.drag_turns_model = self.drag.isChecked()
+
+    def _face_down(self, _: Floats, normal: Floats) -> None:
+        if state := self.bench.state:
+            self.bench.turn(putting_down(state.body.frame @ normal))
+
+    def _adopt(self) -> None:
+        if (state := self.bench.state) and state.check:
+            self.bench.edit(turn_deg=turn_angles(state.check.stability.end_frame @ up_frame(state.body.up).T))

@@ -1,0 +1,90 @@
+"""How stable it is: the tilt in every direction, a tilt table, and the push that topples it."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider
+
+from topple.checking import side_name
+from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.model_view import ModelView
+from topple.ui.stability_tab.polar_plot import PolarPlot
+from topple.ui.stability_tab.scenes import on_slope
+from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.state import State
+from topple.ui.widgets.inputs import Choice, Number, Switch
+from topple.ui.widgets.layout import column, described, form, frame, label, row
+from topple.ui.widgets.section import Figures
+from topple.words import push_figures
+
+_PRESETS = {"5": "5° shelf", "10": "10° appliance", "15": "15°"}
+_SIDES = {float(azimuth): side_name(azimuth).capitalize() for azimuth in range(0, 360, 45)}
+_TICKS_PER_DEGREE = 10
+
+
+class TiltSection(BenchSection):
+    def __init__(self, bench: Bench, view: ModelView) -> None:
+        super().__init__("How stable it is", bench, view)
+        self.polar, self.outcome, self.figures = PolarPlot(), label(wrap=True), Figures()
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Tilt of the floor")
+        self.slider.setSingleStep(5)
+        self.direction = Choice("Direction of the tilt", {}, self._aim)
+        self.push_height = Number("Push height", (0.01, 1e7), lambda mm: bench.edit(push_height_mm=mm), " mm")
+        self.friction = Number("Friction", (0, 10), lambda mu: bench.edit(friction=mu), "", 2, 0.05)
+        self.minimum = Number("Minimum angle", (0, 89), lambda angle: bench.edit(min_angle_deg=angle), "°")
+        self.presets = Switch("Minimum angle", _PRESETS, lambda angle: bench.edit(min_angle_deg=float(angle)))
+        self.lean = Number("Lean limit", (0, 45), lambda angle: bench.edit(lean_limit_deg=angle), "°")
+        table = row(label("Tilt table", "strong"), self.slider, self.direction, grow=self.slider)
+        push = row(label("Push at", "muted"), self.push_height, label("  Friction", "muted"), self.friction, None)
+        self._standing = frame(column(self.polar, table, self.outcome, push, self.figures))
+        self._idle = label(role="muted", wrap=True)
+        limits = form(("Must survive", self.minimum), ("", self.presets), ("May rock by", self.lean))
+        caution = label("These presets are for screening, not certification.", "muted", wrap=True)
+        self.fill(self._idle, self._standing, limits, caution)
+        self._azimuth: float | None = None  # None follows the weakest direction.
+        self.slider.valueChanged.connect(self._tilt)
+        self.polar.chosen.connect(self._aim)
+        bench.opened.connect(lambda: self.slider.setValue(0))
+
+    def show_state(self, state: State) -> None:
+        settings, check = state.study.settings, state.check
+        self.minimum.show_value(settings.min_angle_deg)
+        self.presets.show_value(f"{settings.min_angle_deg:g}")
+        self.lean.show_value(settings.lean_limit_deg)
+        self._standing.setVisible(check is not None and not state.tips)
+        self._idle.setVisible(check is None or state.tips)
+        self._idle.setText("It falls over by itself, so there is no tilt to measure." if check else "Check it first.")
+        if check and not state.tips:
+            own = {} if self._azimuth in (None, *_SIDES) else {self._azimuth: f"{self._azimuth:.0f}°"}
+            self.direction.offer({None: "Weakest", **_SIDES, **own})
+            self.direction.show_value(self._azimuth)
+            self.polar.show_check(check, check.stability.azimuth_deg if self._azimuth is None else self._azimuth)
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(_TICKS_PER_DEGREE * min(round(max(self.polar.angles)) + 10, 85))
+            self.push_height.show_value(check.result.push_height_mm)
+            self.friction.show_value(settings.friction)
+            self.figures.show_figures(push_figures(check.result))
+            self._tilt()
+
+    def leave(self) -> None:
+        self.slider.setValue(0)
+
+    def _aim(self, azimuth_deg: float | None) -> None:
+        self._azimuth = azimuth_deg
+        self.refresh()
+
+    def _tilt(self) -> None:
+        state, tilt = self.bench.state, self.slider.value() / _TICKS_PER_DEGREE
+        if not (tilt and state and state.check and not state.tips):
+            self.outcome.setText("Drag the slider to tilt the floor.")
+            self.view.show_special(None)
+            return
+        settings = state.study.settings
+        scene, turned = on_slope(
+            state, state.check.stability.azimuth_deg if self._azimuth is None else self._azimuth, tilt
+        )
+        does = "holds" if turned < 0.05 else f"rocks by {turned:.1f}° and holds"
+        does = "goes over" if turned > settings.lean_limit_deg else does
+        slides = " With this friction it would have slid by now." * (math.tan(math.radians(tilt)) > settings.friction)
+        self.outcome.setText(f"At {tilt:.1f}° it {does}.{slides}")
+        self.view.show_special(scene)
