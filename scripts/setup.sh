@@ -74,3 +74,15 @@ need_venv() {
   "$venv/bin/python" -m compileall -q "$root/app" >&2
   echo "$wanted" >"$stamp"
 }
+
+# need_peers: the dependency group for what runs outside CI.
+need_peers() {
+  "$venv/bin/python" -m pip install -q "pip>=25.1" >&2
+  "$venv/bin/python" -m pip install -q -c "$root/constraints.txt" --group "$root/pyproject.toml:peers" >&2
+}
+
+# on_test_display COMMAND...: Qt's offscreen platform has no OpenGL, so on Linux it gets an X server of its own.
+on_test_display() {
+  [ "$(uname)" = Linux ] || exec "$@"
+  exec env -u WAYLAND_DISPLAY QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1600x1000x24" "$@"
+}

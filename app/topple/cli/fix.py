@@ -50,7 +50,7 @@ def run(arguments: list[str]) -> int:
         }
         print(json.dumps(facts | {"check_options": again, "result": proposal.piece.check.result.to_dict()}))
     elif proposal.reaches:
-        lines = [proposal.words, f"Wrote {options.output}, which stands: {proposal.gain}."]
+        lines = [proposal.words, f"Wrote {options.output}: {proposal.gain}."]
         lines += [f"To check it again, add: {' '.join(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:

@@ -56,6 +56,10 @@ class Ballast:
         settings = replace(piece.settings, weights=(*piece.settings.weights, *self.weights))
         return replace(piece.changed(lambda solid: solid - self.cut()), settings=settings)
 
+    @property
+    def size_mm(self) -> float:
+        return max(each.diameter for each in self.pockets)
+
     def in_words(self) -> str:
         filled = sorted(zip(self.pockets, self.weights, strict=True), key=lambda pair: pair[0].z + pair[0].height / 2)
         return " ".join(

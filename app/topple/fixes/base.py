@@ -36,6 +36,10 @@ class Base:
         disc = Manifold.cylinder(self.thickness, self.diameter / 2, -1, _SIDES).translate((self.x, self.y, 0))
         return replace(lifted, solids={**lifted.solids, None: lifted.solids.get(None, Manifold()) + disc})
 
+    @property
+    def size_mm(self) -> float:
+        return self.diameter
+
     def in_words(self) -> str:
         return f"A round base, {number(self.diameter, 3)} mm across and {number(self.thickness, 2)} mm thick."
 

@@ -36,6 +36,10 @@ class Fill:
         printing = replace(piece.settings, wall_mm=self.wall_mm, infill_percent=self.infill_percent)
         return piece.with_settings(replace(printing, solid_beyond=plane))
 
+    @property
+    def size_mm(self) -> float:
+        return self.reach
+
     def in_words(self) -> str:
         rest = f"{self.wall_mm:g} mm walls and {self.infill_percent:g}% infill"
         if not self.reach:
@@ -45,10 +49,16 @@ class Fill:
         return f"100% infill {f'below {number(self.reach, 3)} mm' if self.z == -1 else where}; elsewhere {rest}."
 
 
-def find_fill(piece: Piece) -> Trial | None:
-    """A model that is not a print yet is taken to be printed with the usual walls and infill."""
+def light_print(piece: Piece) -> Trial:
+    """With no full infill. A model that is not a print yet gets the usual walls and infill."""
     wall, infill = piece.settings.printed or (USUAL_WALL_MM, USUAL_INFILL_PERCENT / 100)
-    light = attempt(Fill(0, 0, -1, 0, 0, wall, 100 * infill), piece)
+    return attempt(Fill(0, 0, -1, 0, 0, wall, 100 * infill), piece)
+
+
+def find_fill(piece: Piece) -> Trial | None:
+    light = light_print(piece)
+    assert light.piece.settings.printed
+    wall, infill = light.piece.settings.printed
     body, solid = light.piece.check.body, piece.model.solid
     spans = piece.model.core(solid, wall).spans
     if light.reaches or infill == 1 or not len(spans.starts):

@@ -38,6 +38,10 @@ class Flatten:
         lowered = leaning.moved(motion(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth])))
         return lowered.changed(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
 
+    @property
+    def size_mm(self) -> float:
+        return self.depth
+
     def in_words(self) -> str:
         lean, trim = (
             math.hypot(self.lean_x_deg, self.lean_y_deg),

@@ -7,7 +7,7 @@ from topple.counting import number
 from topple.errors import ToppleError
 from topple.fixes.ballast import Ballast, find_ballast
 from topple.fixes.base import Base, find_base
-from topple.fixes.fill import Fill, find_fill
+from topple.fixes.fill import Fill, find_fill, light_print
 from topple.fixes.flatten import Flatten, find_flatten
 from topple.fixes.piece import Piece
 from topple.fixes.search import Fix, Trial
@@ -45,7 +45,10 @@ class Proposal:
     def gain(self) -> str:
         """The angle and the cost, of a proposal that reaches its target."""
         sign = "+" if self.added_grams >= 0 else "−"
-        return f"{self.piece.check.result.tip_angle_deg:.1f}°, {sign}{number(round(abs(self.added_grams), 3), 2)} g"
+        cost = (
+            f"{number(self.fix.size_mm if self.fix else 0, 2)} mm, {sign}{number(round(abs(self.added_grams), 3), 2)} g"
+        )
+        return f"{cost}, stands at {self.piece.check.result.tip_angle_deg:.1f}°"
 
 
 def propose(method: str, piece: Piece, standard_base: bool = False, ballast: str = "steel") -> Proposal:
@@ -63,4 +66,5 @@ def propose(method: str, piece: Piece, standard_base: bool = False, ballast: str
         trial = find_flatten(piece) if method == "flatten" else find_fill(piece)
     if trial is None:
         return Proposal(method, None, piece, 0.0)
-    return Proposal(method, trial.fix, trial.piece, trial.piece.check.body.grams - piece.check.body.grams)
+    before = light_print(piece).piece if method == "fill" else piece
+    return Proposal(method, trial.fix, trial.piece, trial.piece.check.body.grams - before.check.body.grams)

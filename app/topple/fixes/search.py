@@ -29,6 +29,10 @@ class Fix(Protocol):
 
     def in_words(self) -> str: ...
 
+    @property
+    def size_mm(self) -> float:
+        """The one length that says how large it is."""
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:

@@ -29,7 +29,6 @@ class PuzzleBar(QWidget):
         self.disks = Number("Disks", (1, MOST_DISKS), lambda _: self._choose(), decimals=0)
         self.rules = Choice("Rules", _VARIANTS, lambda _: self._choose())
         self.goal = Choice("Goal peg", {}, lambda _: self._choose())
-        self.goal.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         named = (("Disks", self.disks), ("Rules", self.rules), ("Goal", self.goal))
         self.setLayout(row(*(row(label(name, "muted"), field) for name, field in named), spacing=14))
 

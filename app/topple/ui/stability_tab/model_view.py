@@ -71,15 +71,18 @@ class ModelView(QWidget):
         self.fall.stop()
         self.fall.start()
 
-    def show_special(self, scene: Scene | None, prompt: str = "", reframe: bool = False) -> None:
+    def show_special(self, scene: Scene | None, prompt: str = "") -> None:
         """In place of the model as it stands, until the state changes."""
         self._special, self._prompt = scene, prompt
         self.fall.stop()
         self.redraw()
-        if reframe and self.viewport and scene:
-            self.viewport.frame_points(moved(scene.stage.placement, scene.stage.picture.dust))
-        elif reframe:
-            self._frame()
+
+    def frame_scenes(self, *scenes: Scene) -> None:
+        """Make room for them all; with none, for the model and where it falls."""
+        if (state := self._state) and self.viewport:
+            shown = scenes or [standing(state, state.placement(end)) for end in ((0, 1) if state.tips else (0,))]
+            stages = [scene.stage for scene in shown]
+            self.viewport.frame_points(np.vstack([moved(s.tilt @ s.placement, s.picture.dust) for s in stages]))
 
     def ask_for_point(self, picker: Picker | None, prompt: str = "") -> None:
         """The next click on the model goes to `picker`; None withdraws the question."""
@@ -151,14 +154,9 @@ class ModelView(QWidget):
                 self._present()
 
     def _present(self) -> None:
-        self._frame()
+        self.frame_scenes()
         if self._state and self._state.tips and self.viewport:
             self.play_fall()
-
-    def _frame(self) -> None:
-        if (state := self._state) and self.viewport:
-            ends = [state.placement(end) @ state.body.from_solid for end in ((0, 1) if state.tips else (0,))]
-            self.viewport.frame_points(np.vstack([moved(end, state.picture.dust) for end in ends]))
 
     def _pick(self, point: Floats, normal: Floats) -> None:
         if picker := self._picker:

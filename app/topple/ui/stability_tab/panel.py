@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.footprint_plot import FootprintPlot
@@ -51,6 +51,9 @@ class Panel(QFrame):
         answer = column(self.name, self.summary, self.check_button, self.verdict, self.fix_button, spacing=5)
         answer.setContentsMargins(_MARGIN, 10, _MARGIN, 0)
         self.setLayout(column(answer, self._scroll, grow=self._scroll))
+        self._following: BenchSection | None = None
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._follow_soon)
+        self._scroll.verticalScrollBar().actionTriggered.connect(lambda _: setattr(self, "_following", None))
         self.findings.chosen.connect(view.highlight)
         for section in self.sections:
             section.opening.connect(partial(self._make_room_for, section))
@@ -91,8 +94,13 @@ class Panel(QFrame):
         for section in self.sections:
             if section.is_open and section is not opening:
                 section.unfold(False)
-        QTimer.singleShot(0, self, partial(self._scroll_to, opening))
+        self._following = opening
+        self._follow_soon()
 
-    def _scroll_to(self, section: BenchSection) -> None:
-        QApplication.sendPostedEvents()  # The layout must have its new size first.
-        self._scroll.verticalScrollBar().setValue(section.y())
+    def _follow_soon(self) -> None:
+        QTimer.singleShot(0, self, self._follow)
+
+    def _follow(self) -> None:
+        """Keep the open section at the top as its contents arrive, until the user scrolls."""
+        if self._following and self._following.is_open:
+            self._scroll.verticalScrollBar().setValue(self._following.y())

@@ -18,6 +18,7 @@ class Choice(QComboBox):
         super().__init__()
         described(self, name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._values: list[Any] = []  # Kept here, as Qt would narrow large integers.
         self.offer(texts)
         self.activated.connect(lambda index: chosen(self._values[index]))

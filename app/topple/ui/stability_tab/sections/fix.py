@@ -32,7 +32,7 @@ class FixSection(BenchSection):
         self.ballast.show_value("steel")
         self.list = described(QListWidget(), "Ways to make it stand")
         self.list.setToolTip("")
-        self.list.setFixedHeight(112)
+        self.list.setFixedHeight(4 * self.fontMetrics().height() + 34)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._preview)
         self.list.itemActivated.connect(self._apply)
@@ -78,7 +78,7 @@ class FixSection(BenchSection):
         self.options = options
         for option in options:
             gain = (
-                f"stands at {option.proposal.gain}"
+                option.proposal.gain
                 if option.preview
                 else "not needed"
                 if option.proposal.reaches
@@ -100,7 +100,8 @@ class FixSection(BenchSection):
         scene = option.preview if option else None
         self.details.setText(option.proposal.words if option else "")
         self.apply.setEnabled(scene is not None)
-        self.view.show_special(scene, "Preview. Apply it to keep it." if scene else "", reframe=True)
+        self.view.show_special(scene, "Preview. Apply it to keep it." if scene else "")
+        self.view.frame_scenes(*filter(None, [scene]))
 
     def _apply(self) -> None:
         state, option = self.bench.state, self.options[self.list.currentRow()]

@@ -42,6 +42,7 @@ class TiltSection(BenchSection):
         caution = label("These presets are for screening, not certification.", "muted", wrap=True)
         self.fill(self._idle, self._standing, limits, caution)
         self._azimuth: float | None = None  # None follows the weakest direction.
+        self._framed: tuple[State, float] | None = None
         self.slider.valueChanged.connect(self._tilt)
         self.polar.chosen.connect(self._aim)
         bench.opened.connect(lambda: self.slider.setValue(0))
@@ -78,13 +79,17 @@ class TiltSection(BenchSection):
         if not (tilt and state and state.check and not state.tips):
             self.outcome.setText("Drag the slider to tilt the floor.")
             self.view.show_special(None)
+            self._framed = None
             return
         settings = state.study.settings
-        scene, turned = on_slope(
-            state, state.check.stability.azimuth_deg if self._azimuth is None else self._azimuth, tilt
-        )
+        azimuth = state.check.stability.azimuth_deg if self._azimuth is None else self._azimuth
+        scene, turned = on_slope(state, azimuth, tilt)
         does = "holds" if turned < 0.05 else f"rocks by {turned:.1f}° and holds"
         does = "goes over" if turned > settings.lean_limit_deg else does
         slides = " With this friction it would have slid by now." * (math.tan(math.radians(tilt)) > settings.friction)
         self.outcome.setText(f"At {tilt:.1f}° it {does}.{slides}")
         self.view.show_special(scene)
+        if self._framed != (state, azimuth):  # Room for it to go over.
+            self._framed = state, azimuth
+            falls_at = self.polar.angles[round(azimuth / 360 * len(self.polar.angles)) % len(self.polar.angles)]
+            self.view.frame_scenes(on_slope(state, azimuth, 0)[0], on_slope(state, azimuth, falls_at + 3)[0])

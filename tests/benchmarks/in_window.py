@@ -1,0 +1,97 @@
+"""The measurements that need the window, printed as JSON. Takes the large mesh and a folder for preferences."""
+
+import json
+import random
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from topple.hanoi import solve
+from topple.ui.application import make_application
+from topple.ui.preferences import Preferences
+from topple.ui.window import Window
+
+
+def milliseconds(act, times):
+    spans = []
+    for _ in range(times):
+        start = time.perf_counter()
+        act()
+        spans.append(1000 * (time.perf_counter() - start))
+    return median(spans)
+
+
+def wait(app, busy):
+    while busy():
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def scrubbing(app, tab):
+    """The slowest of the explanations, each frame at a random step, also with the map and ruler zoomed in."""
+    tab.set_puzzle(solve(64))
+    chance, frames = random.Random(0), {}
+
+    def frame():
+        tab.transport.go_to(chance.randrange(2**64))
+        app.processEvents()
+
+    for name in ("binary", "recursion", "map"):
+        tab.explanations.toggle(name)
+        frames[name] = milliseconds(frame, 100)
+    tab.explanations.map.chart.zoom(100)
+    tab.ruler.zoom(40)
+    return frames | {"map, zoomed": milliseconds(frame, 100)}
+
+
+def longest_stall(app, tab, path):
+    """The longest wait of a 1 ms timer, from the start of opening until the verdict has been drawn."""
+    beats, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    for act in (lambda: tab.open_paths([path]), tab.bench.check):
+        act()
+        wait(app, lambda: tab.bench.busy)
+        end = time.perf_counter() + 0.5
+        wait(app, lambda end=end: time.perf_counter() < end)
+    wait(app, lambda: tab.bench.state.body.model.known_hull is None)
+    timer.stop()
+    return 1000 * max(b - a for a, b in zip(beats, beats[1:], strict=False))
+
+
+def main(path, folder):
+    app = make_application()
+    window = Window(Preferences(folder), remember=False)
+    window.show()
+    QTest.qWaitForWindowExposed(window)
+    figures = {"scrub_ms": scrubbing(app, window.hanoi)}
+    tab = window.stability()
+    QTest.qWait(1000)
+    figures["stall_ms"] = longest_stall(app, tab, path)
+    assert tab.bench.state.check
+
+    def orbit():
+        QTest.keyClick(tab.view.viewport, Qt.Key.Key_Left)
+        tab.view.viewport.repaint()
+
+    figures["orbit_fps"] = 1000 / milliseconds(orbit, 60)
+    QTest.qWait(500)
+    chance, verdicts = random.Random(0), []
+    tab.bench.changed.connect(lambda: verdicts.append(time.perf_counter()))
+    spans = []
+    for _ in range(30):
+        start = time.perf_counter()
+        tab.bench.edit(turn_deg=(chance.uniform(-30, 30), chance.uniform(-30, 30), 0))
+        wait(app, lambda: tab.bench.busy)
+        spans.append(1000 * (verdicts[-1] - start))
+        tab.view.fall.stop()
+        QTest.qWait(150)
+    print(json.dumps(figures | {"turn_ms": median(spans)}))
+    tab.shut_down()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

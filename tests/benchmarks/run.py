@@ -1,0 +1,144 @@
+"""Topple beside its peers, as whole processes. Start it with scripts/benchmark. Exits 1 if a bound is missed."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+TRIMESH = "import sys, trimesh; m = trimesh.load_mesh(sys.argv[1]); print(m.is_watertight, m.center_mass)"
+TRIMESH_POSES = "import sys, trimesh; print(trimesh.load_mesh(sys.argv[1]).compute_stable_poses()[1])"
+MESHLAB = (
+    "import sys, pymeshlab; s = pymeshlab.MeshSet(); s.load_new_mesh(sys.argv[1]); print(s.get_geometric_measures())"
+)
+VTK = """
+import sys
+from vtkmodules.vtkFiltersCore import vtkMassProperties
+from vtkmodules.vtkIOGeometry import vtkSTLReader
+reader, mass = vtkSTLReader(), vtkMassProperties()
+reader.SetFileName(sys.argv[1]); mass.SetInputConnection(reader.GetOutputPort()); print(mass.GetVolume())
+"""
+# Both end as soon as the window has been painted once.
+SHOWN = """
+import os
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMainWindow
+QMainWindow.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
+"""
+BARE_WINDOW = (
+    SHOWN
+    + """
+from PySide6.QtWidgets import QApplication
+app = QApplication([]); window = type("Bare", (QMainWindow,), {})(); window.resize(1280, 720); window.show(); app.exec()
+"""
+)
+OWN_WINDOW = SHOWN + "from topple.cli import main; main([])"
+CREATURES = f"""
+import sys, time
+sys.path.insert(0, {str(HERE)!r})
+import topple
+from make_meshes import stone
+meshes = [stone(2000, seed) for seed in range(300)]
+topple.check(meshes[0])
+start = time.perf_counter()
+results = [topple.check(mesh) for mesh in meshes]
+print(len(results) / (time.perf_counter() - start))
+"""
+missed = []
+
+
+def python(*arguments):
+    return [sys.executable, *map(str, arguments)]
+
+
+def topple(*arguments):
+    return python("-m", "topple", *arguments)
+
+
+def measure(*commands, times=3):
+    """The least seconds and MiB of each command, run in turn."""
+    runs = [[] for _ in commands]
+    for _ in range(times):
+        for command, own in zip(commands, runs, strict=True):
+            start = time.perf_counter()
+            child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            complaints = child.stderr.read().decode()
+            _, status, usage = os.wait4(child.pid, 0)
+            if os.waitstatus_to_exitcode(status) not in (0, 1) or "Traceback" in complaints:
+                sys.exit(f"{command} failed: {complaints}")
+            own.append((time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)))
+    return [tuple(map(min, zip(*own, strict=True))) for own in runs]
+
+
+def row(work, figures, value, unit, must=None, aim=None, more_is_better=False):
+    def verdict(bound):
+        if bound is None:
+            return ""
+        return f"{bound:g}{unit}, {'met' if (value >= bound if more_is_better else value <= bound) else 'missed'}"
+
+    if verdict(must).endswith("missed"):
+        missed.append(work)
+    print(f"| {work} | {figures} | {value:.3g}{unit} | {verdict(must)} | {verdict(aim)} |", flush=True)
+
+
+def time_row(work, own, peer, must=None, aim=None):
+    row(work, f"{own[0]:.2f} s / {peer[0]:.2f} s", own[0] / peer[0], "×", must, aim)
+
+
+def memory_row(work, own, peer, must=None, aim=None):
+    row(work, f"{own[1]:.0f} MiB / {peer[1]:.0f} MiB", own[1] / peer[1], "×", must, aim)
+
+
+def files(folder):
+    large, small = folder / "large.stl", folder / "small.stl"
+    peers = python("-c", TRIMESH, large), python("-c", VTK, large)
+    own, messy, trimesh, vtk = measure(topple("check", large), topple("check", folder / "messy.stl"), *peers)
+    time_row("Binary STL / trimesh: time", own, trimesh, 0.5)
+    memory_row("Binary STL / trimesh: memory", own, trimesh, 0.5)
+    time_row("Binary STL / VTK: time", own, vtk, aim=1)
+    memory_row("Binary STL / VTK: memory", own, vtk, aim=1)
+    for name, file in (("OBJ", "large.obj"), ("Text STL", "text.stl"), ("PLY", "large.ply"), ("3MF", "large.3mf")):
+        pair = measure(topple("check", folder / file, "--up", "z"), python("-c", MESHLAB, folder / file), times=2)
+        time_row(f"{name} / PyMeshLab", *pair, 1, 0.5)
+    time_row("Holes and overlaps / clean", messy, own, 3, 1.5)
+    (huge,) = measure(topple("check", folder / "huge.stl"), times=2)
+    time_row("Ten times the triangles: time", huge, own, 13)
+    memory_row("Ten times the triangles: memory", huge, own, 11)
+    time_row(
+        "6,000 triangles / trimesh", *measure(topple("check", small), python("-c", TRIMESH, small), times=7), 1, 0.5
+    )
+    for name, file in (("6,000 triangles", small), ("1.3 million", large)):
+        pair = measure(topple("poses", file), python("-c", TRIMESH_POSES, file), times=3 if file == small else 1)
+        time_row(f"Poses of {name} / trimesh", *pair, 1, 0.1)
+    rate = float(subprocess.check_output(python("-c", CREATURES), env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}))
+    row("Creatures of 2,000 triangles, one core", "", rate, "/s", 100, more_is_better=True)
+
+
+def window(folder):
+    os.environ["XDG_CONFIG_HOME"] = str(folder)
+    time_row(
+        "Start / bare PySide6 window", *measure(python("-c", OWN_WINDOW), python("-c", BARE_WINDOW), times=7), 4, 2
+    )
+    figures = json.loads(subprocess.check_output(python(HERE / "in_window.py", folder / "large.stl", folder)))
+    row("Longest stall while opening and checking", "", figures["stall_ms"], " ms", 100, 50)
+    row("Orbiting", "", figures["orbit_fps"], " fps", 20, 40, more_is_better=True)
+    row("New verdict after a turn", "", figures["turn_ms"], " ms", 50, 16)
+    for name, frame in figures["scrub_ms"].items():
+        row(f"Scrub frame at 64 disks, with {name}", "", frame, " ms", 16)
+
+
+def main(chosen):
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(python(HERE / "make_meshes.py", folder), check=True)
+        print("| Work | Topple / other | Result | Must reach | Aim |\n|---|---|---|---|---|")
+        for group in (files, window):
+            if not chosen or group.__name__ in chosen:
+                group(Path(folder))
+    sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
