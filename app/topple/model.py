@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 
 from topple.arrays import Floats, Ints
-from topple.balance.hull import hull_corners
+from topple.balance.hull import hull_corners, load_in_background
 from topple.errors import ToppleError
 from topple.files.read import read_mesh
 from topple.mesh import Mesh
+from topple.progress import checkpoint
 from topple.settings import Settings
 from topple.solid.build import solidify
 from topple.solid.core import Core, find_core
 from topple.solid.solid import Finding, Solid
+from topple.solid.weld import weld
 
 _MOST_KEPT = 8
+_LARGE = 300_000  # Triangles.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +70,20 @@ def make_model(mesh: Mesh, settings: Settings, file: str | None = None) -> Model
     return Model(file, mesh, parts, _solid_of(mesh.only(parts)))
 
 
+def load_mesh(path: Path) -> Mesh:
+    """Loose triangles take six times the memory of welded ones, and the mesh is kept."""
+    mesh = read_mesh(path)
+    if len(mesh.faces) > _LARGE:
+        load_in_background()
+    if len(mesh.vertices) <= len(mesh.faces):
+        return mesh
+    checkpoint("Welding")
+    vertices, faces = weld(mesh.vertices, mesh.faces)
+    return replace(mesh, vertices=vertices, faces=faces)
+
+
 def open_model(file: str, settings: Settings) -> Model:
-    return make_model(read_mesh(Path(file)), settings, file)
+    return make_model(load_mesh(Path(file)), settings, file)
 
 
 def chosen_parts(mesh: Mesh, settings: Settings) -> tuple[str, ...]:

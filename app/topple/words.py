@@ -22,7 +22,7 @@ def headline(result: Result, brief: bool = False) -> str:
 
 def point(coordinates: Iterable[float], size: float) -> str:
     """Coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
-    decimals = 3 - math.floor(math.log10(size))
+    decimals = 4 - round(math.log10(size))
     return ", ".join(number(round(value, decimals), 12).replace(",", "") for value in coordinates)
 
 

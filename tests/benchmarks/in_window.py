@@ -4,6 +4,7 @@ import json
 import random
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -59,7 +60,7 @@ def longest_stall(app, tab, path):
         wait(app, lambda end=end: time.perf_counter() < end)
     wait(app, lambda: tab.bench.state.body.model.known_hull is None)
     timer.stop()
-    return 1000 * max(b - a for a, b in zip(beats, beats[1:], strict=False))
+    return 1000 * max(b - a for a, b in pairwise(beats))
 
 
 def main(path, folder):
@@ -73,9 +74,13 @@ def main(path, folder):
     figures["stall_ms"] = longest_stall(app, tab, path)
     assert tab.bench.state.check
 
+    frames = []
+    tab.view.viewport.frameSwapped.connect(lambda: frames.append(1))
+
     def orbit():
+        drawn = len(frames)
         QTest.keyClick(tab.view.viewport, Qt.Key.Key_Left)
-        tab.view.viewport.repaint()
+        wait(app, lambda: len(frames) == drawn)
 
     figures["orbit_fps"] = 1000 / milliseconds(orbit, 60)
     QTest.qWait(500)

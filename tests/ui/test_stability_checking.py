@@ -13,7 +13,7 @@ from topple.ui.theme import theme
 
 
 def seen(tab):
-    return pixels(tab.view.viewport.grabFramebuffer())
+    return pixels(tab.view.viewport.grab().toImage())
 
 
 def test_checking_draws_the_marks_through_the_model(qtbot, tab, tmp_path):
@@ -100,7 +100,7 @@ def test_slow_work_shows_progress_and_can_be_cancelled(qtbot, tab, tmp_path, mon
     monkeypatch.setattr(state, "make_picture", endless)
     drop(tab.window(), write(tmp_path / "box.stl", box()))
     qtbot.waitUntil(tab.progress.isVisible)
-    click(tab.cancel)
+    click(tab.progress.cancel)
     qtbot.waitUntil(stopped.is_set)
     assert tab.bench.state is None
     assert not tab.progress.isVisible()

@@ -1,6 +1,8 @@
 """Convex hulls in space, by Qhull."""
 
+import threading
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 
@@ -33,3 +35,8 @@ def convex_hull(points: Floats) -> Hull:
 
 def hull_corners(points: Floats) -> Ints:
     return np.unique(convex_hull(points).facets)
+
+
+def load_in_background() -> None:
+    """SciPy takes a quarter of a second to load, which the other core can spend while a large mesh is welded."""
+    threading.Thread(target=import_module, args=["scipy.spatial"]).start()

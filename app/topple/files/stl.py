@@ -74,7 +74,7 @@ def _read_text(data: bytes) -> Mesh:
         for index in range(0, len(pieces), 3):
             if index and not pieces[index - 2]:
                 solids.append((name_from(pieces[index - 1]), len(loop_ends) - 1))
-            text = pieces[index].lower()
+            text = pieces[index].lower() if len(pieces) > 1 else lower
             *ends, corners = accumulate(map(_count_corners, text.split(b"endloop")), initial=corners)
             loop_ends += ends[1:]
             points.append(_points(text, line))
@@ -96,9 +96,12 @@ def _read_text(data: bytes) -> Mesh:
 
 def _points(text: bytes, first_line: int) -> Floats:
     found = re.findall(rb"vertex(.*)", text)
-    values = numbers(b" ".join(found))
-    if values is not None and len(values) == 3 * len(found) and np.isfinite(values).all():
-        return values.reshape(-1, 3).astype(float, copy=False)
+    distinct = dict(
+        zip(dict.fromkeys(found), range(len(found)), strict=False)
+    )  # Most vertices come up several times close together.
+    values = numbers(b" ".join(distinct))
+    if values is not None and len(values) == 3 * len(distinct) and np.isfinite(values).all():
+        return values.reshape(-1, 3).astype(float).take(np.fromiter(map(distinct.get, found), int), axis=0)
     # Several vertices on a line, or a fault whose line must be found.
     rows = [
         (place, row.partition(b"endloop")[0])

@@ -77,9 +77,15 @@ def report_errors_in(window: Window) -> None:
 def _collect_garbage_in_this_thread(app: QApplication) -> None:
     """Python collects cycles in whichever thread is running, but Qt's objects must die in their own."""
 
+    modules = 0
+
     def collect() -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
+        nonlocal modules
+        if len(sys.modules) != modules:  # What modules hold lives for ever, and takes 90 ms to go through.
+            modules = len(sys.modules)
+            gc.freeze()
+        elif due[0]:
             gc.collect(2 if due[2] else int(due[1]))
 
     gc.disable()

@@ -85,6 +85,7 @@ def tint(name: str | QColor, opacity: float) -> QColor:
     return colour
 
 
+@cache
 def font(pixels: float, bold: bool = False) -> QFont:
     chosen = QGuiApplication.font()
     chosen.setPixelSize(max(1, round(pixels)))
@@ -92,6 +93,7 @@ def font(pixels: float, bold: bool = False) -> QFont:
     return chosen
 
 
+@cache
 def code_font(pixels: int) -> QFont:
     chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     chosen.setPixelSize(pixels)

@@ -1,6 +1,7 @@
 """The pegs and disks. A frame is drawn from a position, the move that led to it, and the time."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPainterPath, QPaintEvent
@@ -24,6 +25,7 @@ class Scene:
     held: str | None = None  # The peg whose top disk is in the player's hand.
 
 
+@cache
 def disk_colour(disk: int, disks: int) -> QColor:
     """From coral for the smallest, through green, to violet. Neighbours alternate in shade."""
     index, share = divmod((disk - 1) / max(disks - 1, 3) * (len(_RAMP) - 1.001), 1)
@@ -113,15 +115,17 @@ class Board(QWidget):
         """Where a disk lies, or would lie on another peg or in another position."""
         position = position or self.scene.position
         peg = peg or position[-disk]
-        widest = self._column - (16 if self._thickness >= _THINNEST_NUMBERED else 44)
-        narrowest = min(max(22, self._thickness * 1.7), widest / 2)
+        thickness = self._thickness
+        widest = self._column - (16 if thickness >= _THINNEST_NUMBERED else 44)
+        narrowest = min(max(22, thickness * 1.7), widest / 2)
         width = narrowest + (widest - narrowest) * (disk - 1) / max(len(position) - 1, 2)
-        top = self._floor - (position[:-disk].count(peg) + 1) * self._thickness
-        return QRectF(self.peg_x(peg) - width / 2, top, width, self._thickness)
+        top = self._floor - (position[:-disk].count(peg) + 1) * thickness
+        return QRectF(self.peg_x(peg) - width / 2, top, width, thickness)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._colours = theme()
             self._paint_pegs(painter)
             if self.scene.arrow and not self._flown:
                 self._paint_arrow(painter, self.scene.arrow)
@@ -193,12 +197,15 @@ class Board(QWidget):
         return box
 
     def _paint_disk(self, painter: QPainter, disk: int, box: QRectF) -> None:
-        colours, thickness = theme(), box.height()
+        colours, thickness = self._colours, box.height()
         colour = disk_colour(disk, len(self.scene.position))
         moves_next = self.scene.arrow is not None and self.scene.arrow.disk == disk and not self._flown
-        shading = QLinearGradient(box.topLeft(), box.bottomLeft())
-        shading.setStops([(0, colour.lighter(112)), (0.55, colour), (1, colour.darker(116))])
-        painter.setBrush(shading)
+        if thickness >= _THINNEST_NUMBERED:
+            shading = QLinearGradient(box.topLeft(), box.bottomLeft())
+            shading.setStops([(0, colour.lighter(112)), (0.55, colour), (1, colour.darker(116))])
+            painter.setBrush(shading)
+        else:
+            painter.setBrush(colour)
         painter.setPen(pen(colours.text, min(2, thickness / 5)) if moves_next else Qt.PenStyle.NoPen)
         gap = min(1, thickness / 16)
         painter.drawRoundedRect(box.adjusted(0, gap, 0, -gap), thickness * 0.42, thickness * 0.42)

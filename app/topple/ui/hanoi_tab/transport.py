@@ -95,8 +95,9 @@ class Transport(QWidget):
         self.entry.selectAll()
 
     def pause(self) -> None:
-        self._timer.stop()
-        self._set_direction(0)
+        if self.direction:
+            self._timer.stop()
+            self._set_direction(0)
 
     def _set_direction(self, direction: int) -> None:
         self.direction = direction

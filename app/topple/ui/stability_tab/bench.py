@@ -19,7 +19,7 @@ from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.worker import Worker
 
 Stamp = tuple[int, int] | None
-_WATCH_MS = 400
+_WATCH_MS, _IDLE_MS = 400, 500
 _MANY_VERTICES = 20_000  # With more, the hull is worth making while the user reads the verdict.
 
 
@@ -44,6 +44,8 @@ class Bench(QObject):
         self._seen_at: Stamp = None
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._look_at_file)
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._idle.timeout.connect(self._make_hull)
 
     def new_worker(self) -> Worker:
         """For work beside the check. It shares the progress bar and its Cancel button."""
@@ -117,6 +119,7 @@ class Bench(QObject):
 
     def shut_down(self) -> None:
         self._watch.stop()
+        self._idle.stop()
         for worker in (*self._stages, self._idler):
             worker.shut_down()
 
@@ -138,8 +141,11 @@ class Bench(QObject):
     def _arrive(self, state: State) -> None:
         self.state, self._wanted, self._reading = state, state.study, False
         self.changed.emit()
-        model = state.body.model
-        if state.check and model.known_hull is None and len(model.solid.vertices) > _MANY_VERTICES:
+        self._idle.start()
+
+    def _make_hull(self) -> None:
+        model = self.state.body.model if self.state and self.state.check else None
+        if model and model.known_hull is None and len(model.solid.vertices) > _MANY_VERTICES:
             self._idler.request(model.hull, lambda _: None, lambda _: None)
 
     def _fail(self, study: Study, why: str) -> None:

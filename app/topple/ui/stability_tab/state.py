@@ -7,9 +7,8 @@ import numpy as np
 from topple.arrays import Floats
 from topple.body import Body, make_body
 from topple.checking import Check, check_model
-from topple.files.read import read_mesh
 from topple.mesh import Mesh
-from topple.model import chosen_parts, make_model
+from topple.model import chosen_parts, load_mesh, make_model
 from topple.progress import checkpoint
 from topple.settings import Settings
 from topple.space import motion
@@ -45,7 +44,7 @@ class State:
 
 def work_out(study: Study, previous: State | None, checking: bool, support: Support) -> State:
     """Without a previous state, the file is read."""
-    source = previous.source if previous else read_mesh(study.path)
+    source = previous.source if previous else load_mesh(study.path)
     same_steps = previous is not None and previous.study.steps == study.steps
     mesh = previous.body.model.mesh if previous and same_steps else replay(source, study.steps)
     study = replace(study, settings=_for_parts(study.settings, set(mesh.part_names)))

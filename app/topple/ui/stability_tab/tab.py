@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QProgressBar, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from topple.errors import ToppleError
 from topple.settings import Settings
@@ -22,7 +22,8 @@ from topple.ui.stability_tab.panel import Panel
 from topple.ui.stability_tab.welcome import Welcome, sample_path
 from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.banner import Banner
-from topple.ui.widgets.layout import button, column, frame, label, row
+from topple.ui.widgets.layout import button, column, frame, row
+from topple.ui.widgets.progress import Progress
 
 _MOST_RECENT = 10
 
@@ -55,17 +56,13 @@ class StabilityTab(Tab):
         )
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
-        self.pages.addWidget(frame(row(self.view, self.panel, spacing=0, grow=self.view)))
+        self._bench_page = frame(row(self.view, self.panel, spacing=0, grow=self.view))
+        self.pages.addWidget(self._bench_page)
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self._split.addWidget(self.pages)
         self._split.addWidget(self.batch)
-        self._stage, self.cancel = label(), button("Cancel", self.bench.cancel, "Esc")
-        # Stepped by hand: Qt's own busy bar repaints 60 times a second, which halves the speed under software GL.
-        self._bar = QProgressBar(maximum=20, textVisible=False)
-        self._stage.setMinimumWidth(190)
-        self.progress = frame(row(self._stage, self._bar, self.cancel, margin=7, spacing=12), "bar")
-        self.progress.hide()
-        self.setLayout(column(self.banner, self._split, self.progress, spacing=0, grow=self._split))
+        self.progress = Progress(self, self.bench.cancel)
+        self.setLayout(column(self.banner, self._split, spacing=0, grow=self._split))
         self.setFocusProxy(self.welcome.open_button)
         for text, run in (
             ("Copy those that stand…", self.outputs.copy_standing),
@@ -78,7 +75,8 @@ class StabilityTab(Tab):
         self.bench.changed.connect(self._show_model)
         self.bench.failed.connect(self.banner.complain)
         self.bench.reloaded.connect(lambda: self.banner.tell("The file changed on disk, and has been read again."))
-        self.bench.progressed.connect(self._show_progress)
+        self.bench.progressed.connect(self.progress.show_stage)
+        QTimer.singleShot(50, self, self._warm_up)
 
     def commands(self) -> list[Command]:
         bench, outputs, viewport = self.bench, self.outputs, self.view.viewport
@@ -134,6 +132,8 @@ class StabilityTab(Tab):
         if self.bench.state is None and not self.batch.outcomes:
             raise ToppleError(self.banner.message.text())
         self.view.show_special(None)
+        if self.view.viewport:
+            self.view.viewport.show_detail()
 
     def may_close(self) -> bool:
         if self.outputs.busy:
@@ -152,6 +152,13 @@ class StabilityTab(Tab):
             self.bench.cancel()
         else:
             self.view.ask_for_point(None)
+
+    def _warm_up(self) -> None:
+        """Do now what is slow only the first time, so that the window need not stall when a model arrives."""
+        if self.view.viewport and not self.bench.state:
+            self._bench_page.resize(self.pages.size())
+            self._bench_page.grab()
+            self.view.viewport.warm_up()
 
     def _general_settings(self) -> Settings:
         own = self.bench.settings
@@ -182,11 +189,6 @@ class StabilityTab(Tab):
         if self.outputs.may_discard():
             self.banner.hide()
             self.bench.open(study, checking or is_study, opened)
-
-    def _show_progress(self, stage: str) -> None:
-        self._stage.setText(stage and f"{stage}…")
-        self._bar.setValue((self._bar.value() + 1) % 21 if stage else 0)
-        self.progress.setVisible(bool(stage))
 
     def _show_model(self) -> None:
         self.pages.setCurrentIndex(1)

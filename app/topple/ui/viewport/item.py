@@ -30,6 +30,10 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         self.stage: Stage | None = None
         self.hurried = False  # The camera is moving.
 
+    @property
+    def is_moving(self) -> bool:
+        return self.hurried or bool(self.stage and self.stage.in_motion)
+
     def initializeGL(self) -> None:
         self._clay, self._floor = _program("clay"), _program("floor")
         self._shadow = GL.glGenTextures(1)
@@ -44,7 +48,7 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         shrink = np.diag([1 / stage.length] * 3 + [1])
         self._view = view @ stage.tilt @ shrink
         picture = stage.picture
-        surface = picture.moving if self.hurried or stage.in_motion else picture.still
+        surface = picture.moving if self.is_moving else picture.still
         layers = [Layer(surface, stage.placement, theme().clay, stage.opacity), *stage.layers]
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)

@@ -9,8 +9,8 @@ from topple.solid.solid import Solid
 from topple.surface import Surface, make_surface, scatter
 from topple.ui.viewport.support import Support
 
-# Triangles for a still view and for a moving one. A software renderer draws about five million a second.
-_MOST_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (120_000, 30_000), "none": (30_000, 30_000)}
+# Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
+_MOST_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (50_000, 20_000), "none": (30_000, 30_000)}
 _SHADOW_POINTS = 12_000
 
 
@@ -26,7 +26,7 @@ class Picture:
 def make_picture(solid: Solid, support: Support) -> Picture:
     vertices, faces = solid.shown
     still_most, moving_most = _MOST_TRIANGLES[support]
-    still = make_surface(vertices, faces, still_most)
+    still = make_surface(vertices, faces, still_most if len(faces) > 1.5 * still_most else len(faces))
     moving = still if len(still.faces) <= 1.5 * moving_most else make_surface(vertices, faces, moving_most)
     return Picture(still, moving, scatter(moving, _SHADOW_POINTS))
 

@@ -17,7 +17,6 @@ def request_opengl() -> None:
     wanted.setVersion(*_VERSION)
     wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
     wanted.setDepthBufferSize(24)
-    wanted.setStencilBufferSize(8)  # QPainter fills shapes through it.
     QSurfaceFormat.setDefaultFormat(wanted)
 
 

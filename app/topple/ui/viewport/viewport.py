@@ -4,18 +4,22 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from OpenGL import GL
 from pyqtgraph import Vector
 from pyqtgraph.opengl import GLViewWidget
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
+from PySide6.QtWidgets import QWidget
 
 from topple.arrays import Floats, bounds
 from topple.space import moved
-from topple.surface import first_hit
+from topple.surface import first_hit, flat_surface
 from topple.ui.theme import theme
 from topple.ui.viewport.item import StageItem
-from topple.ui.viewport.stage import Stage
-from topple.ui.widgets.layout import described
+from topple.ui.viewport.stage import Layer, Picture, Stage
+from topple.ui.viewport.support import opengl_support
+from topple.ui.widgets.layout import column, described
 
 Project = Callable[[Floats], list[QPointF]]
 Overlay = Callable[[QPainter, Project], None]
@@ -34,15 +38,29 @@ _ARROWS: dict[int, tuple[int, int]] = {
 _ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
+class _Sheet(QWidget):
+    """Clear film over the view. Qt's own rasteriser draws lines and text more crisply than it does in OpenGL."""
+
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint = paint
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint(painter)
+
+
 class Viewport(GLViewWidget):  # type: ignore[misc]
     picked = Signal(object, object)  # A clicked point of the model and its normal, in the solid's coordinates.
     turned = Signal(object, bool)  # A rotation vector in the world's axes, and whether it begins a drag.
 
     def __init__(self) -> None:
+        self._sheet = _Sheet(self._paint_overlay)  # pyqtgraph's constructor calls `update`.
         super().__init__()
-        surface_format = self.format()
-        surface_format.setSamples(4)
-        self.setFormat(surface_format)
+        self._smooth: QOpenGLFramebufferObject | None = None
+        self.setLayout(column(self._sheet))
         described(self, "3D view", "Arrow keys orbit, Shift+arrows pan, plus and minus zoom, Home fits the model.")
         self.setToolTip("")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -54,11 +72,14 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._pressed = self._last = QPointF()
         self._dragging = False
         self._calm = QTimer(self, singleShot=True, interval=180)
-        self._calm.timeout.connect(self._show_detail)
+        self._calm.timeout.connect(self.show_detail)
 
     def show_stage(self, stage: Stage, overlay: Overlay | None = None) -> None:
         self.item.stage, self.overlay = stage, overlay
-        self.update()
+        if stage.picture.still is stage.picture.moving:
+            self.update()
+        else:  # A quick frame first, and the detail when the window has nothing else to do.
+            self._hurry()
 
     def frame_points(self, points: Floats) -> None:
         """Fit these points, on the floor's axes, into the view, now and whenever a preset is chosen."""
@@ -96,13 +117,39 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def paintGL(self) -> None:
         self.opts["bgcolor"] = self.palette().window().color().getRgbF()
+        if self.item.is_moving and opengl_support() == "software":  # Anti-aliasing would halve the frame rate.
+            super().paintGL()
+            return
+        size = self.size() * self.devicePixelRatioF()
+        if self._smooth is None or self._smooth.size() != size:
+            wanted = QOpenGLFramebufferObjectFormat()
+            wanted.setAttachment(QOpenGLFramebufferObject.Attachment.Depth)
+            wanted.setSamples(4)
+            self._smooth = QOpenGLFramebufferObject(size, wanted)
+        self._smooth.bind()
         super().paintGL()
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self.defaultFramebufferObject())
+        GL.glBlitFramebuffer(*[0, 0, size.width(), size.height()] * 2, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        self._smooth.release()
+
+    def update(self) -> None:
+        super().update()
+        self._sheet.update()
+
+    def warm_up(self) -> None:
+        """Have the shaders compiled now, rather than at the moment when the first model arrives."""
+        if self.item.stage is None:
+            surface = flat_surface(np.eye(3)[None] / 4)
+            ghost = Layer(surface, np.eye(4), theme().clay, 0.5)
+            self.item.stage = Stage(Picture(surface, surface, np.eye(3)), np.eye(4), 1, layers=(ghost,))
+            for hurried in (True, False):
+                self.item.hurried = hurried
+                self.grabFramebuffer()
+            self.item.stage = None
+
+    def _paint_overlay(self, painter: QPainter) -> None:
         if self.overlay and self.item.stage:
-            self.default_vao.release()
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(theme().text)
-                self.overlay(painter, self.project)
+            self.overlay(painter, self.project)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()
@@ -163,7 +210,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._calm.start()
         self.update()
 
-    def _show_detail(self) -> None:
+    def show_detail(self) -> None:
         self.item.hurried = False
         self.update()
 

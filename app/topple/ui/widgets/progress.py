@@ -1,0 +1,30 @@
+"""Says what slow work is doing. It floats, as making room for it would have the 3D view drawn again."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from topple.ui.widgets.layout import button, label, row, with_role
+
+_WIDTH, _ABOVE_BOTTOM, _STEPS = 460, 58, 20
+
+
+class Progress(QFrame):
+    def __init__(self, parent: QWidget, cancel: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._parent, self._stage, self.cancel = parent, label(), button("Cancel", cancel, "Esc")
+        self._stage.setMinimumWidth(180)
+        # Stepped by hand: Qt's own busy bar repaints 60 times a second, which starves the work without a GPU.
+        self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.setLayout(row(self._stage, self._bar, self.cancel, margin=9, spacing=12))
+        with_role(self, "floating").hide()
+
+    def show_stage(self, stage: str) -> None:
+        """No stage means that the work has ended."""
+        self.setVisible(bool(stage))
+        if stage:
+            height = self.sizeHint().height()
+            self.setGeometry(32, self._parent.height() - height - _ABOVE_BOTTOM, _WIDTH, height)
+            self.raise_()
+            self._stage.setText(f"{stage}…")
+        self._bar.setValue(self._bar.value() % _STEPS + 1 if stage else 0)
