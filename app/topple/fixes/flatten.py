@@ -13,12 +13,14 @@ from topple.counting import number
 from topple.fixes.piece import Piece
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, find_size, first_good
 from topple.progress import checkpoint
+from topple.solid.booleans import union
 from topple.solid.core import inside_spans
 from topple.solid.edges import ends, find_edges
 from topple.space import heading, motion, rotation
 from topple.surface import coarsened
 
 _DEEPEST = 0.45  # Of the height.
+_CRUMB = 1e-3  # Of the volume: the tip of a claw that the trim has cut loose goes too.
 _DEPTHS = np.geomspace(2e-4, _DEEPEST, 16)
 _LEANS_DEG = (2, 4, 7, 10, 14, 19, 25, 32)
 _DEGREES_PER_HEIGHT = 250  # A lean of 10 degrees spoils a sculpture about as much as losing 4% of its height.
@@ -36,7 +38,12 @@ class Flatten:
     def apply(self, piece: Piece) -> Piece:
         leaning = piece.moved(motion(_turn((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
         lowered = leaning.moved(motion(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth])))
-        return lowered.changed(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
+        trimmed = lowered.changed(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
+        least, floor = _CRUMB * trimmed.whole.volume(), 1e-9 * trimmed.height
+        crumbs = [
+            bit for bit in trimmed.whole.decompose() if 0 < bit.volume() < least and bit.bounding_box()[2] < floor
+        ]
+        return trimmed.changed(lambda solid: solid - union(crumbs)) if crumbs else trimmed
 
     @property
     def size_mm(self) -> float:

@@ -17,6 +17,7 @@ from topple.solid.weld import proper, weld
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
 _SLIGHT_OVERLAP = 1e-3  # Of the volume. Less is corrected too, but sculpts all have some.
 _DOUBTFUL_SHIFT, _DOUBTFUL_VOLUME = 0.01, 0.1  # Of the size, and of the volume.
+_MUCH_INVERTED = 0.005  # Of the volume.
 _SMALL_PIECE = 0.005  # Of the volume. The rays may miss where so small a piece is joined on.
 
 
@@ -29,8 +30,22 @@ def solidify(vertices: Floats, faces: Ints) -> Solid:
         raise ToppleError("Its triangles have no area, so it has no volume; export the model again.")
     origin = np.mean(bounds(vertices), axis=0)
     vertices -= origin
-    repair = Repair(vertices, faces, size)
-    del vertices, faces
+    # Parts that share the edges of a face are one shell. If some of that is inside out, take them apart.
+    found, refusals = [], []
+    for join_at_contacts in (True, False):
+        try:
+            found.append(_weigh(Repair(vertices, faces, size, join_at_contacts), origin))
+        except ToppleError as error:
+            refusals.append(error)
+        if found and found[0][0] < _MUCH_INVERTED:
+            break
+    if not found:
+        raise refusals[0]
+    return min(found, key=lambda pair: round(pair[0], 2))[1]
+
+
+def _weigh(repair: Repair, origin: Floats) -> tuple[float, Solid]:
+    """With the share of its volume that is inside out."""
     repair.run()
     checkpoint("Weighing")
     vertices, faces = compact(repair.vertices, repair.faces)
@@ -46,7 +61,7 @@ def solidify(vertices: Floats, faces: Ints) -> Solid:
     warnings = [
         Finding(f"{reason}, so the figures are uncertain.") for reason in dict.fromkeys(d.reason for d in serious)
     ]
-    return Solid(
+    return float(overlap.inverted[0, 0] / matrix[0, 0]), Solid(
         origin=origin,
         vertices=vertices,
         faces=faces,

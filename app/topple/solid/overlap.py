@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, components, thinned
+from topple.arrays import Floats, Ints, components
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import Hits, cast
 from topple.space import unit_rows
@@ -48,7 +48,8 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, volume: float, s
 def _buried(vertices: Floats, faces: Ints, hits: Hits, size: float) -> tuple[float, Ints]:
     is_buried = np.ones(len(hits.faces), bool)
     is_buried[hits.boundary(TOUCHING * size)] = False
-    sample, chosen = thinned(hits.faces, 50_021), thinned(is_buried, 50_021)
+    stride = len(is_buried) // _FINE_HITS | 1  # Odd, or it would pick only the hits that enter.
+    sample, chosen = hits.faces[::stride], is_buried[::stride]
     # A hit stands for more area the more its face slants.
     areas = 1 / np.abs(unit_rows(area_vectors(vertices[faces[sample]])) @ hits.frame[2]).clip(0.02)
     return float(areas[chosen].sum() / areas.sum()), np.unique(hits.faces[is_buried])

@@ -36,6 +36,7 @@ class Repair:
     vertices: Floats
     faces: Ints
     size: float
+    join_at_contacts: bool = True
     findings: list[Finding] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
@@ -49,7 +50,7 @@ class Repair:
         self._areas, self._volumes = areas_and_volumes(self.vertices, self.faces)
         edges, patch = self._wind(edges)
         self.shown = self.faces
-        self.shell = join_patches(self.vertices, self.faces, edges, patch, self.size)
+        self.shell = join_patches(self.vertices, self.faces, edges, patch, self.size, self.join_at_contacts)
         rim = unmatched_sides(self.faces, edges, self.shell)
         del edges, patch
         caps = cap(self.vertices, self.faces, rim, self.shell, self.size) if len(rim) else None

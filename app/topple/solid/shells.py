@@ -29,8 +29,11 @@ def wind(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
     return flips[agreed], np.unique(side.min(axis=1), return_inverse=True)[1].astype(np.int32)[agreed]
 
 
-def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size: float) -> Ints:
-    """Each face's shell. A closed patch is a shell; open ones join where their rims meet."""
+def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size: float, at_contacts: bool) -> Ints:
+    """Each face's shell. A closed patch is a shell; open ones join at seams.
+
+    With `at_contacts`, they also join at edges where several parts touch.
+    """
     sides = unmatched_sides(faces, edges, patch)
     if not len(sides):
         return patch
@@ -38,7 +41,7 @@ def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size:
     keys, order = sort_with_order(edge_keys(tails, heads))
     edge = np.cumsum(run_starts(keys)) - 1
     balanced = np.bincount(edge, np.sign(heads - tails)[order]) == 0
-    follows = np.flatnonzero(~run_starts(keys) & balanced[edge])
+    follows = np.flatnonzero(~run_starts(keys) & balanced[edge] & at_contacts)
     loose = order[~balanced[edge]]
     one, other = loose[np.array(seams(vertices[tails[loose]], vertices[heads[loose]], size))]
     owner = patch[sides // 3]

@@ -1,0 +1,194 @@
+import DracoPy
+import numpy as np
+import pytest
+
+import topple
+from model_files import Gltf, collada, exported, mesh_xml, model_xml, source, threemf
+from shapes import box, together
+from topple.files import foreign
+
+CUT = box((10, 10, 10), (15, 0, 0))  # Half of it is in the box.
+
+
+def test_gltf_nodes_mirror_and_instance_and_lines_are_ignored(read):
+    gltf = Gltf()
+    lines = gltf.primitive(box(at=(0, -500, 0))) | {"mode": 1}
+    nodes = [
+        {"name": "Both", "children": [1, 2], "translation": [0, 0, 100]},
+        {"name": "Mirrored", "mesh": 0, "scale": [-2, 1, 1]},
+        {"name": "Turned", "mesh": 0, "rotation": [0, 0.5**0.5, 0, 0.5**0.5]},
+        {"name": "Not in the scene", "mesh": 0},
+    ]
+    images = [{"uri": "gone.png"}]
+    data = gltf.glb(
+        meshes=[{"primitives": [gltf.primitive(), lines]}], nodes=nodes, scenes=[{"nodes": [0]}], images=images
+    )
+    result = read(".glb", data)
+    assert (result.units, result.up, result.parts, result.confidence) == ("m", "y", ["Mirrored", "Turned"], "exact")
+    assert result.volume == pytest.approx(108000)
+    assert result.center_of_mass == pytest.approx(np.average([[-20, 15, 130], [30, 15, 90]], 0, [2, 1]))
+
+
+@pytest.mark.parametrize("total", [1, 1.7])
+def test_a_skin_is_posed_by_its_joints_alone(read, total):
+    """Viewers rescale weights that do not add up to 1."""
+    gltf, on_top = Gltf(), box()[0][:, 2] > 0
+    joints, weights = gltf.array(np.outer(on_top, [1, 0, 0, 0]), "<u2"), gltf.array([[total, 0, 0, 0]] * 8)
+    bind = np.eye(4)
+    bind[3, 2] = -60
+    skins = [{"joints": [1, 2], "inverseBindMatrices": gltf.array([np.eye(4), bind])}]
+    nodes = [{"mesh": 0, "skin": 0, "scale": [9, 9, 9]}, {"children": [2]}, {"translation": [0, 0, 90]}]
+    meshes = [{"primitives": [gltf.primitive(JOINTS_0=joints, WEIGHTS_0=weights)]}]
+    assert read(".gltf", gltf.text(meshes=meshes, nodes=nodes, skins=skins)).size == pytest.approx([20, 30, 90])
+
+
+def test_morph_targets_and_instances_on_the_gpu(read):
+    gltf = Gltf()
+    meshes = [
+        {
+            "primitives": [gltf.primitive() | {"targets": [{"POSITION": gltf.array(box()[0] * [1, 0, 0])}]}],
+            "weights": [0.5],
+        }
+    ]
+    copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": gltf.array([[0, 0, 0], [0, 70, 0]])}}}
+    assert read(".glb", gltf.glb(meshes=meshes, nodes=[{"mesh": 0, "extensions": copies}])).size == [30, 100, 60]
+
+
+def test_draco(read):
+    gltf = Gltf()
+    gltf.json["accessors"].append({"componentType": 5126, "count": 8, "type": "VEC3"})
+    packing = {"bufferView": gltf.view(DracoPy.encode(*box())), "attributes": {"POSITION": 0}}
+    primitive = {"attributes": {"POSITION": 0}, "extensions": {"KHR_draco_mesh_compression": packing}}
+    assert read(".glb", gltf.glb(meshes=[{"primitives": [primitive]}])).volume == pytest.approx(36000, rel=1e-3)
+
+
+def test_only_side_files_in_its_own_folder_are_read(read, tmp_path):
+    gltf = Gltf()
+    meshes = [{"primitives": [gltf.primitive()]}]
+    (tmp_path / "my box.bin").write_bytes(gltf.data)
+    assert read(".gltf", gltf.text("my%20box.bin", meshes=meshes)).volume == pytest.approx(36000)
+    for uri in (f"../{tmp_path.name}/my box.bin", str(tmp_path / "my box.bin"), (tmp_path / "my box.bin").as_uri()):
+        with pytest.raises(topple.ToppleError, match="outside its own folder"):
+            read(".gltf", gltf.text(uri, meshes=meshes))
+    with pytest.raises(topple.ToppleError, match=r"gone\.bin.*missing"):
+        read(".gltf", gltf.text("gone.bin", meshes=meshes))
+
+
+def test_3mf_units_components_and_other_models(read):
+    use = '<components><component p:path="/3D/a.model" objectid="1" transform="-1 0 0 0 1 0 0 0 1 0 0 5"/></components>'
+    item = '<item objectid="1" transform="0 1 0 -1 0 0 0 0 1 100 0 0"/>'
+    others = {"3D/a.model": model_xml([mesh_xml(box())])}
+    result = read(".3mf", threemf([use], item, 'unit="inch" requiredextensions="p"', others))
+    assert (result.units, result.confidence, result.center_of_mass) == ("in", "exact", pytest.approx([85, -10, 35]))
+
+
+def test_a_prusaslicer_project(read):
+    volumes = "".join(
+        f'<volume firstid="{12 * i}" lastid="{12 * i + 11}"><metadata key="volume_type" value="{kind}"/></volume>'
+        for i, kind in enumerate(["ModelPart", "NegativeVolume", "ParameterModifier", "SupportBlocker"])
+    )
+    config = {"Metadata/Slic3r_PE_model.config": f'<config><object id="1">{volumes}</object></config>'}
+    mesh = together(box(), CUT, box(at=(5, 5, -50)), box(at=(99, 0, 0)))
+    assert read(".3mf", threemf([mesh_xml(mesh)], others=config)).volume == pytest.approx(35500)
+
+
+def test_a_bambu_project_cuts_only_from_its_own_object(read):
+    kinds = ["normal_part", "negative_part", "modifier_part"]
+    parts = "".join(
+        f'<part id="{i}" subtype="{kind}"><metadata key="name" value="{kind}"/></part>'
+        for i, kind in enumerate(kinds, 1)
+    )
+    config = {"Metadata/model_settings.config": f'<config><object id="4">{parts}</object></config>'}
+    uses = "<components>" + "".join(f'<component objectid="{i}"/>' for i in (1, 2, 3)) + "</components>"
+    objects = [*map(mesh_xml, (box(), CUT, box(at=(0, 0, -50)))), uses, mesh_xml(box((2, 2, 2), (22, 0, 0)))]
+    data = threemf(objects, '<item objectid="4"/><item objectid="5"/>', others=config)
+    assert read(".3mf", data).volume == pytest.approx(35508)
+    assert read(".3mf", data, without=["negative_part"]).volume == pytest.approx(36008)
+
+
+def test_collada_units_axes_and_nodes(read):
+    nodes = '<node><translate>0 0 9</translate><rotate>0 0 1 90</rotate><instance_node url="#inner"/></node>'
+    library = '<node id="inner"><scale>2 1 1</scale><instance_geometry url="#box"/></node>'
+    result = read(
+        ".dae",
+        collada(nodes, '<unit meter="0.01"/><up_axis>Z_UP</up_axis>', f"<library_nodes>{library}</library_nodes>"),
+    )
+    assert (result.units, result.up, result.center_of_mass) == ("cm", "z", pytest.approx([-15, 20, 39]))
+    assert read(".dae", collada(asset='<unit meter="0.5"/>')).size == pytest.approx([10000, 15000, 30000])
+    assert read(".dae", exported("dae")).volume == pytest.approx(36000)
+
+
+def test_a_collada_skin(read):
+    pairs = " ".join(f"{int(z > 0)} 0" for z in box()[0][:, 2])
+    skin = f"""<library_controllers><controller id="skin"><skin source="#box">
+    <source id="names"><Name_array>low high</Name_array></source>
+    {source("binds", [np.eye(4)] * 2)}{source("shares", [[1]])}
+    <joints><input semantic="JOINT" source="#names"/><input semantic="INV_BIND_MATRIX" source="#binds"/></joints>
+    <vertex_weights><input semantic="JOINT" offset="0"/><input semantic="WEIGHT" source="#shares" offset="1"/>
+    <vcount>{"1 " * 8}</vcount><v>{pairs}</v></vertex_weights></skin></controller></library_controllers>"""
+    nodes = """<node sid="low"><node sid="high"><translate>0 0 30</translate></node></node>
+    <node><instance_controller url="#skin"/></node>"""
+    assert read(".dae", collada(nodes, libraries=skin)).size == pytest.approx([20, 30, 90])
+
+
+def test_fbx(read):
+    vertices, faces = box()
+    points, corners = (",".join(map(str, each.ravel())) for each in (vertices, faces ^ [0, 0, -1]))
+    text = f"""; FBX 7.4.0 project file
+FBXHeaderExtension: {{\n FBXVersion: 7400\n}}
+GlobalSettings: {{\n Properties70: {{\n P: "UnitScaleFactor", "double", "Number", "",2.54\n }}\n}}
+Objects: {{
+ Geometry: 1, "Geometry::", "Mesh" {{\n Vertices: *24 {{\n a: {points}\n }}\n PolygonVertexIndex: *36 {{\n a: {corners}\n }}\n }}
+ Model: 2, "Model::Crate", "Mesh" {{\n Properties70: {{\n P: "Lcl Translation", "Lcl Translation", "", "A",5,0,0\n }}\n }}
+}}
+Connections: {{\n C: "OO",2,0\n C: "OO",1,2\n}}
+"""
+    result = read(".fbx", text)
+    assert (result.parts, result.units, result.center_of_mass) == (["Crate"], "in", pytest.approx([15, 15, 30]))
+    with pytest.raises(topple.ToppleError, match="damaged"):
+        read(".fbx", "nonsense")
+
+
+def test_step(read):
+    """A faceted solid, in centimetres."""
+    entities = []
+
+    def add(text):
+        entities.append(f"#{len(entities) + 1}={text};")
+        return f"#{len(entities)}"
+
+    def triple(values):
+        return "(" + ",".join(f"{value:.1f}" for value in values) + ")"
+
+    vertices, faces = box()
+    points, sides = [add(f"CARTESIAN_POINT('',{triple(vertex)})") for vertex in vertices], []
+    for face in faces:
+        normal = np.sign(np.cross(*(vertices[face[1:]] - vertices[face[0]])))
+        axes = ",".join(add(f"DIRECTION('',{triple(each)})") for each in (normal, np.roll(normal, 1)))
+        plane = add("PLANE(''," + add(f"AXIS2_PLACEMENT_3D('',{points[face[0]]},{axes})") + ")")
+        loop = add(f"POLY_LOOP('',({','.join(points[i] for i in face)}))")
+        sides.append(add("FACE_SURFACE('',(" + add(f"FACE_OUTER_BOUND('',{loop},.T.)") + f"),{plane},.T.)"))
+    solid = add("FACETED_BREP(''," + add(f"CLOSED_SHELL('',({','.join(sides)}))") + ")")
+    unit = add("(LENGTH_UNIT()NAMED_UNIT(*)SI_UNIT(.CENTI.,.METRE.))")
+    space = add(
+        f"(GEOMETRIC_REPRESENTATION_CONTEXT(3)GLOBAL_UNIT_ASSIGNED_CONTEXT(({unit}))REPRESENTATION_CONTEXT('',''))"
+    )
+    shape, use = add(f"FACETED_BREP_SHAPE_REPRESENTATION('',({solid}),{space})"), add("APPLICATION_CONTEXT('')")
+    product = add("PRODUCT('Box','Box','',(" + add(f"PRODUCT_CONTEXT('',{use},'mechanical')") + "))")
+    version, stage = (
+        add(f"PRODUCT_DEFINITION_FORMATION('','',{product})"),
+        add(f"PRODUCT_DEFINITION_CONTEXT('',{use},'design')"),
+    )
+    defined = add("PRODUCT_DEFINITION_SHAPE('',''," + add(f"PRODUCT_DEFINITION('','',{version},{stage})") + ")")
+    add(f"SHAPE_DEFINITION_REPRESENTATION({defined},{shape})")
+    header = (
+        "HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));"
+    )
+    result = read(".stp", "\n".join(["ISO-10303-21;", header, "ENDSEC;DATA;", *entities, "ENDSEC;END-ISO-10303-21;"]))
+    assert (result.units, result.up, result.size) == ("mm", "z", pytest.approx([200, 300, 600]))
+
+
+def test_a_missing_extra_gives_the_install_command(read, monkeypatch):
+    monkeypatch.setattr(foreign, "find_spec", lambda _: None)
+    with pytest.raises(topple.ToppleError, match=r"pip install .*\[formats\]"):
+        read(".fbx", "anything")

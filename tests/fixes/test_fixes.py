@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+import trimesh
+from manifold3d import Manifold
+
+import topple
+from shapes import arrays, ball, box, flipped, leaning, together, without, write
+from topple.assets import RESOURCES
+
+CONE = arrays(Manifold.cylinder(30, 0, 10, 32))
+DINOSAUR = RESOURCES / "samples" / "dinosaur-small-feet.stl"
+MESSY = together(
+    without(leaning(30), lambda corners: (corners[..., 2] == 60).all(axis=1)), flipped(ball(12, (38, 15, 50)))
+)
+
+
+@pytest.mark.parametrize("method", ["base", "flatten"])
+@pytest.mark.parametrize(
+    "model", [leaning(30), CONE, ball(), MESSY, DINOSAUR], ids=["leaning", "cone", "ball", "messy", "dinosaur"]
+)
+def test_the_written_file_just_reaches_the_target(tmp_path, method, model):
+    assert topple.fix(model, method, tmp_path / "out.stl", min_angle_deg=9).reached
+    result, mesh = topple.check(tmp_path / "out.stl"), trimesh.load_mesh(tmp_path / "out.stl")
+    assert 9 <= result.tip_angle_deg <= 11
+    assert (result.settle_angle_deg, result.confidence) == (pytest.approx(0, abs=0.01), "exact")
+    assert (mesh.is_watertight, mesh.body_count, mesh.bounds[0, 2]) == (True, 1, pytest.approx(0, abs=1e-6))
+
+
+def test_a_ball_loses_the_cap_that_the_closed_form_gives():
+    fixed = topple.fix(ball(subdivisions=5), "flatten", min_angle_deg=20)
+    assert 40 - fixed.result.size[2] == pytest.approx(20 * (1 - np.cos(np.radians(20.4))), abs=0.08)
+
+
+def test_a_standard_base():
+    assert topple.fix(leaning(30), "base", standard_base=True).result.size[1] == pytest.approx(40)
+
+
+@pytest.mark.parametrize("suffix", [".stl", ".3mf", ".obj", ".glb"])
+def test_every_format_opens_at_the_right_size_and_way_up(tmp_path, suffix):
+    lying = leaning(30)[0][:, [0, 2, 1]] / 10, leaning(30)[1]
+    fixed = topple.fix(lying, "base", tmp_path / f"out{suffix}", up="y", units="cm")
+    result = topple.check(tmp_path / f"out{suffix}")
+    assert (result.mass_g, result.tip_angle_deg) == pytest.approx(
+        (fixed.result.mass_g, fixed.result.tip_angle_deg), rel=1e-4
+    )
+    assert 44.6 < result.mass_g < 48
+
+
+def test_ballast_fits_inside_and_is_counted(tmp_path):
+    fixed = topple.fix(leaning(18), "ballast", tmp_path / "out.stl", ballast="lead")
+    outside, pocket = sorted(trimesh.load_mesh(tmp_path / "out.stl").split(), key=lambda shell: -shell.volume)
+    lead = -pocket.volume * 11.34 / 1000
+    assert outside.volume == pytest.approx(36000)
+    assert fixed.added_g == pytest.approx(lead * (1 - 1.24 / 11.34), rel=0.01)
+    assert f"pause the print at {pocket.bounds[1, 2]:.3g} mm" in fixed.description
+    assert 5 <= topple.check(tmp_path / "out.stl", weights=[(lead, pocket.bounds.mean(axis=0))]).tip_angle_deg <= 7
+
+
+def test_fill_is_written_as_a_modifier(run, tmp_path):
+    source, out = write(tmp_path / "in.stl", box()), tmp_path / "out.3mf"
+    (said,) = run("fix", source, "--method=fill", "--infill=10", "--min-angle=23", "-o", out, "--json").objects
+    assert "100% infill below" in said["description"]
+    (again,) = run("check", out, *said["check_options"], "--json").objects
+    assert 23 <= again["tip_angle_deg"] <= 25
+    assert (again["volume"], again["warnings"]) == (
+        pytest.approx(36000),
+        ["Modifiers and supports weigh nothing; the file has 1."],
+    )
+    assert run("fix", source, "--method=fill", "-o", tmp_path / "out.stl").code == 2
+
+
+def test_weights_follow_the_model_through_a_fix():
+    fixed = topple.fix(box(at=(100, 0, 7)), "base", weights=[(200, (135, 15, 67))])
+    assert fixed.result.mass_g > 244
+    assert 5 <= fixed.result.tip_angle_deg <= 7
+    assert fixed.result.center_of_mass[0] == pytest.approx(25 * 200 / 245, abs=0.5)
+
+
+@pytest.mark.parametrize(("method", "suffix"), [("ballast", "stl"), ("fill", "3mf"), ("flatten", "obj")])
+def test_a_method_that_cannot_says_so_and_writes_nothing(run, tmp_path, method, suffix):
+    done = run(
+        "fix", write(tmp_path / "in.stl", box()), "--method", method, "--min-angle=75", "-o", tmp_path / f"out.{suffix}"
+    )
+    assert (done.code, [path.name for path in tmp_path.iterdir()]) == (1, ["in.stl"])
+    assert "the best angle is" in done.err
+
+
+def test_the_input_is_never_replaced(run, tmp_path):
+    before = (path := write(tmp_path / "in.stl", leaning(30))).read_bytes()
+    (tmp_path / "link.stl").hardlink_to(path)
+    assert [run("fix", path, "--method=base", "-o", out).code for out in (path, tmp_path / "link.stl")] == [2, 2]
+    assert path.read_bytes() == before

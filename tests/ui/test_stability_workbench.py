@@ -1,0 +1,268 @@
+import gc
+import weakref
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from driving import CTRL, Key, choose, click, drag, drop, open_and_check, press, settled, type_into
+from model_files import exported
+from pixels import is_colour, pixels
+from shapes import BOX_TIP_DEG, box, leaning, without, write
+from topple.ui.application import report_errors_in
+from topple.ui.preferences import Preferences
+from topple.ui.stability_tab import outputs, state
+from topple.ui.stability_tab.model_view import HIGHLIGHT
+from topple.ui.window import Window
+
+
+@pytest.fixture
+def path(qtbot, tab, tmp_path):
+    """The box, opened and checked."""
+    open_and_check(qtbot, tab, write(tmp_path / "box.stl", box()))
+    return tmp_path / "box.stl"
+
+
+@pytest.fixture
+def saving_as(monkeypatch, tmp_path):
+    def name(file):
+        monkeypatch.setattr(outputs, "ask_to_save", lambda *_: tmp_path / file)
+        return tmp_path / file
+
+    return name
+
+
+def opened(section):
+    click(section.header)
+    return section
+
+
+def on_model(tab, *point):
+    """The pixel of a point on the floor's axes, which start under the centre of mass."""
+    return tab.view.viewport.project(np.array([point], float))[0]
+
+
+def click_row(view, row):
+    click(view.viewport(), view.visualRect(view.model().index(row, 0)).center())
+
+
+def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as):
+    click(tab.welcome.samples["dinosaur-small-feet"])
+    settled(qtbot, tab)
+    click(tab.panel.check_button)
+    assert settled(qtbot, tab).verdict == "tips"
+    click(tab.panel.fix_button)
+    settled(qtbot, tab)
+    fix = tab.panel.fix
+    assert [fix.list.item(row).text().split(":")[0] for row in range(4)] == ["Base", "Flatten", "Ballast", "Fill"]
+    click_row(fix.list, 1)
+    assert tab.view.viewport.item.stage.picture is fix.options[1].preview.stage.picture
+    click(fix.apply)
+    assert settled(qtbot, tab).stands
+    press(Key.Key_Z, CTRL)
+    assert settled(qtbot, tab).verdict == "tips"
+    click(fix.apply)
+    fixed, study = settled(qtbot, tab), saving_as("dino.topple")
+    press(Key.Key_S, CTRL)
+    out = saving_as("dino.stl")
+    click(fix.export)
+    settled(qtbot, tab)
+    result = open_and_check(qtbot, tab, out)
+    assert (result.verdict, result.confidence, result.tip_angle_deg) == ("stands", "exact", pytest.approx(6, abs=1))
+    drop(tab.window(), study)
+    assert settled(qtbot, tab) == fixed
+
+
+def test_clicking_a_finding_shows_where(qtbot, tab, tmp_path):
+    open_and_check(
+        qtbot, tab, write(tmp_path / "open.stl", without(box(), lambda corners: (corners[..., 2] == 60).all(axis=1)))
+    )
+    assert not is_colour(pixels(tab.view.viewport.grab().toImage()), HIGHLIGHT, 50).any()
+    click(tab.panel.findings.rows[0])
+    assert is_colour(pixels(tab.view.viewport.grab().toImage()), HIGHLIGHT, 50).sum() > 1000
+
+
+def test_size_parts_and_their_materials(qtbot, tab, tmp_path):
+    solids = {b"<b>Box": box(), b"Ground": box((200, 200, 1), (0, 0, -1))}
+    (tmp_path / "two.stl").write_bytes(
+        b"\n".join(exported("stl_ascii", m).replace(b"solid ", b"solid " + n) for n, m in solids.items())
+    )
+    open_and_check(qtbot, tab, tmp_path / "two.stl")
+    section = opened(tab.panel.model)
+    choose(section.material.name, "Steel")
+    assert settled(qtbot, tab).mass_g == pytest.approx(36 * 7.85 + 40 * 1.24)
+    click(section.alone)
+    assert (settled(qtbot, tab).parts, settled(qtbot, tab).tip_angle_deg) == (["<b>Box"], pytest.approx(BOX_TIP_DEG))
+    click(section.parts.viewport(), QPoint(10, 10))
+    assert settled(qtbot, tab).parts == ["<b>Box"]
+    assert "Every part is switched off" in tab.banner.message.text()
+    choose(tab.view.units, "cm")
+    assert settled(qtbot, tab).mass_g == pytest.approx(36000 * 7.85)
+    type_into(section.height_mm, "30")
+    assert settled(qtbot, tab).size == pytest.approx([10, 15, 30])
+
+
+@pytest.mark.usefixtures("path")
+def test_a_print_and_its_inertia(qtbot, tab):
+    section = opened(tab.panel.material)
+    click(section.build.buttons["hollow"])
+    settled(qtbot, tab)
+    type_into(section.wall, "2")
+    type_into(section.material.density, "1")
+    assert settled(qtbot, tab).mass_g == pytest.approx(36 - 16 * 26 * 56 / 1000, rel=0.005)
+    click(section.copy_urdf)
+    assert '<mass value="0.0127' in QGuiApplication.clipboard().text()
+
+
+@pytest.mark.usefixtures("path")
+def test_a_weight_is_placed_moved_scaled_and_removed(qtbot, tab):
+    section = opened(tab.panel.weights)
+    click(section.place)
+    click(tab.view.viewport, on_model(tab, 10, 0, 45))
+    settled(qtbot, tab)
+    assert tab.bench.settings.weights[0].position == pytest.approx((20, 15, 45), abs=0.3)
+    type_into(section.grams, "44.64")
+    type_into(section.position[0], "50")
+    assert (settled(qtbot, tab).verdict, settled(qtbot, tab).center_of_mass[0]) == ("tips", pytest.approx(30))
+    tab.bench.edit(height_mm=120)
+    assert tab.bench.settings.weights[0].position[0] == 100
+    click(section.remove)
+    assert settled(qtbot, tab).stands
+
+
+@pytest.mark.usefixtures("path")
+def test_the_tilt_table_and_the_presets(qtbot, tab):
+    section = opened(tab.panel.tilt)
+    assert min(section.polar.angles) == pytest.approx(BOX_TIP_DEG)
+    section.slider.setFocus()
+    for _ in range(18):
+        press(Key.Key_PageUp)
+    assert section.outcome.text() == "At 18.0° it holds."
+    press(Key.Key_PageUp)
+    assert section.outcome.text() == "At 19.0° it goes over."
+    assert tab.view.viewport.item.stage.tilt[2, 2] == pytest.approx(np.cos(np.radians(19)))
+    click(section.polar, section.polar.point_at(270, 20))
+    assert section.outcome.text() == "At 19.0° it holds."
+    click(section.presets.buttons["15"])
+    assert settled(qtbot, tab).min_angle_deg == 15
+
+
+@pytest.mark.usefixtures("path")
+def test_turning_and_undoing(qtbot, tab):
+    section = opened(tab.panel.pose)
+    settled(qtbot, tab)
+    click_row(section.list, 0)
+    assert settled(qtbot, tab).tip_angle_deg == pytest.approx(np.degrees(np.arctan(1.5)))
+    press(Key.Key_Z, CTRL)
+    assert settled(qtbot, tab).tip_angle_deg == pytest.approx(BOX_TIP_DEG)
+    click(section.face)
+    click(tab.view.viewport, on_model(tab, 0, -15, 30))
+    assert settled(qtbot, tab).tip_angle_deg == pytest.approx(np.degrees(np.arctan(10 / 15)))
+    click(section.reset)
+    settled(qtbot, tab)
+    drag(tab.view.viewport, QPoint(300, 200), QPoint(300, 300), CTRL)
+    assert settled(qtbot, tab).verdict == "tips"
+    click(section.adopt)
+    assert (settled(qtbot, tab).verdict, settled(qtbot, tab).settle_angle_deg) == ("stands", pytest.approx(0, abs=1e-6))
+
+
+def test_the_prisms_add_up(qtbot, tab):
+    click(tab.welcome.samples["crystal"])
+    settled(qtbot, tab)
+    click(tab.panel.check_button)
+    settled(qtbot, tab)
+    section = opened(tab.panel.explain)
+    section.slider.setFocus()
+    press(Key.Key_End)
+    so_far, whole = section.figures.values, tab.panel.figures.values
+    assert "subtracts" in so_far["Prism"].text()
+    assert so_far["Volume so far"].text() == whole["Volume"].text()
+    assert so_far["Centre so far"].text() == whole["Centre of mass"].text()
+
+
+def test_a_changed_file_is_read_again_and_a_half_written_one_does_no_harm(qtbot, tab, path):
+    choose(tab.view.units, "cm")
+    before, view = settled(qtbot, tab), tab.view.viewport
+    drag(view, QPoint(100, 100), QPoint(200, 100), button=Qt.MouseButton.RightButton)
+    camera = view.matrices()[0]
+    with qtbot.waitSignal(tab.bench.failed):
+        path.write_bytes(exported("stl", leaning(30))[:300])
+    assert settled(qtbot, tab) is before
+    with qtbot.waitSignal(tab.bench.reloaded):
+        write(path, leaning(30))
+    assert (settled(qtbot, tab).verdict, settled(qtbot, tab).units) == ("tips", "cm")
+    assert view.matrices()[0] == pytest.approx(camera)
+
+
+@pytest.mark.usefixtures("path")
+@pytest.mark.parametrize(
+    ("answer", "closes", "saves"), [("Cancel", False, False), ("Discard", True, False), ("Save", True, True)]
+)
+def test_closing_with_unsaved_work_asks(qtbot, tab, saving_as, answer, closes, saves):
+    choose(tab.view.up, "Y")
+    settled(qtbot, tab)
+    study = saving_as("box.topple")
+    QTimer.singleShot(0, lambda: click(QApplication.activeModalWidget().button(QMessageBox.StandardButton[answer])))
+    assert (tab.window().close(), study.exists()) == (closes, saves)
+
+
+def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_path, saving_as, monkeypatch):
+    (folder := tmp_path / "herd").mkdir()
+    for name, offset in (("a", 0), ("b", 30), ("c", 18)):
+        write(folder / f"{name}.stl", leaning(offset))
+    drop(tab.window(), folder)
+    qtbot.waitUntil(lambda: not tab.batch.worker.busy, timeout=60_000)
+    table = tab.batch.table
+    click(table.header().viewport(), QPoint(table.columnViewportPosition(2) + 20, 8))
+    assert [table.model().index(row, 0).data() for row in range(3)] == ["b.stl", "c.stl", "a.stl"]
+    click_row(table, 1)
+    assert settled(qtbot, tab).verdict == "precarious"
+    (kept := tmp_path / "kept").mkdir()
+    (kept / "a.stl").write_text("older")
+    monkeypatch.setattr(outputs.QFileDialog, "getExistingDirectory", lambda *_: str(kept))
+    for index, name in enumerate(["", "all.csv", "all.html"]):
+        saving_as(name)
+        click(tab.batch.actions_row.itemAt(index).widget())
+        settled(qtbot, tab)
+        assert not name or "b.stl" in (tmp_path / name).read_text("utf-8")
+    assert {each.name: each.stat().st_size for each in kept.iterdir()} == {"a.stl": 5, "a-2.stl": 684}
+
+
+@pytest.mark.usefixtures("path")
+def test_a_report_of_the_open_model(qtbot, tab, saving_as):
+    page = saving_as("box.html")
+    press(Key.Key_R, CTRL)
+    settled(qtbot, tab)
+    assert "It takes a tilt of 18.4°" in page.read_text("utf-8")
+
+
+def test_only_the_latest_model_shows_and_the_others_are_freed(qtbot, tab, path):
+    earlier = weakref.ref(tab.bench.state.body.model)
+    for offset in range(6):
+        drop(tab.window(), write(path.with_name(f"{offset}.stl"), leaning(offset)))
+        tab.window().tabs.setCurrentIndex(offset % 2)
+    settled(qtbot, tab)
+    click(tab.panel.check_button)
+    assert settled(qtbot, tab).margin == pytest.approx(7.5)
+    tab.view.grab()
+    gc.collect()
+    assert earlier() is None
+
+
+@pytest.mark.parametrize("stored", ["{oops", "[]", '{"window": "!!", "theme": 5, "recent": [1], "explanation": "x"}'])
+def test_damaged_preferences_do_not_stop_the_start(qtbot, tmp_path, stored):
+    (tmp_path / "preferences.json").write_text(stored)
+    qtbot.addWidget(window := Window(Preferences(tmp_path)))
+    assert window.hanoi.explanations.shown == "recursion"
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(qtbot, tab, path, monkeypatch):
+    monkeypatch.setattr("sys.excepthook", None)
+    report_errors_in(tab.window())
+    monkeypatch.setattr(state, "check_model", lambda *_: 1 / 0)
+    choose(tab.view.up, "Y")
+    assert (settled(qtbot, tab).up, tab.view.up.value()) == ("z", "z")
+    assert "ZeroDivisionError" in tab.window().banner.message.text()
+    assert "Traceback" in (path.parent / "preferences" / "errors.log").read_text()
