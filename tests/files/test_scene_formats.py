@@ -138,8 +138,10 @@ def test_fbx(read):
 FBXHeaderExtension: {{\n FBXVersion: 7400\n}}
 GlobalSettings: {{\n Properties70: {{\n P: "UnitScaleFactor", "double", "Number", "",2.54\n }}\n}}
 Objects: {{
- Geometry: 1, "Geometry::", "Mesh" {{\n Vertices: *24 {{\n a: {points}\n }}\n PolygonVertexIndex: *36 {{\n a: {corners}\n }}\n }}
- Model: 2, "Model::Crate", "Mesh" {{\n Properties70: {{\n P: "Lcl Translation", "Lcl Translation", "", "A",5,0,0\n }}\n }}
+ Geometry: 1, "Geometry::", "Mesh" {{\n Vertices: *24 {{\n a: {points}\n }}
+ PolygonVertexIndex: *36 {{\n a: {corners}\n }}\n }}
+ Model: 2, "Model::Crate", "Mesh" {{
+ Properties70: {{\n P: "Lcl Translation", "Lcl Translation", "", "A",5,0,0\n }}\n }}
 }}
 Connections: {{\n C: "OO",2,0\n C: "OO",1,2\n}}
 """

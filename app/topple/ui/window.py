@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
@@ -53,6 +53,9 @@ class Window(QMainWindow):
             from topple.ui.stability_tab.tab import StabilityTab
 
             self._stability = StabilityTab(self.preferences, self.ask_for_models, self.ask_for_folder, self._remember)
+            # With a native window of its own, Qt need not close and reopen ours to give it OpenGL.
+            self._stability.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+            self._stability.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
             self._stability_page.addWidget(self._stability)
         self.tabs.setCurrentIndex(1)
         return self._stability
