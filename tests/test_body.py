@@ -33,6 +33,13 @@ def test_a_thin_fin_is_solid_and_buried_surfaces_get_no_wall():
     assert result.solid_center_of_mass[0] == pytest.approx(61 * 2400 / (ball_volume + 2400), abs=0.02)
 
 
+def test_a_slicer_makes_sloping_walls_thicker_but_a_hollow_has_even_ones():
+    diamond = turned(box((40, 40, 40)), "x", 45)
+    for infill, wall in ((0, 2), (1e-6, 1 + 2**0.5)):
+        result = topple.check(diamond, wall_mm=2, infill_percent=infill, density=1)
+        assert result.mass_g == pytest.approx(64 - 36 * (40 - 2 * wall) ** 2 / 1000, rel=0.01)
+
+
 def test_full_infill_below_a_height():
     result = topple.check(box(), wall_mm=1, infill_percent=0, density=1, solid_beyond=(0, 0, -1, -21))
     assert 1000 * result.mass_g == pytest.approx(36000 - 18 * 28 * 38, rel=0.005)

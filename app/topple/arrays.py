@@ -1,5 +1,6 @@
 """Array types, and the few whole-array idioms that several algorithms share."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -105,3 +106,10 @@ def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
 def totals(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
     """The sum of the values in each group."""
     return np.bincount(groups, values, count).astype(float, copy=False)
+
+
+def joined(meshes: Collection[tuple[Floats, Ints]]) -> tuple[Floats, Ints]:
+    """Several pairs of vertices and faces as one."""
+    offsets = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
+    faces = [own + offset for (_, own), offset in zip(meshes, offsets, strict=False)]
+    return np.vstack([vertices for vertices, _ in meshes]), np.vstack(faces)

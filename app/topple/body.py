@@ -10,6 +10,7 @@ from topple.choices import MILLIMETRES
 from topple.errors import ToppleError
 from topple.model import Model
 from topple.settings import Settings, density_of
+from topple.solid.core import Core
 from topple.solid.prisms import centre_of, point_moments
 from topple.solid.solid import Solid
 from topple.space import motion, turn_matrix, up_frame
@@ -78,7 +79,7 @@ def make_body(model: Model, settings: Settings) -> Body:
         grams = density * (millimetres / 10) ** 3
         full += grams * region.moments_about(solid.origin)
         if settings.printed and settings.printed[1] < 1:
-            missing += grams * (1 - settings.printed[1]) * _light_core(model, region, settings, scale, millimetres)
+            missing += grams * (1 - settings.printed[1]) * _light_core(model, region, settings, scale)
     places = np.reshape([weight.position for weight in settings.weights], (-1, 3)) / scale - solid.origin
     weights = point_moments(places, np.array([weight.grams for weight in settings.weights]))
     if not full[0, 0] - missing[0, 0] > 1e-9 * full[0, 0]:
@@ -114,9 +115,15 @@ def density_layers(model: Model, settings: Settings) -> list[tuple[Solid, float]
     return [(region, step) for region, step in layers if region]
 
 
-def _light_core(model: Model, region: Solid, settings: Settings, scale: float, millimetres: float) -> Floats:
+def core_of(model: Model, region: Solid, settings: Settings) -> Core:
+    """A print is sliced along its up axis. A hollow model, such as a resin print, has an even wall."""
     assert settings.printed
-    core = model.core(region, settings.printed[0] / millimetres)
+    (wall_mm, infill), (up, units, scale) = settings.printed, sizing(model, settings)
+    return model.core(region, wall_mm / scale / MILLIMETRES[units], "xyz".index(up[-1]) if infill else None)
+
+
+def _light_core(model: Model, region: Solid, settings: Settings, scale: float) -> Floats:
+    core = core_of(model, region, settings)
     if settings.solid_beyond is None:
         return core.moments
     normal, offset = np.array(settings.solid_beyond[:3]), settings.solid_beyond[3]

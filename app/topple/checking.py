@@ -42,6 +42,8 @@ def check_model(model: Model, settings: Settings) -> Check:
     stability = judge(body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points)
     close_call = _close_call(body, stability)
     findings = (Finding(close_call), *solid.findings) if close_call else solid.findings
+    if (settings.push_height_mm or 0) > 1.001 * stability.extent[1] * body.millimetres:
+        findings += (Finding("The push height is above the top of the model."),)
     direction = heading(stability.azimuth_deg) @ stability.frame
     result = Result(
         file=model.file,

@@ -31,7 +31,7 @@ class Model:
     solid: Solid
     # What is slow to work out and outlives a change of settings.
     _subsets: dict[frozenset[str], Solid | None] = field(default_factory=dict)
-    _cores: dict[tuple[Solid, float], Core] = field(default_factory=dict)
+    _cores: dict[tuple[Solid, float, int | None], Core] = field(default_factory=dict)
     _hulls: list[Ints] = field(default_factory=list)
 
     @property
@@ -44,12 +44,12 @@ class Model:
             self._hulls.append(hull_corners(self.solid.vertices))
         return self._hulls[0]
 
-    def core(self, region: Solid, wall: float) -> Core:
+    def core(self, region: Solid, wall: float, axis: int | None) -> Core:
         """Of a print, in the solid or in one of `solid_of`."""
-        if (region, wall) not in self._cores:
+        if (region, wall, axis) not in self._cores:
             _make_room(self._cores)
-            self._cores[region, wall] = find_core(self.solid, region, wall)
-        return self._cores[region, wall]
+            self._cores[region, wall, axis] = find_core(self.solid, region, wall, axis)
+        return self._cores[region, wall, axis]
 
     def solid_of(self, names: Collection[str]) -> Solid | None:
         """The union of some parts, if they have a volume by themselves."""

@@ -9,8 +9,8 @@ from topple.errors import ToppleError
 
 def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse a target that cannot be written, or that is one of the inputs under any name."""
-    if path.is_dir():
-        raise ToppleError(f"{path} is a folder; give a file name.")
+    if path.exists() and not path.is_file():
+        raise ToppleError(f"{path} is a folder, a pipe or a device; give the name of a file.")
     if not path.parent.is_dir():
         raise ToppleError(f"The folder {path.parent} does not exist; make it, or choose another.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
@@ -19,15 +19,18 @@ def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
     """Write through a temporary file, so that `path` holds either all the old or all the new content."""
-    temporary = path.parent / f".topple-{os.urandom(6).hex()}.tmp"
     try:
         check_target(path, inputs)
+        real = Path(os.path.realpath(path))  # A link stays a link.
+        temporary = real.parent / f".topple-{os.urandom(6).hex()}.tmp"
         try:
             with temporary.open("xb") as stream:
                 stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
-            temporary.replace(path)
+            if real.exists():
+                temporary.chmod(real.stat().st_mode)
+            temporary.replace(real)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:

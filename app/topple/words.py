@@ -30,6 +30,8 @@ def explanation(result: Result) -> str:
     """What the verdict means for this model, in a sentence or two."""
     way = f"towards the {result.falls_towards}"
     if result.tip_angle_deg is None:
+        if result.settle_angle_deg < 1e-6:
+            return "Its centre of mass is at or below the floor; check where the weights are."
         if result.margin >= -1e-6 * max(result.size):
             return f"It falls {way}. Its feet are too small or too uneven to hold it."
         return f"It falls {way}. Its centre of mass is {number(-result.margin, 3)} {result.units} past its feet."

@@ -79,3 +79,13 @@ def test_poses_and_urdf(run, tmp_path):
     assert "29.0%" in run("poses", path).out
     assert '<mass value="0.086"/>' in run("check", path, "--urdf", "--density=1", "--weight=50@1,2,3").out
     assert [run("check", path, option).code for option in ("--weight=5", "--density=-1", "--min-angle=nan")] == [2] * 3
+
+
+def test_a_closed_pipe_is_no_success_and_the_table_is_still_written(tmp_path):
+    command = [sys.executable, "-m", "topple", "check", write(tmp_path / "a.stl", leaning(30))]
+    for options, code in (([], 2), (["--csv", tmp_path / "a.csv"], 1)):
+        reading, writing = os.pipe()
+        os.close(reading)
+        assert subprocess.run([*command, *options], stdout=writing, check=False).returncode == code
+        os.close(writing)
+    assert "tips" in (tmp_path / "a.csv").read_text("utf-8")

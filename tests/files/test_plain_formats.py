@@ -46,12 +46,13 @@ def test_text_however_it_was_saved(read, suffix, data, way):
         *(BINARY[:80] + struct.pack("<I", count) + BINARY[84:] for count in (0, 5, 36)),
         BINARY + b"made by some exporter" * 9,
         BINARY + bytes(500),
+        BINARY[:80] + bytes(4) + BINARY[84:] + b"\n",
         STL.upper(),
         STL.replace(b"solid ", b"solid vertex caf\xe9 "),
         STL[: STL.index(b"endsolid")],
         STL.replace(b"\n", b" "),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_stl_as_exporters_write_it(read, data):
     assert_is_the_box(read(".STL", data))
@@ -118,7 +119,7 @@ property short flags\nend_header\n"""
 
 
 def test_off_with_colours_and_comments(read):
-    data = re.sub(rb"(?m)^(3 .*)", rb"\1 0.5 0 0", OFF).replace(b"OFF\n", b"# made up\nCOFF ")
+    data = re.sub(rb"(?m)^(3 .*)", rb"\1 0.5 0 0", OFF).replace(b"OFF\n", b"# made up\nNCOFF ")
     assert_is_the_box(read(".off", data))
 
 

@@ -90,3 +90,14 @@ def test_the_input_is_never_replaced(run, tmp_path):
     (tmp_path / "link.stl").hardlink_to(path)
     assert [run("fix", path, "--method=base", "-o", out).code for out in (path, tmp_path / "link.stl")] == [2, 2]
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("suffix", [".3mf", ".obj", ".glb"])
+def test_materials_and_weights_can_be_given_again(run, tmp_path, suffix):
+    source = trimesh.Scene({"leg": trimesh.Trimesh(*box()), "arm": trimesh.Trimesh(*box((30, 30, 9), (15, 0, 51)))})
+    source.export(tmp_path / "in.glb")
+    options = ["--up=z", "--units=mm", "--part-material=arm=steel", "--weight=9@0,5,60", "--method=base", "--json"]
+    (said,) = run("fix", tmp_path / "in.glb", *options, "-o", tmp_path / f"out{suffix}").objects
+    (again,) = run("check", tmp_path / f"out{suffix}", *said["check_options"], "--json").objects
+    assert again["tip_angle_deg"] == pytest.approx(said["result"]["tip_angle_deg"], abs=0.05)
+    assert "fused" in run("fix", tmp_path / "in.glb", *options, "-o", tmp_path / "out.stl").objects[0]["warnings"][-1]

@@ -52,7 +52,11 @@ def sides_meshed_apart(gap):
         (together(box(), flipped(box(at=(20, 0, 0)))), 72000, "repaired", "inside-out"),
         (together(box(), flipped(box(at=(0, 0, 60)))), 72000, "repaired", "inside-out"),
         (some_flipped(box(), [0, 3, 4, 9, 10, 11, 7]), 36000, "repaired", "wrong way"),
+        (some_flipped(together(flipped(box()), SMALL), [3]), 33750, "repaired", "wrong way"),
         (bottomless(box()), 36000, "repaired", "1 hole"),
+        (bottomless(box((120, 120, 0.5))), 7200, "uncertain", "1 hole"),
+        (without(box((40, 40, 5)), lambda corners: np.ptp(corners[..., 2], axis=1) == 0), 8000, "uncertain", "2 holes"),
+        (box((1000, 1000, 0.02)), 20000, "exact", None),
         (together(box(), (box()[0], box()[1][:5])), 36000, "repaired", "5 duplicate"),
         (together(box(), box()), 36000, "repaired", "12 duplicate"),
         (together(box(), flipped(box())), 36000, "repaired", "double-sided"),
@@ -72,8 +76,9 @@ def test_a_speck_or_a_sheet_is_no_foot():
     assert topple.check(together(box(), SHEET)).tip_angle_deg == pytest.approx(BOX_TIP_DEG)
 
 
-def test_sides_that_do_not_quite_meet():
-    assert topple.mass_properties(*sides_meshed_apart(0.01)).volume == pytest.approx(36000, rel=3e-3)
+@pytest.mark.parametrize("gap", [0.01, 0.2])
+def test_sides_that_do_not_quite_meet(gap):
+    assert topple.mass_properties(*sides_meshed_apart(gap)).volume == pytest.approx(36000, rel=0.3 * gap)
 
 
 def test_hairline_cracks_are_welded_but_a_narrow_gap_between_solids_stays():
@@ -123,6 +128,15 @@ def test_place_turn_scale_and_order_do_not_matter(seed, scale):
     assert found.volume / scale**3 == pytest.approx(expected.volume, rel=1e-3)
     assert turn.inv().apply(found.center_of_mass / scale - shift) == pytest.approx(expected.center_of_mass, abs=0.03)
     assert found.confidence == expected.confidence
+
+
+def test_a_cavity_whose_faces_point_every_way_is_a_guess():
+    hollow = together(ball(), flipped(ball(15)))
+    assert topple.mass_properties(*some_flipped(hollow, slice(None, None, 2))).confidence == "uncertain"
+
+
+def test_faces_that_touch_are_no_surface():
+    assert topple.mass_properties(*together(box(), box(at=(20, 5, 5)))).area == pytest.approx(14400 - 2750, rel=0.01)
 
 
 def test_a_large_ragged_hole_is_uncertain():

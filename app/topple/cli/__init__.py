@@ -26,13 +26,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # The reader has seen enough. Python must not flush into the pipe at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # The reader has seen enough. But 0 must not claim that a model stands.
+        stop_printing()
+        return 0 if command == "hanoi" else ERROR
     except Exception as error:  # noqa: BLE001 - The one place where errors become messages.
         complain(in_words(error))
         return ERROR
     return code
+
+
+def stop_printing() -> None:
+    """After the pipe has closed, so that nothing more is flushed into it."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def complain(message: str) -> None:

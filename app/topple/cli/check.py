@@ -10,7 +10,7 @@ from pathlib import Path
 
 from topple.batch import Outcome, Task, check_file, core_count, find_models, run_all
 from topple.choices import MODEL_SUFFIXES
-from topple.cli import ERROR, printable, refuse
+from topple.cli import ERROR, printable, refuse, stop_printing
 from topple.cli.options import add_model_options, settings_from
 from topple.errors import ToppleError
 from topple.result import Result
@@ -52,7 +52,12 @@ def run(arguments: list[str]) -> int:
     with closing(_in_order(task, files, options.jobs)) as stream:
         for outcome in stream:
             outcomes.append(outcome)
-            _print(outcome, options, as_table)
+            try:
+                _print(outcome, options, as_table)
+            except BrokenPipeError:
+                if not (options.csv or options.report):
+                    raise
+                stop_printing()
     results = [outcome.result for outcome in outcomes]
     if as_table:
         print(tally(results))

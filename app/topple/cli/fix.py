@@ -1,6 +1,7 @@
 """`topple fix`."""
 
 import json
+import shlex
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from topple.cli import complain, printable, refuse
 from topple.cli.options import add_model_options, settings_from
 from topple.errors import ToppleError
 from topple.files.write import check_format
-from topple.fixes.export import export
+from topple.fixes.export import export, export_remark
 from topple.fixes.piece import make_piece
 from topple.fixes.proposals import propose
 from topple.model import open_model
@@ -39,7 +40,10 @@ def run(arguments: list[str]) -> int:
             export(proposal.piece, options.output, inputs)
     except ToppleError as error:
         return refuse(options.file, str(error), options.json)
-    warnings, again = [finding.text for finding in body.solid.findings], _options_for(proposal.piece.settings)
+    piece = proposal.piece
+    said = [*(finding.text for finding in body.solid.findings), *piece.check.result.warnings]
+    warnings = list(filter(None, dict.fromkeys([*said, export_remark(piece, options.output)])))
+    again = _options_for(piece.model_settings, check_format(options.output))
     if options.json:
         facts = {"file": options.file, "method": options.method, "reached": proposal.reaches}
         facts |= {"output": str(options.output) if proposal.reaches else None, "description": proposal.words}
@@ -51,20 +55,24 @@ def run(arguments: list[str]) -> int:
         print(json.dumps(facts | {"check_options": again, "result": proposal.piece.check.result.to_dict()}))
     elif proposal.reaches:
         lines = [proposal.words, f"Wrote {options.output}: {proposal.gain}."]
-        lines += [f"To check it again, add: {' '.join(again)}"] if again else []
+        lines += [f"To check it again, add: {shlex.join(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:
         complain(f"{options.file}: {proposal.words} Nothing was written; try another method or a lower angle.")
     return int(not proposal.reaches)
 
 
-def _options_for(settings: Settings) -> list[str]:
+def _options_for(settings: Settings, suffix: str) -> list[str]:
     """What the written file cannot hold, as options of `topple check`."""
 
     def listed(numbers: tuple[float, ...]) -> str:
         return ",".join(f"{round(value, 9) + 0:.6g}" for value in numbers)
 
-    options = [f"--weight={grams:.6g}@{listed(position)}" for grams, position in settings.weights]
+    def in_file(x: float, y: float, z: float) -> tuple[float, ...]:
+        return (x / 1000, z / 1000, -y / 1000) if suffix == ".glb" else (x, y, z)
+
+    options = [f"--weight={grams:.6g}@{listed(in_file(*position))}" for grams, position in settings.weights]
+    options += [f"--part-material={part}={made}" for part, made in settings.part_materials if suffix != ".stl"]
     if settings.printed:
         options += [f"--wall={settings.printed[0]:g}", f"--infill={100 * settings.printed[1]:g}"]
         options += [f"--solid-beyond={listed(settings.solid_beyond)}"] if settings.solid_beyond else []

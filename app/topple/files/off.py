@@ -11,7 +11,7 @@ from topple.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.polygons import triangulate
 
 _GAP = rb"(?:\s|#[^\r\n]*+)*+"
-_HEADER = re.compile(rb"%b(?:(?:ST)?C?N?OFF)?%b(\d{1,12})\s+(\d{1,12})[^\r\n]*" % (_GAP, _GAP), re.IGNORECASE)
+_HEADER = re.compile(rb"%b(?:[STCN]{0,4}OFF)?%b(\d{1,12})\s+(\d{1,12})[^\r\n]*" % (_GAP, _GAP), re.IGNORECASE)
 
 
 def read_off(data: bytes) -> Mesh:

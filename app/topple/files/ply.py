@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from topple.arrays import Ints, expand
 from topple.files.refusals import cut_off, damaged
 from topple.files.scene import strip_faces
-from topple.files.text import Lines, as_utf8, blocks
+from topple.files.text import Lines, as_utf8, blocks, without_comments
 from topple.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.polygons import triangulate
 from topple.progress import checkpoint
@@ -47,7 +47,7 @@ def read_ply(data: bytes) -> Mesh:
     is_text, elements = _parse_header([line.decode("latin-1").lower().split() for line in header])
     offset = end.end()
     if is_text:
-        lines = (Lines.of(*block) for block in blocks(data, offset, len(header) + 1))
+        lines = (Lines.of(without_comments(block), first) for block, first in blocks(data, offset, len(header) + 1))
         data, offset = b"".join(each.values().tobytes() for each in lines), 0
     tables = {}
     for element in elements:

@@ -30,7 +30,7 @@ def read_stl(data: bytes) -> Mesh:
 
 def _read_binary(data: bytes, declared: int) -> Mesh:
     present, rest = divmod(len(data) - _HEADER_BYTES, RECORD.itemsize)
-    if present < 0 or (rest and not declared):
+    if present <= 0 < abs(present) + rest:
         raise cut_off("it ends before its triangles do")
     if rest and present < declared:
         if b"\0" not in data[:4096]:
@@ -41,8 +41,8 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
     check_triangle_count(count)
     vertices = records["corners"][:count].copy().reshape(-1, 3)
     check_coordinates(vertices)
-    if count < declared and not _is_closed(vertices):
-        raise cut_off(f"it promises {declared:,} triangles and holds {present:,}")
+    if (count < declared or (rest and not declared)) and not _is_closed(vertices):
+        raise cut_off(f"it promises {declared or 'more'} triangles and holds {present}")
     return Mesh(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
 
 

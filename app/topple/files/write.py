@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
+from topple.arrays import Floats, Ints, joined
 from topple.choices import EXPORT_FORMATS
 from topple.errors import ToppleError
 from topple.progress import checkpoint
@@ -15,6 +15,8 @@ from topple.space import up_frame
 Arrays = tuple[Floats, Ints]
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _BLOCK = 20_000
+_FULL = "Full infill"
+_FULL_SETTINGS = {"volume_type": "ParameterModifier", "fill_density": "100%", "fill_pattern": "rectilinear"}
 
 
 def check_format(path: Path) -> str:
@@ -23,21 +25,32 @@ def check_format(path: Path) -> str:
     return suffix
 
 
-def encode(suffix: str, solid: Arrays, modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
-    """`modifier` is a region of full infill, and `printed` the wall and the infill elsewhere."""
-    vertices, faces = solid
+def encode(
+    suffix: str, parts: dict[str, Arrays], modifier: Arrays | None = None, printed: tuple[float, float] | None = None
+) -> bytes:
+    """STL takes one part. `modifier` is a region of full infill, and `printed` the wall and infill elsewhere."""
     if suffix == ".3mf":
-        return _threemf(solid, modifier, printed)
+        return _threemf(parts, modifier, printed)
     if suffix == ".obj":
-        return b"# units: mm\n# up: z\n" + _rows(b"v %.9g %.9g %.9g\n", vertices) + _rows(b"f %d %d %d\n", faces + 1)
+        text, before = [b"# units: mm\n# up: z\n"], 1
+        for name, (vertices, faces) in parts.items():
+            text += [
+                f"o {name}\n".encode(),
+                _rows(b"v %.9g %.9g %.9g\n", vertices),
+                _rows(b"f %d %d %d\n", faces + before),
+            ]
+            before += len(vertices)
+        return b"".join(text)
     import trimesh
 
     if suffix == ".stl":
+        ((vertices, faces),) = parts.values()
         return trimesh.exchange.stl.export_stl(trimesh.Trimesh(vertices, faces, process=False))
-    # A node does the scaling to metres, as rounding the positions again could merge some.
     scene = trimesh.Scene()
-    upright = trimesh.Trimesh(vertices @ up_frame("y"), faces, process=False)
-    scene.add_geometry(upright, node_name="Model", transform=np.diag([0.001] * 3 + [1]))
+    for name, (vertices, faces) in parts.items():
+        # A node does the scaling to metres, as rounding the positions again could merge some.
+        upright = trimesh.Trimesh(vertices @ up_frame("y"), faces, process=False)
+        scene.add_geometry(upright, node_name=name, geom_name=name, transform=np.diag([0.001] * 3 + [1]))
     return bytes(scene.export(file_type="glb"))  # type: ignore[no-untyped-call]
 
 
@@ -49,12 +62,13 @@ def _rows(pattern: bytes, rows: Floats | Ints) -> bytes:
     return b"".join(blocks)
 
 
-def _threemf(solid: Arrays, modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
-    vertices, faces = solid
+def _threemf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
+    volumes = parts | ({_FULL: modifier} if modifier else {})
+    vertices, faces = joined(volumes.values())
     entries = {}
-    if modifier and printed:
-        entries["Metadata/Slic3r_PE_model.config"] = _slicer_settings(len(faces), len(modifier[1]), *printed)
-        vertices, faces = np.vstack([vertices, modifier[0]]), np.vstack([faces, modifier[1] + len(vertices)])
+    if len(volumes) > 1:
+        sizes = {name: len(own) for name, (_, own) in volumes.items()}
+        entries["Metadata/Slic3r_PE_model.config"] = _slicer_settings(sizes, printed if modifier else None)
     entries["[Content_Types].xml"] = (
         f'<Types xmlns="{_PACKAGE}/content-types">'
         '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
@@ -80,25 +94,17 @@ def _threemf(solid: Arrays, modifier: Arrays | None, printed: tuple[float, float
     return buffer.getvalue()
 
 
-def _slicer_settings(solid_faces: int, modifier_faces: int, wall_mm: float, infill: float) -> bytes:
+def _slicer_settings(sizes: dict[str, int], printed: tuple[float, float] | None) -> bytes:
     """PrusaSlicer keeps all of an object's volumes in one mesh, and names their ranges of triangles here."""
 
     def settings(owner: str, **values: object) -> str:
         return "".join(f'<metadata type="{owner}" key="{key}" value="{value}"/>' for key, value in values.items())
 
-    # Perimeters are about 0.45 mm wide, and full infill needs a pattern that can be full.
-    whole = settings("object", fill_density=f"{100 * infill:g}%", perimeters=max(1, round(wall_mm / 0.45)))
-    part = settings("volume", name="Model", volume_type="ModelPart")
-    full = settings(
-        "volume",
-        name="Full infill",
-        volume_type="ParameterModifier",
-        fill_density="100%",
-        fill_pattern="rectilinear",
-    )
-    return (
-        f'<config><object id="1" instances_count="1">{whole}'
-        f'<volume firstid="0" lastid="{solid_faces - 1}">{part}</volume>'
-        f'<volume firstid="{solid_faces}" lastid="{solid_faces + modifier_faces - 1}">{full}</volume>'
-        "</object></config>"
-    ).encode()
+    text, first = "", 0
+    if printed:  # Perimeters are about 0.45 mm wide.
+        text = settings("object", fill_density=f"{100 * printed[1]:g}%", perimeters=max(1, round(printed[0] / 0.45)))
+    for name, size in sizes.items():
+        own = settings("volume", name=name, **_FULL_SETTINGS if name == _FULL else {"volume_type": "ModelPart"})
+        text += f'<volume firstid="{first}" lastid="{first + size - 1}">{own}</volume>'
+        first += size
+    return f'<config><object id="1" instances_count="1">{text}</object></config>'.encode()

@@ -15,7 +15,7 @@ from topple.solid.booleans import printable_arrays
 
 
 def export(piece: Piece, path: Path, inputs: Iterable[Path]) -> None:
-    """One closed solid. Full infill on one side of a plane becomes a modifier, which only 3MF can hold."""
+    """A closed solid for each material; in STL, one for all. Full infill becomes a modifier, which needs 3MF."""
     checkpoint("Writing")
     suffix, modifier = check_format(path), None
     printed, plane = piece.settings.printed, piece.settings.solid_beyond
@@ -26,4 +26,15 @@ def export(piece: Piece, path: Path, inputs: Iterable[Path]) -> None:
         pad = 0.01 * (high - low) * [1, 1, 0]
         block = Manifold.cube(high - low + 2 * pad).translate(low - pad).trim_by_plane(plane[:3], plane[3])
         modifier = None if block.is_empty() else printable_arrays(block)
-    save(path, encode(suffix, printable_arrays(piece.whole), modifier, printed), inputs)
+    parts = {"Model": piece.whole} if suffix == ".stl" else piece.parts_apart()
+    save(
+        path,
+        encode(suffix, {name: printable_arrays(solid) for name, solid in parts.items()}, modifier, printed),
+        inputs,
+    )
+
+
+def export_remark(piece: Piece, path: Path) -> str:
+    """What the file cannot hold, if the verdict depends on it."""
+    is_fused = len(piece.solids) > 1 and check_format(path) == ".stl"
+    return "STL holds one material, so the parts are fused; 3MF keeps them apart." * is_fused

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from topple.body import core_of
 from topple.checking import side_name
 from topple.counting import number
 from topple.fixes.piece import Piece
@@ -60,7 +61,7 @@ def find_fill(piece: Piece) -> Trial | None:
     assert light.piece.settings.printed
     wall, infill = light.piece.settings.printed
     body, solid = light.piece.check.body, piece.model.solid
-    spans = piece.model.core(solid, wall).spans
+    spans = core_of(piece.model, solid, light.piece.settings).spans
     if light.reaches or infill == 1 or not len(spans.starts):
         return light
     points = (spans.starts + spans.ends) / 2 + solid.origin

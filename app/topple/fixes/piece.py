@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from manifold3d import Manifold
 
-from topple.arrays import Floats, bounds
+from topple.arrays import Floats, bounds, joined
 from topple.body import Body
 from topple.checking import Check, check_model
 from topple.errors import ToppleError
 from topple.mesh import Mesh, Part
 from topple.model import Model, make_model
-from topple.settings import Material, Settings, Weight
+from topple.settings import Material, Settings, Weight, density_of
 from topple.solid.booleans import printable_arrays, to_manifold, union
 from topple.space import motion, moved
 
@@ -34,10 +34,8 @@ class Piece:
         solids = {name: printable_arrays(solid) for name, solid in self.solids.items() if not solid.is_empty()}
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
-        offsets = np.cumsum([0, *(len(vertices) for vertices, _ in solids.values())])
         mesh = Mesh(
-            np.vstack([vertices for vertices, _ in solids.values()]),
-            np.vstack([faces + offset for (_, faces), offset in zip(solids.values(), offsets, strict=False)]),
+            *joined(solids.values()),
             tuple(Part(_part_name(material), len(faces)) for material, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
@@ -56,6 +54,13 @@ class Piece:
     @property
     def height(self) -> float:
         return float(self.whole.bounding_box()[5])
+
+    def parts_apart(self) -> dict[str, Manifold]:
+        """A solid for each material, without what a denser one takes."""
+        parts, taken = {}, Manifold()
+        for material in sorted(self.solids, key=lambda each: -density_of(each or self.settings.base_density)):
+            parts[_part_name(material)], taken = self.solids[material] - taken, taken + self.solids[material]
+        return {name: solid for name, solid in parts.items() if not solid.is_empty()}
 
     def with_settings(self, settings: Settings) -> "Piece":
         """The same shape, so its model need not be made again."""

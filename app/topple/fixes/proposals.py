@@ -10,10 +10,14 @@ from topple.fixes.base import Base, find_base
 from topple.fixes.fill import Fill, find_fill, light_print
 from topple.fixes.flatten import Flatten, find_flatten
 from topple.fixes.piece import Piece
-from topple.fixes.search import Fix, Trial
+from topple.fixes.search import MOST_SPARE_DEG, Fix, Trial
 from topple.settings import material_name
 
 KINDS: dict[str, type[Fix]] = {"base": Base, "flatten": Flatten, "ballast": Ballast, "fill": Fill}
+_NO_LESS = {
+    "base": " That is more than the angle needs, but a smaller one misses a foot or the standard size.",
+    "flatten": " That is more than the angle needs, but with less it does not stand flat.",
+}
 _IMPOSSIBLE = {
     "flatten": "Every trim that would help cuts a piece loose.",
     "ballast": "There is no room for a pocket, or the ballast is no heavier than what it would replace.",
@@ -35,7 +39,10 @@ class Proposal:
     def words(self) -> str:
         result = self.piece.check.result
         if self.reaches:
-            return self.fix.in_words() if self.fix else "It stands already, so nothing is changed."
+            if self.fix is None:
+                return "It stands already, so nothing is changed."
+            overshoots = (result.tip_angle_deg or 0) > result.min_angle_deg + MOST_SPARE_DEG
+            return self.fix.in_words() + _NO_LESS.get(self.method, "") * overshoots
         if self.fix is None:
             return _IMPOSSIBLE[self.method]
         best = "0°: it still tips over" if result.tip_angle_deg is None else f"{result.tip_angle_deg:.1f}°"

@@ -99,7 +99,7 @@ def first_good(trials: Iterable[Trial]) -> Trial | None:
 
 def estimator(check: Check) -> Callable[[Floats], Floats]:
     """The tip angles for other centres of mass (n, 3). Which vertex touches does not depend on the centre."""
-    body, limit = check.body, math.radians(check.body.settings.lean_limit_deg)
+    body, limit = check.body, math.radians(max(check.body.settings.lean_limit_deg, 0.5))
     points = within_reach(body.outer_points, np.array([0, 0, -1.0]), limit) + body.centre
     headings = np.column_stack([np.cos(_AZIMUTHS), np.sin(_AZIMUTHS)])
     rocks = limit * np.linspace(0.03, 1, _ROCKS) ** 2

@@ -21,12 +21,17 @@ _READINGS = [
 ]
 _WORDS = {"left": "a", "middle": "b", "right": "c", "center": "b", "centre": "b", "source": "a", "start": "a"}
 _WORDS |= {"auxiliary": "b", "aux": "b", "spare": "b", "helper": "b", "temp": "b"}
-_WORDS |= {"destination": "c", "dest": "c", "target": "c"}
-_PEG = rf"\b({'|'.join(_WORDS)}|[a-z]|\d{{1,4}})\b"
-_FILLER = re.compile(r"\b(?:the|peg|rod|pole|tower|stack|needle|post|pin)(?:\b|(?=[_\d]))_?|[\"'`*#]")
+_WORDS |= {"destination": "c", "dest": "c", "dst": "c", "target": "c", "end": "c", "goal": "c"}
+_WORDS |= {"src": "a", "beg": "a", "mid": "b", "via": "b", "tmp": "b"}
+_PEG = rf"\b({'|'.join(_WORDS)}|[a-z]|\d)\b"
+_FILLER = re.compile(r"""\b(?:the|peg|rod|pole|tower|stack|needle|post|pin|[tp](?=\d\b))(?:\b|(?=[_\d]))_?|["'`*#]""")
+_ROLE = re.compile(rf"\b(?:{'|'.join(_WORDS)}) (?=[a-z\d]\b)")  # As in "from source A to destination C".
+_HEADING = re.compile(r"\b(?:dis[kc]s|moves|steps|rings|total|enter|number|solving|solution|hanoi)\b")
 _COUNTER = re.compile(r"^\s*(?:step|move)?\s*\d+\s*[.:)]\s*(?=\S)")
-_ARROW = re.compile(rf"(?:\b(\d{{1,4}})\b[\s:,]+(?:from\s+)?)?{_PEG}\s*(?:[-=–—]+>?|>|→|⇒|\bto\b)\s*{_PEG}")
-_BARE = re.compile(rf"(?:(?:move )?(?:dis[kc] )?(\d{{1,4}}) )?{_PEG} {_PEG}")
+_ARROW = re.compile(
+    rf"(?:\b(\d{{1,4}})\b(?:[\s:,]+| - )(?:from )?)?{_PEG} ?(?:[-–—]+>?|=*>|→|⇒|\b(?:on|in)?to\b) ?{_PEG}"
+)
+_BARE = re.compile(rf"(?:\d+ (?=\d+ \w \w))?(?:(?:move )?(?:dis[kc] )?(\d{{1,4}}) )?{_PEG} {_PEG}")
 
 
 class Entry(NamedTuple):
@@ -46,10 +51,12 @@ def read_moves(text: str, start: str = "A") -> Listing:
     """`start` is the position that the moves begin from; it decides between numbering from 0 and from 1."""
     if len(text) > MAX_CHARACTERS:
         raise _too_long()
+    if re.fullmatch(r"\s*(?:[0-3]{2}\s+)*+(?:[0-3]{2})?", text):  # Only when all of it is so; 10 may be a count.
+        text = re.sub(r"(\d)(\d)", r"\1-\2", text)
     found: list[Entry] = []
     skipped = []
     for number, line in enumerate(text.lower().splitlines(), 1):
-        moves = _moves_in(line)
+        moves = [move for move in _moves_in(line) if move[1].isdigit() == move[2].isdigit()]
         found += [Entry(number, int(disk) if disk else None, source, target) for disk, source, target in moves]
         if not moves and line.strip():
             skipped.append(number)
@@ -71,7 +78,12 @@ def read_moves(text: str, start: str = "A") -> Listing:
 
 def _moves_in(line: str) -> list[tuple[str, str, str]]:
     """Each move's disk, if it is named, and its two pegs."""
-    line = _COUNTER.sub("", " ".join(_FILLER.sub(" ", line).split()))
+    line = re.sub(r"[\[(](\w+)[\])]", r"\1", " ".join(_FILLER.sub(" ", line).split()))
+    line = re.sub(r"\b(dis[kc]|from|to) ?= ?", r"\1 ", line)
+    line = _ROLE.sub("", _COUNTER.sub("", re.sub(r"\b(from|to) ?: ?", r"\1 ", line)))
+    if _HEADING.search(line) and not re.search(r"\bdis[kc] \d", line) and len(_ARROW.findall(line)) < 2:
+        return []
+    line = re.sub(r" ?, to ", " to ", line)
     if moves := _ARROW.findall(line):
         return moves
     if re.fullmatch(r"[abc]{2}(?:[ ,;]+[abc]{2})*[ ,;]*", line):

@@ -50,7 +50,7 @@ def _weigh(repair: Repair, origin: Floats) -> tuple[float, Solid]:
     checkpoint("Weighing")
     vertices, faces = compact(repair.vertices, repair.faces)
     size, signed = diagonal(vertices), moments(vertices, faces)
-    overlap = measure_overlap(vertices, faces, repair.shell, np.abs(repair.volumes).max(), size)
+    overlap = measure_overlap(vertices, faces, repair.shell, repair.own_faces, np.abs(repair.volumes).max(), size)
     matrix = signed - overlap.excess
     if not matrix[0, 0] > 1e-4 * np.abs(repair.volumes).max():
         raise ToppleError("Its surfaces cancel each other and leave no volume; repair it in a mesh editor.")

@@ -1,5 +1,8 @@
 """The core of a print: the points farther than one wall from the surface. What is thinner than two has none.
 
+A slicer measures a wall sideways for its perimeters, and then again upwards for its solid layers. So under a
+surface whose normal is at an angle a to the print's axis, the skin is between 1 and |sin a| + |cos a| walls thick.
+
 The distance is measured at steps along a grid of rays and interpolated between them, which is exact across a
 flat wall however thin it is. The surface is stood in for by small discs where other rays meet it.
 """
@@ -20,6 +23,7 @@ from topple.space import unit_rows
 _DISC_HITS, _GRID_HITS = 50_000, 16_000
 _STEP_CELLS, _FEWEST_STEPS = 3, 4
 _NEAREST = 4
+_SLANT_SHARE = 0.5  # Fitted to PrusaSlicer's G-code; see docs/measurements.md.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +49,11 @@ def inside_spans(solid: Solid, count: int) -> Spans:
     return cast(solid.vertices, solid.faces, count).inside(TOUCHING * solid.diagonal)
 
 
-def find_core(whole: Solid, region: Solid, wall: float) -> Core:
-    """The part of the core of `whole` that lies in `region`, in the coordinates of `whole`."""
+def find_core(whole: Solid, region: Solid, wall: float, axis: int | None) -> Core:
+    """The part of the core of `whole` that lies in `region`, in the coordinates of `whole`.
+
+    `axis` is the direction of printing; without one, the skin is evenly thick.
+    """
     checkpoint("Measuring the walls")
     shift = region.origin - whole.origin
     rods = inside_spans(region, _GRID_HITS)
@@ -57,7 +64,7 @@ def find_core(whole: Solid, region: Solid, wall: float) -> Core:
     nodes = rods.starts[rod] + (rods.ends - rods.starts)[rod] * (place / steps[rod])[:, None]
     measured = (place % steps[rod] > 0) | (region is not whole)  # Else the ends are on the surface.
     depths = np.full(len(nodes), -wall)
-    depths[measured] += _distances(whole, nodes[measured], wall + longest)
+    depths[measured] += _distances(whole, nodes[measured], wall + longest, axis)
     first = np.flatnonzero((place < steps[rod]) & (np.maximum(depths, np.roll(depths, -1)) > 0))
     spans = Spans(nodes[first], nodes[first + 1], rods.section).where_positive(depths[first], depths[first + 1])
     # The grid's error on the whole region is known, and the core has its share of it.
@@ -65,13 +72,17 @@ def find_core(whole: Solid, region: Solid, wall: float) -> Core:
     return Core(spans, moments + (region.moments_about(whole.origin) - sampled) * moments[0, 0] / sampled[0, 0])
 
 
-def _distances(solid: Solid, points: Floats, farthest: float) -> Floats:
-    """From each point to the surface, but no more than `farthest`."""
+def _distances(solid: Solid, points: Floats, farthest: float, axis: int | None) -> Floats:
+    """From each point to the surface, as a wall is measured, but no more than `farthest`."""
     centres, normals, spacing = surface_discs(solid, _DISC_HITS)
-    direct, disc = nearest(centres, points, _NEAREST, farthest + spacing)
+    upward = np.zeros(len(normals)) if axis is None else np.abs(normals[:, axis]).clip(max=1)
+    slant = 1 + _SLANT_SHARE * (upward + np.sqrt(1 - upward**2) - 1)
+    direct, disc = nearest(centres, points, _NEAREST, farthest * slant.max() + spacing)
     near = np.flatnonzero(np.isfinite(direct[:, 0]))
     above = np.einsum("nki,nki->nk", points[near, None] - centres[disc[near]], normals[disc[near]])
     aside = np.sqrt((direct[near] ** 2 - above**2).clip(0))
     distances = np.full(len(points), farthest)
-    distances[near] = np.hypot(above, (aside - spacing / 2).clip(0)).min(axis=1).clip(max=farthest)
+    distances[near] = (
+        (np.hypot(above, (aside - spacing / 2).clip(0)) / slant[disc[near]]).min(axis=1).clip(max=farthest)
+    )
     return distances

@@ -8,14 +8,18 @@ from topple.solid.rays import crossings
 _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
 
 
-def find_inverted(vertices: Floats, faces: Ints, shell: Ints, areas: Floats, volumes: Floats, unsure: Bools) -> Bools:
-    """For each shell, whether to turn it round. `unsure` marks shells whose faces disagreed on a side.
+def find_inverted(
+    vertices: Floats, faces: Ints, shell: Ints, areas: Floats, volumes: Floats, unsure: Bools
+) -> tuple[Bools, Bools]:
+    """For each shell, whether to turn it round, and whether it may be a cavity or not for all that one can tell.
+
+    `unsure` marks shells whose faces disagreed much on a side.
 
     An outermost shell must face outward. If it was wholly inside out, so was everything in it.
     """
     inverted = volumes < 0
-    if inverted.all() or not inverted.any():
-        return inverted
+    if len(volumes) == 1 or (not unsure.any() and (inverted.all() or not inverted.any())):
+        return inverted, np.zeros(len(volumes), bool)
     count = len(volumes)
     each = int(np.clip(_MOST_PROBES // count, 2, _PROBES_PER_SHELL))
     _, order = sort_with_order(shell)
@@ -35,4 +39,4 @@ def find_inverted(vertices: Floats, faces: Ints, shell: Ints, areas: Floats, vol
     root = np.where(is_inner, root, np.arange(count))
     while not np.array_equal(root[root], root):
         root = root[root]
-    return np.where(is_inner, (inverted & ~unsure)[root], inverted)
+    return np.where(is_inner, inverted[root], inverted), is_inner & (unsure | unsure[root])

@@ -11,6 +11,7 @@ from topple.space import unit_rows
 
 TOUCHING = 1e-6  # Of the model's size: surfaces this close are one, but for the rounding in a file.
 _FIRST_HITS, _FINE_HITS, _MOST_HITS = 5000, 60_000, 1_500_000
+_CONTACT = 0.003  # Of the hits: with more on faces that touch, the area is corrected for them.
 _ACCURACY = 1.5e-4  # Of the volume.
 
 
@@ -24,32 +25,37 @@ class Overlap:
     piece: Ints  # For each shell, the body that it is joined to.
 
 
-def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, volume: float, size: float) -> Overlap:
-    """A few rays show whether there is any; then as many are cast as the accuracy needs."""
+def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume: float, size: float) -> Overlap:
+    """A few rays show whether there is any; then as many are cast as the accuracy needs.
+
+    The first `own` faces are the model's, and the rest are caps.
+    """
     count = _FIRST_HITS
     while True:
         hits = cast(vertices, faces, count)
         wrong = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
+        buries = bool(wrong.any() or (hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
         joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < 100 * TOUCHING * size))
         piece = components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
         spans, winding = hits.after(wrong), hits.winding[wrong]
         excess = winding - (winding > 0)
         # A grid's error is a small part of what as many random rays would give; a fifth, on boxes and balls.
         error = np.linalg.norm(spans.volumes * excess) / 5 / (_ACCURACY * volume)
-        wanted = max(count * error**1.4, _FINE_HITS if wrong.any() or piece.any() else 0)
+        wanted = max(count * error**1.4, _FINE_HITS if buries or piece.any() else 0)
         if count >= min(wanted, _MOST_HITS) or count > _FINE_HITS:
             break
         count = int(min(wanted, _MOST_HITS))
-    share, buried = _buried(vertices, faces, hits, size) if wrong.any() else (0.0, np.zeros(0, int))
+    share, buried = _buried(vertices, faces, own, hits, size) if buries else (0.0, np.zeros(0, int))
     doubled = float(spans.volumes @ excess.clip(0))
     return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
 
 
-def _buried(vertices: Floats, faces: Ints, hits: Hits, size: float) -> tuple[float, Ints]:
+def _buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: float) -> tuple[float, Ints]:
     is_buried = np.ones(len(hits.faces), bool)
     is_buried[hits.boundary(TOUCHING * size)] = False
     stride = len(is_buried) // _FINE_HITS | 1  # Odd, or it would pick only the hits that enter.
     sample, chosen = hits.faces[::stride], is_buried[::stride]
     # A hit stands for more area the more its face slants.
     areas = 1 / np.abs(unit_rows(area_vectors(vertices[faces[sample]])) @ hits.frame[2]).clip(0.02)
-    return float(areas[chosen].sum() / areas.sum()), np.unique(hits.faces[is_buried])
+    areas *= sample < own
+    return float(areas[chosen].sum() / (areas.sum() or 1)), np.unique(hits.faces[is_buried])

@@ -20,8 +20,9 @@ from topple.solid.solid import Doubt, Finding
 from topple.space import unit_rows
 
 _MOST_SHOWN = 100_000  # Triangles in a finding.
-NO_THICKNESS = 1e-5  # Of a shell's width.
-_FLAT = 0.97  # An open shell whose caps have this share of its own area is a sheet.
+NO_THICKNESS = 1e-6  # Of a shell's width.
+_FLAT = 0.97  # An open shell whose caps have this share of its own area may be a sheet.
+_MIXED = 0.25  # With this share of its area flipped, a shell does not say which side is out.
 _SPECK = 1e-9  # Of the volume: a thousandth of the size.
 _SEAM = 3e-4  # Of the size: an opening with less area than such a square is a seam.
 _SKIN = 0.005  # Of the size: how thick a sheet might be made.
@@ -96,7 +97,8 @@ class Repair:
     def _close(self, caps: Caps | None) -> None:
         own, own_shell = self.faces, self.shell
         own_areas = totals(own_shell, self._areas)
-        open_areas, doubt = 0 * own_areas, totals(own_shell, self._unsure) > 0
+        open_areas, flat = 0 * own_areas, np.zeros(len(own_areas), bool)
+        doubt = totals(own_shell, self._unsure * self._areas) > _MIXED * own_areas
         face_areas = self._areas
         if caps:
             self.vertices = np.vstack([self.vertices, caps.apexes])
@@ -105,32 +107,41 @@ class Repair:
             self._volumes = np.append(self._volumes, areas_and_volumes(self.vertices, caps.faces)[1])
             face_areas = np.append(face_areas, np.zeros(len(caps.faces)))
         volumes = totals(self.shell, self._volumes)
-        kept = self._drop_sheets(np.abs(volumes), own_areas, open_areas)
+        if caps:  # Hardly larger than its cap, and no thicker than its rim is warped.
+            flat = lengths(sum_by(caps.shell, caps.vectors, len(flat))) > _FLAT * own_areas
+            flat &= np.abs(volumes) < 3 * totals(caps.shell, lengths(caps.vectors) * caps.warp, len(flat))
+        kept = self._drop_sheets(np.abs(volumes), own_areas + open_areas, flat)
         if not kept.all():
             chosen = kept[self.shell]
             self.faces, face_areas = self.faces[chosen], face_areas[chosen]
             self.shell = (np.cumsum(kept, dtype=np.int32) - 1)[self.shell[chosen]]
-        turned = np.zeros(len(kept), bool)
-        turned[kept] = find_inverted(self.vertices, self.faces, self.shell, face_areas, volumes[kept], doubt[kept])
+        turned, guessed = np.zeros((2, len(kept)), bool)
+        turned[kept], guessed[kept] = find_inverted(
+            self.vertices, self.faces, self.shell, face_areas, volumes[kept], doubt[kept]
+        )
         if turned.any():
             self.faces = np.where(turned[kept][self.shell, None], self.faces[:, ::-1], self.faces)
             if (told := turned & ~doubt).any() and not turned[kept].all():
                 self.note(f"Turned {counted(told.sum(), 'inside-out part')} round.", own[told[own_shell]])
-        self.volumes = np.where(turned, -volumes, volumes)[kept]
+        volumes = np.where(turned, -volumes, volumes)
+        self._doubt(own_shell, guessed, volumes, 0, "A part inside another may be a cavity, or buried")
+        self.volumes = volumes[kept]
+        self.own_faces = int(np.bincount(own_shell)[kept].sum())
         self.area = float((own_areas + open_areas)[kept].sum())
         if caps and kept[caps.shell].any():
             exposed = self._tell_of_holes(caps, kept, np.where(turned, -1, 1))
             wide = totals(caps.shell, exposed, len(kept)) > _WIDE_OPEN * own_areas
-            self._doubt_skins(
+            self._doubt(
                 own_shell,
                 wide,
-                np.where(turned, -volumes, volumes),
+                volumes,
+                _SKIN,
                 "Parts that are wide open may be meant as thin skins",
             )
 
-    def _drop_sheets(self, volumes: Floats, areas: Floats, open_areas: Floats) -> Bools:
+    def _drop_sheets(self, volumes: Floats, areas: Floats, flat: Bools) -> Bools:
         """Which shells have a volume."""
-        kept: Bools = (volumes > NO_THICKNESS * areas**1.5) & (open_areas < _FLAT * areas)
+        kept: Bools = (volumes > NO_THICKNESS * areas**1.5) & ~flat
         specks = volumes < _SPECK * volumes[kept].sum()
         if volumes[specks].sum() < 1e-4 * volumes[kept].sum():  # Else the model is made of them.
             kept &= ~specks
@@ -143,7 +154,7 @@ class Repair:
                 "with no volume, as neither mass nor feet.",
                 self.shown[~kept[own_shell]],
             )
-            self._doubt_skins(own_shell, ~kept, 0 * volumes, "The sheets would weigh something if they were made")
+            self._doubt(own_shell, ~kept, 0 * volumes, _SKIN, "The sheets would weigh something if they were made")
         return kept
 
     def _tell_of_holes(self, caps: Caps, kept: Bools, signs: Ints) -> Floats:
@@ -162,12 +173,12 @@ class Repair:
         self.doubts += [Doubt("The holes could be closed in other ways", sign * bulges) for sign in (1, -1)]
         return exposed
 
-    def _doubt_skins(self, own_shell: Ints, chosen: Bools, volumes: Floats, reason: str) -> None:
-        """Doubt as if the chosen shells were thin skins in place of their volumes."""
+    def _doubt(self, own_shell: Ints, chosen: Bools, volumes: Floats, skin: float, reason: str) -> None:
+        """Doubt as if the chosen shells had not these volumes, but skins of this share of the size."""
         if chosen.any():
             among = chosen[own_shell]
             centres, areas = self.vertices[self.shown[among]].mean(axis=1), self._areas[among]
             shell_areas = totals(own_shell[among], areas, len(chosen)).clip(1e-300)
             middles = sum_by(own_shell[among], centres * areas[:, None], len(chosen)) / shell_areas[:, None]
-            change = point_moments(centres, areas * _SKIN * self.size) - point_moments(middles, volumes * chosen)
+            change = point_moments(centres, areas * skin * self.size) - point_moments(middles, volumes * chosen)
             self.doubts.append(Doubt(reason, change))

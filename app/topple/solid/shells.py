@@ -6,9 +6,9 @@ from topple.arrays import Bools, Floats, Ints, components, lengths, run_starts, 
 from topple.solid.edges import Edges, edge_keys, ends
 from topple.solid.neighbours import nearest
 
-_SEAM_WIDTH = 2e-3  # Of the model's size: rims that run back along each other this closely are one seam.
+_SEAM_WIDTH = 0.015  # Of the model's size: rims that run back along each other this closely are one seam.
 _OPPOSITE = -0.95
-_NEIGHBOURS = 5
+_NEIGHBOURS = 8
 
 
 def wind(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:

@@ -105,15 +105,18 @@ class Outputs:
     def _write(self, path: Path | None, write: Callable[[Path], object]) -> None:
         if path:
             self._worker.request(
-                partial(write, path), lambda _: self._banner.tell(f"Saved {path}."), self._banner.complain
+                partial(write, path),
+                lambda remark: self._banner.tell(f"Saved {path}. {remark or ''}"),
+                self._banner.complain,
             )
 
 
-def _export(state: State, path: Path) -> None:
-    from topple.fixes.export import export
+def _export(state: State, path: Path) -> str:
+    from topple.fixes.export import export, export_remark
     from topple.fixes.piece import make_piece
 
-    export(make_piece(state.body), path, [state.study.path])
+    export(piece := make_piece(state.body), path, [state.study.path])
+    return export_remark(piece, path)
 
 
 def _report(state: State, path: Path) -> None:

@@ -1,0 +1,46 @@
+"""Fuzz Topple's own parsers with atheris. Arguments go to libFuzzer, such as -max_total_time=600.
+
+The first byte picks the format. Anything but a mesh or a ToppleError is a finding, as is a slow or large run.
+"""
+
+import contextlib
+import io
+import sys
+import tempfile
+import zipfile
+from importlib import import_module
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["topple"]):
+    for reader in ("stl", "obj", "off", "ply", "gltf", "threemf", "collada"):
+        import_module(f"topple.files.{reader}")
+    from topple import ToppleError
+    from topple.files.read import parse_mesh
+    from topple.hanoi.notation import read_moves
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+SEEDS = [*import_module("model_files").seeds(), ("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B")]
+
+
+def one_input(data):
+    suffix, data = SEEDS[data[0] % len(SEEDS)][0] if data else ".stl", data[1:]
+    if suffix == ".3mf":  # The XML is mutated; a mutated archive would only fail its checksum.
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            archive.writestr("3D/3dmodel.model", data)
+        data = buffer.getvalue()
+    with contextlib.suppress(ToppleError):
+        if suffix == "moves":
+            read_moves(data.decode(errors="replace"))
+        else:
+            parse_mesh(data, suffix)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as corpus:
+        for index, (suffix, seed) in enumerate(SEEDS):
+            inner = zipfile.ZipFile(io.BytesIO(seed)).read("3D/3dmodel.model") if suffix == ".3mf" else seed
+            Path(corpus, str(index)).write_bytes(bytes([index]) + inner)
+        atheris.Setup([sys.argv[0], corpus, "-timeout=10", "-max_total_time=120", *sys.argv[1:]], one_input)
+        atheris.Fuzz()

@@ -1,0 +1,133 @@
+"""Verdicts, tip angles and pose probabilities beside MuJoCo's, on the samples and on random bodies.
+
+MuJoCo gets only the hull's points, the centre of mass and the inertia. Turning is damped, as Topple's bodies
+have no momentum. Exits 1 if the agreement is worse than docs/measurements.md says.
+"""
+
+import sys
+
+import mujoco
+import numpy as np
+import trimesh
+from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation
+
+import topple
+from topple.assets import RESOURCES
+
+G, STEP_SECONDS, LEAN_LIMIT_DEG = 9.81, 0.001, 10
+RANDOM_BODIES, DROPS = 35, 400
+
+
+class World:
+    """The body, scaled to a metre across, on a floor that does not let it slide."""
+
+    def __init__(self, vertices, result):
+        size = np.linalg.norm(result.size)
+        self.points = (vertices[ConvexHull(vertices).vertices] - result.center_of_mass) / size
+        inertia = np.array(result.inertia) / result.volume / size**2
+        terms = " ".join(map(str, inertia[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]]))
+        self.model = mujoco.MjModel.from_xml_string(
+            f"""<mujoco><option timestep="{STEP_SECONDS}" cone="elliptic" impratio="10" integrator="implicitfast"/>
+            <default><geom friction="5" solref="0.002 1" solimp="0.99 0.999 0.0001"/></default>
+            <asset><mesh name="hull" vertex="{" ".join(map(str, self.points.ravel()))}"/></asset>
+            <worldbody><geom type="plane" size="9 9 1"/><body><freejoint/><geom type="mesh" mesh="hull"/>
+            <inertial pos="0 0 0" mass="1" fullinertia="{terms}"/>
+            </body></worldbody></mujoco>"""
+        )
+        self.model.dof_damping[3:] = 2.5
+        self.data = mujoco.MjData(self.model)
+
+    @property
+    def down(self):
+        return Rotation.from_quat(self.data.qpos[3:], scalar_first=True).inv().apply([0, 0, -1])
+
+    def put_down(self, turn):
+        mujoco.mj_resetData(self.model, self.data)
+        self.data.qpos[:] = [0, 0, -turn.apply(self.points)[:, 2].min(), *turn.as_quat(scalar_first=True)]
+        self.rest(0, 0)
+        return self.down
+
+    def rest(self, tilt_deg, azimuth):
+        tilt = np.radians(tilt_deg)
+        self.model.opt.gravity[:] = (
+            G * np.sin(tilt) * np.cos(azimuth),
+            G * np.sin(tilt) * np.sin(azimuth),
+            -G * np.cos(tilt),
+        )
+        for _ in range(60):
+            before = self.down
+            mujoco.mj_step(self.model, self.data, 500)
+            if degrees_between(before, self.down) < 0.004 or (tilt_deg and self.data.qpos[:2] @ self.data.qpos[:2] > 1):
+                break
+
+    def tip_angle(self):
+        """The least over directions, found without Topple's: 24 of them, then finer around the lowest."""
+        start, down = self.data.qpos.copy(), self.down
+
+        def falls(tilt_deg, azimuth):
+            self.data.qpos[:], self.data.qvel[:] = start, 0
+            self.rest(tilt_deg, azimuth)
+            return degrees_between(down, self.down) > LEAN_LIMIT_DEG
+
+        least, weakest = 60.0, 0.0
+        for offsets in (np.arange(0, 360, 15), [-10, -5, 5, 10]):
+            for azimuth in weakest + np.radians(offsets):
+                if falls(least - 0.1, azimuth):
+                    low, weakest = 0.0, azimuth
+                    while least - low > 0.1:
+                        middle = (low + least) / 2
+                        low, least = (low, middle) if falls(middle, azimuth) else (middle, least)
+        return least
+
+
+def degrees_between(one, other):
+    return np.degrees(2 * np.arcsin(min(np.linalg.norm(one - other) / 2, 1)))
+
+
+def bodies():
+    for path in sorted((RESOURCES / "samples").glob("*.stl")):
+        yield path.stem, trimesh.load_mesh(path)
+    for seed in range(RANDOM_BODIES):  # A cloud of points above a nearly level few, which are its feet.
+        chance = np.random.default_rng(seed)
+        feet = chance.normal(size=(7, 3)) * [9, 9, 0.3]
+        above = chance.uniform(-1, 1, (12, 3)) * [14, 14, 20] + [*chance.normal(size=2) * 6, 30]
+        yield f"random {seed}", trimesh.convex.convex_hull(np.vstack([feet, above]))
+
+
+def pose_gap(world, poses):
+    """The largest difference between a pose's probability and its share of the drops."""
+    ends = np.array([world.put_down(turn) for turn in Rotation.random(DROPS, rng=0)])
+    nearest = (ends @ np.array([pose.down for pose in poses]).T).argmax(axis=1)
+    return np.abs(np.bincount(nearest, minlength=len(poses)) / DROPS - [pose.probability for pose in poses]).max()
+
+
+def main():
+    agreed, angle_gaps, pose_gaps = [], [], []
+    print(
+        "| Body | Topple | MuJoCo | Tip angle | Simulated | Largest gap in a pose's chance |\n|---|---|---|---|---|---|"
+    )
+    for index, (name, mesh) in enumerate(bodies()):
+        result = topple.check((mesh.vertices, mesh.faces))
+        world = World(np.array(mesh.vertices), result)
+        stays = degrees_between(world.put_down(Rotation.identity()), np.array([0, 0, -1])) <= LEAN_LIMIT_DEG
+        angle = world.tip_angle() if stays else None
+        verdict = "tips" if angle is None else "stands" if angle >= 5 else "precarious"
+        agreed.append(verdict == result.verdict)
+        if angle is not None and result.tip_angle_deg is not None:
+            angle_gaps.append(abs(angle - result.tip_angle_deg))
+        if with_poses := index < 10:
+            pose_gaps.append(pose_gap(world, topple.poses((mesh.vertices, mesh.faces))))
+        angles = " | ".join("" if each is None else f"{each:.1f}°" for each in (result.tip_angle_deg, angle))
+        print(
+            f"| {name} | {result.verdict} | {verdict} | {angles} | {f'{pose_gaps[-1]:.3f}' if with_poses else ''} |",
+            flush=True,
+        )
+    print(f"Verdicts agree on {sum(agreed)} of {len(agreed)}.")
+    print(f"Tip angles of {len(angle_gaps)}: median gap {np.median(angle_gaps):.2f}°, largest {max(angle_gaps):.2f}°.")
+    print(f"Poses of {len(pose_gaps)}: median gap {np.median(pose_gaps):.3f}, largest {max(pose_gaps):.3f}.")
+    sys.exit(int(np.mean(agreed) < 0.9 or np.median(angle_gaps) > 0.5 or np.median(pose_gaps) > 0.05))
+
+
+if __name__ == "__main__":
+    main()
