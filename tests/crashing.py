@@ -2,7 +2,7 @@
 
 import os
 
-from topple.batch import Outcome
+from topple.result import Outcome
 
 
 def die_on_bad(file):

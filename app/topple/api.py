@@ -63,7 +63,7 @@ class Fixed:
 def check(model: Source, **options: Any) -> Result:
     """Does it stand? `model` is a file's path, or (vertices, faces) with z up and in millimetres.
 
-    The options are listed in docs/python.md. Bad input raises ToppleError.
+    The options are listed in docs/command-line.md. Bad input raises ToppleError.
     """
     settings = Settings(**options)
     return check_model(_model_from(model, settings), settings).result

@@ -4,7 +4,6 @@ import os
 import signal
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,22 +12,12 @@ from topple.choices import MODEL_SUFFIXES
 from topple.counting import counted
 from topple.errors import ToppleError, in_words
 from topple.progress import checkpoint
-from topple.result import Result
+from topple.result import Outcome
 from topple.saving import save
 from topple.settings import Settings
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A result or an error. `pictures` is HTML for the report."""
-
-    file: str
-    result: Result | None = None
-    error: str = ""
-    pictures: str = ""
 
 
 Task = Callable[[str], Outcome]

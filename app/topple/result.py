@@ -61,3 +61,13 @@ class Result:
             f'  <mass value="{self.mass_g / 1000:.9g}"/>\n'
             f"  <inertia {terms}/>\n</inertial>"
         )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A result or an error. `pictures` is HTML for the report."""
+
+    file: str
+    result: Result | None = None
+    error: str = ""
+    pictures: str = ""

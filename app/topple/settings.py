@@ -22,7 +22,7 @@ class Weight(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """None means: as the file says, or not wanted. The fields are described in docs/python.md."""
+    """None means: as the file says, or not wanted. The fields are described in docs/command-line.md."""
 
     up: str | None = None
     units: str | None = None

@@ -74,6 +74,10 @@ def push_figures(result: Result) -> list[tuple[str, str]]:
     ]
 
 
+def all_figures(result: Result) -> list[list[tuple[str, str]]]:
+    return [key_figures(result), push_figures(result), model_figures(result)]
+
+
 def inertia_in_words(result: Result) -> str:
     """Everything about the mass, as text to copy."""
 

@@ -8,23 +8,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from topple.batch import Outcome, Task, check_file, core_count, find_models, run_all
+from topple.batch import Task, check_file, core_count, find_models, run_all
 from topple.choices import MODEL_SUFFIXES
 from topple.cli import ERROR, printable, refuse, stop_printing
 from topple.cli.options import add_model_options, settings_from
 from topple.errors import ToppleError
-from topple.result import Result
+from topple.result import Outcome, Result
 from topple.saving import check_target, save
-from topple.words import (
-    COLUMNS,
-    cells,
-    explanation,
-    headline,
-    key_figures,
-    model_figures,
-    push_figures,
-    tally,
-)
+from topple.words import COLUMNS, all_figures, cells, explanation, headline, tally
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
 _BAR_WIDTH = 30
@@ -124,7 +115,6 @@ def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
 
 def in_full(result: Result) -> str:
     lines = [f"{result.file}: {headline(result).upper()}", explanation(result), ""]
-    figures = key_figures(result) + push_figures(result) + model_figures(result)
-    lines += [f"  {name:<16}{value}" for name, value in figures]
+    lines += [f"  {name:<16}{value}" for figures in all_figures(result) for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]
     return "\n".join(map(printable, lines))

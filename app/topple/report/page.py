@@ -6,19 +6,9 @@ from pathlib import Path
 
 from topple import __version__
 from topple.assets import RESOURCES
-from topple.batch import Outcome
+from topple.result import Outcome
 from topple.settings import Settings
-from topple.words import (
-    COLUMNS,
-    assumptions,
-    cells,
-    explanation,
-    headline,
-    key_figures,
-    model_figures,
-    push_figures,
-    tally,
-)
+from topple.words import COLUMNS, all_figures, assumptions, cells, explanation, headline, tally
 
 
 def report_page(outcomes: Sequence[Outcome], settings: Settings, remarks: Sequence[str] = ()) -> bytes:
@@ -51,7 +41,7 @@ def _section(index: int, outcome: Outcome) -> str:
         return f'{start}<p class="verdict tips"><b>Not checked</b>{escape(outcome.error)}</p></section>'
     tables = "".join(
         "<table>" + "".join(f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in figures) + "</table>"
-        for figures in (key_figures(result), model_figures(result), push_figures(result))
+        for figures in all_figures(result)
     )
     return (
         f'{start}<p class="verdict {result.verdict}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'

@@ -8,7 +8,8 @@ from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
-from topple.batch import Outcome, check_file, core_count, find_models, run_all
+from topple.batch import check_file, core_count, find_models, run_all
+from topple.result import Outcome
 from topple.settings import Settings
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import IconButton, button, column, described, label, plain_tip, row, with_role

@@ -8,11 +8,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from topple.assets import RESOURCES
-from topple.batch import Outcome, check_file, copy_standing, core_count, run_all
+from topple.batch import check_file, copy_standing, core_count, run_all
 from topple.checking import check_model
 from topple.choices import EXPORT_FORMATS
 from topple.errors import ToppleError
 from topple.progress import checkpoint
+from topple.result import Outcome
 from topple.saving import save
 from topple.settings import Settings
 from topple.study import SUFFIX, save_study

@@ -1,0 +1,73 @@
+"""Take the pictures in docs/pictures from the program itself. Start it with scripts/screenshots."""
+
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+
+from topple.hanoi import solve
+from topple.ui.application import make_application
+from topple.ui.preferences import Preferences
+from topple.ui.stability_tab.welcome import sample_path
+from topple.ui.widgets.pictures import save_picture
+from topple.ui.window import Window
+
+FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
+
+
+def take(window: Window, name: str) -> None:
+    QTest.qWait(500)
+    save_picture(window, FOLDER / f"{name}.png")
+
+
+def hanoi(window: Window) -> None:
+    tab = window.hanoi
+    tab.set_puzzle(solve(6), 41)
+    take(window, "hanoi")
+    tab.explanations.toggle("binary")
+    tab.set_puzzle(solve(6), 49)
+    take(window, "binary")
+    tab.explanations.toggle("map")
+    tab.set_puzzle(solve(4))
+    tab.take_over()
+    for peg in "ACABCBACBCBACACB":
+        tab.play.touch(peg)
+    tab.play.give_hint()
+    take(window, "play")
+    window.choose_theme("dark")
+    tab.explanations.toggle("recursion")
+    tab.set_puzzle(solve(64), 2**64 * 37 // 100)
+    take(window, "64-disks")
+    window.choose_theme("light")
+
+
+def stability(window: Window) -> None:
+    tab = window.stability()
+
+    def wait() -> None:
+        while tab.bench.busy or tab.view.fall.state() == tab.view.fall.State.Running:
+            QTest.qWait(20)
+
+    tab.open_paths([sample_path("dinosaur-small-feet")], checking=True)
+    wait()
+    take(window, "stability")
+    tab.panel.fix.unfold()
+    wait()
+    take(window, "fix")
+    window.choose_theme("dark")
+    tab.open_paths([sample_path("dinosaur-big-feet")], checking=True)
+    wait()
+    tab.panel.tilt.unfold()
+    tab.panel.tilt.slider.setValue(150)
+    take(window, "tilt")
+
+
+if __name__ == "__main__":
+    application = make_application()
+    with tempfile.TemporaryDirectory() as scratch:
+        shown = Window(Preferences(Path(scratch)), remember=False)
+        shown.choose_theme("light")
+        shown.show()
+        hanoi(shown)
+        stability(shown)
+        shown.close()
