@@ -12,6 +12,7 @@ from topple.settings import Settings
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
 _HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}
 _MOST_PARTS = 12
+_SMALLEST_MM, _LARGEST_MM = 8, 5000
 
 
 def headline(result: Result, brief: bool = False) -> str:
@@ -134,6 +135,15 @@ def brief_assumptions(body: Body, fixes: int) -> str:
     said += [counted(len(settings.weights), "weight")] if settings.weights else []
     said += [counted(fixes, "fix", "fixes")] if fixes else []
     return " · ".join(said)
+
+
+def odd_size(body: Body) -> str:
+    """A remark if the size comes from the file alone, and is not that of anything that people make."""
+    longest = float(body.solid.size.max()) * body.millimetres
+    if body.settings.units or body.settings.height_mm or _SMALLEST_MM <= longest <= _LARGEST_MM:
+        return ""
+    size = f"only {number(longest, 2)} mm" if longest < _SMALLEST_MM else f"{number(longest / 1000, 2)} m"
+    return f"It is {size} long. If that is wrong, set its units or its height."
 
 
 def assumptions(settings: Settings) -> list[str]:

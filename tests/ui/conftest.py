@@ -35,5 +35,9 @@ def window(qtbot, tmp_path):
 
 
 @pytest.fixture
-def tab(window):
-    return window.stability()
+def tab(window, qtbot):
+    with qtbot.waitExposed(window):
+        made = window.stability()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    return made

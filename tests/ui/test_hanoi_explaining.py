@@ -104,6 +104,9 @@ def test_taking_over_with_the_keys_and_handing_back(tab):
         press(key)
     assert (tab.play.marks.text(), tab.explanations.shown) == ("✗", "map")
     assert tab.board.scene.arrow == (1, "B", "C")
+    chart = tab.explanations.map.chart
+    click(chart, chart.pixel_of((0, 0)))
+    assert tab.is_playing
     press(Key.Key_Z, CTRL)
     press(Key.Key_Y, CTRL)
     click(tab.play.solve)
@@ -139,6 +142,8 @@ def test_other_rules_hide_what_does_not_apply(tab):
     click(tab.explanations.switch.buttons["map"])
     choose(tab.puzzle.rules, "5 pegs")
     assert (tab.transport.total, tab.board.scene.pegs, tab.explanations.shown) == (15, 5, "recursion")
+    press(Key.Key_End)
+    assert tab.transport.step == 15
     assert not tab.explanations.switch.buttons["map"].isVisible()
     assert "proved shortest only for 4" in tab.remark.text()
 

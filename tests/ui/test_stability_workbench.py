@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from driving import CTRL, Key, choose, click, drag, drop, open_and_check, press, settled, type_into
+from driving import CTRL, SHIFT, Key, choose, click, drag, drop, open_and_check, press, settled, type_into
 from model_files import exported
 from pixels import is_colour, pixels
 from shapes import BOX_TIP_DEG, box, leaning, without, write
@@ -59,6 +59,8 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     assert [fix.list.item(row).text().split(":")[0] for row in range(4)] == ["Base", "Flatten", "Ballast", "Fill"]
     click_row(fix.list, 1)
     assert tab.view.viewport.item.stage.picture is fix.options[1].preview.stage.picture
+    press(Key.Key_E, CTRL)
+    assert "only a preview" in tab.banner.message.text()
     click(fix.apply)
     assert settled(qtbot, tab).stands
     press(Key.Key_Z, CTRL)
@@ -102,6 +104,8 @@ def test_size_parts_and_their_materials(qtbot, tab, tmp_path):
     assert settled(qtbot, tab).mass_g == pytest.approx(36000 * 7.85)
     type_into(section.height_mm, "30")
     assert settled(qtbot, tab).size == pytest.approx([10, 15, 30])
+    press(Key.Key_Z, CTRL)
+    assert settled(qtbot, tab).units == "cm"
 
 
 @pytest.mark.usefixtures("path")
@@ -217,6 +221,8 @@ def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_pa
     table = tab.batch.table
     click(table.header().viewport(), QPoint(table.columnViewportPosition(2) + 20, 8))
     assert [table.model().index(row, 0).data() for row in range(3)] == ["b.stl", "c.stl", "a.stl"]
+    press(Key.Key_F6, SHIFT)
+    assert table.model().index(0, 0).data() == "a.stl"
     click_row(table, 1)
     assert settled(qtbot, tab).verdict == "precarious"
     (kept := tmp_path / "kept").mkdir()
@@ -266,3 +272,14 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(qtbot, ta
     assert (settled(qtbot, tab).up, tab.view.up.value()) == ("z", "z")
     assert "ZeroDivisionError" in tab.window().banner.message.text()
     assert "Traceback" in (path.parent / "preferences" / "errors.log").read_text()
+
+
+def test_an_odd_size_is_pointed_out_and_enter_checks(qtbot, tab, tmp_path):
+    drop(tab.window(), write(tmp_path / "metres.stl", box((0.02, 0.03, 0.06))))
+    settled(qtbot, tab)
+    assert "only 0.06 mm" in tab.panel.size_hint.text()
+    press(Key.Key_Return)
+    assert settled(qtbot, tab).stands
+    choose(tab.view.units, "m")
+    settled(qtbot, tab)
+    assert not tab.panel.size_hint.isVisible()

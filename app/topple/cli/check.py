@@ -115,6 +115,6 @@ def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
 
 def in_full(result: Result) -> str:
     lines = [f"{result.file}: {headline(result).upper()}", explanation(result), ""]
-    lines += [f"  {name:<16}{value}" for figures in all_figures(result) for name, value in figures]
+    lines += [f"  {name:<18}{value}" for figures in all_figures(result) for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]
     return "\n".join(map(printable, lines))

@@ -17,6 +17,7 @@ from topple.fixes.proposals import propose
 from topple.model import open_model
 from topple.saving import check_target
 from topple.settings import Settings, material_name
+from topple.words import odd_size
 
 
 def run(arguments: list[str]) -> int:
@@ -42,7 +43,7 @@ def run(arguments: list[str]) -> int:
         return refuse(options.file, str(error), options.json)
     piece = proposal.piece
     said = [*(finding.text for finding in body.solid.findings), *piece.check.result.warnings]
-    warnings = list(filter(None, dict.fromkeys([*said, export_remark(piece, options.output)])))
+    warnings = list(filter(None, dict.fromkeys([*said, export_remark(piece, options.output), odd_size(body)])))
     again = _options_for(piece.model_settings, check_format(options.output))
     if options.json:
         facts = {"file": options.file, "method": options.method, "reached": proposal.reaches}

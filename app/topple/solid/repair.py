@@ -40,9 +40,14 @@ class Repair:
     join_at_contacts: bool = True
     findings: list[Finding] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    # What `run` leaves, beside the closed `faces`:
+    shell: Ints = field(init=False)  # Of each face.
+    volumes: Floats = field(init=False)  # Of each shell.
+    shown: Ints = field(init=False)  # The faces to draw: with sheets, and without caps.
+    own_faces: int = field(init=False)  # So many are the model's, and the rest are caps.
+    area: float = field(init=False)
 
     def run(self) -> None:
-        """Afterwards `faces` is closed, `shell` numbers its shells, and `shown` is the surface to draw."""
         edges = find_edges(self.faces)
         self._unsure = np.zeros(len(self.faces), bool)
         if len(edges.odd_sides):

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
@@ -53,10 +53,8 @@ class Window(QMainWindow):
             from topple.ui.stability_tab.tab import StabilityTab
 
             self._stability = StabilityTab(self.preferences, self.ask_for_models, self.ask_for_folder, self._remember)
-            # With a native window of its own, Qt need not close and reopen ours to give it OpenGL.
-            self._stability.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
-            self._stability.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
             self._stability_page.addWidget(self._stability)
+            self.activateWindow()  # Qt has just closed and reopened it, to give it OpenGL.
         self.tabs.setCurrentIndex(1)
         return self._stability
 
@@ -118,7 +116,7 @@ class Window(QMainWindow):
         recent = QMenu("Open &recent", menus["&File"])
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         menus["&File"].insertMenu(menus["&File"].actions()[1], recent)
-        themes = menus["&View"].addMenu("The&me")
+        themes = menus["&View"].addMenu("Th&eme")
         themes.aboutToShow.connect(partial(self._list_themes, themes))
         tab.setFocus()
 

@@ -1,7 +1,8 @@
 """Every position as a point of the Sierpinski triangle. The view is kept in exact fractions of an edge."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -13,8 +14,8 @@ from PySide6.QtWidgets import QWidget
 from topple.hanoi.sierpinski import CORNERS, Place, Window, bridges, clipped, place_of, position_near, triangles_in
 from topple.ui.hanoi_tab.ruler import ZOOM_KEYS
 from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import Colour, dot, pen, write
-from topple.ui.widgets.layout import button, column, described, label, row
+from topple.ui.widgets.drawing import Colour, dot, pen, rounded, write
+from topple.ui.widgets.layout import button, column, described, frame, label, row
 
 _RISE = math.sqrt(3) / 2
 _SMALLEST_PIXELS, _LONGEST_EDGE_PIXELS = 5, 64
@@ -39,7 +40,16 @@ class Map(QWidget):
             described(button("−", lambda: self.chart.zoom(-2)), "Zoom out"),
             described(button("+", lambda: self.chart.zoom(2)), "Zoom in"),
         )
-        self.setLayout(column(self.chart, buttons, remark, grow=self.chart))
+        self._controls = frame(column(buttons, remark))
+        self.setLayout(column(self.chart, self._controls, grow=self.chart))
+
+    @contextmanager
+    def without_controls(self) -> Iterator[None]:
+        self._controls.hide()
+        try:
+            yield
+        finally:
+            self._controls.show()
 
 
 class Chart(QWidget):
@@ -210,11 +220,15 @@ class Chart(QWidget):
         for place in ((u + du, v + dv) for u, v in tops for du, dv in CORNERS):
             if QRectF(self.rect()).contains(at := self.pixel_of(place)):
                 name = position_near(place, disks)
+                text = name if disks < 6 else f"…{name[-4:]}"
                 dot(painter, at, 3, colours.muted)
+                rounded(
+                    painter, QRectF(at.x() - 3 * len(text) - 1, at.y() + 5, 6 * len(text) + 2, 10), 3, colours.panel
+                )
                 write(
                     painter,
                     QRectF(at.x() - 20, at.y() + 4, 40, 12),
-                    name if disks < 6 else f"…{name[-4:]}",
+                    text,
                     colours.text,
                 )
 

@@ -50,7 +50,7 @@ class PlayBar(QWidget):
     def begin(self, start: str, goal: str) -> None:
         self.game, self._helped, self._seconds = Game(goal, (start,)), False, 0
         self.timer.stop()
-        self._show("Your move: drag a disk, click two pegs, or press 1, 2, 3")
+        self._show("Drag a disk, or press 1, 2, 3")
 
     def touch(self, peg: str) -> None:
         """Pick up a peg's top disk, or put down the one in hand."""

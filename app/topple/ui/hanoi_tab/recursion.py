@@ -31,6 +31,7 @@ _PARKING: list[Line] = [
     ("  hanoi(top k, via, dst)", "rebuild"),
 ]
 _LINE_HEIGHT = 19
+_BETWEEN = "No call is under way. This puzzle is solved by single moves, with calls that move towers in between."
 
 
 def _lines_of(frame: Frame) -> list[Line]:
@@ -57,11 +58,13 @@ class Recursion(QWidget):
         self.code.setFixedHeight(_LINE_HEIGHT * (5 if solution.rules == "classic" else 7) + 12)
         self.stack.show_rows(len(frames), len(frames) - 1)
         self._point_at(self.stack.current)
-        idle = "Every call has returned." if step == solution.total_moves else "A single move, between two towers."
+        idle = "Every call has returned." if step == solution.total_moves else _BETWEEN
         self._remark.setText("Each call waits for the one below it. Click one to jump." if frames else idle)
 
     def _point_at(self, index: int) -> None:
-        frame = self.stack.frames[index] if self.stack.frames else None
+        frames = self.stack.frames
+        parking = [each for each in frames if index < 0 and _lines_of(each) is _PARKING]
+        frame = (parking or frames)[index] if frames else None
         self.code.frame = frame
         self.code.update()
         self.highlighted.emit(range(frame.call.low + 1, frame.call.high + 1) if frame and index >= 0 else None)

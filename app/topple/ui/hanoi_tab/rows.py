@@ -21,7 +21,7 @@ class Rows(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.verticalScrollBar().setSingleStep(ROW_HEIGHT)
-        self.count, self.current = 0, -1
+        self.count, self.current, self._wanted = 0, -1, 0
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         raise NotImplementedError
@@ -31,7 +31,7 @@ class Rows(QAbstractScrollArea):
 
     def show_rows(self, count: int, wanted: int) -> None:
         """`wanted` is scrolled into view, unless the user is at a row."""
-        self.count = count
+        self.count, self._wanted = count, wanted
         self._set_range()
         if self.current < 0:
             self._reveal(wanted)
@@ -43,7 +43,7 @@ class Rows(QAbstractScrollArea):
         return QRectF(0, index * ROW_HEIGHT - self.verticalScrollBar().value(), self.viewport().width(), ROW_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._set_range()
+        self.show_rows(self.count, self._wanted)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         first = self.verticalScrollBar().value() // ROW_HEIGHT

@@ -72,18 +72,22 @@ class Ruler(QWidget):
         colours, pixels, bottom = theme(), self.width() - 2 * INSET, self.height()
         view = (self.first, self.first + self.span, self.span * _PIXELS_PER_MARK // pixels)
         if self._drawn[0] != view:
-            self._drawn = view, self._marks(*view)
+            self._drawn = view, sorted(self._marks(*view))
         marks, per_move = self._drawn[1], pixels / self.span
         sizes = sorted({disk for _, disk in marks})
         looks = {d: (disk_colour(d, self._disks), 4 + 28 * (i + 1) / len(sizes)) for i, d in enumerate(sizes)}
         width = min(max(per_move - 2, 2), 16)
         with QPainter(self) as painter:
             painter.setFont(font(10))
+            labelled = -99.0
             for step, disk in marks:
                 colour, height = looks[disk]
                 x = self._x_of(step) + per_move / 2
                 painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
-                if per_move > 14 or (disk in sizes[-3:] and len(marks) < 600 and self.span == self._total):
+                if per_move > 14 or (
+                    disk in sizes[-3:] and len(marks) < 600 and self.span == self._total and x > labelled + 16
+                ):
+                    labelled = x
                     write(painter, QRectF(x - 12, bottom - height - 12, 24, 12), str(disk), colours.muted)
             painter.setPen(pen(colours.text, 1.5))
             painter.drawLine(QPointF(x := self._x_of(self._step), 14), QPointF(x, bottom))

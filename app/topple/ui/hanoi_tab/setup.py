@@ -23,12 +23,16 @@ _VARIANTS = {
 
 class PuzzleBar(QWidget):
     chosen = Signal(object)
+    finished = Signal()  # The keys can go back to the slider.
 
     def __init__(self) -> None:
         super().__init__()
         self.disks = Number("Disks", (1, MOST_DISKS), lambda _: self._choose(), decimals=0)
         self.rules = Choice("Rules", _VARIANTS, lambda _: self._choose())
         self.goal = Choice("Goal peg", {}, lambda _: self._choose())
+        self.disks.lineEdit().returnPressed.connect(self.finished, Qt.ConnectionType.QueuedConnection)
+        for choice in (self.rules, self.goal):
+            choice.activated.connect(self.finished)
         named = (("Disks", self.disks), ("Rules", self.rules), ("Goal", self.goal))
         self.setLayout(row(*(row(label(name, "muted"), field) for name, field in named), spacing=14))
 

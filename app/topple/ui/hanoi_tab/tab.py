@@ -81,8 +81,9 @@ class HanoiTab(Tab):
         for jumped in (self.ruler.moved, self.explanations.jumped):
             jumped.connect(self.transport.go_to)
         self.explanations.highlighted.connect(self.board.highlight)
-        self.explanations.map.chart.chosen.connect(self._start_from)
+        self.explanations.map.chart.chosen.connect(self._choose_on_map)
         self.puzzle.chosen.connect(self.set_puzzle)
+        self.puzzle.finished.connect(self.setFocus)
         self.board.touched.connect(self._touch)
         self.play.changed.connect(self._show_game)
         self.play.handed_back.connect(lambda: self._start_from(self.play.game.position))
@@ -201,6 +202,12 @@ class HanoiTab(Tab):
         if self.is_playing:
             self.play.touch(peg)
 
+    def _choose_on_map(self, position: str) -> None:
+        if self.is_playing and self.play.game.made and self.play.game.left:
+            self._tell("That would end your game. To start from a point of the map, stop playing first.")
+        else:
+            self._start_from(position)
+
     def _start_from(self, position: str) -> None:
         """On the slider if the solution passes through it; else as the start of a new one."""
         step = self.solution.find(position)
@@ -261,7 +268,8 @@ class HanoiTab(Tab):
     def _save_picture(self) -> None:
         if path := ask_to_save(self, "Save a picture", Path("hanoi"), {".png": "PNG picture", ".svg": "SVG drawing"}):
             try:
-                save_picture(self.picture, path)
+                with self.explanations.map.without_controls():
+                    save_picture(self.picture, path)
             except ToppleError as error:
                 self.banner.complain(str(error))
             else:

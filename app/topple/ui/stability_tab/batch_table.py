@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from topple.batch import check_file, core_count, find_models, run_all
@@ -93,6 +93,15 @@ class BatchTable(QFrame):
             items[1].setIcon(icon(kind, getattr(theme(), kind)))
         self._rows.appendRow(items)
         self.status.setText(f"Checked {len(self._outcomes):,} of {total:,}…")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        header = self.table.header()
+        if event.key() != Qt.Key.Key_F6:
+            event.ignore()
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.table.sortByColumn(header.sortIndicatorSection(), Qt.SortOrder(1 - header.sortIndicatorOrder().value))
+        else:
+            self.table.sortByColumn((header.sortIndicatorSection() + 1) % header.count(), Qt.SortOrder.AscendingOrder)
 
     def _stop(self) -> None:
         self.worker.cancel()

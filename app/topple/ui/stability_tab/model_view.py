@@ -74,6 +74,7 @@ class ModelView(QWidget):
     def show_special(self, scene: Scene | None, prompt: str = "") -> None:
         """In place of the model as it stands, until the state changes."""
         self._special, self._prompt = scene, prompt
+        self.replay.setEnabled(scene is None)
         self.fall.stop()
         self.redraw()
 

@@ -31,6 +31,7 @@ class Outputs:
         self._parent, self._bench, self._batch, self._banner = parent, bench, batch, banner
         self._worker = bench.new_worker()
         self.study_file: Path | None = None
+        self.is_previewing: Callable[[], bool] = lambda: False
 
     @property
     def busy(self) -> bool:
@@ -64,7 +65,9 @@ class Outputs:
         )
 
     def export(self) -> None:
-        if state := self._bench.state:
+        if self.is_previewing():
+            self._banner.complain("The fix on show is only a preview; apply it, and then export.")
+        elif state := self._bench.state:
             settings = state.study.settings
             kinds = {".3mf": "3MF"} if settings.printed and settings.solid_beyond else EXPORT_FORMATS
             path = self._ask("Export to print", state.study.path, "-fixed" if state.study.steps else "-solid", kinds)
@@ -117,7 +120,8 @@ def _export(state: State, path: Path) -> str:
     from topple.fixes.piece import make_piece
 
     export(piece := make_piece(state.body), path, [state.study.path])
-    return export_remark(piece, path)
+    falls = "As it is, it does not stand. " if state.check and not state.check.result.stands else ""
+    return falls + export_remark(piece, path)
 
 
 def _report(state: State, path: Path) -> None:

@@ -20,7 +20,7 @@ from topple.ui.stability_tab.sections.weights import WeightSection
 from topple.ui.stability_tab.verdict import FindingList, VerdictCard
 from topple.ui.widgets.layout import button, column, frame, label, plain_tip, with_role
 from topple.ui.widgets.section import Figures
-from topple.words import brief_assumptions, key_figures
+from topple.words import brief_assumptions, key_figures, odd_size
 
 _WIDTH, _MARGIN = 384, 14
 
@@ -33,6 +33,7 @@ class Panel(QFrame):
         with_role(self, "side").setFixedWidth(_WIDTH)
         self._bench = bench
         self.name, self.summary = label(role="strong"), label(role="muted", wrap=True)
+        self.size_hint = label(role="bad", wrap=True)
         self.check_button = button("Check stability", bench.check, "Ctrl+Enter", "primary")
         self.check_button.setMinimumHeight(40)
         self.verdict, self.figures, self.findings, self.plot = VerdictCard(), Figures(), FindingList(), FootprintPlot()
@@ -48,7 +49,9 @@ class Panel(QFrame):
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(frame(details, "panel"))
-        answer = column(self.name, self.summary, self.check_button, self.verdict, self.fix_button, spacing=5)
+        answer = column(
+            self.name, self.summary, self.size_hint, self.check_button, self.verdict, self.fix_button, spacing=5
+        )
         answer.setContentsMargins(_MARGIN, 10, _MARGIN, 0)
         self.setLayout(column(answer, self._scroll, grow=self._scroll))
         self._following: BenchSection | None = None
@@ -68,6 +71,8 @@ class Panel(QFrame):
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * _MARGIN))
         self.name.setToolTip(plain_tip(str(state.study.path)))
         self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
+        self.size_hint.setText(odd_size(state.body))
+        self.size_hint.setVisible(bool(self.size_hint.text()))
         self.findings.show_findings(state.check.findings if state.check else state.body.solid.findings)
         for widget in (self.verdict, self.figures, self.plot):
             widget.setVisible(state.check is not None)
@@ -81,8 +86,8 @@ class Panel(QFrame):
     def _start_afresh(self) -> None:
         if self.fix.is_open:
             self.fix.unfold(False)
-        if not any(section.is_open for section in self.sections):
-            self._scroll.verticalScrollBar().setValue(0)
+        self._following = None  # A new model's findings come first.
+        self._scroll.verticalScrollBar().setValue(0)
 
     def _offer_fix(self) -> None:
         check = self._bench.state and self._bench.state.check

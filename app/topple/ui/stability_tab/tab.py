@@ -35,6 +35,7 @@ class StabilityTab(Tab):
         ("Wheel, +, -", "Zoom"),
         ("Double-click, Home", "Recentre"),
         ("Ctrl+drag, Ctrl+arrows", "Turn the model"),
+        ("F6, Shift+F6", "Sort the table by the next column, or in reverse"),
         ("Esc", "Cancel"),
     )
 
@@ -54,14 +55,16 @@ class StabilityTab(Tab):
         self.panel = Panel(
             self.bench, self.view, self.outputs.export, lambda: self.open_paths([sample_path("crystal")])
         )
+        self.outputs.is_previewing = self.panel.fix.is_previewing
         self.pages = QStackedWidget()
+        self.pages.setMinimumSize(700, 280)
         self.pages.addWidget(self.welcome)
         self._bench_page = frame(row(self.view, self.panel, spacing=0, grow=self.view))
         self.pages.addWidget(self._bench_page)
-        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
         self._split.addWidget(self.pages)
         self._split.addWidget(self.batch)
-        self.progress = Progress(self, self.bench.cancel)
+        self.progress = Progress(self, self.pages, self.bench.cancel)
         self.setLayout(column(self.banner, self._split, spacing=0, grow=self._split))
         self.setFocusProxy(self.welcome.open_button)
         for text, run in (
@@ -155,7 +158,7 @@ class StabilityTab(Tab):
 
     def _warm_up(self) -> None:
         """Do now what is slow only the first time, so that the window need not stall when a model arrives."""
-        if self.view.viewport and not self.bench.state:
+        if self.view.viewport and not self.bench.state and self.pages.isVisible():
             self._bench_page.resize(self.pages.size())
             self._bench_page.grab()
             self.view.viewport.warm_up()

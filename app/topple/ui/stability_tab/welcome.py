@@ -62,5 +62,5 @@ def _card(name: str, run: Callable[[], None]) -> QPushButton:
     picture.setPixmap(QIcon(str(sample_path(name).with_suffix(".png"))).pixmap(130))
     texts = [picture, label(title, "strong"), label(remark, "muted", wrap=True)]
     card.setLayout(column(*map(_centred, texts), None, margin=10, spacing=2))
-    card.setMinimumSize(150, 204)
+    card.setMinimumSize(120, 204)
     return card

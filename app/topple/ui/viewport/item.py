@@ -49,7 +49,7 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         self._view = view @ stage.tilt @ shrink
         picture = stage.picture
         surface = picture.moving if self.is_moving else picture.still
-        layers = [Layer(surface, stage.placement, theme().clay, stage.opacity), *stage.layers]
+        layers = [Layer(surface, stage.placement, theme().clay), *stage.layers]
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         self._draw_floor(stage, view @ stage.tilt, shrink)

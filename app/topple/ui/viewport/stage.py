@@ -49,7 +49,6 @@ class Stage:
     picture: Picture
     placement: Floats
     length: float  # The one scene length, which sets clip planes, grid and shadow.
-    opacity: float = 1.0
     layers: tuple[Layer, ...] = ()
     tilt: Floats = field(default_factory=lambda: np.eye(4))
     in_motion: bool = False

@@ -99,6 +99,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 def button(text: str, run: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
     made = with_role(QPushButton(text), role)
     made.setToolTip(tip)
+    made.setAutoDefault(True)  # Enter presses it too.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: run())
     return made

@@ -8,11 +8,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from topple.errors import ToppleError
 from topple.saving import save
 
 
 def save_picture(widget: QWidget, path: Path, inputs: Iterable[Path] = ()) -> None:
-    """As SVG if the name says so, else as PNG."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise ToppleError(f"Cannot save a picture as {path.name}; give a name that ends in .png or .svg.")
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if path.suffix.lower() == ".svg":

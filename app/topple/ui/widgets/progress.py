@@ -10,9 +10,10 @@ _WIDTH, _ABOVE_BOTTOM, _STEPS = 460, 58, 20
 
 
 class Progress(QFrame):
-    def __init__(self, parent: QWidget, cancel: Callable[[], object]) -> None:
+    def __init__(self, parent: QWidget, over: QWidget, cancel: Callable[[], object]) -> None:
         super().__init__(parent)
-        self._parent, self._stage, self.cancel = parent, label(), button("Cancel", cancel, "Esc")
+        self._parent, self._over = parent, over
+        self._stage, self.cancel = label(), button("Cancel", cancel, "Esc")
         self._stage.setMinimumWidth(180)
         # Stepped by hand: Qt's own busy bar repaints 60 times a second, which starves the work without a GPU.
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
@@ -24,7 +25,9 @@ class Progress(QFrame):
         self.setVisible(bool(stage))
         if stage:
             height = self.sizeHint().height()
-            self.setGeometry(32, self._parent.height() - height - _ABOVE_BOTTOM, _WIDTH, height)
+            over = self._over if self._over.isVisible() else self._parent
+            bottom = self._parent.mapFromGlobal(over.mapToGlobal(over.rect().bottomLeft())).y()
+            self.setGeometry(32, bottom - height - _ABOVE_BOTTOM, _WIDTH, height)
             self.raise_()
             self._stage.setText(f"{stage}…")
         self._bar.setValue(self._bar.value() % _STEPS + 1 if stage else 0)

@@ -20,6 +20,8 @@ from topple.ui.widgets.layout import button, described, form, label, row
 if TYPE_CHECKING:
     from topple.ui.stability_tab.sections.fix_options import Option
 
+_PREVIEW = "Preview, in mm with Z up. Apply it to keep it."
+
 
 class FixSection(BenchSection):
     def __init__(self, bench: Bench, view: ModelView, export: Callable[[], object]) -> None:
@@ -61,6 +63,9 @@ class FixSection(BenchSection):
             self.export.hide()
             self._worker.request(work, self._offer, self.details.setText)
 
+    def is_previewing(self) -> bool:
+        return any(option.preview for option in self.options)
+
     def _note_progress(self, stage: str) -> None:
         if not stage and not self.options:  # It has ended. If it was not cancelled, the options come next.
             self.details.setText("Stopped. Fold and unfold this section to try again.")
@@ -100,7 +105,7 @@ class FixSection(BenchSection):
         scene = option.preview if option else None
         self.details.setText(option.proposal.words if option else "")
         self.apply.setEnabled(scene is not None)
-        self.view.show_special(scene, "Preview. Apply it to keep it." if scene else "")
+        self.view.show_special(scene, _PREVIEW if scene else "")
         self.view.frame_scenes(*filter(None, [scene]))
 
     def _apply(self) -> None:

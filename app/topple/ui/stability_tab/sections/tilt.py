@@ -91,5 +91,6 @@ class TiltSection(BenchSection):
         self.view.show_special(scene)
         if self._framed != (state, azimuth):  # Room for it to go over.
             self._framed = state, azimuth
+            steepest = self.slider.maximum() / _TICKS_PER_DEGREE
             falls_at = self.polar.angles[round(azimuth / 360 * len(self.polar.angles)) % len(self.polar.angles)]
-            self.view.frame_scenes(on_slope(state, azimuth, 0)[0], on_slope(state, azimuth, falls_at + 3)[0])
+            self.view.frame_scenes(*(on_slope(state, azimuth, each)[0] for each in (0, falls_at + 3, steepest)))
