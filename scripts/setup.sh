@@ -84,5 +84,11 @@ need_peers() {
 # on_test_display COMMAND...: Qt's offscreen platform has no OpenGL, so on Linux it gets an X server of its own.
 on_test_display() {
   [ "$(uname)" = Linux ] || exec "$@"
-  exec env -u WAYLAND_DISPLAY QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1600x1000x24" "$@"
+  local display
+  # The server prints the display that it took once it is ready.
+  coproc server { exec Xvfb -displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset 2>/dev/null; }
+  # shellcheck disable=SC2064,SC2154
+  trap "kill $server_PID 2>/dev/null || true" EXIT
+  read -r -t 60 display <&"${server[0]}" || { say "Xvfb did not start. Run it by hand to see why."; return 1; }
+  env -u WAYLAND_DISPLAY DISPLAY=":$display" QT_QPA_PLATFORM=xcb "$@"
 }
