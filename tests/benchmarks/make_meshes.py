@@ -56,6 +56,7 @@ def main(folder):
     messy = with_holes(*stone(TRIANGLES * 3 // 4)), with_holes(lump / 2 + np.float32([10, 0, 20]), lump_faces)
     write_stl(folder / "messy.stl", *messy)
     write_stl(folder / "small.stl", stone(6000))
+    write_stl(folder / "medium.stl", stone(60_000))
     write_stl(folder / "huge.stl", stone(10 * TRIANGLES))
 
 

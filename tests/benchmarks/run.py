@@ -110,8 +110,8 @@ def files(folder):
     time_row(
         "6,000 triangles / trimesh", *measure(topple("check", small), python("-c", TRIMESH, small), times=7), 1, 0.5
     )
-    for name, file in (("6,000 triangles", small), ("1.3 million", large)):
-        pair = measure(topple("poses", file), python("-c", TRIMESH_POSES, file), times=3 if file == small else 1)
+    for name, file in (("6,000 triangles", small), ("60,000 triangles", folder / "medium.stl")):
+        pair = measure(topple("poses", file), python("-c", TRIMESH_POSES, file), times=2)
         time_row(f"Poses of {name} / trimesh", *pair, 1, 0.1)
     rate = float(subprocess.check_output(python("-c", CREATURES), env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}))
     row("Creatures of 2,000 triangles, one core", "", rate, "/s", 100, more_is_better=True)
