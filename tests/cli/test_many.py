@@ -63,6 +63,7 @@ def test_a_crash_does_not_stop_the_rest():
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends a signal to a process group.")
 def test_ctrl_c_stops_and_keeps_what_was_printed(tmp_path):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it, and so would its child.
     command = [sys.executable, "-m", "topple", "check", "--json", *[write(tmp_path / "a.stl", box())] * 3000]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, process_group=0) as child:
         first = child.stdout.readline()
