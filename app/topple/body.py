@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from topple.arrays import Floats
+from topple.arrays import Floats, Ints
 from topple.choices import MILLIMETRES
 from topple.errors import ToppleError
 from topple.model import Model
@@ -57,18 +57,23 @@ class Body:
         """The 4 x 4 map from the solid's coordinates to the body's."""
         return motion(np.eye(3) * self.scale, -centre_of(self.moments) * self.scale)
 
-    @cached_property
-    def points(self) -> Floats:
-        """Every vertex, in the body's coordinates."""
-        points = self.solid.vertices - centre_of(self.moments)
+    def points(self, chosen: Ints | slice) -> Floats:
+        """Some of the solid's vertices, in the body's coordinates."""
+        points = self.solid.vertices[chosen] - centre_of(self.moments)
         points *= self.scale
         return points
 
-    @property
+    def points_below(self, up: Floats, height: float) -> Floats:
+        """The vertices up to a height above the centre of mass."""
+        return self.points(
+            np.flatnonzero(self.solid.vertices @ up <= height / self.scale + centre_of(self.moments) @ up)
+        )
+
+    @cached_property
     def outer_points(self) -> Floats:
         """Those that can touch the floor: the hull's if that is known by now, else all."""
         hull = self.model.known_hull
-        return self.points if hull is None else self.points[hull]
+        return self.points(slice(None) if hull is None else hull)
 
 
 def make_body(model: Model, settings: Settings) -> Body:

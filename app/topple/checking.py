@@ -39,7 +39,7 @@ class Check:
 def check_model(model: Model, settings: Settings) -> Check:
     body, solid = make_body(model, settings), model.solid
     checkpoint("Settling")
-    stability = judge(body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points)
+    stability = judge(body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below)
     close_call = _close_call(body, stability)
     findings = (Finding(close_call), *solid.findings) if close_call else solid.findings
     if (settings.push_height_mm or 0) > 1.001 * stability.extent[1] * body.millimetres:
@@ -70,7 +70,7 @@ def check_model(model: Model, settings: Settings) -> Check:
 def poses_of(body: Body) -> list[Pose]:
     """A weight outside the hull is taken to be fixed there, and can touch the floor too."""
     checkpoint("Finding the poses")
-    points = body.points[body.model.hull()]
+    points = body.points(body.model.hull())
     if weights := body.settings.weights:
         points = np.vstack([points, np.array([weight.position for weight in weights]) - body.centre])
         points = points[hull_corners(points)]

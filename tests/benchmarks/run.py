@@ -118,7 +118,7 @@ def files(folder):
 
 
 def window(folder):
-    os.environ["XDG_CONFIG_HOME"] = str(folder)
+    os.environ |= {"XDG_CONFIG_HOME": str(folder), "OPENBLAS_NUM_THREADS": "1"}  # The latter as the command sets it.
     time_row(
         "Start / bare PySide6 window", *measure(python("-c", OWN_WINDOW), python("-c", BARE_WINDOW), times=7), 4, 2
     )

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractAnimation, QPoint, Qt
 
 from driving import choose, click, drag, drop, open_and_check, roll, settled
 from pixels import is_clay, is_colour, pixels
-from shapes import BOX_TIP_DEG, box, leaning, write
+from shapes import BOX_TIP_DEG, ball, box, leaning, write
 from topple.progress import checkpoint
 from topple.ui.stability_tab import model_view, state
 from topple.ui.theme import theme
@@ -76,6 +76,22 @@ def test_orbit_pan_and_zoom(qtbot, tab, tmp_path):
     azimuth = view.opts["azimuth"]
     drag(view, QPoint(100, 100), QPoint(200, 100))
     assert view.opts["azimuth"] == pytest.approx(azimuth - 40)
+
+
+def test_after_an_orbit_the_detail_comes_back_by_itself_and_is_never_stale(qtbot, tab, tmp_path):
+    open_and_check(qtbot, tab, write(tmp_path / "ball.stl", ball(subdivisions=6)))
+    view = tab.view.viewport
+    roll(view, -1)
+    coarse = seen(tab)
+    qtbot.waitUntil(lambda: not view.item.hurried)
+    drawn_ahead = seen(tab)
+    view.update()
+    assert (drawn_ahead == seen(tab)).all()
+    assert (drawn_ahead != coarse).any()
+    roll(view, -1)
+    qtbot.waitUntil(lambda: not view.item.hurried)
+    view.fit()
+    assert is_clay(seen(tab)).sum() > 1.2 * is_clay(drawn_ahead).sum()
 
 
 def test_a_bad_file_leaves_the_model(qtbot, tab, tmp_path):

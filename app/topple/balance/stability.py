@@ -1,6 +1,7 @@
 """The verdict: settle first, then judge."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -14,6 +15,7 @@ from topple.balance.tilt import Feet, find_feet
 from topple.space import angle_between, heading, motion, rotation, turn_about
 
 Verdict = Literal["stands", "precarious", "tips"]
+PointsBelow = Callable[[Floats, float], Floats]  # Takes the direction of up, and a height.
 
 # Points within this share of the height count as contacts in the polygon that is shown, and nowhere else.
 _SHOWN_CONTACT = 1e-3
@@ -48,7 +50,7 @@ class Stability:
     tip_angle_deg: float | None
     azimuth_deg: float  # The way that it falls, or would fall first.
     points: Floats  # All that can touch the floor.
-    surface: Floats  # Those, and any that can come near it.
+    below: PointsBelow | None  # Also finds those that only come near it.
     start_frame: Floats
     end_frame: Floats
     rolls: tuple[Roll, ...]
@@ -68,7 +70,8 @@ class Stability:
     @cached_property
     def footprint(self) -> Footprint:
         centre_height, top = self.extent
-        touching = self.surface[self.surface @ self.frame[2] <= _SHOWN_CONTACT * top - centre_height]
+        up, height = self.frame[2], _SHOWN_CONTACT * top - centre_height
+        touching = self.below(up, height) if self.below else self.points[self.points @ up <= height]
         contacts = touching @ self.frame[:2].T
         corners = outline(contacts, _STRAIGHT * top)
         return Footprint(touching[corners], contacts[corners], contacts, *nearest_edge(contacts[corners]))
@@ -86,7 +89,7 @@ class Stability:
 
 
 def judge(
-    points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float, surface: Floats | None = None
+    points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float, below: PointsBelow | None = None
 ) -> Stability:
     """Put down points (n, 3), taken from the centre of mass and turned by `frame`."""
     rolls = settle(points, -frame[2])
@@ -104,8 +107,7 @@ def judge(
         feet = find_feet(points, end_frame, math.radians(lean_limit_deg))
         tip_angle, azimuth = feet.least(feet.tip_angles_deg)
         verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
-    surface = points if surface is None else surface
-    return Stability(verdict, settle_angle, tip_angle, azimuth, points, surface, frame, end_frame, tuple(rolls), feet)
+    return Stability(verdict, settle_angle, tip_angle, azimuth, points, below, frame, end_frame, tuple(rolls), feet)
 
 
 def _fall_azimuth_deg(rolls: list[Roll], frame: Floats, lean_limit: float) -> float:

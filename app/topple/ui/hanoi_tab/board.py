@@ -1,7 +1,8 @@
 """The pegs and disks. A frame is drawn from a position, the move that led to it, and the time."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPainterPath, QPaintEvent
@@ -23,6 +24,26 @@ class Scene:
     pegs: int = 3
     arrow: Move | None = None
     held: str | None = None  # The peg whose top disk is in the player's hand.
+
+
+class _Sizes(NamedTuple):
+    column: float
+    thickness: float
+    floor: float
+    peg_top: float
+
+    @property
+    def aloft(self) -> float:
+        """The middle of a disk that has just left its peg."""
+        return self.peg_top - self.thickness / 2
+
+
+@lru_cache(1)
+def _sizes_for(width: int, height: int, pegs: int, disks: int) -> _Sizes:
+    column = min((width - 32) / pegs, 400)
+    thickness = min((height - 78) / (disks + 1.6), column / 7.5)
+    floor = height - 36 - 0.4 * (height - 78 - thickness * (disks + 1.6))
+    return _Sizes(column, thickness, floor, floor - thickness * (disks + 0.6))
 
 
 @cache
@@ -68,8 +89,8 @@ class Board(QWidget):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = None
-        if event.button() == Qt.MouseButton.LeftButton and event.position().y() > self._peg_top - 2 * self._thickness:
+        self._pressed, sizes = None, self._sizes
+        if event.button() == Qt.MouseButton.LeftButton and event.position().y() > sizes.peg_top - 2 * sizes.thickness:
             self._pressed = event.position()
             self.touched.emit(self._peg_at(event.position()))
 
@@ -91,35 +112,21 @@ class Board(QWidget):
         self.update()
 
     @property
-    def _column(self) -> float:
-        return min((self.width() - 32) / self.scene.pegs, 400)
-
-    @property
-    def _thickness(self) -> float:
-        disks = len(self.scene.position)
-        return min((self.height() - 78) / (disks + 1.6), self._column / 7.5)
-
-    @property
-    def _floor(self) -> float:
-        spare = self.height() - 78 - self._thickness * (len(self.scene.position) + 1.6)
-        return self.height() - 36 - spare * 0.4
-
-    @property
-    def _peg_top(self) -> float:
-        return self._floor - self._thickness * (len(self.scene.position) + 0.6)
+    def _sizes(self) -> _Sizes:
+        return _sizes_for(self.width(), self.height(), self.scene.pegs, len(self.scene.position))
 
     def peg_x(self, peg: str) -> float:
-        return self.width() / 2 + (PEGS.index(peg) - (self.scene.pegs - 1) / 2) * self._column
+        return self.width() / 2 + (PEGS.index(peg) - (self.scene.pegs - 1) / 2) * self._sizes.column
 
     def disk_box(self, disk: int, peg: str | None = None, position: str | None = None) -> QRectF:
         """Where a disk lies, or would lie on another peg or in another position."""
         position = position or self.scene.position
         peg = peg or position[-disk]
-        thickness = self._thickness
-        widest = self._column - (16 if thickness >= _THINNEST_NUMBERED else 44)
+        column, thickness, floor, _ = self._sizes
+        widest = column - (16 if thickness >= _THINNEST_NUMBERED else 44)
         narrowest = min(max(22, thickness * 1.7), widest / 2)
         width = narrowest + (widest - narrowest) * (disk - 1) / max(len(position) - 1, 2)
-        top = self._floor - (position[:-disk].count(peg) + 1) * thickness
+        top = floor - (position[:-disk].count(peg) + 1) * thickness
         return QRectF(self.peg_x(peg) - width / 2, top, width, thickness)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -141,25 +148,20 @@ class Board(QWidget):
             painter.drawRoundedRect(box, box.height() * 0.42, box.height() * 0.42)
 
     def _paint_pegs(self, painter: QPainter) -> None:
-        scene, colours, floor = self.scene, theme(), self._floor
-        span, rod = self._column * scene.pegs, min(10, max(5, self._thickness / 3))
+        scene, colours, (column, thickness, floor, peg_top) = self.scene, theme(), self._sizes
+        span, rod = column * scene.pegs, min(10, max(5, thickness / 3))
         rounded(painter, QRectF((self.width() - span) / 2, floor, span, 9), 4.5, colours.peg)
         painter.setFont(font(14, bold=True))
         for peg in PEGS[: scene.pegs]:
             x = self.peg_x(peg)
-            rounded(
-                painter,
-                QRectF(x - rod / 2, self._peg_top, rod, floor - self._peg_top + 6),
-                rod / 2,
-                colours.peg,
-            )
+            rounded(painter, QRectF(x - rod / 2, peg_top, rod, floor - peg_top + 6), rod / 2, colours.peg)
             is_goal = set(scene.goal) == {peg}
             name, colour = (f"{peg} · goal", colours.accent) if is_goal else (peg, colours.muted)
             write(painter, QRectF(x - 60, floor + 12, 120, 22), name, colour)
 
     def _paint_arrow(self, painter: QPainter, move: Move) -> None:
         source, target = self.peg_x(move.source), self.peg_x(move.target)
-        y, inset = self._peg_top - 7, 4 if target > source else -4
+        y, inset = self._sizes.peg_top - 7, 4 if target > source else -4
         rise = min(y - 4, 62) * 4 / 3
         bend, tip = QPointF(target - 6 * inset, y - rise), QPointF(target - inset, y - 3)
         path = QPainterPath(QPointF(source + inset, y))
@@ -178,14 +180,14 @@ class Board(QWidget):
         if aloft:
             box = self._flying_box(flown) if flown else self.disk_box(aloft)
             if not flown:
-                box.moveCenter(self._dragged or QPointF(box.center().x(), self._peg_top - self._thickness / 2))
+                box.moveCenter(self._dragged or QPointF(box.center().x(), self._sizes.aloft))
             self._paint_disk(painter, aloft, box)
 
     def _flying_box(self, move: Move) -> QRectF:
         """Lift, travel and drop, along one path with rounded corners."""
         box = self.disk_box(move.disk)
         start, end = self.disk_box(move.disk, move.source).center(), box.center()
-        clear = self._peg_top - self._thickness / 2
+        clear = self._sizes.aloft
         top, bend = clear - 14, 24 if end.x() > start.x() else -24
         path = QPainterPath(QPointF(start.x(), clear) if self._was_lifted else start)
         path.lineTo(start.x(), clear)

@@ -79,14 +79,12 @@ class Ruler(QWidget):
         width = min(max(per_move - 2, 2), 16)
         with QPainter(self) as painter:
             painter.setFont(font(10))
-            labelled = -99.0
+            labelled, named = -99.0, sizes[-3:] if len(marks) < 600 and self.span == self._total else []
             for step, disk in marks:
                 colour, height = looks[disk]
-                x = self._x_of(step) + per_move / 2
+                x = INSET + (step - self.first + 0.5) * per_move
                 painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
-                if per_move > 14 or (
-                    disk in sizes[-3:] and len(marks) < 600 and self.span == self._total and x > labelled + 16
-                ):
+                if per_move > 14 or (disk in named and x > labelled + 16):
                     labelled = x
                     write(painter, QRectF(x - 12, bottom - height - 12, 24, 12), str(disk), colours.muted)
             painter.setPen(pen(colours.text, 1.5))

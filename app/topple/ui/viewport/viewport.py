@@ -28,6 +28,8 @@ VIEWS = {"3D": (-32, 19), "Front": (-90, 0), "Side": (0, 0), "Top": (-90, 90)}  
 _HALF_ANGLE = math.radians(14)  # Of the view, across the shorter side.
 _DEGREES_PER_PIXEL = 0.4
 _CLICK_PIXELS = 4
+_CALM_MS = 180  # Without input for so long, the detail is drawn.
+_FILL_MS = 80  # About what a software renderer needs to fill a smooth frame.
 _ROOM = 1.35  # The view is this much larger than what it frames.
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-25, 0),
@@ -60,6 +62,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._sheet = _Sheet(self._paint_overlay)  # pyqtgraph's constructor calls `update`.
         super().__init__()
         self._smooth: QOpenGLFramebufferObject | None = None
+        self._is_drawn_ahead = False
         self.setLayout(column(self._sheet))
         described(self, "3D view", "Arrow keys orbit, Shift+arrows pan, plus and minus zoom, Home fits the model.")
         self.setToolTip("")
@@ -71,8 +74,8 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._framed: Floats = np.zeros((1, 3))
         self._pressed = self._last = QPointF()
         self._dragging = False
-        self._calm = QTimer(self, singleShot=True, interval=180)
-        self._calm.timeout.connect(self.show_detail)
+        self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
+        self._calm.timeout.connect(self._draw_ahead)
 
     def show_stage(self, stage: Stage, overlay: Overlay | None = None) -> None:
         self.item.stage, self.overlay = stage, overlay
@@ -120,19 +123,39 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         if self.item.is_moving and opengl_support() == "software":  # Anti-aliasing would halve the frame rate.
             super().paintGL()
             return
+        smooth = self._draw_smoothly()
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self.defaultFramebufferObject())
+        GL.glBlitFramebuffer(*[0, 0, smooth.width(), smooth.height()] * 2, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        smooth.release()
+        self._is_drawn_ahead = False
+
+    def _draw_smoothly(self) -> QOpenGLFramebufferObject:
+        """Into a buffer with anti-aliasing, which is left bound."""
         size = self.size() * self.devicePixelRatioF()
         if self._smooth is None or self._smooth.size() != size:
             wanted = QOpenGLFramebufferObjectFormat()
             wanted.setAttachment(QOpenGLFramebufferObject.Attachment.Depth)
             wanted.setSamples(4)
-            self._smooth = QOpenGLFramebufferObject(size, wanted)
+            self._smooth, self._is_drawn_ahead = QOpenGLFramebufferObject(size, wanted), False
         self._smooth.bind()
-        super().paintGL()
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self.defaultFramebufferObject())
-        GL.glBlitFramebuffer(*[0, 0, size.width(), size.height()] * 2, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
-        self._smooth.release()
+        if not self._is_drawn_ahead:
+            GL.glViewport(0, 0, size.width(), size.height())
+            super().paintGL()
+        return self._smooth
+
+    def _draw_ahead(self) -> None:
+        """The renderer fills the detailed frame in its own threads. Showing it later spares the window that wait."""
+        self.item.hurried = self._is_drawn_ahead = False
+        if self.isValid() and not self.item.is_moving:
+            self.makeCurrent()
+            self._draw_smoothly().release()
+            GL.glFlush()
+            self.doneCurrent()
+            self._is_drawn_ahead = True
+            QTimer.singleShot(_FILL_MS, self, super().update)
 
     def update(self) -> None:
+        self._is_drawn_ahead = False
         super().update()
         self._sheet.update()
 
