@@ -1,3 +1,5 @@
+import re
+
 import DracoPy
 import numpy as np
 import pytest
@@ -80,6 +82,25 @@ def test_3mf_units_components_and_other_models(read):
     others = {"3D/a.model": model_xml([mesh_xml(box())])}
     result = read(".3mf", threemf([use], item, 'unit="inch" requiredextensions="p"', others))
     assert (result.units, result.confidence, result.center_of_mass) == ("in", "exact", pytest.approx([85, -10, 35]))
+
+
+@pytest.mark.parametrize(
+    ("written", "instead"),
+    [
+        (r'( x="[^"]*")( y="[^"]*")', r"\2\1"),
+        (r'( v2="[^"]*")( v3="[^"]*")', r"\2\1"),
+        (r'( v3="[^"]*")', r'\1 pid="1" p1="2" p2="3"'),
+        (r"(<vertex [^>]*)/>", r"\1></vertex>"),
+        ('"', "'"),
+        ("=", " = "),
+    ],
+)
+def test_3mf_numbers_go_by_their_names_however_they_are_laid_out(read, written, instead):
+    plain = re.sub(r"v3='(\d)' v1='(\d)' v2 = '(\d)'[^/]*/triangle>", r'v1="\2" v2="\3" v3="\1"/>', mesh_xml(box()))
+    mesh, changes = re.subn(written, instead, plain)
+    result = read(".3mf", threemf([mesh]))
+    assert changes >= 8
+    assert (result.size, result.warnings) == ([20, 30, 60], [])
 
 
 def test_a_prusaslicer_project(read):

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import unquote
@@ -160,17 +160,33 @@ def _table(xml: bytes, start: int, end: int, tag: bytes, *names: bytes) -> Float
         checkpoint()
         stop = xml.find(b"<", min(start + _BLOCK, end))
         block = xml[start:stop]
-        count = block.count(tag) - block.count(tag + b">")
-        columns = [
-            numbers(b" ".join(re.findall(rb"""%b(?<=\s%b)\s*=\s*["']([^"']*)""" % (name, name), block)))
-            for name in names
-        ]
-        if any(column is None or len(column) != count for column in columns):
-            raise damaged(f"a {tag.decode()} lacks a number")
-        rows.append(np.array(columns).T)
+        plain = _plain_rows(block, tag, names)
+        rows.append(_any_rows(block, tag, names) if plain is None else plain)
         start = stop
     check_triangle_count(sum(map(len, rows)) if tag == b"triangle" else 0)
     return np.concatenate(rows)
+
+
+def _plain_rows(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats | None:
+    """Nearly every program writes just the three numbers, in order, and then cutting at the quotes will do."""
+    *pieces, last = block.split(b'"')
+    between = (rb"\s*(/>\s*)?<%b\s+%b=" % (tag, names[0]), rb"\s+%b=" % names[1], rb"\s+%b=" % names[2])
+    if last.strip() != b"/>" or len(pieces) % 6 or not all(pieces):
+        return None
+    if not all(re.fullmatch(form, text) for i, form in enumerate(between) for text in set(pieces[2 * i :: 6])):
+        return None
+    values = numbers(b" ".join(pieces[1::2]), whole=tag == b"triangle")
+    return None if values is None or 2 * len(values) != len(pieces) else values.reshape(-1, 3).astype(float)
+
+
+def _any_rows(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats:
+    count = block.count(tag) - block.count(tag + b">")
+    columns = [
+        numbers(b" ".join(re.findall(rb"""%b(?<=\s%b)\s*=\s*["']([^"']*)""" % (name, name), block))) for name in names
+    ]
+    if any(column is None or len(column) != count for column in columns):
+        raise damaged(f"a {tag.decode()} lacks a number")
+    return np.array(columns).T
 
 
 def _units(root: Element) -> str:
