@@ -24,6 +24,7 @@ _MANY_VERTICES = 20_000  # With more, the hull is worth making while the user re
 
 
 class Bench(QObject):
+    asked = Signal()  # For a change, which is now on its way.
     changed = Signal()
     opened = Signal()
     reloaded = Signal()
@@ -137,6 +138,7 @@ class Bench(QObject):
 
         work = partial(work_out, study, None if reading else self.state, self._checking, opengl_support())
         self.worker.request(work, done, partial(self._fail, study))
+        self.asked.emit()
 
     def _arrive(self, state: State) -> None:
         self.state, self._wanted, self._reading = state, state.study, False

@@ -51,6 +51,7 @@ class ModelView(QWidget):
             for name in VIEWS:
                 controls.addWidget(button(name, partial(viewport.look_from, name)))
             bench.opened.connect(partial(viewport.look_from, "3D"))
+            bench.asked.connect(viewport.put_off_detail)
             viewport.picked.connect(self._pick)
             viewport.turned.connect(self._turn)
         shown = self.viewport or self.notice

@@ -233,6 +233,11 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._calm.start()
         self.update()
 
+    def put_off_detail(self) -> None:
+        """What is shown is about to change, and the cores are better spent on that."""
+        if self._calm.isActive():
+            self._calm.start()
+
     def show_detail(self) -> None:
         self.item.hurried = False
         self.update()
