@@ -49,7 +49,7 @@ def main(folder):
     printed, samples = {"wall_mm": WALL_MM, "infill_percent": INFILL_PERCENT}, RESOURCES / "samples"
     print("| Model | Topple | G-code | Mass off by | Centre off by, of the height |\n|---|---|---|---|---|")
     held = [compare(path.stem, topple.check(path, **printed), path, folder) for path in sorted(samples.glob("*.stl"))]
-    for name, angle in (("leaning-tower", 7), ("crystal", 24), ("dinosaur-big-feet", 23)):
+    for name, angle in (("leaning-tower", 7), ("crystal", 24), ("roly-poly", 15)):
         fixed = topple.fix(samples / f"{name}.stl", "fill", folder / "filled.3mf", min_angle_deg=angle, **printed)
         assert fixed.reached, fixed.description
         assert fixed.added_g > 0.15 * fixed.result.mass_g  # So that an ignored modifier would show.
