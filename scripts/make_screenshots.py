@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from topple.hanoi import solve
 from topple.ui.application import make_application
@@ -15,8 +15,15 @@ from topple.ui.window import Window
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
 
+def pause(milliseconds: int) -> None:
+    """QTest.qWait would hold Python's lock, and starve the workers."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def take(window: Window, name: str) -> None:
-    QTest.qWait(500)
+    pause(500)
     save_picture(window, FOLDER / f"{name}.png")
 
 
@@ -46,7 +53,7 @@ def stability(window: Window) -> None:
 
     def wait() -> None:
         while tab.bench.busy or tab.view.fall.state() == tab.view.fall.State.Running:
-            QTest.qWait(20)
+            pause(20)
 
     tab.open_paths([sample_path("dinosaur-small-feet")], checking=True)
     wait()

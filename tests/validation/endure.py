@@ -7,12 +7,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from topple.assets import RESOURCES
 from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
 from topple.ui.window import Window
+
+
+def pause(milliseconds):
+    """QTest.qWait would hold Python's lock, and starve the workers."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
 
 
 def main(folder):
@@ -25,18 +32,18 @@ def main(folder):
         path = samples[count % len(samples)]
         if count % 3 == 0:
             tab.open_paths([samples[0]], checking=True)
-            QTest.qWait(count % 20)
+            pause(count % 20)
             tab.bench.cancel()
         tab.open_paths([path], checking=True)
         while tab.bench.busy:
-            QTest.qWait(5)
+            pause(5)
         assert tab.bench.state.check.result.file == str(path)
         window.tabs.setCurrentIndex(0)
         window.hanoi.transport.toggle(1)
-        QTest.qWait(20)
+        pause(20)
         window.tabs.setCurrentIndex(1)
         tab.panel.sections[count % len(tab.panel.sections)].unfold()
-        QTest.qWait(40)
+        pause(40)
         if count % 50 == 0:
             resident_mib[count] = int(Path("/proc/self/statm").read_text().split()[1]) // 256
     tab.open_paths([samples[2]], checking=True)
