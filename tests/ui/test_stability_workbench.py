@@ -228,9 +228,12 @@ def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_pa
     (kept := tmp_path / "kept").mkdir()
     (kept / "a.stl").write_text("older")
     monkeypatch.setattr(outputs.QFileDialog, "getExistingDirectory", lambda *_: str(kept))
-    for index, name in enumerate(["", "all.csv", "all.html"]):
+    for back, name in ((4, ""), (3, "all.csv"), (2, "all.html")):  # The buttons come just before the table.
         saving_as(name)
-        click(tab.batch.actions_row.itemAt(index).widget())
+        table.setFocus()
+        for _ in range(back):
+            press(Key.Key_Backtab)
+        click(QApplication.focusWidget())
         settled(qtbot, tab)
         assert not name or "b.stl" in (tmp_path / name).read_text("utf-8")
     assert {each.name: each.stat().st_size for each in kept.iterdir()} == {"a.stl": 5, "a-2.stl": 684}

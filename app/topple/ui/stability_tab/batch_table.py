@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView, QWidget
 
 from topple.batch import check_file, core_count, find_models, run_all
 from topple.result import Outcome
@@ -47,16 +47,22 @@ class BatchTable(QFrame):
         self.status = label(role="strong")
         self.status.setMinimumWidth(1)
         self.stop = button("Stop", self._stop)
-        self.actions_row = row()
+        self._buttons = row()
+        self._last_button: QWidget = self.stop
         close = IconButton("close", "Close the table", self._close)
         self.setLayout(
-            column(row(self.status, self.stop, self.actions_row, close, grow=self.status), self.table, margin=8)
+            column(row(self.status, self.stop, self._buttons, close, grow=self.status), self.table, margin=8)
         )
         self._arrived.connect(self._add, Qt.ConnectionType.QueuedConnection)
 
     @property
     def outcomes(self) -> list[Outcome]:
         return [self._outcomes[index] for index in sorted(self._outcomes)]
+
+    def add_button(self, added: QWidget) -> None:
+        self._buttons.addWidget(added)
+        self.setTabOrder(self._last_button, added)
+        self._last_button = added
 
     def start(self, paths: list[Path], settings: Settings) -> None:
         run = self._run = object()

@@ -72,7 +72,7 @@ class StabilityTab(Tab):
             ("Save table…", self.outputs.table),
             ("Save report…", self.outputs.report_all),
         ):
-            self.batch.actions_row.addWidget(button(text, run))
+            self.batch.add_button(button(text, run))
         self.batch.chosen.connect(lambda path: self._open(path, self.batch.settings, checking=True))
         self.batch.closed.connect(self.pages.show)
         self.bench.changed.connect(self._show_model)
