@@ -56,8 +56,8 @@ def light_print(piece: Piece) -> Trial:
     return attempt(Fill(0, 0, -1, 0, 0, wall, 100 * infill), piece)
 
 
-def find_fill(piece: Piece) -> Trial | None:
-    light = light_print(piece)
+def find_fill(piece: Piece, light: Trial) -> Trial | None:
+    """`light` is its `light_print`."""
     assert light.piece.settings.printed
     wall, infill = light.piece.settings.printed
     body, solid = light.piece.check.body, piece.model.solid

@@ -63,15 +63,18 @@ def propose(method: str, piece: Piece, standard_base: bool = False, ballast: str
         raise ToppleError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
     ballast = material_name(ballast)
     trial: Trial | None
+    before = piece
     if piece.check.result.stands and not (method == "base" and standard_base):
         trial = None
     elif method == "base":
         trial = find_base(piece, standard_base)
     elif method == "ballast":
         trial = find_ballast(piece, ballast)
+    elif method == "flatten":
+        trial = find_flatten(piece)
     else:
-        trial = find_flatten(piece) if method == "flatten" else find_fill(piece)
+        light = light_print(piece)
+        trial, before = find_fill(piece, light), light.piece
     if trial is None:
         return Proposal(method, None, piece, 0.0)
-    before = light_print(piece).piece if method == "fill" else piece
     return Proposal(method, trial.fix, trial.piece, trial.piece.check.body.grams - before.check.body.grams)
