@@ -18,7 +18,7 @@ from topple.settings import Settings
 if TYPE_CHECKING:
     from topple.fixes.search import Fix
 
-SUFFIX, VERSION = ".topple", 1
+VERSION = 1
 _LARGEST_BYTES = 10_000_000
 
 

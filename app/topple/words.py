@@ -15,6 +15,11 @@ _MOST_PARTS = 12
 _SMALLEST_MM, _LARGEST_MM = 8, 5000
 
 
+def tone(result: Result) -> str:
+    """The verdict whose colour and icon it gets: a close call is a warning, whichever way it went."""
+    return "precarious" if result.too_close_to_call else result.verdict
+
+
 def headline(result: Result, brief: bool = False) -> str:
     if result.too_close_to_call:
         return "Too close" if brief else "Too close to call"

@@ -6,8 +6,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from topple.errors import ToppleError
-from topple.hanoi.notation import MAX_CHARACTERS, read_moves
-from topple.hanoi.review import decode, read_text, review
+from topple.hanoi.notation import read_moves
+from topple.hanoi.review import read_stream, read_text, review
 from topple.hanoi.rules import PEGS, Move
 from topple.hanoi.shortest import distance
 from topple.hanoi.solution import Solution, is_plain, solve
@@ -77,7 +77,7 @@ def _in_words(solution: Solution, step: int) -> str:
 def _review(file: str, solution: Solution, has_goal: bool, as_json: bool) -> int:
     if not is_plain(solution):
         raise ToppleError("Lists are reviewed with three pegs and the classic rules; leave out --pegs and --rules.")
-    text = decode(sys.stdin.buffer.read(2 * MAX_CHARACTERS + 4)) if file == "-" else read_text(Path(file))
+    text = read_stream(sys.stdin.buffer) if file == "-" else read_text(Path(file))
     done = review(read_moves(text, solution.start), solution.start, solution.goal if has_goal else None)
     facts = {
         "solves": done.solves,

@@ -96,9 +96,8 @@ def _read_text(data: bytes) -> Mesh:
 
 def _points(text: bytes, first_line: int) -> Floats:
     found = re.findall(rb"vertex(.*)", text)
-    distinct = dict(
-        zip(dict.fromkeys(found), range(len(found)), strict=False)
-    )  # Most vertices come up several times close together.
+    # Most vertices come up several times close together.
+    distinct = dict(zip(dict.fromkeys(found), range(len(found)), strict=False))
     values = numbers(b" ".join(distinct))
     if values is not None and len(values) == 3 * len(distinct) and np.isfinite(values).all():
         return values.reshape(-1, 3).astype(float).take(np.fromiter(map(distinct.get, found), int), axis=0)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from topple.counting import counted
 from topple.errors import ToppleError
@@ -105,13 +106,14 @@ def read_text(path: Path) -> str:
             path.stat()
             raise ToppleError(f"{path} is not a file; choose a text file of moves.")
         with path.open("rb") as stream:
-            return decode(stream.read(2 * MAX_CHARACTERS + 4))
+            return read_stream(stream)
     except OSError as error:
         raise ToppleError(f"Cannot open {path} ({error.strerror}); check its name.") from error
 
 
-def decode(data: bytes) -> str:
+def read_stream(stream: BinaryIO) -> str:
     """PowerShell saves a program's output as UTF-16."""
+    data = stream.read(2 * MAX_CHARACTERS + 4)
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         return data.decode("utf-16", "replace")
     if 0 in data[:2]:

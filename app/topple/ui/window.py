@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKe
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
 from topple.assets import RESOURCES
-from topple.choices import MODEL_SUFFIXES
+from topple.choices import LIST_SUFFIXES, MODEL_SUFFIXES, STUDY_SUFFIX
 from topple.settings import Settings
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.tab import HanoiTab
@@ -59,15 +59,15 @@ class Window(QMainWindow):
         return self._stability
 
     def open_paths(self, paths: Sequence[Path], settings: Settings | None = None) -> None:
-        if len(paths) == 1 and paths[0].suffix.lower() in (".txt", ".csv", ".log", ".out"):
+        if len(paths) == 1 and paths[0].suffix.lower() in LIST_SUFFIXES:
             self.tabs.setCurrentIndex(0)
             self.hanoi.open_list(paths[0])
         elif paths:
             self.stability().open_paths(paths, settings)
 
     def ask_for_models(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (*MODEL_SUFFIXES, ".topple"))
-        self.open_paths(ask_to_open(self, "Open a model", f"Models and studies ({patterns})", self._last_folder()))
+        suffixes = (*MODEL_SUFFIXES, STUDY_SUFFIX)
+        self.open_paths(ask_to_open(self, "Open a model", "Models and studies", suffixes, self._last_folder()))
 
     def ask_for_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Check a folder", self._last_folder()):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.solution import Solution
-from topple.ui.hanoi_tab.board import disk_colour
+from topple.ui.hanoi_tab.board import DISK_INK, disk_colour
 from topple.ui.hanoi_tab.rows import Rows
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import CENTRE, LEFT, RIGHT, rounded, write
@@ -144,7 +144,7 @@ class _Table(Rows):
         if disks - index == _moving_disk(self.step):
             rounded(painter, box, 5, colours.selected)
         rounded(painter, columns[0][0].adjusted(4, 4, -4, -4), 6, disk_colour(disks - index, disks))
-        inks = ("#16202e", colours.muted, colours.text, colours.muted, colours.text)
+        inks = (DISK_INK, colours.muted, colours.text, colours.muted, colours.text)
         for number, (text, ink, (cell, align)) in enumerate(zip(self.cells(index), inks, columns, strict=True)):
             painter.setFont(font(12, bold=number in (0, 4)))
             write(painter, cell, text, ink, align)

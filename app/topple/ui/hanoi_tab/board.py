@@ -13,7 +13,7 @@ from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, pen, rounded, write
 
 _THINNEST_NUMBERED = 12  # Pixels. Thinner disks get their numbers beside them, on alternate sides.
-_INK = "#16202e"
+DISK_INK = "#16202e"
 _RAMP = ((244, 140, 106), (246, 193, 92), (150, 205, 125), (88, 194, 184), (106, 164, 235), (160, 142, 228))
 
 
@@ -132,7 +132,6 @@ class Board(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._colours = theme()
             self._paint_pegs(painter)
             if self.scene.arrow and not self._flown:
                 self._paint_arrow(painter, self.scene.arrow)
@@ -170,18 +169,18 @@ class Board(QWidget):
         arrow_head(painter, bend, tip, 12, theme().accent)
 
     def _paint_disks(self, painter: QPainter) -> None:
-        flown, held = self._flown, self.scene.held
+        flown, held, text = self._flown, self.scene.held, theme().text
         aloft = flown.disk if flown else top_disk(self.scene.position, held) if held else None
         for disk in range(len(self.scene.position), 0, -1):
             if disk != aloft:
                 painter.setOpacity(1 if self._lit is None or disk in self._lit else 0.22)
-                self._paint_disk(painter, disk, self.disk_box(disk))
+                self._paint_disk(painter, disk, self.disk_box(disk), text)
         painter.setOpacity(1)
         if aloft:
             box = self._flying_box(flown) if flown else self.disk_box(aloft)
             if not flown:
                 box.moveCenter(self._dragged or QPointF(box.center().x(), self._sizes.aloft))
-            self._paint_disk(painter, aloft, box)
+            self._paint_disk(painter, aloft, box, text)
 
     def _flying_box(self, move: Move) -> QRectF:
         """Lift, travel and drop, along one path with rounded corners."""
@@ -198,8 +197,8 @@ class Board(QWidget):
         box.moveCenter(path.pointAtPercent(path.percentAtLength(path.length() * self.flight.currentValue())))
         return box
 
-    def _paint_disk(self, painter: QPainter, disk: int, box: QRectF) -> None:
-        colours, thickness = self._colours, box.height()
+    def _paint_disk(self, painter: QPainter, disk: int, box: QRectF, text_colour: str) -> None:
+        thickness = box.height()
         colour = disk_colour(disk, len(self.scene.position))
         moves_next = self.scene.arrow is not None and self.scene.arrow.disk == disk and not self._flown
         if thickness >= _THINNEST_NUMBERED:
@@ -208,12 +207,12 @@ class Board(QWidget):
             painter.setBrush(shading)
         else:
             painter.setBrush(colour)
-        painter.setPen(pen(colours.text, min(2, thickness / 5)) if moves_next else Qt.PenStyle.NoPen)
+        painter.setPen(pen(text_colour, min(2, thickness / 5)) if moves_next else Qt.PenStyle.NoPen)
         gap = min(1, thickness / 16)
         painter.drawRoundedRect(box.adjusted(0, gap, 0, -gap), thickness * 0.42, thickness * 0.42)
         if thickness >= _THINNEST_NUMBERED:
             painter.setFont(font(min(18, 5 + thickness * 0.42), bold=True))
-            write(painter, box, str(disk), _INK)
+            write(painter, box, str(disk), DISK_INK)
             return
         painter.setFont(font(min(11, 2 * thickness), bold=moves_next))
         on_left = self.scene.position[:-disk].count(self.scene.position[-disk]) % 2
@@ -222,6 +221,6 @@ class Board(QWidget):
             painter,
             beside,
             str(disk),
-            tint(colours.text, 1 if moves_next else 0.8),
+            tint(text_colour, 1 if moves_next else 0.8),
             RIGHT if on_left else LEFT,
         )

@@ -12,20 +12,14 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.sierpinski import CORNERS, Place, Window, bridges, clipped, place_of, position_near, triangles_in
-from topple.ui.hanoi_tab.ruler import ZOOM_KEYS
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import Colour, dot, pen, rounded, write
+from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
 _RISE = math.sqrt(3) / 2
 _SMALLEST_PIXELS, _LONGEST_EDGE_PIXELS = 5, 64
 _TILE_LEVELS = 4  # The smallest triangles are drawn 3^4 at a time.
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (1, 0),
-    Qt.Key.Key_Right: (-1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 
 
 class Map(QWidget):
@@ -136,8 +130,8 @@ class Chart(QWidget):
         self.zoom(event.angleDelta().y() / 120, event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            self._pan(QPointF(*_ARROWS[event.key()]) * 20)
+        if event.key() in ARROW_KEYS:
+            self._pan(QPointF(*ARROW_KEYS[event.key()]) * -20)
         elif event.key() in ZOOM_KEYS:
             self.zoom(2 * ZOOM_KEYS[event.key()], QRectF(self.rect()).center())
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -11,12 +11,12 @@ from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.slider import INSET
 from topple.ui.theme import font, theme
 from topple.ui.widgets.drawing import LEFT, RIGHT, pen, write
+from topple.ui.widgets.keys import ZOOM_KEYS
 from topple.ui.widgets.layout import described
 
 # The step and disk of the moves from one step to another that are at least so many steps apart.
 Marks = Callable[[int, int, int], list[tuple[int, int]]]
 _PIXELS_PER_MARK, _FEWEST_MOVES = 7, 15
-ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
 class Ruler(QWidget):

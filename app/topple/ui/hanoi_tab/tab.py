@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
+from topple.choices import LIST_SUFFIXES
 from topple.counting import counted
 from topple.errors import ToppleError
 from topple.hanoi.game import move_between, random_puzzle
@@ -258,7 +259,7 @@ class HanoiTab(Tab):
         ).open()
 
     def _ask_for_list(self) -> None:
-        for path in ask_to_open(self, "Open a list of moves", "Text (*.txt *.csv *.log *.out)")[:1]:
+        for path in ask_to_open(self, "Open a list of moves", "Text", LIST_SUFFIXES)[:1]:
             self.open_list(path)
 
     def _copy_position(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from topple.batch import check_file, core_count, find_models, run_all
 from topple.result import Outcome
@@ -14,7 +14,7 @@ from topple.settings import Settings
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import IconButton, button, column, described, label, plain_tip, row, with_role
 from topple.ui.widgets.worker import Worker
-from topple.words import COLUMNS, cells, tally
+from topple.words import COLUMNS, cells, tally, tone
 
 _SORT, _INDEX = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
@@ -22,6 +22,9 @@ _SORT, _INDEX = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 class BatchTable(QFrame):
     chosen = Signal(object)  # A path.
     closed = Signal()
+    copy_wanted = Signal()
+    table_wanted = Signal()
+    report_wanted = Signal()
     _arrived = Signal(object, int, int, object)  # The run, the file's index, the number of files, the outcome.
 
     def __init__(self) -> None:
@@ -47,22 +50,18 @@ class BatchTable(QFrame):
         self.status = label(role="strong")
         self.status.setMinimumWidth(1)
         self.stop = button("Stop", self._stop)
-        self._buttons = row()
-        self._last_button: QWidget = self.stop
-        close = IconButton("close", "Close the table", self._close)
-        self.setLayout(
-            column(row(self.status, self.stop, self._buttons, close, grow=self.status), self.table, margin=8)
+        buttons = row(
+            button("Copy those that stand…", self.copy_wanted.emit),
+            button("Save table…", self.table_wanted.emit),
+            button("Save report…", self.report_wanted.emit),
         )
+        close = IconButton("close", "Close the table", self._close)
+        self.setLayout(column(row(self.status, self.stop, buttons, close, grow=self.status), self.table, margin=8))
         self._arrived.connect(self._add, Qt.ConnectionType.QueuedConnection)
 
     @property
     def outcomes(self) -> list[Outcome]:
         return [self._outcomes[index] for index in sorted(self._outcomes)]
-
-    def add_button(self, added: QWidget) -> None:
-        self._buttons.addWidget(added)
-        self.setTabOrder(self._last_button, added)
-        self._last_button = added
 
     def start(self, paths: list[Path], settings: Settings) -> None:
         run = self._run = object()
@@ -95,7 +94,7 @@ class BatchTable(QFrame):
         items[0].setToolTip(plain_tip(outcome.file))
         items[-1].setToolTip(remarks and plain_tip(remarks))
         if result:
-            kind = "precarious" if result.too_close_to_call else result.verdict
+            kind = tone(result)
             items[1].setIcon(icon(kind, getattr(theme(), kind)))
         self._rows.appendRow(items)
         self.status.setText(f"Checked {len(self._outcomes):,} of {total:,}…")

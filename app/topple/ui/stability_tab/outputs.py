@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from topple.assets import RESOURCES
 from topple.batch import check_file, copy_standing, core_count, run_all
 from topple.checking import check_model
-from topple.choices import EXPORT_FORMATS
+from topple.choices import EXPORT_FORMATS, STUDY_SUFFIX
 from topple.errors import ToppleError
 from topple.progress import checkpoint
 from topple.result import Outcome
 from topple.saving import save
 from topple.settings import Settings
-from topple.study import SUFFIX, save_study
+from topple.study import save_study
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.state import State
@@ -41,7 +41,7 @@ class Outputs:
         if not (state := self._bench.state):
             return False
         path = None if ask else self.study_file
-        if not (path := path or self._ask("Save the study", state.study.path, "", {SUFFIX: "Topple study"})):
+        if not (path := path or self._ask("Save the study", state.study.path, "", {STUDY_SUFFIX: "Topple study"})):
             return False
         try:
             save_study(state.study, path)

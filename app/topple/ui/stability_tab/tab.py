@@ -9,9 +9,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from topple.choices import STUDY_SUFFIX
 from topple.errors import ToppleError
 from topple.settings import Settings
-from topple.study import SUFFIX, Study, load_study
+from topple.study import Study, load_study
 from topple.ui.commands import Command, Tab
 from topple.ui.preferences import Preferences
 from topple.ui.stability_tab.batch_table import BatchTable
@@ -22,7 +23,7 @@ from topple.ui.stability_tab.panel import Panel
 from topple.ui.stability_tab.welcome import Welcome, sample_path
 from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.banner import Banner
-from topple.ui.widgets.layout import button, column, frame, row
+from topple.ui.widgets.layout import column, frame, row
 from topple.ui.widgets.progress import Progress
 
 _MOST_RECENT = 10
@@ -67,12 +68,9 @@ class StabilityTab(Tab):
         self.progress = Progress(self, self.pages, self.bench.cancel)
         self.setLayout(column(self.banner, self._split, spacing=0, grow=self._split))
         self.setFocusProxy(self.welcome.open_button)
-        for text, run in (
-            ("Copy those that stand…", self.outputs.copy_standing),
-            ("Save table…", self.outputs.table),
-            ("Save report…", self.outputs.report_all),
-        ):
-            self.batch.add_button(button(text, run))
+        self.batch.copy_wanted.connect(self.outputs.copy_standing)
+        self.batch.table_wanted.connect(self.outputs.table)
+        self.batch.report_wanted.connect(self.outputs.report_all)
         self.batch.chosen.connect(lambda path: self._open(path, self.batch.settings, checking=True))
         self.batch.closed.connect(self.pages.show)
         self.bench.changed.connect(self._show_model)
@@ -169,7 +167,7 @@ class StabilityTab(Tab):
         return replace(Settings(), **{name: getattr(own, name) for name in general})
 
     def _open(self, path: Path, settings: Settings, checking: bool) -> None:
-        is_study = path.suffix.lower() == SUFFIX
+        is_study = path.suffix.lower() == STUDY_SUFFIX
         try:
             study, remark = load_study(path) if is_study else (Study(path.absolute(), settings), "")
         except ToppleError as error:

@@ -10,7 +10,7 @@ from topple.result import Result
 from topple.solid.solid import Finding
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
-from topple.words import explanation, headline
+from topple.words import explanation, headline, tone
 
 
 class VerdictCard(QWidget):
@@ -23,7 +23,7 @@ class VerdictCard(QWidget):
 
     def show_result(self, result: Result) -> None:
         self._result = result
-        kind = "precarious" if result.too_close_to_call else result.verdict
+        kind = tone(result)
         with_role(self._card, kind)
         self._icon.setPixmap(icon(kind, getattr(theme(), kind)).pixmap(26))
         self.headline.setText(headline(result))

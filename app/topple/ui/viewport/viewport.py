@@ -19,6 +19,7 @@ from topple.ui.theme import theme
 from topple.ui.viewport.item import StageItem
 from topple.ui.viewport.stage import Layer, Picture, Stage
 from topple.ui.viewport.support import opengl_support
+from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
 from topple.ui.widgets.layout import column, described
 
 Project = Callable[[Floats], list[QPointF]]
@@ -28,16 +29,10 @@ VIEWS = {"3D": (-32, 19), "Front": (-90, 0), "Side": (0, 0), "Top": (-90, 90)}  
 _HALF_ANGLE = math.radians(14)  # Of the view, across the shorter side.
 _DEGREES_PER_PIXEL = 0.4
 _CLICK_PIXELS = 4
+_KEY_PIXELS = 25  # An arrow key is a drag of this length.
 _CALM_MS = 180  # Without input for so long, the detail is drawn.
 _FILL_MS = 80  # About what a software renderer needs to fill a smooth frame.
 _ROOM = 1.35  # The view is this much larger than what it frames.
-_ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-25, 0),
-    Qt.Key.Key_Right: (25, 0),
-    Qt.Key.Key_Up: (0, -25),
-    Qt.Key.Key_Down: (0, 25),
-}
-_ZOOM_KEYS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
 class _Sheet(QWidget):
@@ -202,10 +197,11 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._zoom(event.angleDelta().y() / 120)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
-            self._drag(*_ARROWS[event.key()], event.modifiers(), pans=False, begins=not event.isAutoRepeat())
-        elif event.key() in _ZOOM_KEYS:
-            self._zoom(_ZOOM_KEYS[event.key()])
+        if event.key() in ARROW_KEYS:
+            x, y = ARROW_KEYS[event.key()]
+            self._drag(x * _KEY_PIXELS, y * _KEY_PIXELS, event.modifiers(), pans=False, begins=not event.isAutoRepeat())
+        elif event.key() in ZOOM_KEYS:
+            self._zoom(ZOOM_KEYS[event.key()])
         elif event.key() == Qt.Key.Key_Home:
             self.fit()
         elif event.key() == Qt.Key.Key_Return and (hit := self._hit(QPointF(self.rect().center()))):

@@ -1,13 +1,15 @@
 """Asking for files, and whether to save."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 
-def ask_to_open(parent: QWidget, title: str, kinds: str, folder: str = "") -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, folder, f"{kinds};;All files (*)")
+def ask_to_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str], folder: str = "") -> list[Path]:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    names, _ = QFileDialog.getOpenFileNames(parent, title, folder, f"{kind} ({patterns});;All files (*)")
     return [Path(name) for name in names]
 
 
