@@ -13,8 +13,8 @@ import trimesh
 from manifold3d import CrossSection, Manifold, OpType
 from scipy.interpolate import CubicSpline
 
-from topple.arrays import Floats, lengths
-from topple.assets import RESOURCES
+from topple.common.assets import RESOURCES
+from topple.geometry.arrays import Floats, lengths
 from topple.report.render import camera, render
 
 Joint = tuple[float, float, float, float]  # x, y, z and radius.

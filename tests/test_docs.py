@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import topple
-from topple.assets import RESOURCES
-from topple.settings import Settings
+from topple.analysis.settings import Settings
+from topple.common.assets import RESOURCES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

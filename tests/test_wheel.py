@@ -24,7 +24,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
         "cwd": tmp_path,
         "env": {**os.environ, "PYTHONPATH": str(site), "XDG_CONFIG_HOME": str(tmp_path)},
     }
-    resources = Path(python("-c", "import topple.assets as a; print(a.RESOURCES)", **outside).stdout.strip())
+    resources = Path(python("-c", "import topple.common.assets as a; print(a.RESOURCES)", **outside).stdout.strip())
     assert resources.is_relative_to(site.resolve())
     python("-m", "topple", resources / "samples" / "dinosaur-big-feet.stl", "--screenshot", "shot.png", **outside)
     assert is_clay(pixels(QImage(tmp_path / "shot.png"))).mean() > 0.02

@@ -7,7 +7,7 @@ The names in `__all__`, here and in `topple.hanoi`, are the public API. They loa
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 
 if TYPE_CHECKING:
     from topple import hanoi

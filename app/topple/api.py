@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from topple.arrays import Floats, Ints
+from topple.analysis.body import make_body
+from topple.analysis.check import check_model, poses_of
+from topple.analysis.model import Model, make_model, open_model
+from topple.analysis.result import Result
+from topple.analysis.settings import Settings
 from topple.balance.poses import Pose
-from topple.body import make_body
-from topple.checking import check_model, poses_of
-from topple.errors import ToppleError
-from topple.mesh import Mesh, check_coordinates
-from topple.model import Model, make_model, open_model
-from topple.result import Result
-from topple.settings import Settings
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import Floats, Ints
+from topple.geometry.mesh import Mesh, check_coordinates
 from topple.solid.adjacency import recover_faces
 from topple.solid.build import solidify
 from topple.solid.prisms import centre_of, inertia_of

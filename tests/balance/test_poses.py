@@ -10,7 +10,7 @@ from topple.balance.basins import find_basins
 from topple.balance.settle import settle
 from topple.balance.stability import judge
 from topple.balance.toppling import barrier, roll_on_slope
-from topple.space import moved, turn_angles, turn_matrix
+from topple.geometry.transforms import moved, turn_angles, turn_matrix
 
 
 def centred(mesh):

@@ -10,7 +10,7 @@ from shapes import BOX_TIP_DEG, arrays, ball, box, leaning, pebble, turned
 from topple.balance import settle
 from topple.balance.outline import outline
 from topple.balance.stability import judge
-from topple.space import moved
+from topple.geometry.transforms import moved
 
 
 def centred(mesh):

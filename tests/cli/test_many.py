@@ -10,7 +10,7 @@ import pytest
 
 from crashing import die_on_bad
 from shapes import BOX_TIP_DEG, ball, box, leaning, write
-from topple.batch import run_all
+from topple.studies.batch import run_all
 
 
 @pytest.fixture

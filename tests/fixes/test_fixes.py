@@ -5,7 +5,7 @@ from manifold3d import Manifold
 
 import topple
 from shapes import arrays, ball, box, flipped, leaning, together, without, write
-from topple.assets import RESOURCES
+from topple.common.assets import RESOURCES
 
 CONE = arrays(Manifold.cylinder(30, 0, 10, 32))
 DINOSAUR = RESOURCES / "samples" / "dinosaur-small-feet.stl"

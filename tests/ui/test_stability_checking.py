@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractAnimation, QPoint, Qt
 from driving import choose, click, drag, drop, open_and_check, roll, settled
 from pixels import is_clay, is_colour, pixels
 from shapes import BOX_TIP_DEG, ball, box, leaning, write
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
 from topple.ui.stability_tab import model_view, state
 from topple.ui.theme import theme
 

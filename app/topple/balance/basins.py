@@ -9,10 +9,10 @@ which it balances. So each basin is a spherical polygon, whose area is a sum ove
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, expand
 from topple.balance.hull import convex_hull
-from topple.progress import checkpoint
-from topple.space import unit_rows
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Floats, Ints, expand
+from topple.geometry.transforms import unit_rows
 
 _SHAKE = 1e-8  # Of the radius. It breaks the ties of symmetric shapes, and changes an area by about as much.
 

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
+from topple.geometry.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
+from topple.geometry.arrays import Floats, Ints
 
 Point = Sequence[float]
 _FEW = 64  # Up to this many points, plain Python beats arrays.

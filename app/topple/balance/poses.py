@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats
 from topple.balance.basins import find_basins
 from topple.balance.settle import settle
 from topple.balance.tilt import find_feet
-from topple.progress import checkpoint
-from topple.space import putting_down
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import putting_down
 
 _SAME_FACE = math.radians(0.5)  # Rests this close are one pose even with no lean allowed.
 _NEVER = 1e-7  # A probability that is rounding.

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats, lengths
 from topple.balance.outline import nearest_edge, outline, outward_normals
-from topple.progress import checkpoint
-from topple.space import level_axes
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, lengths
+from topple.geometry.transforms import level_axes
 
 # Points within this share of the body's radius of the floor touch it: above rounding, below any real feature.
 TOUCHING = 1e-9

@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from topple.arrays import Floats
 from topple.balance.outline import nearest_edge, outline, outward_normals
 from topple.balance.settle import TOUCHING, Roll, settle
 from topple.balance.tilt import Feet, find_feet
-from topple.space import angle_between, heading, motion, rotation, turn_about
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import angle_between, heading, motion, rotation, turn_about
 
 Verdict = Literal["stands", "precarious", "tips"]
 PointsBelow = Callable[[Floats, float], Floats]  # Takes the direction of up, and a height.

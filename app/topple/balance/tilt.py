@@ -13,9 +13,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
 from topple.balance.hull import convex_hull
 from topple.balance.settle import within_reach
+from topple.geometry.arrays import Floats, Ints
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
 _ROUNDING = 1e-7  # Radians by which the facet that it rests on may seem to be off level.

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from topple.arrays import Floats
 from topple.balance.outline import outline
-from topple.space import heading, turn_about
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import heading, turn_about
 
 _FARTHEST = math.radians(100)  # A body that keeps rolling downhill is shown no farther.
 _MOST_PIVOTS = 300  # On a smooth body the steps shrink for ever, and the height has long stopped changing.

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from topple.errors import in_words
+from topple.common.errors import in_words
 
 COMMANDS = ("check", "poses", "fix", "hanoi")
 ERROR, INTERRUPTED = 2, 130

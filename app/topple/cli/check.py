@@ -8,14 +8,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from topple.batch import Task, check_file, core_count, find_models, run_all
-from topple.choices import MODEL_SUFFIXES
+from topple.analysis.result import Outcome, Result
 from topple.cli import ERROR, printable, refuse, stop_printing
 from topple.cli.options import add_model_options, settings_from
-from topple.errors import ToppleError
-from topple.result import Outcome, Result
-from topple.saving import check_target, save
-from topple.words import COLUMNS, all_figures, cells, explanation, headline, tally
+from topple.common.choices import MODEL_SUFFIXES
+from topple.common.errors import ToppleError
+from topple.common.saving import check_target, save
+from topple.report.sentences import COLUMNS, all_figures, cells, explanation, headline, tally
+from topple.studies.batch import Task, check_file, core_count, find_models, run_all
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
 _BAR_WIDTH = 30

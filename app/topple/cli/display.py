@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 
 _X11_LIBRARIES = {
     "libxcb-cursor.so.0": "libxcb-cursor0",

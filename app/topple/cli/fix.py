@@ -5,19 +5,19 @@ import shlex
 from argparse import ArgumentParser
 from pathlib import Path
 
-from topple.body import make_body
-from topple.choices import EXPORT_FORMATS, METHODS
+from topple.analysis.body import make_body
+from topple.analysis.model import open_model
+from topple.analysis.settings import Settings, material_name
 from topple.cli import complain, printable, refuse
 from topple.cli.options import add_model_options, settings_from
-from topple.errors import ToppleError
+from topple.common.choices import EXPORT_FORMATS, METHODS
+from topple.common.errors import ToppleError
+from topple.common.saving import check_target
 from topple.files.write import check_format
 from topple.fixes.export import export, export_remark
 from topple.fixes.piece import make_piece
 from topple.fixes.proposals import propose
-from topple.model import open_model
-from topple.saving import check_target
-from topple.settings import Settings, material_name
-from topple.words import odd_size
+from topple.report.sentences import odd_size
 
 
 def run(arguments: list[str]) -> int:

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi.notation import read_moves
 from topple.hanoi.review import read_stream, read_text, review
 from topple.hanoi.rules import PEGS, Move

@@ -3,8 +3,8 @@
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 
-from topple.choices import DENSITIES, MILLIMETRES, UP_AXES
-from topple.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Material, Settings
+from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Material, Settings
+from topple.common.choices import DENSITIES, MILLIMETRES, UP_AXES
 
 
 def add_model_options(parser: ArgumentParser) -> None:

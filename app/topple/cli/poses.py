@@ -4,13 +4,13 @@ import json
 from argparse import ArgumentParser
 from dataclasses import asdict
 
-from topple.body import make_body
-from topple.checking import poses_of
+from topple.analysis.body import make_body
+from topple.analysis.check import poses_of
+from topple.analysis.model import open_model
 from topple.cli import printable, refuse
 from topple.cli.options import add_model_options, settings_from
-from topple.errors import ToppleError
-from topple.model import open_model
-from topple.words import percent
+from topple.common.errors import ToppleError
+from topple.report.sentences import percent
 
 
 def run(arguments: list[str]) -> int:

@@ -6,8 +6,8 @@ from pathlib import Path
 from topple import __version__
 from topple.cli.display import require_display
 from topple.cli.options import add_model_options, settings_from
-from topple.errors import ToppleError
-from topple.saving import check_target
+from topple.common.errors import ToppleError
+from topple.common.saving import check_target
 
 _OTHER_COMMANDS = """\
 commands that need no window (each has its own --help):

@@ -7,15 +7,15 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, expand
-from topple.choices import MILLIMETRES
+from topple.common.choices import MILLIMETRES
 from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, check_depth, damaged, unsupported
 from topple.files.scene import Node, Shape, built_once, fan_faces, flatten, skinned, strip_faces
 from topple.files.text import numbers
-from topple.mesh import Mesh, check_coordinates, check_indices
-from topple.polygons import triangulate
-from topple.space import motion, moved, rotation
+from topple.geometry.arrays import Floats, Ints, expand
+from topple.geometry.mesh import Mesh, check_coordinates, check_indices
+from topple.geometry.transforms import motion, moved, rotation
+from topple.geometry.triangulation import triangulate
 
 _SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 

@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
-from topple.choices import MILLIMETRES, UP_AXES
-from topple.errors import ToppleError
+from topple.common.choices import MILLIMETRES, UP_AXES
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
 from topple.files.gltf import read_gltf
 from topple.files.refusals import MAX_DEPTH, cut_off, damaged, needs_extra
 from topple.files.scene import Node, Shape, flatten
-from topple.mesh import Mesh, check_triangle_count
-from topple.polygons import triangulate
-from topple.progress import checkpoint
+from topple.geometry.mesh import Mesh, check_triangle_count
+from topple.geometry.triangulation import triangulate
 
 _LONGEST_SECONDS = 600
 _LIBRARIES = {"STEP": "cascadio", "FBX": "ufbx"}

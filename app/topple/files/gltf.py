@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from topple.arrays import Floats, Ints, compact
 from topple.files.gltf_data import Document, Json
 from topple.files.refusals import MAX_INSTANCES, check_depth, damaged, unsupported
 from topple.files.scene import Node, Shape, built_once, fan_faces, flatten, skinned, strip_faces
-from topple.mesh import Mesh, check_indices
-from topple.space import motion
+from topple.geometry.arrays import Floats, Ints, compact
+from topple.geometry.mesh import Mesh, check_indices
+from topple.geometry.transforms import motion
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 # A required extension with one of these in its name is understood, or has no bearing on the shape.

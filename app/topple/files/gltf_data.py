@@ -10,10 +10,10 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.files.refusals import check_bytes, cut_off, damaged, needs_extra, unsupported
 from topple.files.text import as_utf8, name_from
-from topple.mesh import MAX_TRIANGLES
+from topple.geometry.mesh import MAX_TRIANGLES
 
 Json = dict[str, Any]
 _KINDS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}

@@ -4,9 +4,9 @@ import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from topple.common.progress import checkpoint
 from topple.files.refusals import damaged
 from topple.files.text import as_utf8, name_from
-from topple.progress import checkpoint
 
 _BLOCK = 1 << 19
 

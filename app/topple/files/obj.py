@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints
-from topple.choices import MILLIMETRES, UP_AXES
+from topple.common.choices import MILLIMETRES, UP_AXES
 from topple.files.refusals import cut_off, unsupported
 from topple.files.text import Lines, as_utf8, blocks, name_from, without_comments
-from topple.mesh import Mesh, Part, bad_index, check_coordinates, check_triangle_count
-from topple.polygons import triangulate
+from topple.geometry.arrays import Bools, Floats, Ints
+from topple.geometry.mesh import Mesh, Part, bad_index, check_coordinates, check_triangle_count
+from topple.geometry.triangulation import triangulate
 
 Heading = tuple[str, int]  # A name, and the number of polygons before it.
 _UNIT_WORDS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches": "in", "feet": "ft"}

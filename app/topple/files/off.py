@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from topple.arrays import Floats, expand
 from topple.files.refusals import cut_off, damaged, unsupported
 from topple.files.text import Lines, as_utf8, at_line, blocks, without_comments
-from topple.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
-from topple.polygons import triangulate
+from topple.geometry.arrays import Floats, expand
+from topple.geometry.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
+from topple.geometry.triangulation import triangulate
 
 _GAP = rb"(?:\s|#[^\r\n]*+)*+"
 _HEADER = re.compile(rb"%b(?:[STCN]{0,4}OFF)?%b(\d{1,12})\s+(\d{1,12})[^\r\n]*" % (_GAP, _GAP), re.IGNORECASE)

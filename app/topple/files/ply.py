@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from topple.arrays import Ints, expand
+from topple.common.progress import checkpoint
 from topple.files.refusals import cut_off, damaged
 from topple.files.scene import strip_faces
 from topple.files.text import Lines, as_utf8, blocks, without_comments
-from topple.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
-from topple.polygons import triangulate
-from topple.progress import checkpoint
+from topple.geometry.arrays import Ints, expand
+from topple.geometry.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
+from topple.geometry.triangulation import triangulate
 
 Column = tuple[NDArray[Any], Ints]  # A property's values; for a list, also the length in each row.
 _NAMES = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64"

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from topple.choices import MODEL_SUFFIXES
-from topple.errors import ToppleError
+from topple.common.choices import MODEL_SUFFIXES
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
 from topple.files.refusals import check_bytes, damaged
 from topple.files.text import as_utf8
-from topple.mesh import Mesh
-from topple.progress import checkpoint
+from topple.geometry.mesh import Mesh
 
 # Each reader is imported when it is first needed: suffix -> module and function.
 _READERS = {

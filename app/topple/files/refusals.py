@@ -1,6 +1,6 @@
 """What several readers refuse, in the same words, and the limits that they share."""
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 
 MAX_BYTES = 2 << 30  # Of a file, and of what it unpacks to.
 MAX_DEPTH = 200  # Of nested nodes.

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
 from topple.files.refusals import MAX_INSTANCES, check_bytes, check_depth
-from topple.mesh import Mesh, Part, check_indices, check_triangle_count
-from topple.progress import checkpoint
-from topple.space import moved
+from topple.geometry.arrays import Floats, Ints
+from topple.geometry.mesh import Mesh, Part, check_indices, check_triangle_count
+from topple.geometry.transforms import moved
 
 K = TypeVar("K", bound=Hashable)
 

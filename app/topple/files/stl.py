@@ -6,12 +6,12 @@ from operator import methodcaller
 
 import numpy as np
 
-from topple.arrays import Floats
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.files.refusals import cut_off, damaged
 from topple.files.text import Lines, as_utf8, at_line, blocks, name_from, numbers
-from topple.mesh import Mesh, Part, check_coordinates, check_triangle_count
-from topple.polygons import triangulate
+from topple.geometry.arrays import Floats
+from topple.geometry.mesh import Mesh, Part, check_coordinates, check_triangle_count
+from topple.geometry.triangulation import triangulate
 
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 _HEADER_BYTES = 84

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints
-from topple.errors import ToppleError
-from topple.progress import checkpoint
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Floats, Ints
 
 _BLOCK_BYTES = 1 << 19  # Parsing holds Python's lock, and the window must get a turn.
 _MARKS = (

@@ -12,15 +12,15 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from topple.arrays import Floats, compact
-from topple.choices import MILLIMETRES
+from topple.common.choices import MILLIMETRES
+from topple.common.progress import checkpoint
 from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
 from topple.files.scene import Node, Shape, built_once, flatten
 from topple.files.text import as_utf8, numbers
-from topple.mesh import Mesh, check_triangle_count
-from topple.progress import checkpoint
-from topple.space import motion
+from topple.geometry.arrays import Floats, compact
+from topple.geometry.mesh import Mesh, check_triangle_count
+from topple.geometry.transforms import motion
 
 Key = tuple[str, str]  # A model's path in the archive, and an object's id there.
 _UNITS = {"micron": "um", "millimeter": "mm", "centimeter": "cm", "inch": "in", "foot": "ft", "meter": "m"}

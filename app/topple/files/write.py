@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, joined
-from topple.choices import EXPORT_FORMATS
-from topple.errors import ToppleError
-from topple.progress import checkpoint
-from topple.space import up_frame
+from topple.common.choices import EXPORT_FORMATS
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, joined
+from topple.geometry.transforms import up_frame
 
 Arrays = tuple[Floats, Ints]
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"

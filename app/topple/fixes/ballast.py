@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
-from topple.arrays import Floats, expand, lengths, thinned
-from topple.choices import DENSITIES
-from topple.counting import number
+from topple.analysis.settings import Weight, material_name
+from topple.common.choices import DENSITIES
+from topple.common.number_format import number
+from topple.common.progress import checkpoint
 from topple.fixes.piece import Piece
 from topple.fixes.search import SPARE_DEG, Trial, estimator, find_size, first_good
-from topple.progress import checkpoint
-from topple.settings import Weight, material_name
+from topple.geometry.arrays import Floats, expand, lengths, thinned
 from topple.solid.booleans import union
 from topple.solid.core import inside_spans, surface_discs
 

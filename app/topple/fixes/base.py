@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from manifold3d import Manifold
 
-from topple.arrays import Floats, lengths
 from topple.balance.outline import nearest_edge, outline
-from topple.counting import number
+from topple.common.number_format import number
 from topple.fixes.piece import Piece
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, attempt, find_size
-from topple.space import motion
+from topple.geometry.arrays import Floats, lengths
+from topple.geometry.transforms import motion
 
 STANDARD_DIAMETERS_MM = (25, 32, 40, 50, 60)
 _SIDES = 128

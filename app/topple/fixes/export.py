@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from manifold3d import Manifold
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
+from topple.common.saving import save
 from topple.files.write import check_format, encode
 from topple.fixes.piece import Piece
-from topple.progress import checkpoint
-from topple.saving import save
 from topple.solid.booleans import printable_arrays
 
 

@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from topple.body import core_of
-from topple.checking import side_name
-from topple.counting import number
+from topple.analysis.body import core_of
+from topple.analysis.check import side_name
+from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM
+from topple.common.number_format import number
 from topple.fixes.piece import Piece
 from topple.fixes.search import SPARE_DEG, Trial, attempt, estimator, find_size, first_good
-from topple.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM
-from topple.space import heading
+from topple.geometry.transforms import heading
 
 _SLANTS_DEG = (30, 60, 90)
 _LEVEL_BONUS = 0.8  # A level plane can be set as a height range in any slicer, so it may cost a little more.

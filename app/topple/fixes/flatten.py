@@ -7,17 +7,17 @@ from functools import partial
 
 import numpy as np
 
-from topple.arrays import Floats
-from topple.checking import side_name
-from topple.counting import number
+from topple.analysis.check import side_name
+from topple.common.number_format import number
+from topple.common.progress import checkpoint
 from topple.fixes.piece import Piece
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, find_size, first_good
-from topple.progress import checkpoint
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import heading, motion, rotation
 from topple.solid.booleans import union
 from topple.solid.core import inside_spans
 from topple.solid.edges import ends, find_edges
-from topple.space import heading, motion, rotation
-from topple.surface import coarsened
+from topple.solid.surface import coarsened
 
 _DEEPEST = 0.45  # Of the height.
 _CRUMB = 1e-3  # Of the volume: the tip of a claw that the trim has cut loose goes too.

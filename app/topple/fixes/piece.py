@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 from manifold3d import Manifold
 
-from topple.arrays import Floats, bounds, joined
-from topple.body import Body
-from topple.checking import Check, check_model
-from topple.errors import ToppleError
-from topple.mesh import Mesh, Part
-from topple.model import Model, make_model
-from topple.settings import Material, Settings, Weight, density_of
+from topple.analysis.body import Body
+from topple.analysis.check import Check, check_model
+from topple.analysis.model import Model, make_model
+from topple.analysis.settings import Material, Settings, Weight, density_of
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import Floats, bounds, joined
+from topple.geometry.mesh import Mesh, Part
+from topple.geometry.transforms import motion, moved
 from topple.solid.booleans import printable_arrays, to_manifold, union
-from topple.space import motion, moved
 
 
 @dataclass(frozen=True, eq=False)

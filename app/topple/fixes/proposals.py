@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from topple.choices import METHODS
-from topple.counting import number
-from topple.errors import ToppleError
+from topple.analysis.settings import material_name
+from topple.common.choices import METHODS
+from topple.common.errors import ToppleError
+from topple.common.number_format import number
 from topple.fixes.ballast import Ballast, find_ballast
 from topple.fixes.base import Base, find_base
 from topple.fixes.fill import Fill, find_fill, light_print
 from topple.fixes.flatten import Flatten, find_flatten
 from topple.fixes.piece import Piece
 from topple.fixes.search import MOST_SPARE_DEG, Fix, Trial
-from topple.settings import material_name
 
 KINDS: dict[str, type[Fix]] = {"base": Base, "flatten": Flatten, "ballast": Ballast, "fill": Fill}
 _NO_LESS = {

@@ -7,11 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
-from topple.arrays import Floats
+from topple.analysis.check import Check
 from topple.balance.settle import within_reach
-from topple.checking import Check
+from topple.common.progress import checkpoint
 from topple.fixes.piece import Piece
-from topple.progress import checkpoint
+from topple.geometry.arrays import Floats
 
 SPARE_DEG = 0.3  # Aim this far past the target ...
 _WINDOW_DEG = (0.05, 0.8)  # ... and stop between these.

@@ -6,7 +6,7 @@ whether that disk has moved, and the other bits are a step of the same puzzle wi
 
 from collections.abc import Iterator
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi.rules import Move, check_disks, check_step, third_peg
 
 

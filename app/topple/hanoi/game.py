@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi.rules import Move, after, top_disk, why_illegal
 from topple.hanoi.shortest import distance
 from topple.hanoi.solution import Solution

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from topple.counting import counted
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.common.number_format import counted
 
 MAX_MOVES, MAX_CHARACTERS = 300_000, 30_000_000
 # Names for the left, middle and right peg. The first that fits is used.

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from topple.counting import counted
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.common.number_format import counted
 from topple.hanoi.notation import MAX_CHARACTERS, Entry, Listing
 from topple.hanoi.rules import Move, after, check_step, top_disk, why_illegal
 from topple.hanoi.shortest import distance

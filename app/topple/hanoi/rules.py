@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 
 PEGS = "ABCDEF"
 MAX_DISKS = 1000

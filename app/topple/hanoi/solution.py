@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi import classic
 from topple.hanoi.rules import PEGS, Move, after, check_disks, check_step, is_tower, parse_position
 from topple.hanoi.shortest import shortest_plan

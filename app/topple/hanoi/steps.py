@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi.rules import check_step
 
 _LONGEST_ENTRY = 2000  # Characters; enough for any step of 1,000 disks in binary.

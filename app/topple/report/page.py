@@ -5,10 +5,10 @@ from html import escape
 from pathlib import Path
 
 from topple import __version__
-from topple.assets import RESOURCES
-from topple.result import Outcome
-from topple.settings import Settings
-from topple.words import COLUMNS, all_figures, assumptions, cells, explanation, headline, tally
+from topple.analysis.result import Outcome
+from topple.analysis.settings import Settings
+from topple.common.assets import RESOURCES
+from topple.report.sentences import COLUMNS, all_figures, assumptions, cells, explanation, headline, tally
 
 
 def report_page(outcomes: Sequence[Outcome], settings: Settings, remarks: Sequence[str] = ()) -> bytes:

@@ -6,13 +6,13 @@ from html import escape
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, bounds
+from topple.analysis.check import Check
 from topple.balance.tilt import AZIMUTHS_DEG
-from topple.checking import Check
+from topple.geometry.arrays import Floats, Ints, bounds
+from topple.geometry.transforms import moved
 from topple.report.render import camera, render
-from topple.space import moved
-from topple.surface import coarsened
-from topple.words import margin_in_words
+from topple.report.sentences import margin_in_words
+from topple.solid.surface import coarsened
 
 _PIXELS = 260
 _MOST_TRIANGLES = 150_000

@@ -6,10 +6,10 @@ import zlib
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, bounds
+from topple.geometry.arrays import Floats, Ints, bounds
+from topple.geometry.transforms import heading, unit_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import cast_grid
-from topple.space import heading, unit_rows
 
 _FINER = 2  # Rays a pixel, each way.
 _CLAY = np.array([0.886, 0.827, 0.753]) ** 2

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from topple.result import Outcome
+from topple.analysis.result import Outcome
 
 _KEYS = ("verdict", "tip_angle_deg", "settle_angle_deg", "mass_g", "volume", "units", "up", "push_force_n")
 _KEYS_AFTER = ("falls_towards", "confidence", "too_close_to_call")

@@ -9,8 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, components
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import Bools, Floats, Ints, components
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
 from topple.solid.shells import wind

@@ -6,9 +6,9 @@ from itertools import groupby
 import numpy as np
 from manifold3d import Error, Manifold, Mesh64, OpType
 
-from topple.arrays import Floats, Ints, compact, sort_with_order, totals
-from topple.errors import ToppleError
-from topple.progress import checkpoint
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, compact, sort_with_order, totals
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
 from topple.solid.repair import NO_THICKNESS

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, bounds, compact, components, diagonal
-from topple.counting import counted
-from topple.errors import ToppleError
-from topple.progress import checkpoint
+from topple.common.errors import ToppleError
+from topple.common.number_format import counted
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, bounds, compact, components, diagonal
 from topple.solid.overlap import Overlap, measure_overlap
 from topple.solid.prisms import centre_of, moments
 from topple.solid.repair import Repair

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, components, lengths, run_starts, sum_by
-from topple.polygons import triangulate
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, components, lengths, run_starts, sum_by
+from topple.geometry.transforms import unit_rows
+from topple.geometry.triangulation import triangulate
 from topple.solid.edges import ends
 from topple.solid.prisms import area_vectors
 from topple.solid.shells import seams
-from topple.space import unit_rows
 
 _MOST_RECUT = 2000  # Folded fans have the right volume; they are recut only to export and show well.
 

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats, expand, lengths
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, expand, lengths
+from topple.geometry.transforms import unit_rows
 from topple.solid.neighbours import nearest
 from topple.solid.overlap import TOUCHING
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import SKEW, Spans, cast
 from topple.solid.solid import Solid
-from topple.space import unit_rows
 
 _DISC_HITS, _GRID_HITS = 50_000, 16_000
 _STEP_CELLS, _FEWEST_STEPS = 3, 4

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, components, lengths, sum_by
+from topple.geometry.arrays import Floats, Ints, components, lengths, sum_by
 from topple.solid.edges import Edges, ends, find_edges
 from topple.solid.neighbours import nearest
 from topple.solid.weld import proper

@@ -6,7 +6,7 @@ repeats are judged a connected patch at a time, by what dropping them does to th
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, components, run_starts
+from topple.geometry.arrays import Bools, Floats, Ints, components, run_starts
 from topple.solid.edges import Edges, ends, find_edges
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Bools, Ints, run_starts, sort_with_order
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Ints, run_starts, sort_with_order
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints
 
 _BLOCK = 1 << 14
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, expand, sort_with_order
+from topple.geometry.arrays import Bools, Floats, Ints, expand, sort_with_order
 from topple.solid.rays import crossings
 
 _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48

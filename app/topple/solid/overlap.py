@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, components
+from topple.geometry.arrays import Floats, Ints, components
+from topple.geometry.transforms import unit_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import Hits, cast
-from topple.space import unit_rows
 
 TOUCHING = 1e-6  # Of the model's size: surfaces this close are one, but for the rounding in a file.
 _FIRST_HITS, _FINE_HITS, _MOST_HITS = 5000, 60_000, 1_500_000

@@ -16,8 +16,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints
 
 _BLOCK = 8192  # Triangles at a time, so that the temporaries stay in the processor's cache.
 # Integrating z^k from the plane up to the triangle gives z^(k + 1) / (k + 1).

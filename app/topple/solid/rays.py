@@ -12,10 +12,10 @@ from functools import cached_property
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, expand, lengths, thinned
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Floats, Ints, expand, lengths, thinned
+from topple.geometry.transforms import rotation
 from topple.solid.prisms import area_vectors, point_moments
-from topple.space import rotation
 
 # Rows: across the rays, across the rows, along the rays. Skew to the planes and diagonals that designs have.
 SKEW = rotation(np.array([0.6137, 0.7411, 0.2722]) / math.hypot(0.6137, 0.7411, 0.2722), 0.9913)

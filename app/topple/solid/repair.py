@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, lengths, sum_by, thinned, totals
-from topple.counting import counted
-from topple.errors import ToppleError
-from topple.progress import checkpoint
+from topple.common.errors import ToppleError
+from topple.common.number_format import counted
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Floats, Ints, lengths, sum_by, thinned, totals
+from topple.geometry.transforms import unit_rows
 from topple.solid.caps import Caps, cap
 from topple.solid.cracks import weld_cracks
 from topple.solid.duplicates import find_surplus
@@ -17,7 +18,6 @@ from topple.solid.prisms import areas_and_volumes, point_moments
 from topple.solid.rays import winding_at
 from topple.solid.shells import join_patches, unmatched_sides, wind
 from topple.solid.solid import Doubt, Finding
-from topple.space import unit_rows
 
 _MOST_SHOWN = 100_000  # Triangles in a finding.
 NO_THICKNESS = 1e-6  # Of a shell's width.

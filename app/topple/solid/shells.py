@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, components, lengths, run_starts, sort_with_order
+from topple.geometry.arrays import Bools, Floats, Ints, components, lengths, run_starts, sort_with_order
 from topple.solid.edges import Edges, edge_keys, ends
 from topple.solid.neighbours import nearest
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, bounds
+from topple.geometry.arrays import Floats, Ints, bounds
 
 Confidence = Literal["exact", "repaired", "uncertain"]
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topple.arrays import Bools, Floats, Ints, compact, run_starts
-from topple.progress import checkpoint
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Floats, Ints, compact, run_starts
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio: odd, and spreads bits well.
 _BLOCK = 1 << 15

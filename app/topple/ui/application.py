@@ -13,7 +13,7 @@ from types import TracebackType
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from topple.settings import Settings
+from topple.analysis.settings import Settings
 from topple.ui.preferences import Preferences, own_folder
 from topple.ui.theme import icon
 from topple.ui.viewport.support import request_opengl

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QStandardPaths
 
-from topple.errors import ToppleError
-from topple.saving import save
+from topple.common.errors import ToppleError
+from topple.common.saving import save
 
 T = TypeVar("T")
 

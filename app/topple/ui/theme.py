@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, 
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from topple.assets import RESOURCES
+from topple.common.assets import RESOURCES
 
 THEMES = ("system", "light", "dark")
 

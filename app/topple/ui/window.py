@@ -9,9 +9,9 @@ from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
-from topple.assets import RESOURCES
-from topple.choices import LIST_SUFFIXES, MODEL_SUFFIXES, STUDY_SUFFIX
-from topple.settings import Settings
+from topple.analysis.settings import Settings
+from topple.common.assets import RESOURCES
+from topple.common.choices import LIST_SUFFIXES, MODEL_SUFFIXES, STUDY_SUFFIX
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.tab import HanoiTab
 from topple.ui.help import show_about, show_shortcuts

@@ -5,8 +5,8 @@ import time
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from topple.counting import counted
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.common.number_format import counted
 from topple.hanoi.game import Game
 from topple.hanoi.rules import Move, is_tower, top_disk
 from topple.ui.preferences import Preferences

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi.rules import PEGS, is_tower, parse_position
 from topple.hanoi.solution import Solution, solve
 from topple.ui.theme import code_font

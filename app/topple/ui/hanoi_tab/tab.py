@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
-from topple.choices import LIST_SUFFIXES
-from topple.counting import counted
-from topple.errors import ToppleError
+from topple.common.choices import LIST_SUFFIXES
+from topple.common.errors import ToppleError
+from topple.common.number_format import counted
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.notation import read_moves
 from topple.hanoi.review import Review, guess_disks, read_text, review

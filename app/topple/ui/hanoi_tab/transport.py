@@ -6,7 +6,7 @@ from fractions import Fraction
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 from topple.hanoi.steps import duration, parse_step
 from topple.ui.hanoi_tab.slider import StepSlider
 from topple.ui.widgets.inputs import Choice

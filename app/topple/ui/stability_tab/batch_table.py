@@ -8,13 +8,13 @@ from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
-from topple.batch import check_file, core_count, find_models, run_all
-from topple.result import Outcome
-from topple.settings import Settings
+from topple.analysis.result import Outcome
+from topple.analysis.settings import Settings
+from topple.report.sentences import COLUMNS, cells, tally, tone
+from topple.studies.batch import check_file, core_count, find_models, run_all
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import IconButton, button, column, described, label, plain_tip, row, with_role
 from topple.ui.widgets.worker import Worker
-from topple.words import COLUMNS, cells, tally, tone
 
 _SORT, _INDEX = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 

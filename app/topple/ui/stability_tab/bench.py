@@ -8,12 +8,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from topple.arrays import Floats
-from topple.body import sizing
-from topple.errors import ToppleError
-from topple.settings import Settings, Weight
-from topple.space import turn_angles, turn_matrix
-from topple.study import Step, Study
+from topple.analysis.body import sizing
+from topple.analysis.settings import Settings, Weight
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import turn_angles, turn_matrix
+from topple.studies.study import Step, Study
 from topple.ui.stability_tab.state import State, work_out
 from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.worker import Worker

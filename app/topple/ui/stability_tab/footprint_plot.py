@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
-from topple.arrays import bounds, thinned
-from topple.checking import Check
+from topple.analysis.check import Check
+from topple.geometry.arrays import bounds, thinned
+from topple.report.sentences import margin_in_words
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.layout import column, described, label
-from topple.words import margin_in_words
 
 
 class FootprintPlot(QWidget):

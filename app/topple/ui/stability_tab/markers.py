@@ -4,15 +4,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from topple.arrays import Floats, thinned
-from topple.body import Body
-from topple.checking import Check
+from topple.analysis.body import Body
+from topple.analysis.check import Check
+from topple.geometry.arrays import Floats, thinned
+from topple.geometry.transforms import heading, moved
+from topple.report.sentences import mass
 from topple.solid.prisms import centre_of
-from topple.space import heading, moved
 from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project
 from topple.ui.widgets.drawing import Colour, arrow_head, dot, pen, rounded, write
-from topple.words import mass
 
 _MOST_CONTACTS = 60
 

@@ -9,11 +9,11 @@ from PySide6.QtCore import QEasingCurve, QEvent, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from topple.arrays import Floats, thinned
-from topple.choices import MILLIMETRES, UP_AXES
+from topple.common.choices import MILLIMETRES, UP_AXES
+from topple.geometry.arrays import Floats, thinned
+from topple.geometry.transforms import moved, rotation
 from topple.solid.solid import Finding
-from topple.space import moved, rotation
-from topple.surface import Surface, flat_surface
+from topple.solid.surface import Surface, flat_surface
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.scenes import Scene, standing, with_ghost

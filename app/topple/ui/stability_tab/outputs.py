@@ -7,16 +7,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from topple.assets import RESOURCES
-from topple.batch import check_file, copy_standing, core_count, run_all
-from topple.checking import check_model
-from topple.choices import EXPORT_FORMATS, STUDY_SUFFIX
-from topple.errors import ToppleError
-from topple.progress import checkpoint
-from topple.result import Outcome
-from topple.saving import save
-from topple.settings import Settings
-from topple.study import save_study
+from topple.analysis.check import check_model
+from topple.analysis.result import Outcome
+from topple.analysis.settings import Settings
+from topple.common.assets import RESOURCES
+from topple.common.choices import EXPORT_FORMATS, STUDY_SUFFIX
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
+from topple.common.saving import save
+from topple.studies.batch import check_file, copy_standing, core_count, run_all
+from topple.studies.study import save_study
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.state import State

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
+from topple.report.sentences import brief_assumptions, key_figures, odd_size
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.footprint_plot import FootprintPlot
 from topple.ui.stability_tab.model_view import ModelView
@@ -20,7 +21,6 @@ from topple.ui.stability_tab.sections.weights import WeightSection
 from topple.ui.stability_tab.verdict import FindingList, VerdictCard
 from topple.ui.widgets.layout import button, column, frame, label, plain_tip, with_role
 from topple.ui.widgets.section import Figures
-from topple.words import brief_assumptions, key_figures, odd_size
 
 _WIDTH, _MARGIN = 384, 14
 

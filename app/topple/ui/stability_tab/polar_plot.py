@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from topple.analysis.check import Check
 from topple.balance.tilt import AZIMUTHS_DEG
-from topple.checking import Check
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.drawing import LEFT, dot, pen, write
 from topple.ui.widgets.layout import described

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from topple.arrays import Floats
 from topple.balance.toppling import roll_on_slope
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import heading, motion, moved, turn_about
 from topple.solid.prisms import prism_terms
-from topple.space import heading, motion, moved, turn_about
-from topple.surface import flat_surface
+from topple.solid.surface import flat_surface
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.state import State
 from topple.ui.theme import theme

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.arrays import Floats
-from topple.body import Body, make_body
-from topple.checking import Check, check_model
-from topple.mesh import Mesh
-from topple.model import chosen_parts, load_mesh, make_model
-from topple.progress import checkpoint
-from topple.settings import Settings
-from topple.space import motion
-from topple.study import Study, replay
+from topple.analysis.body import Body, make_body
+from topple.analysis.check import Check, check_model
+from topple.analysis.model import chosen_parts, load_mesh, make_model
+from topple.analysis.settings import Settings
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats
+from topple.geometry.mesh import Mesh
+from topple.geometry.transforms import motion
+from topple.studies.study import Study, replay
 from topple.ui.viewport.stage import Picture, make_picture
 from topple.ui.viewport.support import Support
 

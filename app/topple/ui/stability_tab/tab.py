@@ -9,10 +9,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from topple.choices import STUDY_SUFFIX
-from topple.errors import ToppleError
-from topple.settings import Settings
-from topple.study import Study, load_study
+from topple.analysis.settings import Settings
+from topple.common.choices import STUDY_SUFFIX
+from topple.common.errors import ToppleError
+from topple.studies.study import Study, load_study
 from topple.ui.commands import Command, Tab
 from topple.ui.preferences import Preferences
 from topple.ui.stability_tab.batch_table import BatchTable

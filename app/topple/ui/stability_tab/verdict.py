@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from topple.result import Result
+from topple.analysis.result import Result
+from topple.report.sentences import explanation, headline, tone
 from topple.solid.solid import Finding
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
-from topple.words import explanation, headline, tone
 
 
 class VerdictCard(QWidget):

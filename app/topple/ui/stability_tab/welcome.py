@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from topple.assets import RESOURCES
-from topple.choices import MODEL_SUFFIXES
+from topple.common.assets import RESOURCES
+from topple.common.choices import MODEL_SUFFIXES
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
 SAMPLES = {

@@ -10,10 +10,10 @@ from OpenGL.GL import shaders
 from pyqtgraph.opengl.GLGraphicsItem import GLGraphicsItem
 from PySide6.QtGui import QColor
 
-from topple.arrays import Floats
-from topple.assets import RESOURCES
-from topple.space import moved
-from topple.surface import Surface, flat_surface
+from topple.common.assets import RESOURCES
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import moved
+from topple.solid.surface import Surface, flat_surface
 from topple.ui.theme import theme
 from topple.ui.viewport.shadow import SIZE, cast_shadow
 from topple.ui.viewport.stage import Layer, Stage

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from topple.arrays import Floats
+from topple.geometry.arrays import Floats
 
 SIZE = 192
 _LAYERS = (

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from topple.arrays import Floats
+from topple.geometry.arrays import Floats
 from topple.solid.solid import Solid
-from topple.surface import Surface, make_surface, scatter
+from topple.solid.surface import Surface, make_surface, scatter
 from topple.ui.viewport.support import Support
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.

@@ -12,9 +12,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectFormat
 from PySide6.QtWidgets import QWidget
 
-from topple.arrays import Floats, bounds
-from topple.space import moved
-from topple.surface import first_hit, flat_surface
+from topple.geometry.arrays import Floats, bounds
+from topple.geometry.transforms import moved
+from topple.solid.surface import first_hit, flat_surface
 from topple.ui.theme import theme
 from topple.ui.viewport.item import StageItem
 from topple.ui.viewport.stage import Layer, Picture, Stage

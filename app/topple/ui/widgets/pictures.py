@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from topple.errors import ToppleError
-from topple.saving import save
+from topple.common.errors import ToppleError
+from topple.common.saving import save
 
 
 def save_picture(widget: QWidget, path: Path, inputs: Iterable[Path] = ()) -> None:

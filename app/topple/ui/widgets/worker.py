@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from topple.errors import ToppleError
-from topple.progress import Cancelled, listening
+from topple.common.errors import ToppleError
+from topple.common.progress import Cancelled, listening
 
 T = TypeVar("T")
 _QUIET_MS = 150  # Work that ends sooner shows no progress.

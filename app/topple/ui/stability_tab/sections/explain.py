@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from topple.counting import number
-from topple.space import moved
+from topple.common.number_format import number
+from topple.geometry.transforms import moved
+from topple.report.sentences import point
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.scenes import Prisms
@@ -15,7 +16,6 @@ from topple.ui.stability_tab.sections.base import BenchSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row
 from topple.ui.widgets.section import Figures
-from topple.words import point
 
 _MOST_FACES = 2000
 _METHOD = (

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
-from topple.choices import DENSITIES
-from topple.study import Step
+from topple.common.choices import DENSITIES
+from topple.studies.study import Step
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.choices import METHODS
+from topple.common.choices import METHODS
+from topple.common.progress import one_stage
 from topple.fixes.ballast import Ballast
 from topple.fixes.piece import make_piece
 from topple.fixes.proposals import Proposal, propose
-from topple.progress import one_stage
+from topple.geometry.transforms import motion
 from topple.solid.booleans import to_arrays
-from topple.space import motion
-from topple.surface import make_surface
+from topple.solid.surface import make_surface
 from topple.ui.stability_tab.scenes import ADDS, Scene, standing
 from topple.ui.stability_tab.state import State
 from topple.ui.viewport.stage import Layer, make_picture

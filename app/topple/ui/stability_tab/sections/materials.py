@@ -5,10 +5,11 @@ from collections.abc import Callable
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from topple.choices import DENSITIES
-from topple.counting import number
-from topple.result import Result
-from topple.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Material, density_of
+from topple.analysis.result import Result
+from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Material, density_of
+from topple.common.choices import DENSITIES
+from topple.common.number_format import number
+from topple.report.sentences import inertia_in_words
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection
@@ -16,7 +17,6 @@ from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Choice, Number, Switch
 from topple.ui.widgets.layout import button, column, form, frame, label, row
 from topple.ui.widgets.section import Figures
-from topple.words import inertia_in_words
 
 _BUILDS = {"solid": "Solid", "printed": "Printed", "hollow": "Hollow"}
 _CUSTOM = "Custom"

@@ -3,8 +3,9 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from topple.mesh import Mesh
-from topple.settings import Material
+from topple.analysis.settings import Material
+from topple.geometry.mesh import Mesh
+from topple.report.sentences import size_in_words
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection
@@ -13,7 +14,6 @@ from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 from topple.ui.widgets.section import Figures
-from topple.words import size_in_words
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from topple.arrays import Floats
+from topple.analysis.check import poses_of
 from topple.balance.poses import Pose
-from topple.checking import poses_of
-from topple.space import putting_down, turn_angles, up_frame
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import putting_down, turn_angles, up_frame
+from topple.report.sentences import percent
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import button, described, form, label, row
-from topple.words import percent
 
 
 class PoseSection(BenchSection):

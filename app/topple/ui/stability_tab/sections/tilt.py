@@ -5,7 +5,8 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from topple.checking import side_name
+from topple.analysis.check import side_name
+from topple.report.sentences import push_figures
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.polar_plot import PolarPlot
@@ -15,7 +16,6 @@ from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Choice, Number, Switch
 from topple.ui.widgets.layout import column, described, form, frame, label, row
 from topple.ui.widgets.section import Figures
-from topple.words import push_figures
 
 _PRESETS = {"5": "5° shelf", "10": "10° appliance", "15": "15°"}
 _SIDES = {float(azimuth): side_name(azimuth).capitalize() for azimuth in range(0, 360, 45)}

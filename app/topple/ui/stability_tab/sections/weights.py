@@ -5,15 +5,15 @@ import math
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
-from topple.arrays import Floats
-from topple.settings import Weight
+from topple.analysis.settings import Weight
+from topple.geometry.arrays import Floats
+from topple.report.sentences import mass, point
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import button, column, described, form, frame, row
-from topple.words import mass, point
 
 _FIRST_GRAMS = 10.0
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.arrays import (
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import (
     Floats,
     Ints,
     bounds,
@@ -17,11 +18,10 @@ from topple.arrays import (
     sum_by,
     thinned,
 )
-from topple.progress import checkpoint
+from topple.geometry.transforms import unit_rows
 from topple.solid.edges import find_edges
 from topple.solid.prisms import area_vectors
 from topple.solid.weld import proper
-from topple.space import unit_rows
 
 _CREASE_COSINE = math.cos(math.radians(33))  # Faces that meet more sharply are not shaded across.
 _BLOCK = 1 << 16

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
-from topple.choices import MILLIMETRES
-from topple.errors import ToppleError
-from topple.model import Model
-from topple.settings import Settings, density_of
+from topple.analysis.model import Model
+from topple.analysis.settings import Settings, density_of
+from topple.common.choices import MILLIMETRES
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import Floats, Ints
+from topple.geometry.transforms import motion, turn_matrix, up_frame
 from topple.solid.core import Core
 from topple.solid.prisms import centre_of, point_moments
 from topple.solid.solid import Solid
-from topple.space import motion, turn_matrix, up_frame
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
-from topple.choices import DENSITIES, MILLIMETRES, UP_AXES
-from topple.errors import ToppleError
+from topple.common.choices import DENSITIES, MILLIMETRES, UP_AXES
+from topple.common.errors import ToppleError
 
 Material = str | float  # A name, or a density in g/cm³.
 USUAL_WALL_MM, USUAL_INFILL_PERCENT = 0.9, 15.0  # What slicers start with.

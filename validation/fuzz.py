@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["topple"]):
     from topple.files.read import parse_mesh
     from topple.hanoi.notation import read_moves
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 SEEDS = [*import_module("model_files").seeds(), ("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B")]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from topple.assets import RESOURCES
+from topple.common.assets import RESOURCES
 from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
 from topple.ui.window import Window

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from topple.choices import MILLIMETRES
+from topple.common.choices import MILLIMETRES
 
 Vector = list[float]
 

@@ -13,7 +13,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 import topple
-from topple.assets import RESOURCES
+from topple.common.assets import RESOURCES
 
 G, STEP_SECONDS, LEAN_LIMIT_DEG = 9.81, 0.001, 10
 RANDOM_BODIES, DROPS = 35, 400

@@ -2,7 +2,7 @@
 
 import os
 
-from topple.result import Outcome
+from topple.analysis.result import Outcome
 
 
 def die_on_bad(file):

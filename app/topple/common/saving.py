@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
 
 
 def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topple.arrays import Floats, lengths
+from topple.geometry.arrays import Floats, lengths
 
 # Rows are the world's x, y and z in the file's axes. A y-up file faces +z, as glTF prescribes.
 _UP_FRAMES = {

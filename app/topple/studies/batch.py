@@ -8,13 +8,13 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topple.choices import MODEL_SUFFIXES
-from topple.counting import counted
-from topple.errors import ToppleError, in_words
-from topple.progress import checkpoint
-from topple.result import Outcome
-from topple.saving import save
-from topple.settings import Settings
+from topple.analysis.result import Outcome
+from topple.analysis.settings import Settings
+from topple.common.choices import MODEL_SUFFIXES
+from topple.common.errors import ToppleError, in_words
+from topple.common.number_format import counted
+from topple.common.progress import checkpoint
+from topple.common.saving import save
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -38,8 +38,8 @@ def find_models(names: Iterable[str]) -> list[str]:
 
 
 def check_file(file: str, settings: Settings, with_pictures: bool = False) -> Outcome:
-    from topple.checking import check_model
-    from topple.model import open_model
+    from topple.analysis.check import check_model
+    from topple.analysis.model import open_model
 
     try:
         check = check_model(open_model(file, settings), settings)

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
+from topple.analysis.settings import Settings
 from topple.balance.hull import hull_corners, load_in_background
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
 from topple.files.read import read_mesh
-from topple.mesh import Mesh
-from topple.progress import checkpoint
-from topple.settings import Settings
+from topple.geometry.arrays import Floats, Ints
+from topple.geometry.mesh import Mesh
 from topple.solid.build import solidify
 from topple.solid.core import Core, find_core
 from topple.solid.solid import Finding, Solid

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.arrays import Floats, Ints
-from topple.errors import ToppleError
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import Floats, Ints
 
 MAX_TRIANGLES = 30_000_000
 _LARGEST_COORDINATE = 1e30  # Inertia takes the fifth power, which must stay finite.

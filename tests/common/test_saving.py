@@ -3,7 +3,7 @@ import os
 import pytest
 
 from topple import ToppleError
-from topple.saving import save
+from topple.common.saving import save
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from topple.body import Body
-from topple.counting import counted, number
-from topple.result import Result
-from topple.settings import Settings
+from topple.analysis.body import Body
+from topple.analysis.result import Result
+from topple.analysis.settings import Settings
+from topple.common.number_format import counted, number
 
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
 _HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from topple.arrays import Floats, Ints, expand
-from topple.progress import checkpoint
-from topple.space import level_axes
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, expand
+from topple.geometry.transforms import level_axes
 
 _BLOCK = 1 << 16
 

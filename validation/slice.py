@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import topple
-from topple.assets import RESOURCES
+from topple.common.assets import RESOURCES
 
 # Three perimeters of 0.45 mm overlap into a wall of 1.25 mm, and six layers make 1.2 mm.
 WALL_MM, INFILL_PERCENT = 1.25, 10

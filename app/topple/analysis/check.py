@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from topple.arrays import Floats
+from topple.analysis.body import Body, make_body
+from topple.analysis.model import Model
+from topple.analysis.result import Result
+from topple.analysis.settings import Settings
 from topple.balance.hull import hull_corners
 from topple.balance.poses import Pose, find_poses
 from topple.balance.stability import Stability, judge
 from topple.balance.toppling import barrier
-from topple.body import Body, make_body
-from topple.model import Model
-from topple.progress import checkpoint
-from topple.result import Result
-from topple.settings import Settings
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats
+from topple.geometry.transforms import heading
 from topple.solid.prisms import centre_of, inertia_of
 from topple.solid.solid import Finding
-from topple.space import heading
 
 GRAVITY = 9.80665
 _SIDES = ("right", "back right", "back", "back left", "left", "front left", "front", "front right")

@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topple.body import make_body
-from topple.errors import ToppleError
+from topple.analysis.body import make_body
+from topple.analysis.model import make_model
+from topple.analysis.settings import Settings
+from topple.common.errors import ToppleError
+from topple.common.saving import save
 from topple.files.text import as_utf8
-from topple.mesh import Mesh
-from topple.model import make_model
-from topple.saving import save
-from topple.settings import Settings
+from topple.geometry.mesh import Mesh
 
 if TYPE_CHECKING:
     from topple.fixes.search import Fix

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from topple.arrays import components, sort_with_order
+from topple.geometry.arrays import components, sort_with_order
 
 
 @given(st.integers(0, 999), st.integers(0, 400))

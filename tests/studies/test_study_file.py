@@ -5,10 +5,10 @@ import pytest
 
 from shapes import ball, leaning, write
 from topple import ToppleError
-from topple.checking import check_model
-from topple.model import load_mesh, make_model
-from topple.settings import Settings
-from topple.study import load_study, replay, save_study
+from topple.analysis.check import check_model
+from topple.analysis.model import load_mesh, make_model
+from topple.analysis.settings import Settings
+from topple.studies.study import load_study, replay, save_study
 
 # As version 1 wrote it. Every later release must open this, and get the same model.
 VERSION_1 = """{"format": "topple-study", "version": 1,

@@ -1,0 +1,1 @@
+"""What every layer may use: errors, progress, saving, number formats and assets. Nothing here loads numpy."""

@@ -1,0 +1,1 @@
+"""Triangle meshes as they are given, and the array and matrix functions that work on them."""
