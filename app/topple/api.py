@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from topple.analysis.body import make_body
-from topple.analysis.check import check_model, poses_of
+from topple.analysis.check import check_model, resting_poses
 from topple.analysis.model import Model, make_model, open_model
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
@@ -19,7 +19,7 @@ from topple.geometry.arrays import Floats, Ints
 from topple.geometry.mesh import Mesh, check_coordinates
 from topple.solid.adjacency import recover_faces
 from topple.solid.build import solidify
-from topple.solid.prisms import centre_of, inertia_of
+from topple.solid.prisms import centre_of_mass, inertia_tensor
 
 __all__ = [
     "Fixed",
@@ -72,7 +72,7 @@ def check(model: Source, **options: Any) -> Result:
 def poses(model: Source, **options: Any) -> list[Pose]:
     """Every way that it can rest, likeliest first. The arguments are those of `check`."""
     settings = Settings(**options)
-    return poses_of(make_body(_model_from(model, settings), settings))
+    return resting_poses(make_body(_model_from(model, settings), settings))
 
 
 def fix(
@@ -85,21 +85,21 @@ def fix(
     **options: Any,
 ) -> Fixed:
     """The least base, flatten, ballast or fill that makes it stand. If it does, it is written to `output`."""
+    from topple.fixes.editable import make_editable
     from topple.fixes.export import export
-    from topple.fixes.piece import make_piece
     from topple.fixes.proposals import propose
 
     settings = Settings(**options)
     body = make_body(_model_from(model, settings), settings)
-    proposal = propose(method, make_piece(body), standard_base, ballast)
+    proposal = propose(method, make_editable(body), standard_base, ballast)
     if output is not None and proposal.reaches:
-        export(proposal.piece, Path(output), [Path(body.model.file)] if body.model.file else [])
-    mesh = proposal.piece.model.mesh
+        export(proposal.editable, Path(output), [Path(body.model.file)] if body.model.file else [])
+    mesh = proposal.editable.model.mesh
     return Fixed(
         reached=proposal.reaches,
         description=proposal.words,
         added_g=proposal.added_grams,
-        result=proposal.piece.check.result,
+        result=proposal.editable.check.result,
         vertices=mesh.vertices,
         faces=mesh.faces,
     )
@@ -112,8 +112,8 @@ def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:
     return MassProperties(
         volume=solid.volume,
         area=solid.area,
-        center_of_mass=solid.origin + centre_of(solid.moments),
-        inertia=inertia_of(solid.moments),
+        center_of_mass=solid.origin + centre_of_mass(solid.moments),
+        inertia=inertia_tensor(solid.moments),
         confidence=solid.confidence,
         warnings=[finding.text for finding in solid.findings],
     )

@@ -8,9 +8,9 @@ from scipy.spatial import ConvexHull
 import topple
 from shapes import BOX_TIP_DEG, arrays, ball, box, leaning, pebble, turned
 from topple.balance import settle
-from topple.balance.outline import outline
-from topple.balance.stability import judge
-from topple.geometry.transforms import moved
+from topple.balance.polygons import convex_hull_2d
+from topple.balance.stability import judge_stability
+from topple.geometry.transforms import transform_points
 
 
 def centred(mesh):
@@ -72,20 +72,22 @@ def test_any_axis_can_be_up(up, tip):
 @given(st.integers(0, 9999))
 def test_settling_ends_on_a_facet_under_the_centre_and_never_climbs(seed):
     points = centred(pebble(seed))
-    stability = judge(points, np.eye(3), 5, 0)
+    stability = judge_stability(points, np.eye(3), 5, 0)
     hull, down = ConvexHull(points), -stability.end_frame[2]
     facet = (hull.equations[:, :3] @ down).argmax()
     assert hull.equations[facet, :3] == pytest.approx(down, abs=1e-8)
     assert (np.linalg.solve(points[hull.simplices[facet]].T, down) > 0).all()
     placements = [stability.placement(share) for share in np.linspace(0, 1, 25)]
     assert (np.diff([placement[2, 3] for placement in placements]) < 1e-9).all()
-    assert [moved(placement, points)[:, 2].min() for placement in placements] == pytest.approx([0] * 25, abs=1e-7)
+    assert [transform_points(placement, points)[:, 2].min() for placement in placements] == pytest.approx(
+        [0] * 25, abs=1e-7
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_tip_angle_agrees_with_brute_force(seed):
     points = centred(pebble(seed, 200))
-    stability = judge(points, judge(points, np.eye(3), 5, 10).end_frame, 5, 10)
+    stability = judge_stability(points, judge_stability(points, np.eye(3), 5, 10).end_frame, 5, 10)
     x, y, z = (points @ stability.end_frame.T).T
     rocks = np.radians(np.linspace(0.001, 10, 400))
 
@@ -100,13 +102,13 @@ def test_the_tip_angle_agrees_with_brute_force(seed):
 
 def test_rolling_in_stages_gives_the_same_rest(monkeypatch):
     points = turned(ball(subdivisions=5), "xy", (5, 9))[0] * [1, 1.2, 1.4] + [1, 0.5, -2]
-    staged = judge(points, np.eye(3), 5, 10)
+    staged = judge_stability(points, np.eye(3), 5, 10)
     monkeypatch.setattr(settle, "_MANY_POINTS", 10**9)
     assert staged.settle_angle_deg > 30
-    assert staged.end_frame == pytest.approx(judge(points, np.eye(3), 5, 10).end_frame, abs=1e-6)
+    assert staged.end_frame == pytest.approx(judge_stability(points, np.eye(3), 5, 10).end_frame, abs=1e-6)
 
 
 @given(st.integers(0, 999), st.sampled_from([5, 60, 3000]))
 def test_outlines_agree_with_qhull(seed, count):
     points = np.random.default_rng(seed).normal(size=(count, 2))
-    assert sorted(outline(points)) == sorted(ConvexHull(points).vertices)
+    assert sorted(convex_hull_2d(points)) == sorted(ConvexHull(points).vertices)

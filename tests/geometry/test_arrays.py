@@ -2,17 +2,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import coo_array, csgraph
 
-from topple.geometry.arrays import components, sort_with_order
+from topple.geometry.arrays import connected_components, sort_with_order
 
 
 @given(st.integers(0, 999), st.integers(0, 400))
 def test_components_agree_with_scipy(seed, links):
     one, other = np.random.default_rng(seed).integers(0, 300, (2, links))
-    count, theirs = connected_components(coo_array((np.ones(links), (one, other)), shape=(300, 300)))
-    ours = components(300, one, other)
+    count, theirs = csgraph.connected_components(coo_array((np.ones(links), (one, other)), shape=(300, 300)))
+    ours = connected_components(300, one, other)
     assert ours.max() + 1 == count == len(set(zip(ours, theirs, strict=True)))
 
 

@@ -113,7 +113,7 @@ def test_slow_work_shows_progress_and_can_be_cancelled(qtbot, tab, tmp_path, mon
         finally:
             stopped.set()
 
-    monkeypatch.setattr(state, "make_picture", endless)
+    monkeypatch.setattr(state, "make_display_mesh", endless)
     drop(tab.window(), write(tmp_path / "box.stl", box()))
     qtbot.waitUntil(tab.progress.isVisible)
     click(tab.progress.cancel)

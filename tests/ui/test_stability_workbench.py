@@ -58,7 +58,7 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     fix = tab.panel.fix
     assert [fix.list.item(row).text().split(":")[0] for row in range(4)] == ["Base", "Flatten", "Ballast", "Fill"]
     click_row(fix.list, 1)
-    assert tab.view.viewport.item.stage.picture is fix.options[1].preview.stage.picture
+    assert tab.view.viewport.item.stage.display is fix.options[1].preview.stage.display
     press(Key.Key_E, CTRL)
     assert "only a preview" in tab.banner.message.text()
     click(fix.apply)

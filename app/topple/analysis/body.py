@@ -10,9 +10,9 @@ from topple.analysis.settings import Settings, density_of
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
-from topple.geometry.transforms import motion, turn_matrix, up_frame
+from topple.geometry.transforms import affine_matrix, turn_matrix, up_frame
 from topple.solid.core import Core
-from topple.solid.prisms import centre_of, point_moments
+from topple.solid.prisms import centre_of_mass, point_moments
 from topple.solid.solid import Solid
 
 
@@ -46,7 +46,7 @@ class Body:
     @property
     def centre(self) -> Floats:
         """The centre of mass, in the results' coordinates."""
-        return self.in_results(centre_of(self.moments))
+        return self.in_results(centre_of_mass(self.moments))
 
     def in_results(self, points: Floats) -> Floats:
         """From the solid's coordinates."""
@@ -55,18 +55,18 @@ class Body:
     @property
     def from_solid(self) -> Floats:
         """The 4 x 4 map from the solid's coordinates to the body's."""
-        return motion(np.eye(3) * self.scale, -centre_of(self.moments) * self.scale)
+        return affine_matrix(np.eye(3) * self.scale, -centre_of_mass(self.moments) * self.scale)
 
     def points(self, chosen: Ints | slice) -> Floats:
         """Some of the solid's vertices, in the body's coordinates."""
-        points = self.solid.vertices[chosen] - centre_of(self.moments)
+        points = self.solid.vertices[chosen] - centre_of_mass(self.moments)
         points *= self.scale
         return points
 
     def points_below(self, up: Floats, height: float) -> Floats:
         """The vertices up to a height above the centre of mass."""
         return self.points(
-            np.flatnonzero(self.solid.vertices @ up <= height / self.scale + centre_of(self.moments) @ up)
+            np.flatnonzero(self.solid.vertices @ up <= height / self.scale + centre_of_mass(self.moments) @ up)
         )
 
     @cached_property
@@ -120,7 +120,7 @@ def density_layers(model: Model, settings: Settings) -> list[tuple[Solid, float]
     return [(region, step) for region, step in layers if region]
 
 
-def core_of(model: Model, region: Solid, settings: Settings) -> Core:
+def print_core(model: Model, region: Solid, settings: Settings) -> Core:
     """A print is sliced along its up axis. A hollow model, such as a resin print, has an even wall."""
     assert settings.printed
     (wall_mm, infill), (up, units, scale) = settings.printed, sizing(model, settings)
@@ -128,7 +128,7 @@ def core_of(model: Model, region: Solid, settings: Settings) -> Core:
 
 
 def _light_core(model: Model, region: Solid, settings: Settings, scale: float) -> Floats:
-    core = core_of(model, region, settings)
+    core = print_core(model, region, settings)
     if settings.solid_beyond is None:
         return core.moments
     normal, offset = np.array(settings.solid_beyond[:3]), settings.solid_beyond[3]

@@ -12,12 +12,12 @@ from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.balance.hull import hull_corners
 from topple.balance.poses import Pose, find_poses
-from topple.balance.stability import Stability, judge
-from topple.balance.toppling import barrier
+from topple.balance.stability import Stability, judge_stability
+from topple.balance.toppling import barrier_height
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import heading
-from topple.solid.prisms import centre_of, inertia_of
+from topple.geometry.transforms import azimuth_vector
+from topple.solid.prisms import centre_of_mass, inertia_tensor
 from topple.solid.solid import Finding
 
 GRAVITY = 9.80665
@@ -39,12 +39,14 @@ class Check:
 def check_model(model: Model, settings: Settings) -> Check:
     body, solid = make_body(model, settings), model.solid
     checkpoint("Settling")
-    stability = judge(body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below)
+    stability = judge_stability(
+        body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below
+    )
     close_call = _close_call(body, stability)
     findings = (Finding(close_call), *solid.findings) if close_call else solid.findings
-    if (settings.push_height_mm or 0) > 1.001 * stability.extent[1] * body.millimetres:
+    if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
-    direction = heading(stability.azimuth_deg) @ stability.frame
+    direction = azimuth_vector(stability.azimuth_deg) @ stability.frame
     result = Result(
         file=model.file,
         units=body.units,
@@ -67,7 +69,7 @@ def check_model(model: Model, settings: Settings) -> Check:
     return Check(body, stability, findings, result)
 
 
-def poses_of(body: Body) -> list[Pose]:
+def resting_poses(body: Body) -> list[Pose]:
     """A weight outside the hull is taken to be fixed there, and can touch the floor too."""
     checkpoint("Finding the poses")
     points = body.points(body.model.hull())
@@ -78,7 +80,7 @@ def poses_of(body: Body) -> list[Pose]:
 
 
 def _mass_figures(body: Body) -> dict[str, Any]:
-    solid, inertia = body.solid, inertia_of(body.moments)
+    solid, inertia = body.solid, inertia_tensor(body.moments)
     real = inertia / 1000 * (body.scale * body.millimetres / 1000) ** 2
     principal, axes = np.linalg.eigh(real)
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), range(3)])
@@ -89,7 +91,7 @@ def _mass_figures(body: Body) -> dict[str, Any]:
         "size": (solid.size * body.scale).tolist(),
         "mass_g": body.grams,
         "center_of_mass": body.centre.tolist(),
-        "solid_center_of_mass": body.in_results(centre_of(body.solid_moments)).tolist(),
+        "solid_center_of_mass": body.in_results(centre_of_mass(body.solid_moments)).tolist(),
         "inertia": (inertia * solid.volume / body.grams * body.scale**5).tolist(),
         "inertia_kg_m2": real.tolist(),
         "principal_moments_kg_m2": principal.tolist(),
@@ -100,11 +102,11 @@ def _mass_figures(body: Body) -> dict[str, Any]:
 def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
     """A level push at height H topples it when its moment about the feet passes the weight's."""
     settings, weight = body.settings, body.grams / 1000 * GRAVITY
-    height = settings.push_height_mm or stability.extent[1] * body.millimetres
+    height = settings.push_height_mm or stability.extent.height * body.millimetres
     force = energy = 0.0
     if feet := stability.feet:
         force = weight * feet.least(feet.levers)[0] * body.millimetres / height
-        rise = barrier(stability.points, stability.frame, stability.azimuth_deg, feet.lean_limit)
+        rise = barrier_height(stability.points, stability.frame, stability.azimuth_deg, feet.lean_limit)
         energy = weight * rise * body.millimetres / 1000
     return {
         "push_height_mm": height,
@@ -122,12 +124,14 @@ def _close_call(body: Body, stability: Stability) -> str:
         other = body.moments + doubt.change * grams_per_volume
         if other[0, 0] <= 0:
             continue
-        shift = (centre_of(other) - centre_of(body.moments)) * body.scale
-        swing = math.degrees(math.atan2(math.hypot(*shift), stability.extent[0]))
+        shift = (centre_of_mass(other) - centre_of_mass(body.moments)) * body.scale
+        swing = math.degrees(math.atan2(math.hypot(*shift), stability.extent.centre_height))
         spare = abs((stability.tip_angle_deg or settings.min_angle_deg) - settings.min_angle_deg)
         if math.hypot(*shift) < _NEGLIGIBLE_SHIFT * body.solid.diagonal * body.scale or 5 * swing < spare:
             continue
-        verdict = judge(stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg).verdict
+        verdict = judge_stability(
+            stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg
+        ).verdict
         if verdict != stability.verdict:
             return f"Too close to call. {doubt.reason}, and then it would {_WOULD[verdict]}."
     return ""

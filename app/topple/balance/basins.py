@@ -11,8 +11,8 @@ import numpy as np
 
 from topple.balance.hull import convex_hull
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, expand
-from topple.geometry.transforms import unit_rows
+from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices
+from topple.geometry.transforms import normalize_rows
 
 _SHAKE = 1e-8  # Of the radius. It breaks the ties of symmetric shapes, and changes an area by about as much.
 
@@ -26,7 +26,7 @@ def find_basins(points: Floats) -> tuple[Floats, Floats]:
     areas = np.zeros(len(rest))
     for end in (0, 1):
         vertex, basins = flow.edge_points[saddles, end], rest[flow.edge_facets[saddles]]
-        down = unit_rows(flow.feet[saddles])
+        down = normalize_rows(flow.feet[saddles])
         # Which way round the first basin this path runs; it runs the other way round the second.
         sense = np.sign(_triple(flow.across[saddles], down, flow.points[vertex]))
         while len(vertex):
@@ -66,10 +66,10 @@ class _Flow:
 
     def step(self, vertex: Ints, down: Floats, climbing: bool) -> tuple[Ints, Floats, Ints]:
         """Turn about a vertex until the next touches. Gives that one, the new down, and their edge."""
-        row, place = expand(self._degree[vertex])
+        row, place = ragged_indices(self._degree[vertex])
         link = self._first[vertex][row] + place
         own = self.points[vertex]
-        toward = unit_rows(own - down * _dot(own, down)[:, None]) * (1 if climbing else -1)
+        toward = normalize_rows(own - down * _dot(own, down)[:, None]) * (1 if climbing else -1)
         offsets = self.points[self._other[link]] - own[row]
         approach = _dot(offsets, toward[row])
         angles = np.arctan2(-_dot(offsets, down[row]).clip(max=0), approach)
@@ -79,7 +79,7 @@ class _Flow:
         best = np.lexsort((angles, row))[np.cumsum(self._degree[vertex]) - self._degree[vertex]]
         is_top = np.isinf(angles[best])
         angle = np.where(is_top, 0, angles[best])[:, None]
-        reached = unit_rows(np.where(is_top[:, None], own, down * np.cos(angle) + toward * np.sin(angle)))
+        reached = normalize_rows(np.where(is_top[:, None], own, down * np.cos(angle) + toward * np.sin(angle)))
         return np.where(is_top, vertex, self._other[link[best]]), reached, self._edge[link[best]]
 
     def rests(self) -> Ints:
@@ -99,7 +99,7 @@ class _Flow:
             caught = self.holds[met]
             ahead = np.where(
                 self.is_saddle[met],
-                _dot(down, self.across[met]) > _dot(unit_rows(self.feet[met]), self.across[met]),
+                _dot(down, self.across[met]) > _dot(normalize_rows(self.feet[met]), self.across[met]),
                 self.is_within[met, 0],
             )
             following[facet[caught]] = self.edge_facets[met, np.where(ahead, 0, 1)][caught]

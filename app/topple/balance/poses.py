@@ -10,7 +10,7 @@ from topple.balance.settle import settle
 from topple.balance.tilt import find_feet
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import putting_down
+from topple.geometry.transforms import rotation_to_floor
 
 _SAME_FACE = math.radians(0.5)  # Rests this close are one pose even with no lean allowed.
 _NEVER = 1e-7  # A probability that is rounding.
@@ -51,7 +51,7 @@ def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
     for index in np.argsort(-np.array(totals), kind="stable"):
         if totals[index] > _NEVER:
             checkpoint()
-            feet = find_feet(points, putting_down(leaders[index]), math.radians(lean_limit_deg))
+            feet = find_feet(points, rotation_to_floor(leaders[index]), math.radians(lean_limit_deg))
             tip_angle, down = feet.least(feet.tip_angles_deg)[0], leaders[index].round(12) + 0.0
             poses.append(Pose(probability=float(totals[index]), down=down.tolist(), tip_angle_deg=tip_angle))
     return poses

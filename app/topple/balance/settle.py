@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.balance.outline import nearest_edge, outline, outward_normals
+from topple.balance.polygons import convex_hull_2d, nearest_edge, outward_normals
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, lengths
-from topple.geometry.transforms import level_axes
+from topple.geometry.transforms import horizontal_axes
 
 # Points within this share of the body's radius of the floor touch it: above rounding, below any real feature.
 TOUCHING = 1e-9
@@ -88,9 +88,9 @@ def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -
         return None
     gaps = height - depths
     touching = gaps <= tolerance
-    axes = level_axes(down)
+    axes = horizontal_axes(down)
     contacts = points[touching] @ axes.T
-    polygon = contacts[outline(contacts, tolerance)] if len(contacts) > 2 else contacts
+    polygon = contacts[convex_hull_2d(contacts, tolerance)] if len(contacts) > 2 else contacts
     margin, nearest = nearest_edge(polygon)
     if margin > tolerance:
         return None

@@ -4,15 +4,21 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from topple.balance.outline import nearest_edge, outline, outward_normals
+from topple.balance.polygons import convex_hull_2d, nearest_edge, outward_normals
 from topple.balance.settle import TOUCHING, Roll, settle
 from topple.balance.tilt import Feet, find_feet
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import angle_between, heading, motion, rotation, turn_about
+from topple.geometry.transforms import (
+    affine_matrix,
+    angle_between,
+    azimuth_vector,
+    rotation_about_line,
+    rotation_matrix,
+)
 
 Verdict = Literal["stands", "precarious", "tips"]
 PointsBelow = Callable[[Floats, float], Floats]  # Takes the direction of up, and a height.
@@ -21,6 +27,13 @@ PointsBelow = Callable[[Floats, float], Floats]  # Takes the direction of up, an
 _SHOWN_CONTACT = 1e-3
 _STRAIGHT = 1e-6  # A corner this share of the height off a straight side is rounding in the file.
 _SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
+
+
+class Extent(NamedTuple):
+    """The heights of the centre of mass and of the top, above the floor."""
+
+    centre_height: float
+    height: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +50,7 @@ class Footprint:
         """The two ends (2, 2) of the side that faces an azimuth; the same point twice if that is all."""
         if len(self.polygon) == 1:
             return self.polygon[[0, 0]]
-        side = int((outward_normals(self.polygon) @ heading(azimuth_deg)[:2]).argmax())
+        side = int((outward_normals(self.polygon) @ azimuth_vector(azimuth_deg)[:2]).argmax())
         return self.polygon[[side, (side + 1) % len(self.polygon)]]
 
 
@@ -62,10 +75,10 @@ class Stability:
         return self.start_frame if self.feet is None else self.end_frame
 
     @cached_property
-    def extent(self) -> tuple[float, float]:
-        """In that pose, the heights of the centre of mass and of the top above the floor."""
+    def extent(self) -> Extent:
+        """How high the centre of mass and the top are in that pose."""
         heights = self.points @ self.frame[2]
-        return -float(heights.min()), float(np.ptp(heights))
+        return Extent(-float(heights.min()), float(np.ptp(heights)))
 
     @cached_property
     def footprint(self) -> Footprint:
@@ -73,29 +86,29 @@ class Stability:
         up, height = self.frame[2], _SHOWN_CONTACT * top - centre_height
         touching = self.below(up, height) if self.below else self.points[self.points @ up <= height]
         contacts = touching @ self.frame[:2].T
-        corners = outline(contacts, _STRAIGHT * top)
+        corners = convex_hull_2d(contacts, _STRAIGHT * top)
         return Footprint(touching[corners], contacts[corners], contacts, *nearest_edge(contacts[corners]))
 
     def placement(self, share: float = 0.0) -> Floats:
         """The 4 x 4 motion from the body's axes to the floor, `share` of the way through its fall."""
-        matrix = motion(self.frame, np.array([0, 0, self.extent[0]]))
+        matrix = affine_matrix(self.frame, np.array([0, 0, self.extent.centre_height]))
         left = share * sum(roll.angle for roll in self.rolls) if self.feet is None else 0.0
         for roll in self.rolls:
             if left <= 0:
                 break
-            matrix = matrix @ turn_about(roll.pivot, roll.axis, min(left, roll.angle))
+            matrix = matrix @ rotation_about_line(roll.pivot, roll.axis, min(left, roll.angle))
             left -= roll.angle
         return matrix
 
 
-def judge(
+def judge_stability(
     points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float, below: PointsBelow | None = None
 ) -> Stability:
     """Put down points (n, 3), taken from the centre of mass and turned by `frame`."""
     rolls = settle(points, -frame[2])
     end_frame = frame
     for roll in rolls:
-        end_frame = end_frame @ rotation(roll.axis, roll.angle)
+        end_frame = end_frame @ rotation_matrix(roll.axis, roll.angle)
     settle_angle = math.degrees(angle_between(frame[2], end_frame[2]))
     heights = points @ end_frame[2]
     on_its_centre = -heights.min() <= 10 * TOUCHING * heights.max()  # Only an added weight can do that.

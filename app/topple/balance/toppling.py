@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from topple.balance.outline import outline
+from topple.balance.polygons import convex_hull_2d
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import heading, turn_about
+from topple.geometry.transforms import azimuth_vector, rotation_about_line
 
 _FARTHEST = math.radians(100)  # A body that keeps rolling downhill is shown no farther.
 _MOST_PIVOTS = 300  # On a smooth body the steps shrink for ever, and the height has long stopped changing.
@@ -17,9 +17,9 @@ def roll_on_slope(points: Floats, azimuth_deg: float, tilt_deg: float) -> tuple[
 
     The points have z up and the centre of mass at 0; the motion is relative to the floor.
     """
-    ahead = heading(azimuth_deg)
+    ahead = azimuth_vector(azimuth_deg)
     side_view = np.column_stack([points @ ahead, points[:, 2]])
-    ring = side_view[outline(side_view)]
+    ring = side_view[convex_hull_2d(side_view)]
     ring = np.roll(ring, -int(ring[:, 1].argmin()), axis=0)
     axis, tilt = np.cross([0, 0, 1.0], ahead), math.radians(tilt_deg)
     matrix, turned = np.eye(4), 0.0
@@ -27,18 +27,18 @@ def roll_on_slope(points: Floats, azimuth_deg: float, tilt_deg: float) -> tuple[
         if math.atan2(x, -z) - turned >= tilt or turned >= _FARTHEST:
             break
         step = min((math.atan2(next_z - z, next_x - x) - turned + 1e-9) % math.tau, _FARTHEST - turned)
-        matrix = matrix @ turn_about(ahead * x + [0, 0, z], axis, step)
+        matrix = matrix @ rotation_about_line(ahead * x + [0, 0, z], axis, step)
         turned += step
     return math.degrees(turned), matrix
 
 
-def barrier(points: Floats, frame: Floats, azimuth_deg: float, lean_limit: float) -> float:
+def barrier_height(points: Floats, frame: Floats, azimuth_deg: float, lean_limit: float) -> float:
     """How far the centre of mass must rise for the body to go over towards an azimuth.
 
     It is highest when right above a pivot. From the lean limit, turn to there and look again, until the
     pivot stays the same.
     """
-    ahead, below = points @ (heading(azimuth_deg) @ frame), points @ -frame[2]
+    ahead, below = points @ (azimuth_vector(azimuth_deg) @ frame), points @ -frame[2]
     start = float(below.max())
     radii = np.sqrt(ahead * ahead + below * below)
     high = np.flatnonzero((radii >= start) & (ahead >= 0))

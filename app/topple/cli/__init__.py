@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from topple.common.errors import in_words
+from topple.common.errors import error_message
 
 COMMANDS = ("check", "poses", "fix", "hanoi")
 ERROR, INTERRUPTED = 2, 130
@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         stop_printing()
         return 0 if command == "hanoi" else ERROR
     except Exception as error:  # noqa: BLE001 - The one place where errors become messages.
-        complain(in_words(error))
+        complain(error_message(error))
         return ERROR
     return code
 

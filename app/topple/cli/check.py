@@ -14,7 +14,7 @@ from topple.cli.options import add_model_options, settings_from
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target, save
-from topple.report.sentences import COLUMNS, all_figures, cells, explanation, headline, tally
+from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 from topple.studies.batch import Task, check_file, core_count, find_models, run_all
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
@@ -104,7 +104,7 @@ def _show_progress(done: int | None, total: int) -> None:
 
 def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
     if as_table:
-        print(_ROW.format(*cells(outcome.result), printable(outcome.file)), flush=True)
+        print(_ROW.format(*table_cells(outcome.result), printable(outcome.file)), flush=True)
     if outcome.result is None:
         refuse(outcome.file, outcome.error, options.json)
     elif options.json:

@@ -14,10 +14,10 @@ from topple.common.choices import EXPORT_FORMATS, METHODS
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
 from topple.files.write import check_format
+from topple.fixes.editable import make_editable
 from topple.fixes.export import export, export_remark
-from topple.fixes.piece import make_piece
 from topple.fixes.proposals import propose
-from topple.report.sentences import odd_size
+from topple.report.sentences import odd_size_remark
 
 
 def run(arguments: list[str]) -> int:
@@ -36,15 +36,17 @@ def run(arguments: list[str]) -> int:
         raise ToppleError("Only a 3MF file can say where the infill is full; give a name that ends in .3mf.")
     try:
         body = make_body(open_model(options.file, settings), settings)
-        proposal = propose(options.method, make_piece(body), options.standard_base, ballast)
+        proposal = propose(options.method, make_editable(body), options.standard_base, ballast)
         if proposal.reaches:
-            export(proposal.piece, options.output, inputs)
+            export(proposal.editable, options.output, inputs)
     except ToppleError as error:
         return refuse(options.file, str(error), options.json)
-    piece = proposal.piece
-    said = [*(finding.text for finding in body.solid.findings), *piece.check.result.warnings]
-    warnings = list(filter(None, dict.fromkeys([*said, export_remark(piece, options.output), odd_size(body)])))
-    again = _options_for(piece.model_settings, check_format(options.output))
+    editable = proposal.editable
+    said = [*(finding.text for finding in body.solid.findings), *editable.check.result.warnings]
+    warnings = list(
+        filter(None, dict.fromkeys([*said, export_remark(editable, options.output), odd_size_remark(body)]))
+    )
+    again = _options_for(editable.model_settings, check_format(options.output))
     if options.json:
         facts = {"file": options.file, "method": options.method, "reached": proposal.reaches}
         facts |= {"output": str(options.output) if proposal.reaches else None, "description": proposal.words}
@@ -53,7 +55,7 @@ def run(arguments: list[str]) -> int:
             "added_g": proposal.added_grams,
             "warnings": warnings,
         }
-        print(json.dumps(facts | {"check_options": again, "result": proposal.piece.check.result.to_dict()}))
+        print(json.dumps(facts | {"check_options": again, "result": proposal.editable.check.result.to_dict()}))
     elif proposal.reaches:
         lines = [proposal.words, f"Wrote {options.output}: {proposal.gain}."]
         lines += [f"To check it again, add: {shlex.join(again)}"] if again else []

@@ -5,7 +5,7 @@ class ToppleError(ValueError):
     """Input that Topple cannot use. The message names the cause and the remedy."""
 
 
-def in_words(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     """Any error as a sentence for the user."""
     if isinstance(error, ToppleError):
         return str(error)

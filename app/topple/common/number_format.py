@@ -4,7 +4,7 @@ import math
 from typing import SupportsInt
 
 
-def number(value: float, digits: int = 4) -> str:
+def format_number(value: float, digits: int = 4) -> str:
     """About `digits` significant digits, without an exponent where a person would write none."""
     if value == 0 or not 1e-4 <= abs(value) < 1e12:
         return f"{value + 0.0:.{digits}g}"
@@ -12,5 +12,5 @@ def number(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def counted(count: SupportsInt, noun: str, plural: str = "") -> str:
+def format_count(count: SupportsInt, noun: str, plural: str = "") -> str:
     return f"{int(count):,} {noun if int(count) == 1 else plural or noun + 's'}"

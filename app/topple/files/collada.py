@@ -12,9 +12,9 @@ from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, check_depth, damaged, unsupported
 from topple.files.scene import Node, Shape, built_once, fan_faces, flatten, skinned, strip_faces
 from topple.files.text import numbers
-from topple.geometry.arrays import Floats, Ints, expand
+from topple.geometry.arrays import Floats, Ints, ragged_indices
 from topple.geometry.mesh import Mesh, check_coordinates, check_indices
-from topple.geometry.transforms import motion, moved, rotation
+from topple.geometry.transforms import affine_matrix, rotation_matrix, transform_points
 from topple.geometry.triangulation import triangulate
 
 _SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
@@ -100,7 +100,7 @@ class _Scene:
         if skin is None:
             return shape
         bind = skin.find("bind_shape_matrix")
-        points = shape.vertices if bind is None else moved(_values(bind).reshape(4, 4), shape.vertices)
+        points = shape.vertices if bind is None else transform_points(_values(bind).reshape(4, 4), shape.vertices)
         matrices = np.linalg.pinv(self._world(node)) @ self._joint_matrices(skin, use)
         return Shape(skinned(points, *self._influences(skin.findall("vertex_weights")[0]), matrices), shape.faces)
 
@@ -121,9 +121,9 @@ class _Scene:
         pairs = _values(table.find("v")).astype(int).reshape(counts.sum(), _stride(table))
         check_bytes(16 * len(counts) * int(counts.max()))
         joints, weights = np.zeros((len(counts), counts.max()), int), np.zeros((len(counts), counts.max()))
-        joints[expand(counts)] = pairs[:, int(_input(table, "JOINT").attrib["offset"])]
+        joints[ragged_indices(counts)] = pairs[:, int(_input(table, "JOINT").attrib["offset"])]
         amounts = _input(table, "WEIGHT")
-        weights[expand(counts)] = self._source(amounts)[pairs[:, int(amounts.attrib["offset"])], 0]
+        weights[ragged_indices(counts)] = self._source(amounts)[pairs[:, int(amounts.attrib["offset"])], 0]
         return joints, weights
 
     def _world(self, node: Element, depth: int = 0) -> Floats:
@@ -157,11 +157,11 @@ def _matrix(node: Element) -> Floats:
         if step.tag == "matrix":
             matrix = matrix @ _values(step).reshape(4, 4)
         elif step.tag == "translate":
-            matrix = matrix @ motion(np.eye(3), _values(step))
+            matrix = matrix @ affine_matrix(np.eye(3), _values(step))
         elif step.tag == "scale":
             matrix = matrix @ np.diag([*_values(step), 1])
         elif step.tag == "rotate" and (length := np.linalg.norm((turn := _values(step))[:3])):
-            matrix = matrix @ motion(rotation(turn[:3] / length, math.radians(turn[3])), np.zeros(3))
+            matrix = matrix @ affine_matrix(rotation_matrix(turn[:3] / length, math.radians(turn[3])), np.zeros(3))
         elif step.tag == "skew" or (step.tag == "lookat" and node.find("instance_geometry") is not None):
             raise unsupported(f"a {step.tag} transform", "apply the transforms and export it again")
     return matrix

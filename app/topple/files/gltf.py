@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from topple.files.gltf_data import Document, Json
 from topple.files.refusals import MAX_INSTANCES, check_depth, damaged, unsupported
 from topple.files.scene import Node, Shape, built_once, fan_faces, flatten, skinned, strip_faces
-from topple.geometry.arrays import Floats, Ints, compact
+from topple.geometry.arrays import Floats, Ints, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_indices
-from topple.geometry.transforms import motion
+from topple.geometry.transforms import affine_matrix
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 # A required extension with one of these in its name is understood, or has no bearing on the shape.
@@ -103,7 +103,7 @@ class _Scene:
             if skinned_node is not None and "JOINTS_0" in attributes:
                 points = self._posed(points, attributes, skinned_node)
             check_indices(faces, len(points))
-            shapes.append(Shape(*compact(points, faces)))
+            shapes.append(Shape(*drop_unused_vertices(points, faces)))
         return shapes
 
     def _geometry(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], Ints]:
@@ -147,4 +147,4 @@ def _matrix(node: Json) -> Floats:
     x, y, z, w = quaternion / length
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     turn = np.eye(3) + 2 * w * cross + 2 * cross @ cross
-    return motion(turn * np.array(node.get("scale", (1, 1, 1)), float), node.get("translation", (0, 0, 0)))
+    return affine_matrix(turn * np.array(node.get("scale", (1, 1, 1)), float), node.get("translation", (0, 0, 0)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from topple.files.refusals import cut_off, damaged, unsupported
 from topple.files.text import Lines, as_utf8, at_line, blocks, without_comments
-from topple.geometry.arrays import Floats, expand
+from topple.geometry.arrays import Floats, ragged_indices
 from topple.geometry.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
@@ -35,7 +35,7 @@ def read_off(data: bytes) -> Mesh:
         if (short := ~((values[firsts] >= 0) & (values[firsts] < faces.counts))).any():
             raise at_line(faces.places[short][0], "has a face that is cut off")
         sizes.append(values[firsts].astype(int))
-        face, place = expand(sizes[-1])
+        face, place = ragged_indices(sizes[-1])
         ring = values[firsts[face] + 1 + place]
         if len(wrong := np.flatnonzero(~((ring >= 0) & (ring < vertex_count) & (ring % 1 == 0)))):
             raise bad_index(ring[wrong[0]], vertex_count, f"The face on line {faces.places[face[wrong[0]]]:,}")

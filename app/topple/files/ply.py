@@ -12,7 +12,7 @@ from topple.common.progress import checkpoint
 from topple.files.refusals import cut_off, damaged
 from topple.files.scene import strip_faces
 from topple.files.text import Lines, as_utf8, blocks, without_comments
-from topple.geometry.arrays import Ints, expand
+from topple.geometry.arrays import Ints, ragged_indices
 from topple.geometry.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
@@ -102,7 +102,7 @@ def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str
     starts, lengths, end = _walk(data, offset, element, element.rows)
     table = {}
     for each, start, length in zip(element.properties, starts.T, lengths.T, strict=True):
-        row, place = expand(length)
+        row, place = ragged_indices(length)
         size = struct.calcsize(each.kind)
         at_any_byte = np.ndarray(len(data) - size + 1, each.kind, data, 0, 1)
         table[each.name] = at_any_byte[start[row] + place * size], length

@@ -11,7 +11,7 @@ from topple.common.progress import checkpoint
 from topple.files.refusals import MAX_INSTANCES, check_bytes, check_depth
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.mesh import Mesh, Part, check_indices, check_triangle_count
-from topple.geometry.transforms import moved
+from topple.geometry.transforms import transform_points
 
 K = TypeVar("K", bound=Hashable)
 
@@ -70,7 +70,7 @@ def flatten(roots: Sequence[Node], **facts: Any) -> Mesh:
             mirrored = np.linalg.det(matrix[:3, :3]) < 0
             for index, shape in enumerate(node.shapes):
                 checkpoint()
-                vertices[points : points + len(shape.vertices)] = moved(matrix, shape.vertices)
+                vertices[points : points + len(shape.vertices)] = transform_points(matrix, shape.vertices)
                 count = len(shape.faces)
                 faces[triangles : triangles + count] = shape.faces[:, :: -1 if mirrored else 1] + points
                 points, triangles = points + len(shape.vertices), triangles + count

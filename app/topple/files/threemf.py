@@ -18,9 +18,9 @@ from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
 from topple.files.scene import Node, Shape, built_once, flatten
 from topple.files.text import as_utf8, numbers
-from topple.geometry.arrays import Floats, compact
+from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_triangle_count
-from topple.geometry.transforms import motion
+from topple.geometry.transforms import affine_matrix
 
 Key = tuple[str, str]  # A model's path in the archive, and an object's id there.
 _UNITS = {"micron": "um", "millimeter": "mm", "centimeter": "cm", "inch": "in", "foot": "ft", "meter": "m"}
@@ -77,7 +77,7 @@ class _Package:
     def _placed(self, use: Element, path: str, get: Callable[[Key], Node]) -> Node:
         inner = _tidy(use.get("path", path))
         rows = np.array(use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(4, 3)
-        return Node("", motion(rows[:3].T, rows[3]), children=[get((inner, use.attrib["objectid"]))])
+        return Node("", affine_matrix(rows[:3].T, rows[3]), children=[get((inner, use.attrib["objectid"]))])
 
     def _node(self, key: Key, get: Callable[[Key], Node]) -> Node:
         path, number = key
@@ -112,7 +112,7 @@ class _Package:
             kind = _setting(volume, "volume_type") or ("" if _setting(volume, "modifier") == "1" else "ModelPart")
             if kind in _SOLID + _NEGATIVE:
                 own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
-                shapes.append(Shape(*compact(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))
+                shapes.append(Shape(*drop_unused_vertices(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))
             else:
                 self._weightless += 1
         return shapes if volumes else [whole]

@@ -9,7 +9,7 @@ import numpy as np
 from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, joined
+from topple.geometry.arrays import Floats, Ints, concatenate_meshes
 from topple.geometry.transforms import up_frame
 
 Arrays = tuple[Floats, Ints]
@@ -64,7 +64,7 @@ def _rows(pattern: bytes, rows: Floats | Ints) -> bytes:
 
 def _threemf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
     volumes = parts | ({_FULL: modifier} if modifier else {})
-    vertices, faces = joined(volumes.values())
+    vertices, faces = concatenate_meshes(volumes.values())
     entries = {}
     if len(volumes) > 1:
         sizes = {name: len(own) for name, (_, own) in volumes.items()}

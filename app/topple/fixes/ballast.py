@@ -10,11 +10,11 @@ from manifold3d import Manifold
 
 from topple.analysis.settings import Weight, material_name
 from topple.common.choices import DENSITIES
-from topple.common.number_format import number
+from topple.common.number_format import format_number
 from topple.common.progress import checkpoint
-from topple.fixes.piece import Piece
+from topple.fixes.editable import EditableSolid
 from topple.fixes.search import SPARE_DEG, Trial, estimator, find_size, first_good
-from topple.geometry.arrays import Floats, expand, lengths, thinned
+from topple.geometry.arrays import Floats, lengths, ragged_indices, subsample
 from topple.solid.booleans import union
 from topple.solid.core import inside_spans, surface_discs
 
@@ -52,9 +52,9 @@ class Ballast:
             for each in self.pockets
         )
 
-    def apply(self, piece: Piece) -> Piece:
-        settings = replace(piece.settings, weights=(*piece.settings.weights, *self.weights))
-        return replace(piece.changed(lambda solid: solid - self.cut()), settings=settings)
+    def apply(self, editable: EditableSolid) -> EditableSolid:
+        settings = replace(editable.settings, weights=(*editable.settings.weights, *self.weights))
+        return replace(editable.changed(lambda solid: solid - self.cut()), settings=settings)
 
     @property
     def size_mm(self) -> float:
@@ -63,44 +63,46 @@ class Ballast:
     def in_words(self) -> str:
         filled = sorted(zip(self.pockets, self.weights, strict=True), key=lambda pair: pair[0].z + pair[0].height / 2)
         return " ".join(
-            f"{number(weight.grams, 3)} g of {self.material} in a pocket {number(each.diameter, 3)} mm across "
-            f"and {number(each.height, 3)} mm tall; pause the print at {number(each.z + each.height / 2, 3)} mm."
+            f"{format_number(weight.grams, 3)} g of {self.material} in a pocket "
+            f"{format_number(each.diameter, 3)} mm across "
+            f"and {format_number(each.height, 3)} mm tall; "
+            f"pause the print at {format_number(each.z + each.height / 2, 3)} mm."
             for each, weight in filled
         )
 
 
-def find_ballast(piece: Piece, material: str) -> Trial | None:
+def find_ballast(editable: EditableSolid, material: str) -> Trial | None:
     """One pocket if that will do. Else the most useful one is filled, and the search goes on."""
     best: Trial | None = None
     pockets: tuple[Pocket, ...] = ()
-    filled = piece
+    filled = editable
     while len(pockets) < _MOST_POCKETS and (options := _best_pockets(filled, material)):
 
         def ballast(largest: Pocket, share: float, earlier: tuple[Pocket, ...] = pockets) -> Ballast:
             sized = largest._replace(diameter=largest.diameter * share, height=largest.height * share)
             return Ballast(material, (*earlier, sized))
 
-        trial = first_good(find_size(partial(ballast, each), piece, share / 3, share, 1) for each, share in options)
+        trial = first_good(find_size(partial(ballast, each), editable, share / 3, share, 1) for each, share in options)
         assert trial
         assert isinstance(trial.fix, Ballast)
         if trial.reaches:
             return trial
         best = trial if best is None or trial.angle > best.angle else best
-        pockets, filled = trial.fix.pockets, trial.piece
+        pockets, filled = trial.fix.pockets, trial.editable
     return best
 
 
-def _best_pockets(piece: Piece, material: str) -> list[tuple[Pocket, float]]:
+def _best_pockets(editable: EditableSolid, material: str) -> list[tuple[Pocket, float]]:
     """The lightest that should do, and the most useful; each at its largest, and the share to use."""
-    body, settings = piece.check.body, piece.settings
-    places, shapes, radii = _pockets(piece)
+    body, settings = editable.check.body, editable.settings
+    places, shapes, radii = _pockets(editable)
     displaced = settings.base_density * (settings.printed[1] if settings.printed else 1)
     if not len(places) or DENSITIES[material] <= displaced:
         return []
     volumes = 2 * np.pi * (radii**3 * shapes)[:, None] * _FILLINGS
     gains = volumes[..., None] * (DENSITIES[material] - displaced) / 1000
     centres = (body.grams * body.centre + gains * places[:, None]) / (body.grams + gains)
-    angles = estimator(piece.check)(centres.reshape(-1, 3)).reshape(volumes.shape)
+    angles = estimator(editable.check)(centres.reshape(-1, 3)).reshape(volumes.shape)
     aim, rows = settings.min_angle_deg + SPARE_DEG, np.arange(len(places))
     enough = np.where((angles >= aim).any(axis=1), (angles >= aim).argmax(axis=1), angles.argmax(axis=1))
     after, before = angles[rows, enough], angles[rows, (enough - 1).clip(0)]
@@ -114,17 +116,17 @@ def _best_pockets(piece: Piece, material: str) -> list[tuple[Pocket, float]]:
     return options
 
 
-def _pockets(piece: Piece) -> tuple[Floats, Floats, Floats]:
+def _pockets(editable: EditableSolid) -> tuple[Floats, Floats, Floats]:
     """The middles, shapes and greatest radii of pockets that leave a wall all round."""
-    solid, printed = piece.model.solid, piece.settings.printed
+    solid, printed = editable.model.solid, editable.settings.printed
     surface, _, spacing = surface_discs(solid, 8000)
     wall = max(printed[0] if printed else 0, min(1, 0.015 * solid.diagonal)) + spacing / 2
     rods = inside_spans(solid, 3000)
     spans = lengths(rods.ends - rods.starts)
     counts = np.ceil(spans / rods.section**0.5).astype(int)
-    rod, place = expand(counts)
+    rod, place = ragged_indices(counts)
     inside = rods.starts[rod] + (rods.ends - rods.starts)[rod] * ((place + 0.5) / counts[rod])[:, None]
-    places = thinned(np.random.default_rng(0).permutation(inside), _PLACES)
+    places = subsample(np.random.default_rng(0).permutation(inside), _PLACES)
     x, y, z = surface.T.astype(np.float32)
     radii = np.empty((len(places), len(_SHAPES)))
     for index, (px, py, pz) in enumerate(places.tolist()):

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from manifold3d import Manifold
 
-from topple.balance.outline import nearest_edge, outline
-from topple.common.number_format import number
-from topple.fixes.piece import Piece
+from topple.balance.polygons import convex_hull_2d, nearest_edge
+from topple.common.number_format import format_number
+from topple.fixes.editable import EditableSolid
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, attempt, find_size
 from topple.geometry.arrays import Floats, lengths
-from topple.geometry.transforms import motion
+from topple.geometry.transforms import affine_matrix
 
 STANDARD_DIAMETERS_MM = (25, 32, 40, 50, 60)
 _SIDES = 128
@@ -31,8 +31,8 @@ class Base:
     thickness: float
     sink: float  # How deep the feet go into it.
 
-    def apply(self, piece: Piece) -> Piece:
-        lifted = piece.moved(motion(np.eye(3), np.array([0, 0, self.thickness - self.sink])))
+    def apply(self, editable: EditableSolid) -> EditableSolid:
+        lifted = editable.moved(affine_matrix(np.eye(3), np.array([0, 0, self.thickness - self.sink])))
         disc = Manifold.cylinder(self.thickness, self.diameter / 2, -1, _SIDES).translate((self.x, self.y, 0))
         return replace(lifted, solids={**lifted.solids, None: lifted.solids.get(None, Manifold()) + disc})
 
@@ -41,44 +41,45 @@ class Base:
         return self.diameter
 
     def in_words(self) -> str:
-        return f"A round base, {number(self.diameter, 3)} mm across and {number(self.thickness, 2)} mm thick."
+        across, thick = format_number(self.diameter, 3), format_number(self.thickness, 2)
+        return f"A round base, {across} mm across and {thick} mm thick."
 
 
-def find_base(piece: Piece, standard: bool = False) -> Trial:
+def find_base(editable: EditableSolid, standard: bool = False) -> Trial:
     """It carries the whole of the feet, or if the target needs less, reaches under each."""
-    height, size = piece.height, piece.model.solid.diagonal
-    areas = np.array([piece.whole.slice(sink * height).area() for sink in _SINKS])
+    height, size = editable.height, editable.model.solid.diagonal
+    areas = np.array([editable.whole.slice(sink * height).area() for sink in _SINKS])
     sink = float(height * _SINKS[np.argmax(areas >= min((_JOINT_WIDTH * size) ** 2, 0.6 * areas.max()))])
     thickness = max(sink + 0.015 * height, min(2, 0.08 * height))
-    outlines = piece.whole.trim_by_plane((0, 0, -1), -sink).project().to_polygons() or [np.zeros((1, 2))]
-    soles = [ring[outline(ring)] for ring in outlines]
-    feet = np.vstack(soles)[outline(np.vstack(soles))]
+    outlines = editable.whole.trim_by_plane((0, 0, -1), -sink).project().to_polygons() or [np.zeros((1, 2))]
+    soles = [ring[convex_hull_2d(ring)] for ring in outlines]
+    feet = np.vstack(soles)[convex_hull_2d(np.vstack(soles))]
 
     def base(may_overhang: bool, angle: float) -> Base:
         slope = math.tan(math.radians(angle))
-        own = piece.check.body.centre + np.array([0, 0, thickness - sink])
-        centre, grams = own, piece.check.body.grams
+        own = editable.check.body.centre + np.array([0, 0, thickness - sink])
+        centre, grams = own, editable.check.body.grams
         for _ in range(12):  # The base's own mass moves the centre that it must hold.
             middle, radius = _smallest_circle(feet, _RIM * size, centre[:2], centre[2] * slope)
             if may_overhang:
                 reach = max(*(-nearest_edge(sole - middle)[0] for sole in soles), 0) + _GRIP * size
                 radius = min(max(math.dist(middle, centre[:2]) + centre[2] * slope, reach), radius)
-            added = _grams(piece, radius, thickness)
+            added = _grams(editable, radius, thickness)
             centre = (centre + (grams * own + added * np.append(middle, thickness / 2)) / (grams + added)) / 2
         return Base(float(middle[0]), float(middle[1]), 2 * float(radius), thickness, sink)
 
-    aim = piece.settings.min_angle_deg + SPARE_DEG
+    aim = editable.settings.min_angle_deg + SPARE_DEG
     sizes = -10, aim, max(min(aim + 25, 89), aim)
-    trial = find_size(partial(base, False), piece, *sizes)
+    trial = find_size(partial(base, False), editable, *sizes)
     if trial.spare > MOST_SPARE_DEG and not standard:
-        smaller = find_size(partial(base, True), piece, *sizes)
-        if smaller.reaches and smaller.piece.model.solid.pieces <= trial.piece.model.solid.pieces:
+        smaller = find_size(partial(base, True), editable, *sizes)
+        if smaller.reaches and smaller.editable.model.solid.pieces <= trial.editable.model.solid.pieces:
             return smaller
     if not standard:
         return trial
     assert isinstance(trial.fix, Base)
     larger = [*STANDARD_DIAMETERS_MM, 10 * math.ceil(trial.fix.diameter / 10)]
-    return attempt(replace(trial.fix, diameter=next(d for d in larger if d >= trial.fix.diameter)), piece)
+    return attempt(replace(trial.fix, diameter=next(d for d in larger if d >= trial.fix.diameter)), editable)
 
 
 def _smallest_circle(feet: Floats, rim: float, centre: Floats, margin: float) -> tuple[Floats, float]:
@@ -92,7 +93,7 @@ def _smallest_circle(feet: Floats, rim: float, centre: Floats, margin: float) ->
     return middle, float(radii.min())
 
 
-def _grams(piece: Piece, radius: float, thickness: float) -> float:
-    wall, infill = piece.settings.printed or (0, 1)
+def _grams(editable: EditableSolid, radius: float, thickness: float) -> float:
+    wall, infill = editable.settings.printed or (0, 1)
     core = max(radius - wall, 0) ** 2 * max(thickness - 2 * wall, 0)
-    return math.pi * (radius**2 * thickness - (1 - infill) * core) * piece.settings.base_density / 1000
+    return math.pi * (radius**2 * thickness - (1 - infill) * core) * editable.settings.base_density / 1000

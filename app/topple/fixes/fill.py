@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from topple.analysis.body import core_of
+from topple.analysis.body import print_core
 from topple.analysis.check import side_name
 from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM
-from topple.common.number_format import number
-from topple.fixes.piece import Piece
+from topple.common.number_format import format_number
+from topple.fixes.editable import EditableSolid
 from topple.fixes.search import SPARE_DEG, Trial, attempt, estimator, find_size, first_good
-from topple.geometry.transforms import heading
+from topple.geometry.transforms import azimuth_vector
 
 _SLANTS_DEG = (30, 60, 90)
 _LEVEL_BONUS = 0.8  # A level plane can be set as a height range in any slicer, so it may cost a little more.
@@ -32,10 +32,10 @@ class Fill:
     wall_mm: float
     infill_percent: float
 
-    def apply(self, piece: Piece) -> Piece:
+    def apply(self, editable: EditableSolid) -> EditableSolid:
         plane = (self.x, self.y, self.z, self.offset) if self.reach else None
-        printing = replace(piece.settings, wall_mm=self.wall_mm, infill_percent=self.infill_percent)
-        return piece.with_settings(replace(printing, solid_beyond=plane))
+        printing = replace(editable.settings, wall_mm=self.wall_mm, infill_percent=self.infill_percent)
+        return editable.with_settings(replace(printing, solid_beyond=plane))
 
     @property
     def size_mm(self) -> float:
@@ -46,29 +46,29 @@ class Fill:
         if not self.reach:
             return f"Print it with {rest}."
         side = side_name(math.degrees(math.atan2(self.y, self.x)))
-        where = f"in the {number(self.reach, 3)} mm at the {'lower ' if self.z < -0.1 else ''}{side}"
-        return f"100% infill {f'below {number(self.reach, 3)} mm' if self.z == -1 else where}; elsewhere {rest}."
+        where = f"in the {format_number(self.reach, 3)} mm at the {'lower ' if self.z < -0.1 else ''}{side}"
+        return f"100% infill {f'below {format_number(self.reach, 3)} mm' if self.z == -1 else where}; elsewhere {rest}."
 
 
-def light_print(piece: Piece) -> Trial:
+def light_print(editable: EditableSolid) -> Trial:
     """With no full infill. A model that is not a print yet gets the usual walls and infill."""
-    wall, infill = piece.settings.printed or (USUAL_WALL_MM, USUAL_INFILL_PERCENT / 100)
-    return attempt(Fill(0, 0, -1, 0, 0, wall, 100 * infill), piece)
+    wall, infill = editable.settings.printed or (USUAL_WALL_MM, USUAL_INFILL_PERCENT / 100)
+    return attempt(Fill(0, 0, -1, 0, 0, wall, 100 * infill), editable)
 
 
-def find_fill(piece: Piece, light: Trial) -> Trial | None:
+def find_fill(editable: EditableSolid, light: Trial) -> Trial | None:
     """`light` is its `light_print`."""
-    assert light.piece.settings.printed
-    wall, infill = light.piece.settings.printed
-    body, solid = light.piece.check.body, piece.model.solid
-    spans = core_of(piece.model, solid, light.piece.settings).spans
+    assert light.editable.settings.printed
+    wall, infill = light.editable.settings.printed
+    body, solid = light.editable.check.body, editable.model.solid
+    spans = print_core(editable.model, solid, light.editable.settings).spans
     if light.reaches or infill == 1 or not len(spans.starts):
         return light
     points = (spans.starts + spans.ends) / 2 + solid.origin
-    grams = spans.volumes * piece.settings.base_density * (1 - infill) / 1000
-    estimate, aim = estimator(light.piece.check), piece.settings.min_angle_deg + SPARE_DEG
+    grams = spans.volumes * editable.settings.base_density * (1 - infill) / 1000
+    estimate, aim = estimator(light.editable.check), editable.settings.min_angle_deg + SPARE_DEG
     normals = [np.array([0, 0, -1.0])] + [
-        heading(azimuth) * math.sin(math.radians(slant)) - np.array([0, 0, math.cos(math.radians(slant))])
+        azimuth_vector(azimuth) * math.sin(math.radians(slant)) - np.array([0, 0, math.cos(math.radians(slant))])
         for slant in _SLANTS_DEG
         for azimuth in range(0, 360, 15)
     ]
@@ -92,6 +92,6 @@ def find_fill(piece: Piece, light: Trial) -> Trial | None:
             along = (solid.vertices + solid.origin) @ normals[index]
             far, span = float(along.max()), float(np.ptp(along))
             guess = far - float(offset)
-            yield find_size(partial(fill, index, far), piece, guess / 3, guess, min(guess + span / 4, span))
+            yield find_size(partial(fill, index, far), editable, guess / 3, guess, min(guess + span / 4, span))
 
     return first_good(trials())

@@ -8,23 +8,23 @@ from functools import partial
 import numpy as np
 
 from topple.analysis.check import side_name
-from topple.common.number_format import number
+from topple.common.number_format import format_number
 from topple.common.progress import checkpoint
-from topple.fixes.piece import Piece
+from topple.fixes.editable import EditableSolid
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, find_size, first_good
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import heading, motion, rotation
+from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_matrix
 from topple.solid.booleans import union
 from topple.solid.core import inside_spans
-from topple.solid.edges import ends, find_edges
-from topple.solid.surface import coarsened
+from topple.solid.edges import find_edges, side_vertices
+from topple.solid.surface import decimate
 
 _DEEPEST = 0.45  # Of the height.
 _CRUMB = 1e-3  # Of the volume: the tip of a claw that the trim has cut loose goes too.
 _DEPTHS = np.geomspace(2e-4, _DEEPEST, 16)
 _LEANS_DEG = (2, 4, 7, 10, 14, 19, 25, 32)
 _DEGREES_PER_HEIGHT = 250  # A lean of 10 degrees spoils a sculpture about as much as losing 4% of its height.
-_DIRECTIONS = np.array([heading(azimuth)[:2] for azimuth in np.arange(0, 360, 5.625)])
+_DIRECTIONS = np.array([azimuth_vector(azimuth)[:2] for azimuth in np.arange(0, 360, 5.625)])
 _MOST_TRIANGLES, _MOST_TRIED = 25_000, 5
 Lean = tuple[float, float]  # Degrees towards +x and +y.
 
@@ -35,9 +35,11 @@ class Flatten:
     lean_y_deg: float
     depth: float
 
-    def apply(self, piece: Piece) -> Piece:
-        leaning = piece.moved(motion(_turn((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
-        lowered = leaning.moved(motion(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth])))
+    def apply(self, editable: EditableSolid) -> EditableSolid:
+        leaning = editable.moved(affine_matrix(_turn((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
+        lowered = leaning.moved(
+            affine_matrix(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth]))
+        )
         trimmed = lowered.changed(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
         least, floor = _CRUMB * trimmed.whole.volume(), 1e-9 * trimmed.height
         crumbs = [
@@ -52,16 +54,16 @@ class Flatten:
     def in_words(self) -> str:
         lean, trim = (
             math.hypot(self.lean_x_deg, self.lean_y_deg),
-            f"{number(self.depth, 2)} mm off the bottom.",
+            f"{format_number(self.depth, 2)} mm off the bottom.",
         )
         side = side_name(math.degrees(math.atan2(self.lean_y_deg, self.lean_x_deg)))
         return f"Lean it {lean:.1f}° to the {side} and trim {trim}" if lean >= 0.05 else f"Trim {trim}"
 
 
-def find_flatten(piece: Piece) -> Trial | None:
-    sketch = _Sketch(piece)
+def find_flatten(editable: EditableSolid) -> Trial | None:
+    sketch = _Sketch(editable)
     leans = [(0.0, 0.0), *(_lean(angle, azimuth) for angle in _LEANS_DEG for azimuth in range(0, 360, 30))]
-    x, y, z = piece.check.stability.end_frame[:, 2]
+    x, y, z = editable.check.stability.end_frame[:, 2]
     if (settled := math.degrees(math.acos(min(z, 1)))) < _LEANS_DEG[-1]:
         leans.append(_lean(settled, math.degrees(math.atan2(y, x))))
     found = {lean: sketch.least_trim(lean) for lean in leans}
@@ -73,9 +75,9 @@ def find_flatten(piece: Piece) -> Trial | None:
     def trials() -> Iterator[Trial]:
         for lean in sorted(found, key=found.__getitem__)[: 3 * _MOST_TRIED : 3]:
             depth = found[lean][1]
-            deepest = max(depth, min(2 * depth + 0.03 * piece.height, _DEEPEST * piece.height))
-            trial = find_size(partial(Flatten, *lean), piece, depth / 10, depth, deepest, may_rock=False)
-            if trial.piece.model.solid.pieces <= piece.model.solid.pieces:  # It must not cut anything loose.
+            deepest = max(depth, min(2 * depth + 0.03 * editable.height, _DEEPEST * editable.height))
+            trial = find_size(partial(Flatten, *lean), editable, depth / 10, depth, deepest, may_rock=False)
+            if trial.editable.model.solid.pieces <= editable.model.solid.pieces:  # It must not cut anything loose.
                 yield trial
 
     return first_good(trials())
@@ -84,18 +86,18 @@ def find_flatten(piece: Piece) -> Trial | None:
 class _Sketch:
     """A coarse copy, on which hundreds of leans can be tried."""
 
-    def __init__(self, piece: Piece) -> None:
-        solid, body = piece.model.solid, piece.check.body
-        vertices, faces = coarsened(solid.vertices, solid.faces, _MOST_TRIANGLES)
+    def __init__(self, editable: EditableSolid) -> None:
+        solid, body = editable.model.solid, editable.check.body
+        vertices, faces = decimate(solid.vertices, solid.faces, _MOST_TRIANGLES)
         edges = find_edges(faces)
         self._vertices = vertices + solid.origin
-        self._edges = np.array(ends(faces, np.append(edges.one, edges.odd_sides)))
+        self._edges = np.array(side_vertices(faces, np.append(edges.one, edges.odd_sides)))
         rods = inside_spans(solid, 1500)
         shares = np.array([0.125, 0.375, 0.625, 0.875])[:, None, None]
         self._points = (rods.starts + (rods.ends - rods.starts) * shares).reshape(-1, 3) + solid.origin
         self._masses = np.tile(rods.volumes, 4) / 4 / solid.volume * (1 - body.weight_moments[0, 0] / body.grams)
-        self._centre, self._height = body.centre, piece.height
-        self._aim = piece.settings.min_angle_deg + SPARE_DEG
+        self._centre, self._height = body.centre, editable.height
+        self._aim = editable.settings.min_angle_deg + SPARE_DEG
 
     def least_trim(self, lean: Lean) -> tuple[float, float]:
         """The cost and the depth. Where no depth is enough, the best depth, at a cost above all others."""
@@ -134,10 +136,10 @@ class _Sketch:
 
 
 def _lean(angle_deg: float, azimuth_deg: float) -> Lean:
-    x, y, _ = (heading(azimuth_deg) * angle_deg).tolist()
+    x, y, _ = (azimuth_vector(azimuth_deg) * angle_deg).tolist()
     return x, y
 
 
 def _turn(lean: Lean) -> Floats:
     angle = math.hypot(*lean)
-    return rotation(np.array([-lean[1], lean[0], 0]) / (angle or 1), math.radians(angle))
+    return rotation_matrix(np.array([-lean[1], lean[0], 0]) / (angle or 1), math.radians(angle))

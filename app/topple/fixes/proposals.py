@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from topple.analysis.settings import material_name
 from topple.common.choices import METHODS
 from topple.common.errors import ToppleError
-from topple.common.number_format import number
+from topple.common.number_format import format_number
 from topple.fixes.ballast import Ballast, find_ballast
 from topple.fixes.base import Base, find_base
+from topple.fixes.editable import EditableSolid
 from topple.fixes.fill import Fill, find_fill, light_print
 from topple.fixes.flatten import Flatten, find_flatten
-from topple.fixes.piece import Piece
 from topple.fixes.search import MOST_SPARE_DEG, Fix, Trial
 
 KINDS: dict[str, type[Fix]] = {"base": Base, "flatten": Flatten, "ballast": Ballast, "fill": Fill}
@@ -28,16 +28,16 @@ _IMPOSSIBLE = {
 class Proposal:
     method: str
     fix: Fix | None  # None if nothing is needed, or nothing is possible.
-    piece: Piece  # With the fix, if there is one.
+    editable: EditableSolid  # With the fix, if there is one.
     added_grams: float
 
     @property
     def reaches(self) -> bool:
-        return self.piece.check.result.stands
+        return self.editable.check.result.stands
 
     @property
     def words(self) -> str:
-        result = self.piece.check.result
+        result = self.editable.check.result
         if self.reaches:
             if self.fix is None:
                 return "It stands already, so nothing is changed."
@@ -52,29 +52,28 @@ class Proposal:
     def gain(self) -> str:
         """The angle and the cost, of a proposal that reaches its target."""
         sign = "+" if self.added_grams >= 0 else "−"
-        cost = (
-            f"{number(self.fix.size_mm if self.fix else 0, 2)} mm, {sign}{number(round(abs(self.added_grams), 3), 2)} g"
-        )
-        return f"{cost}, stands at {self.piece.check.result.tip_angle_deg:.1f}°"
+        size = format_number(self.fix.size_mm if self.fix else 0, 2)
+        cost = f"{size} mm, {sign}{format_number(round(abs(self.added_grams), 3), 2)} g"
+        return f"{cost}, stands at {self.editable.check.result.tip_angle_deg:.1f}°"
 
 
-def propose(method: str, piece: Piece, standard_base: bool = False, ballast: str = "steel") -> Proposal:
+def propose(method: str, editable: EditableSolid, standard_base: bool = False, ballast: str = "steel") -> Proposal:
     if method not in METHODS:
         raise ToppleError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
     ballast = material_name(ballast)
     trial: Trial | None
-    before = piece
-    if piece.check.result.stands and not (method == "base" and standard_base):
+    before = editable
+    if editable.check.result.stands and not (method == "base" and standard_base):
         trial = None
     elif method == "base":
-        trial = find_base(piece, standard_base)
+        trial = find_base(editable, standard_base)
     elif method == "ballast":
-        trial = find_ballast(piece, ballast)
+        trial = find_ballast(editable, ballast)
     elif method == "flatten":
-        trial = find_flatten(piece)
+        trial = find_flatten(editable)
     else:
-        light = light_print(piece)
-        trial, before = find_fill(piece, light), light.piece
+        light = light_print(editable)
+        trial, before = find_fill(editable, light), light.editable
     if trial is None:
-        return Proposal(method, None, piece, 0.0)
-    return Proposal(method, trial.fix, trial.piece, trial.piece.check.body.grams - before.check.body.grams)
+        return Proposal(method, None, editable, 0.0)
+    return Proposal(method, trial.fix, trial.editable, trial.editable.check.body.grams - before.check.body.grams)

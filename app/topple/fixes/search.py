@@ -10,7 +10,7 @@ import numpy as np
 from topple.analysis.check import Check
 from topple.balance.settle import within_reach
 from topple.common.progress import checkpoint
-from topple.fixes.piece import Piece
+from topple.fixes.editable import EditableSolid
 from topple.geometry.arrays import Floats
 
 SPARE_DEG = 0.3  # Aim this far past the target ...
@@ -25,7 +25,7 @@ _ROCKS = 9
 class Fix(Protocol):
     """A frozen dataclass of plain numbers, so that a study can keep it."""
 
-    def apply(self, piece: Piece) -> Piece: ...
+    def apply(self, editable: EditableSolid) -> EditableSolid: ...
 
     def in_words(self) -> str: ...
 
@@ -37,40 +37,40 @@ class Fix(Protocol):
 @dataclass(frozen=True, eq=False)
 class Trial:
     fix: Fix
-    piece: Piece  # With the fix.
+    editable: EditableSolid  # With the fix.
     may_rock: bool = True
 
     @property
     def angle(self) -> float:
         """The tip angle, continued below zero for a body that tips."""
-        check = self.piece.check
+        check = self.editable.check
         if check.result.tip_angle_deg is not None and not self._rocks:
             return check.result.tip_angle_deg
-        return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent[0]))) - 0.01
+        return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent.centre_height))) - 0.01
 
     @property
     def _rocks(self) -> bool:
-        return not self.may_rock and self.piece.check.result.settle_angle_deg > _STILL_DEG
+        return not self.may_rock and self.editable.check.result.settle_angle_deg > _STILL_DEG
 
     @property
     def spare(self) -> float:
-        return self.angle - self.piece.settings.min_angle_deg
+        return self.angle - self.editable.settings.min_angle_deg
 
     @property
     def reaches(self) -> bool:
-        return self.piece.check.result.stands and not self._rocks
+        return self.editable.check.result.stands and not self._rocks
 
 
-def attempt(fix: Fix, piece: Piece, may_rock: bool = True) -> Trial:
+def attempt(fix: Fix, editable: EditableSolid, may_rock: bool = True) -> Trial:
     checkpoint()
-    return Trial(fix, fix.apply(piece), may_rock)
+    return Trial(fix, fix.apply(editable), may_rock)
 
 
 def find_size(
-    make: Callable[[float], Fix], piece: Piece, low: float, guess: float, high: float, may_rock: bool = True
+    make: Callable[[float], Fix], editable: EditableSolid, low: float, guess: float, high: float, may_rock: bool = True
 ) -> Trial:
     """The least size that reaches the target, if the angle grows with it; else the best that was seen."""
-    trials = {guess: attempt(make(guess), piece, may_rock)}
+    trials = {guess: attempt(make(guess), editable, may_rock)}
     size = guess
     while len(trials) < _MOST_TRIALS and not _WINDOW_DEG[0] <= trials[size].spare <= _WINDOW_DEG[1]:
         low, high = (size, high) if trials[size].spare < SPARE_DEG else (low, size)
@@ -82,7 +82,7 @@ def find_size(
             size += (end - size) * (0.1, 0.35, 1.0)[min(len(trials), 3) - 1]
         if size in trials or low >= high:
             break
-        trials[size] = attempt(make(size), piece, may_rock)
+        trials[size] = attempt(make(size), editable, may_rock)
     reaching = [size for size, trial in trials.items() if trial.reaches]
     return trials[min(reaching)] if reaching else max(trials.values(), key=lambda trial: trial.angle)
 

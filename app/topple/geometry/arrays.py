@@ -11,7 +11,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
-def expand(counts: Ints) -> tuple[Ints, Ints]:
+def ragged_indices(counts: Ints) -> tuple[Ints, Ints]:
     """For rows of the given lengths, each item's row and its place in it: [2, 1] -> [0, 0, 1], [0, 1, 0]."""
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -43,7 +43,7 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
     return packed.view(np.int64), order
 
 
-def components(count: int, one: Ints, other: Ints) -> Ints:
+def connected_components(count: int, one: Ints, other: Ints) -> Ints:
     """Number the connected groups of `count` nodes, given links between `one[i]` and `other[i]`.
 
     Each round hooks every node to a smaller neighbour and contracts the trees. Unlike scipy's, this lets
@@ -64,10 +64,10 @@ def components(count: int, one: Ints, other: Ints) -> Ints:
         parent = above
     roots = np.cumsum(parent == nodes, dtype=np.int32)
     tree = roots.take(parent) - 1
-    return components(int(roots[-1]), tree.take(one), tree.take(other)).take(tree)
+    return connected_components(int(roots[-1]), tree.take(one), tree.take(other)).take(tree)
 
 
-def sum_by(groups: Ints, rows: Floats, count: int = 0) -> Floats:
+def sum_rows_by_group(groups: Ints, rows: Floats, count: int = 0) -> Floats:
     """The sum of the rows (n, k) in each group."""
     return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
 
@@ -89,12 +89,12 @@ def lengths(vectors: Floats) -> Floats:
     return result
 
 
-def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
+def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """At most `most` of the rows, evenly spread."""
     return rows[:: max(1, -(-len(rows) // most))]
 
 
-def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """Drop the vertices that no face uses."""
     used = np.zeros(len(vertices), bool)
     used[faces.ravel()] = True
@@ -103,12 +103,12 @@ def compact(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     return vertices[used], (np.cumsum(used, dtype=np.int32) - 1).take(faces)
 
 
-def totals(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
+def sum_by_group(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
     """The sum of the values in each group."""
     return np.bincount(groups, values, count).astype(float, copy=False)
 
 
-def joined(meshes: Collection[tuple[Floats, Ints]]) -> tuple[Floats, Ints]:
+def concatenate_meshes(meshes: Collection[tuple[Floats, Ints]]) -> tuple[Floats, Ints]:
     """Several pairs of vertices and faces as one."""
     offsets = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
     faces = [own + offset for (_, own), offset in zip(meshes, offsets, strict=False)]

@@ -23,7 +23,7 @@ def up_frame(up: str) -> Floats:
     return np.array(_UP_FRAMES[up], float)
 
 
-def rotation(axis: Floats, angle: float) -> Floats:
+def rotation_matrix(axis: Floats, angle: float) -> Floats:
     """The 3 x 3 matrix that turns by `angle` radians about the unit vector `axis` (Rodrigues)."""
     x, y, z = axis
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
@@ -31,7 +31,7 @@ def rotation(axis: Floats, angle: float) -> Floats:
     return result
 
 
-def level_axes(down: Floats) -> Floats:
+def horizontal_axes(down: Floats) -> Floats:
     """Two unit vectors (2, 3) that make a right-handed frame with up, which is -down."""
     x, y, z = (-down).tolist()
     sign = math.copysign(1, z)
@@ -44,31 +44,31 @@ def angle_between(one: Floats, other: Floats) -> float:
     return 2 * math.atan2(math.dist(one, other), math.dist(one, -other))
 
 
-def heading(azimuth_deg: float) -> Floats:
+def azimuth_vector(azimuth_deg: float) -> Floats:
     """The level unit vector at an azimuth, counted from +x towards +y."""
     return np.array([math.cos(math.radians(azimuth_deg)), math.sin(math.radians(azimuth_deg)), 0.0])
 
 
-def motion(linear: Floats, shift: Floats) -> Floats:
+def affine_matrix(linear: Floats, shift: Floats) -> Floats:
     """The 4 x 4 matrix of `linear @ point + shift`."""
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = linear, shift
     return matrix
 
 
-def turn_about(pivot: Floats, axis: Floats, angle: float) -> Floats:
+def rotation_about_line(pivot: Floats, axis: Floats, angle: float) -> Floats:
     """The 4 x 4 matrix that turns about a line through `pivot`."""
-    linear = rotation(axis, angle)
-    return motion(linear, pivot - linear @ pivot)
+    linear = rotation_matrix(axis, angle)
+    return affine_matrix(linear, pivot - linear @ pivot)
 
 
-def moved(matrix: Floats, points: Floats) -> Floats:
+def transform_points(matrix: Floats, points: Floats) -> Floats:
     """Points (..., 3) under a 4 x 4 matrix."""
     result: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
     return result
 
 
-def unit_rows(vectors: Floats) -> Floats:
+def normalize_rows(vectors: Floats) -> Floats:
     """Each row at length 1; a zero row stays zero."""
     units: Floats = vectors / lengths(vectors).clip(1e-300)[:, None]
     return units
@@ -76,7 +76,7 @@ def unit_rows(vectors: Floats) -> Floats:
 
 def turn_matrix(degrees: Sequence[float]) -> Floats:
     """Turn about the world's x, then its y, then its z."""
-    x, y, z = (rotation(axis, math.radians(angle)) for axis, angle in zip(np.eye(3), degrees, strict=True))
+    x, y, z = (rotation_matrix(axis, math.radians(angle)) for axis, angle in zip(np.eye(3), degrees, strict=True))
     return z @ y @ x
 
 
@@ -91,8 +91,8 @@ def turn_angles(matrix: Floats) -> tuple[float, float, float]:
     return math.degrees(x) + 0.0, math.degrees(y) + 0.0, math.degrees(z) + 0.0
 
 
-def putting_down(direction: Floats) -> Floats:
+def rotation_to_floor(direction: Floats) -> Floats:
     """The least rotation that makes a unit vector point straight down."""
     axis = np.cross(direction, [0, 0, -1.0])
     length = float(np.linalg.norm(axis))
-    return rotation(axis / length if length > 1e-12 else np.eye(3)[0], math.atan2(length, -direction[2]))
+    return rotation_matrix(axis / length if length > 1e-12 else np.eye(3)[0], math.atan2(length, -direction[2]))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, expand
-from topple.geometry.transforms import level_axes
+from topple.geometry.arrays import Floats, Ints, ragged_indices
+from topple.geometry.transforms import horizontal_axes
 
 _BLOCK = 1 << 16
 
@@ -23,7 +23,7 @@ def triangulate(vertices: Floats, corners: Ints, counts: Ints) -> Ints:
 
 def _cut(vertices: Floats, corners: Ints, firsts: Ints, counts: Ints) -> Ints:
     sizes = (counts - 2).clip(0)
-    polygon, place = expand(sizes)
+    polygon, place = ragged_indices(sizes)
     first = firsts[polygon]
     faces: Ints = corners[np.column_stack([first, first + place + 1, first + place + 2])]
     a, b, c = vertices[faces.T].astype(float)
@@ -45,5 +45,5 @@ def _cut(vertices: Floats, corners: Ints, firsts: Ints, counts: Ints) -> Ints:
 def _cut_concave(points: Floats, normal: Floats) -> Ints:
     from manifold3d import triangulate as clip_ears
 
-    flat = (points - points[0]) @ level_axes(-normal / np.linalg.norm(normal)).T
+    flat = (points - points[0]) @ horizontal_axes(-normal / np.linalg.norm(normal)).T
     return np.asarray(clip_ears([flat], allow_convex=False), np.int64)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from topple.common.errors import ToppleError
-from topple.common.number_format import counted
+from topple.common.number_format import format_count
 
 MAX_MOVES, MAX_CHARACTERS = 300_000, 30_000_000
 # Names for the left, middle and right peg. The first that fits is used.
@@ -66,7 +66,7 @@ def read_moves(text: str, start: str = "A") -> Listing:
         raise ToppleError("There are no moves in it; write one a line, like A->C, 0-2 or 1 A C.")
     entries, remarks = _with_pegs(found, start)
     if skipped:
-        remarks.append(f"Passed over {counted(len(skipped), 'line')} with no move, from line {skipped[0]:,}.")
+        remarks.append(f"Passed over {format_count(len(skipped), 'line')} with no move, from line {skipped[0]:,}.")
     disks = [entry.disk for entry in entries]
     if len(disks) > 2 and disks in (list(range(len(disks))), list(range(1, len(disks) + 1))):  # A count of moves.
         entries = [entry._replace(disk=None) for entry in entries]

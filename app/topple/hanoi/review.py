@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from topple.common.errors import ToppleError
-from topple.common.number_format import counted
+from topple.common.number_format import format_count
 from topple.hanoi.notation import MAX_CHARACTERS, Entry, Listing
 from topple.hanoi.rules import Move, after, check_step, top_disk, why_illegal
 from topple.hanoi.shortest import distance
@@ -62,10 +62,10 @@ class Review:
         if self.illegal:
             said = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
         elif left:
-            said = [f"Every move is legal, but it stops {counted(left, 'move')} short of the goal."]
+            said = [f"Every move is legal, but it stops {format_count(left, 'move')} short of the goal."]
         else:
             how = "the minimum" if self.total_moves == minimum else f"where {minimum:,} would do"
-            said = [f"It solves the puzzle in {counted(self.total_moves, 'move')}, {how}."]
+            said = [f"It solves the puzzle in {format_count(self.total_moves, 'move')}, {how}."]
         if (step := self.wasted_step) is not None:
             said.append(f"Move {step + 1:,} (line {self.listing.entries[step].line:,}) is the first that is wasted.")
         return said + self.listing.remarks

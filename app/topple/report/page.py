@@ -8,7 +8,7 @@ from topple import __version__
 from topple.analysis.result import Outcome
 from topple.analysis.settings import Settings
 from topple.common.assets import RESOURCES
-from topple.report.sentences import COLUMNS, all_figures, assumptions, cells, explanation, headline, tally
+from topple.report.sentences import COLUMNS, all_figures, assumptions, explanation, headline, table_cells, tally
 
 
 def report_page(outcomes: Sequence[Outcome], settings: Settings, remarks: Sequence[str] = ()) -> bytes:
@@ -28,7 +28,7 @@ def report_page(outcomes: Sequence[Outcome], settings: Settings, remarks: Sequen
 def _overview(outcomes: Sequence[Outcome]) -> str:
     rows = []
     for index, outcome in enumerate(outcomes):
-        figures = "".join(f"<td>{escape(cell)}</td>" for cell in cells(outcome.result))
+        figures = "".join(f"<td>{escape(cell)}</td>" for cell in table_cells(outcome.result))
         rows.append(f'<tr><td><a href="#model-{index}">{escape(outcome.file)}</a></td>{figures}</tr>')
     head = "".join(f"<th>{name}</th>" for name in ("File", *COLUMNS))
     summary = tally([outcome.result for outcome in outcomes])

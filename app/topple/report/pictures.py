@@ -9,10 +9,10 @@ import numpy as np
 from topple.analysis.check import Check
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
-from topple.geometry.transforms import moved
+from topple.geometry.transforms import transform_points
 from topple.report.render import camera, render
 from topple.report.sentences import margin_in_words
-from topple.solid.surface import coarsened
+from topple.solid.surface import decimate
 
 _PIXELS = 260
 _MOST_TRIANGLES = 150_000
@@ -20,8 +20,8 @@ _MOST_TRIANGLES = 150_000
 
 def pictures_of(check: Check) -> str:
     stability = check.stability
-    vertices, faces = coarsened(*check.body.solid.shown, _MOST_TRIANGLES)
-    placed = moved(stability.placement() @ check.body.from_solid, vertices)
+    vertices, faces = decimate(*check.body.solid.shown, _MOST_TRIANGLES)
+    placed = transform_points(stability.placement() @ check.body.from_solid, vertices)
     figures = [
         (_view(check, placed @ view.T, faces, view), caption)
         for view, caption in (
@@ -52,7 +52,7 @@ def _view(check: Check, seen: Floats, faces: Ints, view: Floats) -> str:
         return pixels
 
     polygon = check.stability.footprint.polygon
-    centre, foot = project(np.array([[0, 0, check.stability.extent[0]], [0, 0, 0]]))
+    centre, foot = project(np.array([[0, 0, check.stability.extent.centre_height], [0, 0, 0]]))
     return (
         f'<image width="100%" height="100%" href="data:image/png;base64,{base64.b64encode(picture).decode()}"/>'
         + _shape("support", project(np.column_stack([polygon, np.zeros(len(polygon))])))

@@ -7,7 +7,7 @@ import zlib
 import numpy as np
 
 from topple.geometry.arrays import Floats, Ints, bounds
-from topple.geometry.transforms import heading, unit_rows
+from topple.geometry.transforms import azimuth_vector, normalize_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import cast_grid
 
@@ -20,8 +20,8 @@ def camera(azimuth_deg: float, elevation_deg: float) -> Floats:
     """Rows: to the right, up, and towards the eye."""
     up = math.radians(elevation_deg)
     eye, right = (
-        heading(azimuth_deg) * math.cos(up) + np.array([0, 0, math.sin(up)]),
-        heading(azimuth_deg + 90),
+        azimuth_vector(azimuth_deg) * math.cos(up) + np.array([0, 0, math.sin(up)]),
+        azimuth_vector(azimuth_deg + 90),
     )
     return np.array([right, np.cross(eye, right), eye])
 
@@ -33,7 +33,7 @@ def render(seen: Floats, faces: Ints, pixels: int) -> tuple[bytes, Floats, float
     corner = (low + high)[:2] / 2 - side / 2
     hits = cast_grid(seen, faces, side / rays, np.eye(3))
     front = np.isinf(hits.gaps)
-    normals = unit_rows(area_vectors(seen[faces[hits.faces[front]]]))
+    normals = normalize_rows(area_vectors(seen[faces[hits.faces[front]]]))
     normals *= np.sign(normals[:, 2:])
     light = 0.17 + 0.08 * normals[:, 1] + 0.76 * (normals @ _KEY).clip(0) + 0.17 * (normals @ _FILL).clip(0)
     column, row = ((hits.points[front, :2] - corner) * (rays / side) + 1e-6).astype(int).T

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from topple.analysis.body import Body
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
-from topple.common.number_format import counted, number
+from topple.common.number_format import format_count, format_number
 
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
 _HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}
@@ -26,10 +26,10 @@ def headline(result: Result, brief: bool = False) -> str:
     return _HEADLINES[result.verdict]
 
 
-def point(coordinates: Iterable[float], size: float) -> str:
+def format_point(coordinates: Iterable[float], size: float) -> str:
     """Coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
     decimals = 4 - round(math.log10(size))
-    return ", ".join(number(round(value, decimals), 12).replace(",", "") for value in coordinates)
+    return ", ".join(format_number(round(value, decimals), 12).replace(",", "") for value in coordinates)
 
 
 def explanation(result: Result) -> str:
@@ -40,7 +40,7 @@ def explanation(result: Result) -> str:
             return "Its centre of mass is at or below the floor; check where the weights are."
         if result.margin >= -1e-6 * max(result.size):
             return f"It falls {way}. Its feet are too small or too uneven to hold it."
-        return f"It falls {way}. Its centre of mass is {number(-result.margin, 3)} {result.units} past its feet."
+        return f"It falls {way}. Its centre of mass is {format_number(-result.margin, 3)} {result.units} past its feet."
     rocks = f"It rocks by {result.settle_angle_deg:.1f}° and settles. " if result.settle_angle_deg >= 0.5 else ""
     if result.stands:
         return f"{rocks}It takes a tilt of {result.tip_angle_deg:.1f}° {way} to topple it."
@@ -54,12 +54,12 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
     figures = [
         ("Tip angle", _angle(result.tip_angle_deg)),
         ("Settle angle", _angle(result.settle_angle_deg)),
-        ("Mass", mass(result.mass_g)),
-        ("Volume", f"{number(result.volume)} {unit}³"),
-        ("Centre of mass", f"{point(result.center_of_mass, size)} {unit}"),
+        ("Mass", format_mass(result.mass_g)),
+        ("Volume", f"{format_number(result.volume)} {unit}³"),
+        ("Centre of mass", f"{format_point(result.center_of_mass, size)} {unit}"),
     ]
     if result.solid_center_of_mass != result.center_of_mass:
-        figures.append(("If it were solid", f"{point(result.solid_center_of_mass, size)} {unit}"))
+        figures.append(("If it were solid", f"{format_point(result.solid_center_of_mass, size)} {unit}"))
     return figures
 
 
@@ -74,9 +74,9 @@ def push_figures(result: Result) -> list[tuple[str, str]]:
     if result.tip_angle_deg is None:
         return []
     return [
-        ("Least push", f"{number(result.push_force_n, 3)} N at {number(result.push_height_mm)} mm"),
+        ("Least push", f"{format_number(result.push_force_n, 3)} N at {format_number(result.push_height_mm)} mm"),
         ("When pushed", "it slides first" if result.slides_first else "it tips before it slides"),
-        ("Least knock", f"{number(1000 * result.topple_energy_j, 3)} mJ"),
+        ("Least knock", f"{format_number(1000 * result.topple_energy_j, 3)} mJ"),
     ]
 
 
@@ -106,26 +106,26 @@ def inertia_in_words(result: Result) -> str:
 
 
 def size_in_words(size: Iterable[float], units: str) -> str:
-    return f"{' × '.join(map(number, size))} {units}"
+    return f"{' × '.join(map(format_number, size))} {units}"
 
 
-def mass(grams: float) -> str:
-    return f"{number(grams)} g" if grams < 1000 else f"{number(grams / 1000)} kg"
+def format_mass(grams: float) -> str:
+    return f"{format_number(grams)} g" if grams < 1000 else f"{format_number(grams / 1000)} kg"
 
 
-def cells(result: Result | None) -> tuple[str, ...]:
+def table_cells(result: Result | None) -> tuple[str, ...]:
     """A row under `COLUMNS`. None is a file that could not be checked."""
     if result is None:
         return "Error", "", "", "", ""
     angles = _angle(result.tip_angle_deg), _angle(result.settle_angle_deg)
-    return headline(result, brief=True), *angles, mass(result.mass_g), result.confidence
+    return headline(result, brief=True), *angles, format_mass(result.mass_g), result.confidence
 
 
 def tally(results: Sequence[Result | None]) -> str:
     counts = Counter(result.verdict if result else "" for result in results)
     kinds = {"stands": "standing", "precarious": "precarious", "tips": "tipping over", "": "not checked"}
     said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
-    return f"{counted(len(results), 'file')}: {said or 'nothing checked'}."
+    return f"{format_count(len(results), 'file')}: {said or 'nothing checked'}."
 
 
 def brief_assumptions(body: Body, fixes: int) -> str:
@@ -137,17 +137,17 @@ def brief_assumptions(body: Body, fixes: int) -> str:
         "several materials" if settings.part_materials else material,
     ]
     said.append(f"{100 * settings.printed[1]:g}% infill" if settings.printed else "solid")
-    said += [counted(len(settings.weights), "weight")] if settings.weights else []
-    said += [counted(fixes, "fix", "fixes")] if fixes else []
+    said += [format_count(len(settings.weights), "weight")] if settings.weights else []
+    said += [format_count(fixes, "fix", "fixes")] if fixes else []
     return " · ".join(said)
 
 
-def odd_size(body: Body) -> str:
+def odd_size_remark(body: Body) -> str:
     """A remark if the size comes from the file alone, and is not that of anything that people make."""
     longest = float(body.solid.size.max()) * body.millimetres
     if body.settings.units or body.settings.height_mm or _SMALLEST_MM <= longest <= _LARGEST_MM:
         return ""
-    size = f"only {number(longest, 2)} mm" if longest < _SMALLEST_MM else f"{number(longest / 1000, 2)} m"
+    size = f"only {format_number(longest, 2)} mm" if longest < _SMALLEST_MM else f"{format_number(longest / 1000, 2)} m"
     return f"It is {size} long. If that is wrong, set its units or its height."
 
 
@@ -165,7 +165,9 @@ def assumptions(settings: Settings) -> list[str]:
         f"Part {part} is of {made if isinstance(made, str) else f'{made:g} g/cm³'}."
         for part, made in settings.part_materials
     ]
-    said += [f"A weight of {mass(grams)} at {', '.join(map(number, at))}." for grams, at in settings.weights]
+    said += [
+        f"A weight of {format_mass(grams)} at {', '.join(map(format_number, at))}." for grams, at in settings.weights
+    ]
     said += [f"Scaled to a height of {settings.height_mm:g} mm."] if settings.height_mm else []
     if any(settings.turn_deg):
         said.append(f"Turned by {', '.join(f'{angle:.1f}°' for angle in settings.turn_deg)} about x, y and z.")
@@ -186,8 +188,8 @@ def margin_in_words(result: Result) -> str:
     if abs(result.margin) < 1e-6 * max(result.size):
         return "The centre of mass is right over the edge of the feet."
     side = "inside" if result.margin > 0 else "outside"
-    return f"The centre of mass is {number(abs(result.margin), 3)} {result.units} {side} the edge of the feet."
+    return f"The centre of mass is {format_number(abs(result.margin), 3)} {result.units} {side} the edge of the feet."
 
 
-def percent(share: float) -> str:
+def format_percent(share: float) -> str:
     return "<0.1%" if share < 0.0005 else f"{share:.1%}"

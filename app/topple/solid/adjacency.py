@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from topple.common.errors import ToppleError
-from topple.geometry.arrays import Bools, Floats, Ints, components
+from topple.geometry.arrays import Bools, Floats, Ints, connected_components
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
 from topple.solid.shells import wind
@@ -29,10 +29,10 @@ def recover_faces(points: Floats, adjacent: Bools) -> Ints:
         raise ToppleError("No two points are adjacent; mark the edges in the matrix with ones.")
     is_face: dict[Triple, bool] = {}
     _deduce(at_edge, is_face)
-    pieces = components(len(points), one, other).max()
+    pieces = connected_components(len(points), one, other).max()
     for triple in set().union(*at_edge.values()) - is_face.keys():
         clear = ~(np.isin(one, triple) | np.isin(other, triple))
-        if components(len(points), one[clear], other[clear]).max() > pieces + 3:
+        if connected_components(len(points), one[clear], other[clear]).max() > pieces + 3:
             is_face[triple] = False
     _deduce(at_edge, is_face)
     for (a, b), triples in at_edge.items():

@@ -8,13 +8,13 @@ from manifold3d import Error, Manifold, Mesh64, OpType
 
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, compact, sort_with_order, totals
+from topple.geometry.arrays import Floats, Ints, drop_unused_vertices, sort_with_order, sum_by_group
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
 from topple.solid.repair import NO_THICKNESS
 from topple.solid.shells import wind
 from topple.solid.solid import Solid
-from topple.solid.weld import repeated
+from topple.solid.weld import duplicate_vertices
 
 _SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
 
@@ -50,14 +50,14 @@ def printable_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
     vertices, faces = to_arrays(manifold)
     vertices = vertices.astype(np.float32)
     nudges, step = np.random.default_rng(0), float(np.spacing(np.abs(vertices).max()))
-    while len(repeats := repeated(vertices)):
+    while len(repeats := duplicate_vertices(vertices)):
         vertices[repeats, :2] += nudges.normal(size=(len(repeats), 2)) * step
         step *= 1.2
     areas, volumes = areas_and_volumes(vertices := vertices.astype(float), faces)
     _, shell = wind(len(faces), find_edges(faces), areas)
-    least = np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * totals(shell, areas) ** 1.5)
-    is_real = np.abs(totals(shell, volumes)) > least
-    return compact(vertices, faces[is_real[shell]] if is_real.any() else faces)
+    least = np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * sum_by_group(shell, areas) ** 1.5)
+    is_real = np.abs(sum_by_group(shell, volumes)) > least
+    return drop_unused_vertices(vertices, faces[is_real[shell]] if is_real.any() else faces)
 
 
 def union(manifolds: Iterable[Manifold]) -> Manifold:
@@ -66,6 +66,6 @@ def union(manifolds: Iterable[Manifold]) -> Manifold:
 
 def _own_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     if faces.size * 20 > len(vertices):
-        return compact(vertices, faces)
+        return drop_unused_vertices(vertices, faces)
     used, numbers = np.unique(faces, return_inverse=True)  # Costs by the shell, not by the model.
     return vertices[used], numbers.reshape(-1, 3)

@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from topple.common.errors import ToppleError
-from topple.common.number_format import counted
+from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, bounds, compact, components, diagonal
+from topple.geometry.arrays import Floats, Ints, bounds, connected_components, diagonal, drop_unused_vertices
 from topple.solid.overlap import Overlap, measure_overlap
-from topple.solid.prisms import centre_of, moments
+from topple.solid.prisms import centre_of_mass, moments
 from topple.solid.repair import Repair
 from topple.solid.solid import Confidence, Doubt, Finding, Solid
-from topple.solid.weld import proper, weld
+from topple.solid.weld import is_nondegenerate, weld
 
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
 _SLIGHT_OVERLAP = 1e-3  # Of the volume. Less is corrected too, but sculpts all have some.
@@ -24,7 +24,7 @@ _SMALL_PIECE = 0.005  # Of the volume. The rays may miss where so small a piece 
 def solidify(vertices: Floats, faces: Ints) -> Solid:
     checkpoint("Welding")
     vertices, faces = weld(vertices, faces)
-    if not (is_proper := proper(faces)).all():
+    if not (is_proper := is_nondegenerate(faces)).all():
         faces = faces[is_proper]
     if not len(faces) or (size := diagonal(vertices)) < _SMALLEST:
         raise ToppleError("Its triangles have no area, so it has no volume; export the model again.")
@@ -48,7 +48,7 @@ def _weigh(repair: Repair, origin: Floats) -> tuple[float, Solid]:
     """With the share of its volume that is inside out."""
     repair.run()
     checkpoint("Weighing")
-    vertices, faces = compact(repair.vertices, repair.faces)
+    vertices, faces = drop_unused_vertices(repair.vertices, repair.faces)
     size, signed = diagonal(vertices), moments(vertices, faces)
     overlap = measure_overlap(vertices, faces, repair.shell, repair.own_faces, np.abs(repair.volumes).max(), size)
     matrix = signed - overlap.excess
@@ -80,7 +80,7 @@ def _weigh(repair: Repair, origin: Floats) -> tuple[float, Solid]:
 def _matters(doubt: Doubt, matrix: Floats, size: float) -> bool:
     if abs(doubt.change[0, 0]) > _DOUBTFUL_VOLUME * matrix[0, 0]:
         return True
-    return math.dist(centre_of(matrix + doubt.change), centre_of(matrix)) > _DOUBTFUL_SHIFT * size
+    return math.dist(centre_of_mass(matrix + doubt.change), centre_of_mass(matrix)) > _DOUBTFUL_SHIFT * size
 
 
 def _tell_of_overlap(repair: Repair, overlap: Overlap, volume: float) -> bool:
@@ -99,15 +99,15 @@ def _tell_of_pieces(repair: Repair, piece: Ints) -> int:
         return 1
     of_face, of_vertex = piece[repair.shell], np.zeros(len(repair.vertices), np.int32)
     of_vertex[repair.faces] = of_face[:, None]
-    piece = components(len(piece), np.repeat(of_face, 3), of_vertex[repair.faces].ravel())[piece]
+    piece = connected_components(len(piece), np.repeat(of_face, 3), of_vertex[repair.faces].ravel())[piece]
     of_face, volumes = piece[repair.shell], np.bincount(piece, repair.volumes)
     is_large = volumes >= min(_SMALL_PIECE * volumes.sum(), volumes.max())
-    low, high = bounds(compact(repair.vertices, repair.faces[is_large[of_face]])[0])
+    low, high = bounds(drop_unused_vertices(repair.vertices, repair.faces[is_large[of_face]])[0])
     is_within = np.minimum(repair.vertices - low, high - repair.vertices).min(axis=1) >= 0
     reaches_in = np.bincount(of_face, is_within[repair.faces].any(axis=1), len(volumes)) > 0
     apart = (volumes > 0) & (is_large | ~reaches_in)
     if (count := int(apart.sum())) > 1:
         apart[volumes.argmax()] = False
-        text = f"It is {counted(count, 'separate piece')}, which are taken as one rigid body."
+        text = f"It is {format_count(count, 'separate piece')}, which are taken as one rigid body."
         repair.note(text, repair.faces[apart[of_face]])
     return max(count, 1)

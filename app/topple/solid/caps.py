@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, components, lengths, run_starts, sum_by
-from topple.geometry.transforms import unit_rows
+from topple.geometry.arrays import Floats, Ints, connected_components, lengths, run_starts, sum_rows_by_group
+from topple.geometry.transforms import normalize_rows
 from topple.geometry.triangulation import triangulate
-from topple.solid.edges import ends
+from topple.solid.edges import side_vertices
 from topple.solid.prisms import area_vectors
 from topple.solid.shells import seams
 
@@ -29,21 +29,21 @@ class Caps:
 
 def cap(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float) -> Caps:
     """Close the sides `rim` of each shell. The two banks of a seam share an apex, so their fans cancel."""
-    (heads, tails), owner = ends(faces, rim), shell[rim // 3]  # A cap runs back along its rim.
+    (heads, tails), owner = side_vertices(faces, rim), shell[rim // 3]  # A cap runs back along its rim.
     starts, stops = vertices[tails], vertices[heads]
     following = _successors(
         tails + owner * np.int64(len(vertices)), heads + owner * np.int64(len(vertices)), stops - starts
     )
-    loop = components(len(rim), np.arange(len(rim)), following)
+    loop = connected_components(len(rim), np.arange(len(rim)), following)
     one, other = seams(starts, stops, size)
     same_shell = owner[one] == owner[other]
-    hole = components(int(loop.max(initial=-1)) + 1, loop[one[same_shell]], loop[other[same_shell]])[loop]
+    hole = connected_components(int(loop.max(initial=-1)) + 1, loop[one[same_shell]], loop[other[same_shell]])[loop]
     spans = lengths(stops - starts).clip(1e-300)
     perimeters = np.bincount(hole, spans)
-    apexes = sum_by(hole, (starts + stops) / 2 * spans[:, None]) / perimeters[:, None]
+    apexes = sum_rows_by_group(hole, (starts + stops) / 2 * spans[:, None]) / perimeters[:, None]
     fans = area_vectors(np.stack([starts, stops, apexes[hole]], axis=1))
-    vectors = sum_by(hole, fans)
-    normals = unit_rows(vectors)[hole]
+    vectors = sum_rows_by_group(hole, fans)
+    normals = normalize_rows(vectors)[hole]
     warp = np.sqrt(np.bincount(hole, spans * np.einsum("ij,ij->i", starts - apexes[hole], normals) ** 2) / perimeters)
     shells = np.zeros(len(apexes), np.int32)
     shells[hole] = owner
@@ -69,7 +69,7 @@ def _successors(tails: Ints, heads: Ints, along: Floats) -> Ints:
     following[arriving] = leaving
     starts = np.flatnonzero(run_starts(tails[leaving]))
     counts = np.diff(starts, append=len(tails))
-    along = unit_rows(along)
+    along = normalize_rows(along)
     for count in np.unique(counts[(counts > 1) & (counts <= 8)]).tolist():
         checkpoint()
         places = starts[counts == count, None] + np.arange(count)

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, expand, lengths
-from topple.geometry.transforms import unit_rows
+from topple.geometry.arrays import Floats, lengths, ragged_indices
+from topple.geometry.transforms import normalize_rows
 from topple.solid.neighbours import nearest
 from topple.solid.overlap import TOUCHING
 from topple.solid.prisms import area_vectors
@@ -41,7 +41,7 @@ def surface_discs(solid: Solid, count: int) -> tuple[Floats, Floats, float]:
         points.append(hits.points[chosen])
         faces.append(hits.faces[chosen])
         spacing = max(spacing, hits.cell)
-    normals = unit_rows(area_vectors(solid.vertices[solid.faces[np.concatenate(faces)]]))
+    normals = normalize_rows(area_vectors(solid.vertices[solid.faces[np.concatenate(faces)]]))
     return np.concatenate(points), normals, spacing
 
 
@@ -60,7 +60,7 @@ def find_core(whole: Solid, region: Solid, wall: float, axis: int | None) -> Cor
     rods = Spans(rods.starts + shift, rods.ends + shift, rods.section)
     longest = _STEP_CELLS * rods.section**0.5
     steps = 2 * np.ceil(lengths(rods.ends - rods.starts) / longest / 2).clip(_FEWEST_STEPS / 2).astype(int)
-    rod, place = expand(steps + 1)
+    rod, place = ragged_indices(steps + 1)
     nodes = rods.starts[rod] + (rods.ends - rods.starts)[rod] * (place / steps[rod])[:, None]
     measured = (place % steps[rod] > 0) | (region is not whole)  # Else the ends are on the surface.
     depths = np.full(len(nodes), -wall)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, Ints, components, lengths, sum_by
-from topple.solid.edges import Edges, ends, find_edges
+from topple.geometry.arrays import Floats, Ints, connected_components, lengths, sum_rows_by_group
+from topple.solid.edges import Edges, find_edges, side_vertices
 from topple.solid.neighbours import nearest
-from topple.solid.weld import proper
+from topple.solid.weld import is_nondegenerate
 
 _WIDEST = 1e-3  # Of the model's size: below what a printer resolves.
 _SHARE_OF_EDGE = 0.25  # A vertex never moves far enough to fold the open edges at it.
@@ -18,7 +18,7 @@ def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> tup
     open_sides = edges.open_sides
     if not len(open_sides):
         return None
-    tails, heads = ends(faces, open_sides)
+    tails, heads = side_vertices(faces, open_sides)
     reach = np.full(len(vertices), np.inf)
     for end in (tails, heads):
         np.minimum.at(reach, end, _SHARE_OF_EDGE * lengths(vertices[heads] - vertices[tails]))
@@ -30,18 +30,18 @@ def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> tup
     mutual = distances[one, column] <= reach[other]
     if not mutual.any():
         return None
-    group = components(len(rim), one[mutual], other[mutual])
+    group = connected_components(len(rim), one[mutual], other[mutual])
     sizes, leader = np.bincount(group), np.empty(group.max() + 1, np.int32)
     leader[group] = rim
     number = np.arange(len(vertices), dtype=np.int32)
     number[rim] = leader[group]
     welded = number.take(faces)
-    welded = welded[proper(welded)]
+    welded = welded[is_nondegenerate(welded)]
     after = find_edges(welded)
     if len(after.open_sides) >= len(open_sides):
         return None
     moved = vertices.copy()
-    moved[leader] = sum_by(group, vertices[rim]) / sizes[:, None]
+    moved[leader] = sum_rows_by_group(group, vertices[rim]) / sizes[:, None]
     return (
         moved,
         welded,

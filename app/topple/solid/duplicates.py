@@ -6,8 +6,8 @@ repeats are judged a connected patch at a time, by what dropping them does to th
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, components, run_starts
-from topple.solid.edges import Edges, ends, find_edges
+from topple.geometry.arrays import Bools, Floats, Ints, connected_components, run_starts
+from topple.solid.edges import Edges, find_edges, side_vertices
 
 
 def find_surplus(faces: Ints, edges: Edges) -> tuple[Bools, Bools, Bools]:
@@ -73,7 +73,7 @@ def _are_walls(faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bool
 
 def _flow(faces: Ints, edges: Edges, weights: Floats) -> Floats:
     """For each odd edge, its sides one way less those the other way; and a last 0 for all other edges."""
-    tails, heads = ends(faces, edges.odd_sides)
+    tails, heads = side_vertices(faces, edges.odd_sides)
     flows = np.sign(heads - tails) * weights[edges.odd_sides // 3]
     return np.bincount(edges.odd_edge, flows, edges.odd_edge[-1] + 2).astype(float)
 
@@ -88,4 +88,4 @@ def _patches(faces: Ints, edges: Edges, leaders: Ints) -> tuple[Ints, Ints, Ints
     one = np.concatenate([meeting.one, meeting.odd_sides[1:][same_edge]])
     other = np.concatenate([meeting.other, meeting.odd_sides[:-1][same_edge]])
     direction = np.sign(np.roll(own, -1, axis=1) - own) * (edge >= 0)
-    return components(len(leaders), one // 3, other // 3), edge, direction
+    return connected_components(len(leaders), one // 3, other // 3), edge, direction

@@ -52,6 +52,6 @@ def edge_keys(tails: Ints, heads: Ints) -> Ints:
     return keys
 
 
-def ends(faces: Ints, sides: Ints) -> tuple[Ints, Ints]:
+def side_vertices(faces: Ints, sides: Ints) -> tuple[Ints, Ints]:
     """The vertices at which sides start and end."""
     return faces[sides // 3, sides % 3], faces[sides // 3, (sides + 1) % 3]

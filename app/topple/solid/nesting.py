@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, expand, sort_with_order
+from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices, sort_with_order
 from topple.solid.rays import crossings
 
 _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
@@ -24,7 +24,7 @@ def find_inverted(
     each = int(np.clip(_MOST_PROBES // count, 2, _PROBES_PER_SHELL))
     _, order = sort_with_order(shell)
     totals = np.bincount(shell, areas, count)
-    owner, place = expand(np.full(count, each))
+    owner, place = ragged_indices(np.full(count, each))
     targets = np.cumsum(totals)[owner] - totals[owner] * (place + 0.5) / each
     chosen = order[np.searchsorted(np.cumsum(areas[order]), targets).clip(max=len(order) - 1)]
     weights = np.random.default_rng(0).dirichlet([1, 1, 1], len(chosen))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, Ints, components
-from topple.geometry.transforms import unit_rows
+from topple.geometry.arrays import Floats, Ints, connected_components
+from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import Hits, cast
 
@@ -36,7 +36,7 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
         wrong = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
         buries = bool(wrong.any() or (hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
         joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < 100 * TOUCHING * size))
-        piece = components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
+        piece = connected_components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
         spans, winding = hits.after(wrong), hits.winding[wrong]
         excess = winding - (winding > 0)
         # A grid's error is a small part of what as many random rays would give; a fifth, on boxes and balls.
@@ -56,6 +56,6 @@ def _buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: float) ->
     stride = len(is_buried) // _FINE_HITS | 1  # Odd, or it would pick only the hits that enter.
     sample, chosen = hits.faces[::stride], is_buried[::stride]
     # A hit stands for more area the more its face slants.
-    areas = 1 / np.abs(unit_rows(area_vectors(vertices[faces[sample]])) @ hits.frame[2]).clip(0.02)
+    areas = 1 / np.abs(normalize_rows(area_vectors(vertices[faces[sample]])) @ hits.frame[2]).clip(0.02)
     areas *= sample < own
     return float(areas[chosen].sum() / (areas.sum() or 1)), np.unique(hits.faces[is_buried])

@@ -71,14 +71,14 @@ def point_moments(points: Floats, amounts: Floats) -> Floats:
     return result
 
 
-def centre_of(matrix: Floats) -> Floats:
+def centre_of_mass(matrix: Floats) -> Floats:
     result: Floats = matrix[0, 1:] / matrix[0, 0]
     return result
 
 
-def inertia_of(matrix: Floats) -> Floats:
+def inertia_tensor(matrix: Floats) -> Floats:
     """The inertia tensor about the centre of mass."""
-    spread = matrix[1:, 1:] - np.outer(matrix[0, 1:], centre_of(matrix))
+    spread = matrix[1:, 1:] - np.outer(matrix[0, 1:], centre_of_mass(matrix))
     spread = (spread + spread.T) / 2
     result: Floats = np.trace(spread) * np.eye(3) - spread
     return result

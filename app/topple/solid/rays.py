@@ -13,12 +13,12 @@ from functools import cached_property
 import numpy as np
 
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, expand, lengths, thinned
-from topple.geometry.transforms import rotation
+from topple.geometry.arrays import Bools, Floats, Ints, lengths, ragged_indices, subsample
+from topple.geometry.transforms import rotation_matrix
 from topple.solid.prisms import area_vectors, point_moments
 
 # Rows: across the rays, across the rows, along the rays. Skew to the planes and diagonals that designs have.
-SKEW = rotation(np.array([0.6137, 0.7411, 0.2722]) / math.hypot(0.6137, 0.7411, 0.2722), 0.9913)
+SKEW = rotation_matrix(np.array([0.6137, 0.7411, 0.2722]) / math.hypot(0.6137, 0.7411, 0.2722), 0.9913)
 _MOST_ROWS = 4096
 _BLOCK = 1 << 16
 _GAUSS = (0.5 - 12**-0.5, 0.5 + 12**-0.5)  # Two points integrate a quadratic exactly.
@@ -83,7 +83,7 @@ class Hits:
 
 def cast(vertices: Floats, faces: Ints, count: int, frame: Floats = SKEW) -> Hits:
     """A grid fine enough for about `count` hits, however little of its box the surface fills."""
-    sample = thinned(faces, 20_011)
+    sample = subsample(faces, 20_011)
     shadow = np.abs(area_vectors(vertices[sample]) @ frame[2]).sum() * len(faces) / len(sample)
     return cast_grid(vertices, faces, math.sqrt(shadow / count), frame)
 
@@ -96,7 +96,7 @@ def cast_grid(vertices: Floats, faces: Ints, cell: float, frame: Floats) -> Hits
     found = []
     for face, row, ends, depths in _sections(u, v, w, faces, np.ceil(v).astype(np.int32), np.arange(_MOST_ROWS + 2.0)):
         first, last = np.ceil(ends).astype(np.int32)
-        cut, column = expand(np.abs(last - first))
+        cut, column = ragged_indices(np.abs(last - first))
         column += np.minimum(first, last)[cut]
         depth = _depth_at(column, ends[:, cut], depths[:, cut])
         found.append((column, row[cut], depth, face[cut], np.sign(last - first)[cut]))
@@ -138,7 +138,7 @@ def _sections(
     """
     for block, low, spanned in _blocks(faces, next_row):
         checkpoint()
-        face, row = expand(spanned)
+        face, row = ragged_indices(spanned)
         row += low[face]
         face = block[face]
         corners = faces.take(face, axis=0)

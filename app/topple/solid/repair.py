@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from topple.common.errors import ToppleError
-from topple.common.number_format import counted
+from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, lengths, sum_by, thinned, totals
-from topple.geometry.transforms import unit_rows
+from topple.geometry.arrays import Bools, Floats, Ints, lengths, subsample, sum_by_group, sum_rows_by_group
+from topple.geometry.transforms import normalize_rows
 from topple.solid.caps import Caps, cap
 from topple.solid.cracks import weld_cracks
 from topple.solid.duplicates import find_surplus
@@ -63,24 +63,24 @@ class Repair:
         self._close(caps)
 
     def note(self, text: str, faces: Ints) -> None:
-        self.findings.append(Finding(text, self.vertices[thinned(faces, _MOST_SHOWN)]))
+        self.findings.append(Finding(text, self.vertices[subsample(faces, _MOST_SHOWN)]))
 
     def _weld_cracks(self, edges: Edges) -> Edges:
         if welded := weld_cracks(self.vertices, self.faces, edges, self.size):
             self.vertices, self.faces, edges, moved = welded
             if len(moved):
                 beside = self.faces[np.isin(self.faces, moved).any(axis=1)]
-                self.note(f"Welded hairline cracks at {counted(len(moved), 'point')}.", beside)
+                self.note(f"Welded hairline cracks at {format_count(len(moved), 'point')}.", beside)
         return edges
 
     def _drop_surplus(self, edges: Edges) -> Edges:
         repeat, wall, two_sided = find_surplus(self.faces, edges)
         if two_sided.any():
-            self.note(f"Kept one side of {counted(two_sided.sum(), 'double-sided face')}.", self.faces[two_sided])
+            self.note(f"Kept one side of {format_count(two_sided.sum(), 'double-sided face')}.", self.faces[two_sided])
         if (count := repeat.sum() - two_sided.sum()) > 0:
-            self.note(f"Removed {counted(count, 'duplicate face')}.", self.faces[repeat])
+            self.note(f"Removed {format_count(count, 'duplicate face')}.", self.faces[repeat])
         if wall.any():
-            self.note(f"Removed {counted(wall.sum(), 'face')} where parts touch.", self.faces[wall])
+            self.note(f"Removed {format_count(wall.sum(), 'face')} where parts touch.", self.faces[wall])
         kept = ~(repeat | wall)
         self._unsure = two_sided[kept]
         if kept.all():
@@ -93,7 +93,7 @@ class Repair:
         if not flips.any():
             return edges, patch
         if (wrong := flips & ~self._unsure).any():
-            self.note(f"Turned {counted(wrong.sum(), 'face')} that faced the wrong way.", self.faces[wrong])
+            self.note(f"Turned {format_count(wrong.sum(), 'face')} that faced the wrong way.", self.faces[wrong])
         self.faces = np.where(flips[:, None], self.faces[:, ::-1], self.faces)
         self._volumes[flips] *= -1
         self._unsure |= flips
@@ -101,20 +101,20 @@ class Repair:
 
     def _close(self, caps: Caps | None) -> None:
         own, own_shell = self.faces, self.shell
-        own_areas = totals(own_shell, self._areas)
+        own_areas = sum_by_group(own_shell, self._areas)
         open_areas, flat = 0 * own_areas, np.zeros(len(own_areas), bool)
-        doubt = totals(own_shell, self._unsure * self._areas) > _MIXED * own_areas
+        doubt = sum_by_group(own_shell, self._unsure * self._areas) > _MIXED * own_areas
         face_areas = self._areas
         if caps:
             self.vertices = np.vstack([self.vertices, caps.apexes])
             self.faces, self.shell = np.vstack([own, caps.faces]), np.append(own_shell, caps.shell[caps.hole])
-            open_areas = totals(caps.shell, lengths(caps.vectors), len(own_areas))
+            open_areas = sum_by_group(caps.shell, lengths(caps.vectors), len(own_areas))
             self._volumes = np.append(self._volumes, areas_and_volumes(self.vertices, caps.faces)[1])
             face_areas = np.append(face_areas, np.zeros(len(caps.faces)))
-        volumes = totals(self.shell, self._volumes)
+        volumes = sum_by_group(self.shell, self._volumes)
         if caps:  # Hardly larger than its cap, and no thicker than its rim is warped.
-            flat = lengths(sum_by(caps.shell, caps.vectors, len(flat))) > _FLAT * own_areas
-            flat &= np.abs(volumes) < 3 * totals(caps.shell, lengths(caps.vectors) * caps.warp, len(flat))
+            flat = lengths(sum_rows_by_group(caps.shell, caps.vectors, len(flat))) > _FLAT * own_areas
+            flat &= np.abs(volumes) < 3 * sum_by_group(caps.shell, lengths(caps.vectors) * caps.warp, len(flat))
         kept = self._drop_sheets(np.abs(volumes), own_areas + open_areas, flat)
         if not kept.all():
             chosen = kept[self.shell]
@@ -127,7 +127,7 @@ class Repair:
         if turned.any():
             self.faces = np.where(turned[kept][self.shell, None], self.faces[:, ::-1], self.faces)
             if (told := turned & ~doubt).any() and not turned[kept].all():
-                self.note(f"Turned {counted(told.sum(), 'inside-out part')} round.", own[told[own_shell]])
+                self.note(f"Turned {format_count(told.sum(), 'inside-out part')} round.", own[told[own_shell]])
         volumes = np.where(turned, -volumes, volumes)
         self._doubt(own_shell, guessed, volumes, 0, "A part inside another may be a cavity, or buried")
         self.volumes = volumes[kept]
@@ -135,7 +135,7 @@ class Repair:
         self.area = float((own_areas + open_areas)[kept].sum())
         if caps and kept[caps.shell].any():
             exposed = self._tell_of_holes(caps, kept, np.where(turned, -1, 1))
-            wide = totals(caps.shell, exposed, len(kept)) > _WIDE_OPEN * own_areas
+            wide = sum_by_group(caps.shell, exposed, len(kept)) > _WIDE_OPEN * own_areas
             self._doubt(
                 own_shell,
                 wide,
@@ -155,7 +155,7 @@ class Repair:
         if not kept.all():
             own_shell = self.shell[: len(self.shown)]
             self.note(
-                f"Ignored {counted((~kept).sum(), 'loose sheet or speck', 'loose sheets or specks')} "
+                f"Ignored {format_count((~kept).sum(), 'loose sheet or speck', 'loose sheets or specks')} "
                 "with no volume, as neither mass nor feet.",
                 self.shown[~kept[own_shell]],
             )
@@ -168,9 +168,9 @@ class Repair:
         is_seam = areas < (_SEAM * self.size) ** 2
         for noun, chosen in (("hole", live & ~is_seam), ("seam", live & is_seam)):
             if chosen.any():
-                self.note(f"Closed {counted(chosen.sum(), noun)}.", caps.faces[chosen[caps.hole]])
+                self.note(f"Closed {format_count(chosen.sum(), noun)}.", caps.faces[chosen[caps.hole]])
         largest = np.argsort(-areas * live)[:2000]
-        outward = unit_rows(caps.vectors * signs[caps.shell, None])[largest]
+        outward = normalize_rows(caps.vectors * signs[caps.shell, None])[largest]
         outside = caps.apexes[largest] + outward * (2 * caps.warp[largest, None] + 1e-4 * self.size)
         live[largest] &= winding_at(self.vertices, self.faces, outside) < 1
         exposed: Floats = areas * live
@@ -183,7 +183,7 @@ class Repair:
         if chosen.any():
             among = chosen[own_shell]
             centres, areas = self.vertices[self.shown[among]].mean(axis=1), self._areas[among]
-            shell_areas = totals(own_shell[among], areas, len(chosen)).clip(1e-300)
-            middles = sum_by(own_shell[among], centres * areas[:, None], len(chosen)) / shell_areas[:, None]
+            shell_areas = sum_by_group(own_shell[among], areas, len(chosen)).clip(1e-300)
+            middles = sum_rows_by_group(own_shell[among], centres * areas[:, None], len(chosen)) / shell_areas[:, None]
             change = point_moments(centres, areas * skin * self.size) - point_moments(middles, volumes * chosen)
             self.doubts.append(Doubt(reason, change))

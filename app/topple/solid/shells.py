@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, components, lengths, run_starts, sort_with_order
-from topple.solid.edges import Edges, edge_keys, ends
+from topple.geometry.arrays import Bools, Floats, Ints, connected_components, lengths, run_starts, sort_with_order
+from topple.solid.edges import Edges, edge_keys, side_vertices
 from topple.solid.neighbours import nearest
 
 _SEAM_WIDTH = 0.015  # Of the model's size: rims that run back along each other this closely are one seam.
@@ -18,11 +18,11 @@ def wind(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
     """
     one, other, clash = edges.one // 3, edges.other // 3, edges.clash
     if not clash.any():
-        return np.zeros(count, bool), components(count, one, other)
-    agreed = components(count, one[~clash], other[~clash])
+        return np.zeros(count, bool), connected_components(count, one, other)
+    agreed = connected_components(count, one[~clash], other[~clash])
     # Each agreed region has two nodes, as it is and flipped. A clash links one's first to the other's second.
     a, b = 2 * agreed[one[clash]], 2 * agreed[other[clash]]
-    side = components(2 * int(agreed.max()) + 2, np.append(a, a + 1), np.append(b + 1, b)).reshape(-1, 2)
+    side = connected_components(2 * int(agreed.max()) + 2, np.append(a, a + 1), np.append(b + 1, b)).reshape(-1, 2)
     votes = np.bincount(side[:, 0], np.bincount(agreed, areas), side.max() + 1)
     kept, flipped = votes[side.T]
     flips = (flipped > kept) | ((flipped == kept) & (side[:, 1] < side[:, 0]))
@@ -37,7 +37,7 @@ def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size:
     sides = unmatched_sides(faces, edges, patch)
     if not len(sides):
         return patch
-    tails, heads = ends(faces, sides)
+    tails, heads = side_vertices(faces, sides)
     keys, order = sort_with_order(edge_keys(tails, heads))
     edge = np.cumsum(run_starts(keys)) - 1
     balanced = np.bincount(edge, np.sign(heads - tails)[order]) == 0
@@ -46,13 +46,13 @@ def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size:
     one, other = loose[np.array(seams(vertices[tails[loose]], vertices[heads[loose]], size))]
     owner = patch[sides // 3]
     links = owner[np.append(one, order[follows])], owner[np.append(other, order[follows - 1])]
-    return components(int(patch.max()) + 1, *links)[patch]
+    return connected_components(int(patch.max()) + 1, *links)[patch]
 
 
 def unmatched_sides(faces: Ints, edges: Edges, group: Ints) -> Ints:
     """The sides along which no other side of the same group of faces runs back: the groups' rims."""
     sides = np.concatenate([edges.odd_sides, edges.one[edges.clash], edges.other[edges.clash]])
-    tails, heads = ends(faces, sides)
+    tails, heads = side_vertices(faces, sides)
     keys, owner, forward = edge_keys(tails, heads), group[sides // 3], tails < heads
     order = np.lexsort((forward, keys, owner))
     starts = run_starts(keys[order]) | run_starts(owner[order])

@@ -10,18 +10,18 @@ from topple.geometry.arrays import (
     Floats,
     Ints,
     bounds,
-    compact,
-    components,
+    connected_components,
+    drop_unused_vertices,
     lengths,
     run_starts,
     sort_with_order,
-    sum_by,
-    thinned,
+    subsample,
+    sum_rows_by_group,
 )
-from topple.geometry.transforms import unit_rows
+from topple.geometry.transforms import normalize_rows
 from topple.solid.edges import find_edges
 from topple.solid.prisms import area_vectors
-from topple.solid.weld import proper
+from topple.solid.weld import is_nondegenerate
 
 _CREASE_COSINE = math.cos(math.radians(33))  # Faces that meet more sharply are not shaded across.
 _BLOCK = 1 << 16
@@ -38,28 +38,28 @@ class Surface:
 
 def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
     """About `most` triangles at the most. Only for the eye: figures always come from the full mesh."""
-    vertices, faces = coarsened(vertices, faces, most)
+    vertices, faces = decimate(vertices, faces, most)
     vectors = np.concatenate(
         [area_vectors(vertices[faces[start : start + _BLOCK]]) for start in range(0, len(faces) + 1, _BLOCK)]
     )
     checkpoint()
-    smooth = _smooth_corners(faces, unit_rows(vectors))
+    smooth = _smooth_corners(faces, normalize_rows(vectors))
     positions = np.zeros((smooth.max(initial=-1) + 1, 3), np.float32)
     positions[smooth] = vertices[faces.ravel()]
-    normals = sum(sum_by(smooth[corner::3], vectors, len(positions)) for corner in range(3))
+    normals = sum(sum_rows_by_group(smooth[corner::3], vectors, len(positions)) for corner in range(3))
     return Surface(
-        positions, unit_rows(np.asarray(normals)).astype(np.float32), smooth.reshape(-1, 3).astype(np.uint32)
+        positions, normalize_rows(np.asarray(normals)).astype(np.float32), smooth.reshape(-1, 3).astype(np.uint32)
     )
 
 
 def flat_surface(triangles: Floats) -> Surface:
     """Loose triangles (n, 3, 3), each shaded flat."""
-    normals = np.repeat(unit_rows(area_vectors(triangles)), 3, axis=0).astype(np.float32)
+    normals = np.repeat(normalize_rows(area_vectors(triangles)), 3, axis=0).astype(np.float32)
     faces = np.arange(len(normals), dtype=np.uint32).reshape(-1, 3)
     return Surface(triangles.reshape(-1, 3).astype(np.float32), normals, faces)
 
 
-def scatter(surface: Surface, count: int) -> Floats:
+def sample_surface(surface: Surface, count: int) -> Floats:
     """Points spread evenly over a surface, the same each time."""
     triangles = surface.positions[surface.faces].astype(float)
     areas = np.cumsum(lengths(area_vectors(triangles)))
@@ -75,7 +75,7 @@ def first_hit(surface: Surface, start: Floats, direction: Floats) -> tuple[Float
     corners = surface.positions[surface.faces] - start
     sides = np.cross(corners, corners[:, [1, 2, 0]]) @ direction
     pierced = corners[((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (sides.sum(axis=1) != 0)]
-    normals = unit_rows(area_vectors(pierced))
+    normals = normalize_rows(area_vectors(pierced))
     distances = (normals * pierced[:, 0]).sum(axis=1) / (normals @ direction)
     if not (distances > 0).any():
         return None
@@ -90,14 +90,14 @@ def _smooth_corners(faces: Ints, normals: Floats) -> Ints:
     soft = ~edges.clash & (cosines > _CREASE_COSINE)
     tails = np.concatenate([edges.one[soft], edges.other[soft]])
     heads = np.roll(tails - tails % 3 + (tails + 1) % 3, len(tails) // 2)
-    return components(faces.size, tails, heads)
+    return connected_components(faces.size, tails, heads)
 
 
-def coarsened(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
+def decimate(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
     """Merge the vertices in each cell of a grid. Far quicker than collapsing edges, and good enough."""
     if len(faces) <= most:
         return vertices, faces
-    sample = thinned(faces, 20_011)
+    sample = subsample(faces, 20_011)
     area = lengths(area_vectors(vertices[sample])).sum() * len(faces) / len(sample)
     low, high = bounds(vertices)
     cell = max(math.sqrt(3 * area / most), (high - low).max() / 4000)
@@ -106,7 +106,7 @@ def coarsened(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
     cluster[order] = np.cumsum(run_starts(keys)) - 1
     checkpoint()
     merged = cluster.take(faces)
-    merged = merged[proper(merged)]
+    merged = merged[is_nondegenerate(merged)]
     if not len(merged):
-        return vertices, thinned(faces, most)
-    return compact(sum_by(cluster, vertices) / np.bincount(cluster)[:, None], merged)
+        return vertices, subsample(faces, most)
+    return drop_unused_vertices(sum_rows_by_group(cluster, vertices) / np.bincount(cluster)[:, None], merged)

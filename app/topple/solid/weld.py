@@ -3,7 +3,7 @@
 import numpy as np
 
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, compact, run_starts
+from topple.geometry.arrays import Bools, Floats, Ints, drop_unused_vertices, run_starts
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio: odd, and spreads bits well.
 _BLOCK = 1 << 15
@@ -11,18 +11,18 @@ _BLOCK = 1 << 15
 
 def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """Merge equal positions and drop unused vertices. The faces keep their order."""
-    vertices, faces = compact(vertices, faces)
+    vertices, faces = drop_unused_vertices(vertices, faces)
     kept, numbers = _number_positions(vertices)
     return vertices.take(kept, axis=0).astype(np.float64), numbers.take(faces)
 
 
-def repeated(vertices: Floats) -> Ints:
+def duplicate_vertices(vertices: Floats) -> Ints:
     """The vertices that are at the same position as an earlier one."""
     kept, numbers = _number_positions(vertices)
     return np.flatnonzero(kept[numbers] != np.arange(len(vertices)))
 
 
-def proper(faces: Ints) -> Bools:
+def is_nondegenerate(faces: Ints) -> Bools:
     """Which faces have three different vertices."""
     a, b, c = faces.T
     result: Bools = (a != b) & (b != c) & (c != a)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from topple.analysis.result import Outcome
 from topple.analysis.settings import Settings
 from topple.common.choices import MODEL_SUFFIXES
-from topple.common.errors import ToppleError, in_words
-from topple.common.number_format import counted
+from topple.common.errors import ToppleError, error_message
+from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.common.saving import save
 
@@ -49,7 +49,7 @@ def check_file(file: str, settings: Settings, with_pictures: bool = False) -> Ou
 
         return Outcome(file, check.result, pictures=pictures_of(check))
     except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
-        return Outcome(file, error=in_words(error))
+        return Outcome(file, error=error_message(error))
 
 
 def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
@@ -63,7 +63,7 @@ def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
         except OSError as error:
             raise ToppleError(f"Cannot copy {source} ({error.strerror}); check the folder again.") from error
     remark = " A .gltf file also needs its .bin file." * any(path.suffix.lower() == ".gltf" for path in standing)
-    return f"Copied {counted(len(standing), 'model')} to {folder}.{remark}"
+    return f"Copied {format_count(len(standing), 'model')} to {folder}.{remark}"
 
 
 def core_count() -> int:

@@ -39,10 +39,10 @@ class Study:
 
 def replay(mesh: Mesh, steps: tuple[Step, ...]) -> Mesh:
     for step in steps:
-        from topple.fixes.piece import make_piece
+        from topple.fixes.editable import make_editable
 
-        piece = make_piece(make_body(make_model(mesh, step.settings), step.settings))
-        mesh = step.fix.apply(piece).model.mesh
+        editable = make_editable(make_body(make_model(mesh, step.settings), step.settings))
+        mesh = step.fix.apply(editable).model.mesh
     return mesh
 
 

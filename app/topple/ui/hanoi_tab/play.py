@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from topple.common.errors import ToppleError
-from topple.common.number_format import counted
+from topple.common.number_format import format_count
 from topple.hanoi.game import Game
 from topple.hanoi.rules import Move, is_tower, top_disk
 from topple.ui.preferences import Preferences
@@ -97,7 +97,7 @@ class PlayBar(QWidget):
         is_record = self._counts() and not self._helped and (not best or (game.made, self._seconds) < best)
         if is_record:
             self._preferences.set(self._key(), [game.made, self._seconds])
-        self._show(f"Solved in {counted(game.made, 'move')}, {how}{' A new best.' * is_record}", "good")
+        self._show(f"Solved in {format_count(game.made, 'move')}, {how}{' A new best.' * is_record}", "good")
 
     def _counts(self) -> bool:
         """Only whole towers compare with each other."""
@@ -123,10 +123,10 @@ class PlayBar(QWidget):
         if not game.left:
             self.timer.stop()
         self._tick()
-        counts = f"{counted(game.made, 'move')} made   ·   {game.left:,} left   ·   minimum {game.minimum:,}"
+        counts = f"{format_count(game.made, 'move')} made   ·   {game.left:,} left   ·   minimum {game.minimum:,}"
         self.score.setText(counts)
         self.marks.setText(" ".join(_GRADES[grade][0] for grade in game.grades[: game.made][-_MARKS_SHOWN:]))
-        self.best.setText(f"Your best: {counted(best[0], 'move')} in {_minutes(best[1])}" if best else "")
+        self.best.setText(f"Your best: {format_count(best[0], 'move')} in {_minutes(best[1])}" if best else "")
         self.undo.setEnabled(game.made > 0)
         self.redo.setEnabled(game.made < len(game.grades))
         for each in (self.hint, self.solve):

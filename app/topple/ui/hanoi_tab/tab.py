@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
 from topple.common.choices import LIST_SUFFIXES
 from topple.common.errors import ToppleError
-from topple.common.number_format import counted
+from topple.common.number_format import format_count
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.notation import read_moves
 from topple.hanoi.review import Review, guess_disks, read_text, review
@@ -175,7 +175,7 @@ class HanoiTab(Tab):
         goal = None if is_tower(start) and is_tower(self.solution.goal) else self.solution.goal
         if goal is None and (disks := guess_disks(listing)) and len(start) != disks <= MOST_DISKS:
             start = start[0] * disks
-            listing.remarks.append(f"It seems to be for {counted(disks, 'disk')}.")
+            listing.remarks.append(f"It seems to be for {format_count(disks, 'disk')}.")
         listed = review(listing, start, goal)
         self.set_puzzle(Solution(start, listed.goal), 0, listed)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from topple.analysis.result import Outcome
 from topple.analysis.settings import Settings
-from topple.report.sentences import COLUMNS, cells, tally, tone
+from topple.report.sentences import COLUMNS, table_cells, tally, tone
 from topple.studies.batch import check_file, core_count, find_models, run_all
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import IconButton, button, column, described, label, plain_tip, row, with_role
@@ -84,7 +84,7 @@ class BatchTable(QFrame):
             return
         self._outcomes[index], result = outcome, outcome.result
         remarks = " ".join(result.warnings) if result else outcome.error
-        texts = [Path(outcome.file).name, *cells(result), remarks]
+        texts = [Path(outcome.file).name, *table_cells(result), remarks]
         angle = -2.0 if result is None else -1.0 if result.tip_angle_deg is None else result.tip_angle_deg
         figures = (result.settle_angle_deg, result.mass_g) if result else (-1.0, -1.0)
         items = [QStandardItem(text) for text in texts]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
 from topple.analysis.check import Check
-from topple.geometry.arrays import bounds, thinned
+from topple.geometry.arrays import bounds, subsample
 from topple.report.sentences import margin_in_words
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.layout import column, described, label
@@ -46,7 +46,7 @@ class FootprintPlot(QWidget):
         self.polygon.setPolygon(QPolygonF([QPointF(*corner) for corner in footprint.polygon.tolist()]))
         self.polygon.setPen(pg.mkPen(colours.accent, width=1.5))
         self.polygon.setBrush(tint(colours.accent, 0.15))
-        self._contacts.setData(pos=thinned(footprint.contacts, 150), size=3.5, pen=None, brush=colours.accent)
+        self._contacts.setData(pos=subsample(footprint.contacts, 150), size=3.5, pen=None, brush=colours.accent)
         edge = footprint.edge_towards(stability.azimuth_deg)
         self._edge.setData(*edge.T, pen=pg.mkPen(getattr(colours, stability.verdict), width=3.5))
         dashes = pg.mkPen(colours.text, width=1.5, style=Qt.PenStyle.DotLine)

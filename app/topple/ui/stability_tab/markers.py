@@ -6,10 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from topple.analysis.body import Body
 from topple.analysis.check import Check
-from topple.geometry.arrays import Floats, thinned
-from topple.geometry.transforms import heading, moved
-from topple.report.sentences import mass
-from topple.solid.prisms import centre_of
+from topple.geometry.arrays import Floats, subsample
+from topple.geometry.transforms import azimuth_vector, transform_points
+from topple.report.sentences import format_mass
+from topple.solid.prisms import centre_of_mass
 from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project
 from topple.ui.widgets.drawing import Colour, arrow_head, dot, pen, rounded, write
@@ -28,20 +28,20 @@ def paint_footprint(painter: QPainter, project: Project, check: Check, length: f
     painter.setPen(pen(colours.accent, 1.8))
     painter.setBrush(tint(colours.accent, 0.22))
     painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
-    for contact in project(on_floor(thinned(footprint.contacts, _MOST_CONTACTS))):
+    for contact in project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))):
         dot(painter, contact, 2, colours.accent)
     edge = on_floor(footprint.edge_towards(stability.azimuth_deg))
     one_end, other_end = project(edge)
     _line(painter, one_end, other_end, verdict_colour, 4)
     start = np.zeros(3) if stability.feet is None else edge.mean(axis=0)
-    tail, tip = project(start + np.outer([0.03, 0.17], heading(stability.azimuth_deg)) * length)
+    tail, tip = project(start + np.outer([0.03, 0.17], azimuth_vector(stability.azimuth_deg)) * length)
     _line(painter, tail, tip, verdict_colour, 2.5)
     arrow_head(painter, tail, tip, 12, verdict_colour)
 
 
 def paint_centre(painter: QPainter, project: Project, placement: Floats, down: Floats) -> None:
     """The centre of mass, and its plumb line along `down`."""
-    colours, centre = theme(), moved(placement, np.zeros(3))
+    colours, centre = theme(), transform_points(placement, np.zeros(3))
     top, foot = project(np.array([centre, centre - down * centre[2] / down[2]]))
     painter.setPen(pen(tint(colours.panel, 0.7), 4))
     painter.drawLine(top, foot)
@@ -56,12 +56,12 @@ def paint_masses(painter: QPainter, project: Project, body: Body, placement: Flo
     """The weights, and where the centre of mass of a print would be if it were solid."""
     colours = theme()
     for grams, position in body.settings.weights:
-        (at,) = project(moved(placement, np.array([position]) - body.centre))
+        (at,) = project(transform_points(placement, np.array([position]) - body.centre))
         rounded(painter, QRectF(at.x() - 7, at.y() - 7, 14, 14), 4, colours.panel)
         rounded(painter, QRectF(at.x() - 5, at.y() - 5, 10, 10), 2, colours.text)
-        tag(painter, at, mass(grams), on_left=True)
+        tag(painter, at, format_mass(grams), on_left=True)
     if body.settings.printed:
-        (at,) = project(moved(placement @ body.from_solid, centre_of(body.solid_moments)[None]))
+        (at,) = project(transform_points(placement @ body.from_solid, centre_of_mass(body.solid_moments)[None]))
         dot(painter, at, 5.5, colours.panel, colours.text)
         tag(painter, at, "if solid", on_left=True)
 

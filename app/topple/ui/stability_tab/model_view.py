@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from topple.common.choices import MILLIMETRES, UP_AXES
-from topple.geometry.arrays import Floats, thinned
-from topple.geometry.transforms import moved, rotation
+from topple.geometry.arrays import Floats, subsample
+from topple.geometry.transforms import rotation_matrix, transform_points
 from topple.solid.solid import Finding
 from topple.solid.surface import Surface, flat_surface
 from topple.ui.stability_tab import markers
@@ -84,7 +84,9 @@ class ModelView(QWidget):
         if (state := self._state) and self.viewport:
             shown = scenes or [standing(state, state.placement(end)) for end in ((0, 1) if state.tips else (0,))]
             stages = [scene.stage for scene in shown]
-            self.viewport.frame_points(np.vstack([moved(s.tilt @ s.placement, s.picture.dust) for s in stages]))
+            self.viewport.frame_points(
+                np.vstack([transform_points(s.tilt @ s.placement, s.display.shadow_points) for s in stages])
+            )
 
     def ask_for_point(self, picker: Picker | None, prompt: str = "") -> None:
         """The next click on the model goes to `picker`; None withdraws the question."""
@@ -97,7 +99,7 @@ class ModelView(QWidget):
 
     def highlight(self, finding: Finding | None) -> None:
         self._highlight = (
-            (flat_surface(finding.triangles), thinned(finding.triangles, 300).mean(axis=1)) if finding else None
+            (flat_surface(finding.triangles), subsample(finding.triangles, 300).mean(axis=1)) if finding else None
         )
         self.redraw()
 
@@ -119,7 +121,7 @@ class ModelView(QWidget):
             axes = (stage.tilt @ stage.placement)[:3, :3]
             markers.paint_axes(painter, viewport.matrices()[0], axes / np.linalg.norm(axes[0]), viewport.height())
             if highlight:  # Dots, as the triangles may be too small to see.
-                for place in project(moved(stage.placement, highlight[1])):
+                for place in project(transform_points(stage.placement, highlight[1])):
                     dot(painter, place, 2.5, HIGHLIGHT)
             scene.overlay(painter, project)
             if self._prompt:
@@ -152,7 +154,7 @@ class ModelView(QWidget):
         self.ask_for_point(None)
         if before and before.source is state.source and not self._held.isActive():
             is_turned = not np.array_equal(before.body.frame, state.body.frame)
-            if is_turned or before.picture is not state.picture or before.tips != state.tips:
+            if is_turned or before.display is not state.display or before.tips != state.tips:
                 self._present()
 
     def _present(self) -> None:
@@ -170,4 +172,4 @@ class ModelView(QWidget):
             self._drag = object()
         if angle := float(np.linalg.norm(vector)):
             self._held.start()
-            self._bench.turn(rotation(vector / angle, angle), self._drag)
+            self._bench.turn(rotation_matrix(vector / angle, angle), self._drag)

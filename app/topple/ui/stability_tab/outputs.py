@@ -116,12 +116,12 @@ class Outputs:
 
 
 def _export(state: State, path: Path) -> str:
+    from topple.fixes.editable import make_editable
     from topple.fixes.export import export, export_remark
-    from topple.fixes.piece import make_piece
 
-    export(piece := make_piece(state.body), path, [state.study.path])
+    export(editable := make_editable(state.body), path, [state.study.path])
     falls = "As it is, it does not stand. " if state.check and not state.check.result.stands else ""
-    return falls + export_remark(piece, path)
+    return falls + export_remark(editable, path)
 
 
 def _report(state: State, path: Path) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from topple.report.sentences import brief_assumptions, key_figures, odd_size
+from topple.report.sentences import brief_assumptions, key_figures, odd_size_remark
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.footprint_plot import FootprintPlot
 from topple.ui.stability_tab.model_view import ModelView
@@ -71,7 +71,7 @@ class Panel(QFrame):
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * _MARGIN))
         self.name.setToolTip(plain_tip(str(state.study.path)))
         self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
-        self.size_hint.setText(odd_size(state.body))
+        self.size_hint.setText(odd_size_remark(state.body))
         self.size_hint.setVisible(bool(self.size_hint.text()))
         self.findings.show_findings(state.check.findings if state.check else state.body.solid.findings)
         for widget in (self.verdict, self.figures, self.plot):

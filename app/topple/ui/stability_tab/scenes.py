@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from topple.balance.toppling import roll_on_slope
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import heading, motion, moved, turn_about
+from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
 from topple.solid.prisms import prism_terms
 from topple.solid.surface import flat_surface
 from topple.ui.stability_tab import markers
@@ -38,7 +38,7 @@ def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
         if state.check:
             markers.paint_centre(painter, project, placement, down)
 
-    return Scene(Stage(state.picture, placement @ state.body.from_solid, state.length), overlay)
+    return Scene(Stage(state.display, placement @ state.body.from_solid, state.length), overlay)
 
 
 def with_ghost(state: State) -> Scene:
@@ -46,7 +46,7 @@ def with_ghost(state: State) -> Scene:
     scene = standing(state, state.placement())
     if not state.tips:
         return scene
-    ghost = Layer(state.picture.moving, state.placement(1) @ state.body.from_solid, theme().tips, 0.17)
+    ghost = Layer(state.display.moving, state.placement(1) @ state.body.from_solid, theme().tips, 0.17)
     return replace(scene, stage=replace(scene.stage, layers=(ghost,)))
 
 
@@ -55,9 +55,9 @@ def on_slope(state: State, azimuth_deg: float, tilt_deg: float) -> tuple[Scene, 
     assert state.check
     stability = state.check.stability
     turned_deg, roll = roll_on_slope(stability.points @ stability.frame.T, azimuth_deg, tilt_deg)
-    lift = motion(np.eye(3), np.array([0, 0, stability.extent[0]]))
-    tilt = turn_about(np.zeros(3), heading(azimuth_deg + 90), math.radians(tilt_deg))
-    scene = standing(state, lift @ roll @ motion(stability.frame, np.zeros(3)), _DOWN @ tilt[:3, :3])
+    lift = affine_matrix(np.eye(3), np.array([0, 0, stability.extent.centre_height]))
+    tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth_deg + 90), math.radians(tilt_deg))
+    scene = standing(state, lift @ roll @ affine_matrix(stability.frame, np.zeros(3)), _DOWN @ tilt[:3, :3])
     return replace(scene, stage=replace(scene.stage, tilt=tilt)), turned_deg
 
 
@@ -73,7 +73,7 @@ class Prisms:
     @classmethod
     def of(cls, state: State) -> "Prisms":
         solid = state.body.solid
-        triangles = moved(state.as_put_down() @ state.body.from_solid, solid.vertices[solid.faces])
+        triangles = transform_points(state.as_put_down() @ state.body.from_solid, solid.vertices[solid.faces])
         volumes, firsts = prism_terms(triangles)
         order = np.argsort(volumes < 0, kind="stable")
         order = order[np.abs(volumes[order]) > 1e-12 * np.abs(volumes).sum()]

@@ -11,9 +11,9 @@ from topple.analysis.settings import Settings
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh
-from topple.geometry.transforms import motion
+from topple.geometry.transforms import affine_matrix
 from topple.studies.study import Study, replay
-from topple.ui.viewport.stage import Picture, make_picture
+from topple.ui.viewport.stage import DisplayMesh, make_display_mesh
 from topple.ui.viewport.support import Support
 
 
@@ -21,7 +21,7 @@ from topple.ui.viewport.support import Support
 class State:
     study: Study
     source: Mesh  # As the file has it, before any fix.
-    picture: Picture
+    display: DisplayMesh
     body: Body
     check: Check | None
 
@@ -39,7 +39,7 @@ class State:
 
     def as_put_down(self) -> Floats:
         frame = self.body.frame
-        return motion(frame, np.array([0, 0, -(self.body.outer_points @ frame[2]).min()]))
+        return affine_matrix(frame, np.array([0, 0, -(self.body.outer_points @ frame[2]).min()]))
 
 
 def work_out(study: Study, previous: State | None, checking: bool, support: Support) -> State:
@@ -49,13 +49,13 @@ def work_out(study: Study, previous: State | None, checking: bool, support: Supp
     mesh = previous.body.model.mesh if previous and same_steps else replay(source, study.steps)
     study = replace(study, settings=_for_parts(study.settings, set(mesh.part_names)))
     if previous and same_steps and chosen_parts(mesh, study.settings) == previous.body.model.parts:
-        model, picture = previous.body.model, previous.picture
+        model, display = previous.body.model, previous.display
     else:
         model = make_model(mesh, study.settings, str(study.path))
         checkpoint("Drawing")
-        picture = make_picture(model.solid, support)
+        display = make_display_mesh(model.solid, support)
     check = check_model(model, study.settings) if checking else None
-    return State(study, source, picture, check.body if check else make_body(model, study.settings), check)
+    return State(study, source, display, check.body if check else make_body(model, study.settings), check)
 
 
 def _for_parts(settings: Settings, names: set[str]) -> Settings:

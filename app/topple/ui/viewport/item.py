@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor
 
 from topple.common.assets import RESOURCES
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import moved
+from topple.geometry.transforms import transform_points
 from topple.solid.surface import Surface, flat_surface
 from topple.ui.theme import theme
 from topple.ui.viewport.shadow import SIZE, cast_shadow
@@ -47,8 +47,8 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         view, self._projection = self.view().matrices()
         shrink = np.diag([1 / stage.length] * 3 + [1])
         self._view = view @ stage.tilt @ shrink
-        picture = stage.picture
-        surface = picture.moving if self.is_moving else picture.still
+        display = stage.display
+        surface = display.moving if self.is_moving else display.still
         layers = [Layer(surface, stage.placement, theme().clay), *stage.layers]
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
@@ -60,8 +60,8 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glUseProgram(0)
         for unused in self._buffers.keys() - {
             _FLOOR,
-            picture.still,
-            picture.moving,
+            display.still,
+            display.moving,
             *(x.surface for x in layers),
         }:
             GL.glDeleteBuffers(2, self._buffers.pop(unused))
@@ -70,7 +70,7 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glActiveTexture(GL.GL_TEXTURE0)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow)
         if self._shadow_of is not stage:
-            image = cast_shadow(moved(shrink @ stage.placement, stage.picture.dust), _FLOOR_RADIUS)
+            image = cast_shadow(transform_points(shrink @ stage.placement, stage.display.shadow_points), _FLOOR_RADIUS)
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, SIZE, SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, image)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
             self._shadow_of = stage

@@ -6,7 +6,7 @@ import numpy as np
 
 from topple.geometry.arrays import Floats
 from topple.solid.solid import Solid
-from topple.solid.surface import Surface, make_surface, scatter
+from topple.solid.surface import Surface, make_surface, sample_surface
 from topple.ui.viewport.support import Support
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
@@ -15,20 +15,20 @@ _SHADOW_POINTS = 12_000
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class DisplayMesh:
     """A model in two levels of detail, in its solid's coordinates."""
 
     still: Surface
     moving: Surface
-    dust: Floats  # Points all over it, which cast the shadow.
+    shadow_points: Floats  # Points all over it, which cast the shadow.
 
 
-def make_picture(solid: Solid, support: Support) -> Picture:
+def make_display_mesh(solid: Solid, support: Support) -> DisplayMesh:
     vertices, faces = solid.shown
     still_most, moving_most = _MOST_TRIANGLES[support]
     still = make_surface(vertices, faces, still_most if len(faces) > 1.5 * still_most else len(faces))
     moving = still if len(still.faces) <= 1.5 * moving_most else make_surface(vertices, faces, moving_most)
-    return Picture(still, moving, scatter(moving, _SHADOW_POINTS))
+    return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Layer:
 class Stage:
     """The floor is z = 0 before `tilt`, which moves it with all that is on it. Matrices are 4 x 4."""
 
-    picture: Picture
+    display: DisplayMesh
     placement: Floats
     length: float  # The one scene length, which sets clip planes, grid and shadow.
     layers: tuple[Layer, ...] = ()

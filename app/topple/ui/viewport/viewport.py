@@ -13,11 +13,11 @@ from PySide6.QtOpenGL import QOpenGLFramebufferObject, QOpenGLFramebufferObjectF
 from PySide6.QtWidgets import QWidget
 
 from topple.geometry.arrays import Floats, bounds
-from topple.geometry.transforms import moved
+from topple.geometry.transforms import transform_points
 from topple.solid.surface import first_hit, flat_surface
 from topple.ui.theme import theme
 from topple.ui.viewport.item import StageItem
-from topple.ui.viewport.stage import Layer, Picture, Stage
+from topple.ui.viewport.stage import DisplayMesh, Layer, Stage
 from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
 from topple.ui.widgets.layout import column, described
@@ -74,7 +74,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def show_stage(self, stage: Stage, overlay: Overlay | None = None) -> None:
         self.item.stage, self.overlay = stage, overlay
-        if stage.picture.still is stage.picture.moving:
+        if stage.display.still is stage.display.moving:
             self.update()
         else:  # A quick frame first, and the detail when the window has nothing else to do.
             self._hurry()
@@ -159,7 +159,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         if self.item.stage is None:
             surface = flat_surface(np.eye(3)[None] / 4)
             ghost = Layer(surface, np.eye(4), theme().clay, 0.5)
-            self.item.stage = Stage(Picture(surface, surface, np.eye(3)), np.eye(4), 1, layers=(ghost,))
+            self.item.stage = Stage(DisplayMesh(surface, surface, np.eye(3)), np.eye(4), 1, layers=(ghost,))
             for hurried in (True, False):
                 self.item.hurried = hurried
                 self.grabFramebuffer()
@@ -189,7 +189,9 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._dragging = True  # So that its release is no click.
         stage, hit = self.item.stage, self._hit(event.position())
         if stage and hit:
-            self.setCameraPosition(pos=Vector(*moved(stage.tilt, moved(stage.placement, hit[0]) / stage.length)))
+            self.setCameraPosition(
+                pos=Vector(*transform_points(stage.tilt, transform_points(stage.placement, hit[0]) / stage.length))
+            )
         else:
             self.fit()
 
@@ -249,4 +251,4 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         x, y = 2 * pixel.x() / self.width() - 1, 1 - 2 * pixel.y() / self.height()
         ends = np.linalg.solve(self._to_clip() @ stage.placement, np.array([[x, y, -1, 1], [x, y, 1, 1]]).T)
         near, far = (ends[:3] / ends[3]).T
-        return first_hit(stage.picture.still, near, far - near)
+        return first_hit(stage.display.still, near, far - near)

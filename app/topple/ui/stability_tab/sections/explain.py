@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from topple.common.number_format import number
-from topple.geometry.transforms import moved
-from topple.report.sentences import point
+from topple.common.number_format import format_number
+from topple.geometry.transforms import transform_points
+from topple.report.sentences import format_point
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.scenes import Prisms
@@ -61,15 +61,13 @@ class ExplainSection(BenchSection):
             return
         count, state, unit = self.slider.value(), prisms.state, prisms.state.body.units
         own = float(prisms.volumes[count - 1])
-        centre = moved(np.linalg.inv(state.as_put_down()), prisms.centre(count)) + state.body.centre
+        centre = transform_points(np.linalg.inv(state.as_put_down()), prisms.centre(count)) + state.body.centre
+        effect = f"{'adds' if own > 0 else 'subtracts'} {format_number(abs(own))} {unit}³"
         self.figures.show_figures(
             [
-                (
-                    "Prism",
-                    f"{count} of {len(prisms.volumes)} {'adds' if own > 0 else 'subtracts'} {number(abs(own))} {unit}³",
-                ),
-                ("Volume so far", f"{number(float(prisms.volumes[:count].sum()))} {unit}³"),
-                ("Centre so far", f"{point(centre.tolist(), state.length)} {unit}"),
+                ("Prism", f"{count} of {len(prisms.volumes)} {effect}"),
+                ("Volume so far", f"{format_number(float(prisms.volumes[:count].sum()))} {unit}³"),
+                ("Centre so far", f"{format_point(centre.tolist(), state.length)} {unit}"),
             ]
         )
         self.view.show_special(prisms.scene(count))

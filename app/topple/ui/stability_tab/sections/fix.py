@@ -112,7 +112,7 @@ class FixSection(BenchSection):
         state, option = self.bench.state, self.options[self.list.currentRow()]
         if state and option.preview and option.proposal.fix and not self.bench.worker.busy:
             self.header.setFocus()
-            self.bench.apply(Step(state.study.settings, option.proposal.fix), option.proposal.piece.model_settings)
+            self.bench.apply(Step(state.study.settings, option.proposal.fix), option.proposal.editable.model_settings)
 
 
 def _find(state: State, standard_base: bool, ballast: str, support: Support) -> "list[Option]":

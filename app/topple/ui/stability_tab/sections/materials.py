@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from topple.analysis.result import Result
 from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Material, density_of
 from topple.common.choices import DENSITIES
-from topple.common.number_format import number
+from topple.common.number_format import format_number
 from topple.report.sentences import inertia_in_words
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
@@ -68,7 +68,7 @@ class MaterialSection(BenchSection):
             result = state.check.result
             self._figures.show_figures(
                 [
-                    (f"Inertia {index}", f"{number(moment * 1e7, 3)} g cm² about {_direction(axis)}")
+                    (f"Inertia {index}", f"{format_number(moment * 1e7, 3)} g cm² about {_direction(axis)}")
                     for index, moment, axis in zip(
                         "123", result.principal_moments_kg_m2, result.principal_axes, strict=True
                     )

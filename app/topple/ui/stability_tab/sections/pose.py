@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from topple.analysis.check import poses_of
+from topple.analysis.check import resting_poses
 from topple.balance.poses import Pose
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import putting_down, turn_angles, up_frame
-from topple.report.sentences import percent
+from topple.geometry.transforms import rotation_to_floor, turn_angles, up_frame
+from topple.report.sentences import format_percent
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection
@@ -50,10 +50,12 @@ class PoseSection(BenchSection):
             field.show_value(angle)
         self.adopt.setEnabled(state.check is not None and state.check.result.settle_angle_deg > 0.005)
         self.reset.setEnabled(any(settings.turn_deg))
-        if (key := (state.picture, body.moments.tobytes(), body.up, settings.lean_limit_deg)) != self._listed_for:
+        if (key := (state.display, body.moments.tobytes(), body.up, settings.lean_limit_deg)) != self._listed_for:
             self._listed_for = key
             self._show_poses(body.up, [])
-            self._worker.request(partial(poses_of, body), partial(self._show_poses, body.up), self.bench.failed.emit)
+            self._worker.request(
+                partial(resting_poses, body), partial(self._show_poses, body.up), self.bench.failed.emit
+            )
 
     def leave(self) -> None:
         super().leave()
@@ -67,12 +69,14 @@ class PoseSection(BenchSection):
         self.list.clear()
         for number, pose in enumerate(poses, 1):
             name = f"{number}, upright" if np.dot(pose.down, up_frame(up)[2]) < -0.98 else str(number)
-            self.list.addTopLevelItem(QTreeWidgetItem([name, percent(pose.probability), f"{pose.tip_angle_deg:.1f}°"]))
+            self.list.addTopLevelItem(
+                QTreeWidgetItem([name, format_percent(pose.probability), f"{pose.tip_angle_deg:.1f}°"])
+            )
 
     def _choose(self, item: QTreeWidgetItem) -> None:
         if state := self.bench.state:
             down = up_frame(state.body.up) @ self.poses[self.list.indexOfTopLevelItem(item)].down
-            self.bench.edit(turn_deg=turn_angles(putting_down(down)))
+            self.bench.edit(turn_deg=turn_angles(rotation_to_floor(down)))
 
     def _type(self) -> None:
         self.bench.edit(turn_deg=[field.value() for field in self.angles])
@@ -83,7 +87,7 @@ class PoseSection(BenchSection):
 
     def _face_down(self, _: Floats, normal: Floats) -> None:
         if state := self.bench.state:
-            self.bench.turn(putting_down(state.body.frame @ normal))
+            self.bench.turn(rotation_to_floor(state.body.frame @ normal))
 
     def _adopt(self) -> None:
         if (state := self.bench.state) and state.check:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget
 
 from topple.analysis.settings import Weight
 from topple.geometry.arrays import Floats
-from topple.report.sentences import mass, point
+from topple.report.sentences import format_mass, format_point
 from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import BenchSection
@@ -44,7 +44,10 @@ class WeightSection(BenchSection):
         with QSignalBlocker(self.list):
             self.list.clear()
             self.list.addItems(
-                [f"{mass(grams)} at {point(at, state.length)} {state.body.units}" for grams, at in weights]
+                [
+                    f"{format_mass(grams)} at {format_point(at, state.length)} {state.body.units}"
+                    for grams, at in weights
+                ]
             )
             self.list.setCurrentRow(self._index)
         if weights:

@@ -1,4 +1,4 @@
-"""A piece: a body as something to make, which can be cut, joined and checked again."""
+"""An editable solid: a body as something to make, which can be cut, joined and checked again."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,16 +12,16 @@ from topple.analysis.check import Check, check_model
 from topple.analysis.model import Model, make_model
 from topple.analysis.settings import Material, Settings, Weight, density_of
 from topple.common.errors import ToppleError
-from topple.geometry.arrays import Floats, bounds, joined
+from topple.geometry.arrays import Floats, bounds, concatenate_meshes
 from topple.geometry.mesh import Mesh, Part
-from topple.geometry.transforms import motion, moved
+from topple.geometry.transforms import affine_matrix, transform_points
 from topple.solid.booleans import printable_arrays, to_manifold, union
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class EditableSolid:
     solids: dict[Material | None, Manifold]  # None is the model's own material.
-    settings: Settings  # With positions in the piece's coordinates.
+    settings: Settings  # With positions in its own coordinates.
     file: str | None = None
 
     @cached_property
@@ -35,7 +35,7 @@ class Piece:
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
         mesh = Mesh(
-            *joined(solids.values()),
+            *concatenate_meshes(solids.values()),
             tuple(Part(_part_name(material), len(faces)) for material, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
@@ -62,26 +62,26 @@ class Piece:
             parts[_part_name(material)], taken = self.solids[material] - taken, taken + self.solids[material]
         return {name: solid for name, solid in parts.items() if not solid.is_empty()}
 
-    def with_settings(self, settings: Settings) -> "Piece":
+    def with_settings(self, settings: Settings) -> "EditableSolid":
         """The same shape, so its model need not be made again."""
         other = replace(self, settings=settings)
         vars(other).update(whole=self.whole, model=self.model)
         return other
 
-    def changed(self, change: Callable[[Manifold], Manifold]) -> "Piece":
+    def changed(self, change: Callable[[Manifold], Manifold]) -> "EditableSolid":
         return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
 
-    def moved(self, matrix: Floats) -> "Piece":
+    def moved(self, matrix: Floats) -> "EditableSolid":
         changed = self.changed(lambda solid: solid.transform(matrix[:3]))
         return replace(changed, settings=_moved_settings(self.settings, matrix))
 
 
-def make_piece(body: Body) -> Piece:
+def make_editable(body: Body) -> EditableSolid:
     """The body as it is put down, centred on the origin and standing on z = 0."""
     model, settings = body.model, body.settings
     linear = body.frame * body.millimetres
     low, high = bounds(body.in_results(body.solid.vertices) @ linear.T)
-    from_results = motion(linear, -np.append((low + high)[:2] / 2, low[2]))
+    from_results = affine_matrix(linear, -np.append((low + high)[:2] / 2, low[2]))
     from_file = from_results @ np.diag([body.scale] * 3 + [1])
     own, names = dict(settings.part_materials), dict[Material | None, list[str]]()
     for part in model.mesh.parts:
@@ -90,11 +90,11 @@ def make_piece(body: Body) -> Piece:
     regions = {material: model.solid_of(parts) for material, parts in names.items()}
     solids = {material: to_manifold(solid).transform(from_file[:3]) for material, solid in regions.items() if solid}
     plain = replace(settings, up=None, units=None, height_mm=None, turn_deg=(0, 0, 0), only=(), without=())
-    return Piece(solids, _moved_settings(replace(plain, part_materials=()), from_results), model.file)
+    return EditableSolid(solids, _moved_settings(replace(plain, part_materials=()), from_results), model.file)
 
 
 def _moved_settings(settings: Settings, matrix: Floats) -> Settings:
-    weights = tuple(Weight(grams, tuple(moved(matrix, np.array(at)))) for grams, at in settings.weights)
+    weights = tuple(Weight(grams, tuple(transform_points(matrix, np.array(at)))) for grams, at in settings.weights)
     if settings.solid_beyond is None:
         return replace(settings, weights=weights)
     *normal, offset = settings.solid_beyond

@@ -11,7 +11,7 @@ Point = Sequence[float]
 _FEW = 64  # Up to this many points, plain Python beats arrays.
 
 
-def outline(points: Floats, tolerance: float = 0.0) -> Ints:
+def convex_hull_2d(points: Floats, tolerance: float = 0.0) -> Ints:
     """The corners of the convex hull of points (n, 2), anticlockwise; one or two if it has no area.
 
     A corner within `tolerance` of the line between its neighbours is left out.
