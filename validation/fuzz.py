@@ -14,17 +14,19 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["topple"]):
-    for reader in ("stl", "obj", "off", "ply", "gltf", "threemf", "collada"):
-        import_module(f"topple.files.{reader}")
     from topple import ToppleError
-    from topple.files.read import parse_mesh
+    from topple.files.read import FORMATS, parse_mesh
     from topple.hanoi.notation import read_moves
+
+    for file_format in FORMATS:  # Only what is imported here is instrumented.
+        file_format.load_reader()
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 SEEDS = [*import_module("model_files").seeds(), ("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B")]
 
 
 def one_input(data):
+    """Parse one fuzzed input. Any exception but ToppleError escapes, and is a finding."""
     suffix, data = SEEDS[data[0] % len(SEEDS)][0] if data else ".stl", data[1:]
     if suffix == ".3mf":  # The XML is mutated; a mutated archive would only fail its checksum.
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:

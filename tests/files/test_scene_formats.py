@@ -7,7 +7,7 @@ import pytest
 import topple
 from model_files import Gltf, collada, exported, mesh_xml, model_xml, source, threemf
 from shapes import box, together
-from topple.files import foreign
+from topple.files import child_process
 
 CUT = box((10, 10, 10), (15, 0, 0))  # Half of it is in the box.
 
@@ -212,6 +212,6 @@ def test_step(read):
 
 
 def test_a_missing_extra_gives_the_install_command(read, monkeypatch):
-    monkeypatch.setattr(foreign, "find_spec", lambda _: None)
+    monkeypatch.setattr(child_process, "find_spec", lambda _: None)
     with pytest.raises(topple.ToppleError, match=r"pip install .*\[formats\]"):
         read(".fbx", "anything")

@@ -1,7 +1,9 @@
-"""Opening a model file: what it is, and which reader it goes to."""
+"""Opens a model file, recognises its format and passes it to that format's reader."""
 
 import re
 import struct
+from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -14,27 +16,37 @@ from topple.files.refusals import check_bytes, damaged
 from topple.files.text import as_utf8
 from topple.geometry.mesh import Mesh
 
-# Each reader is imported when it is first needed: suffix -> module and function.
-_READERS = {
-    ".stl": ("stl", "read_stl"),
-    ".obj": ("obj", "read_obj"),
-    ".ply": ("ply", "read_ply"),
-    ".off": ("off", "read_off"),
-    ".glb": ("gltf", "read_gltf"),
-    ".gltf": ("gltf", "read_gltf"),
-    ".3mf": ("threemf", "read_3mf"),
-    ".dae": ("collada", "read_collada"),
-    ".step": ("foreign", "read_step"),
-    ".stp": ("foreign", "read_step"),
-    ".fbx": ("foreign", "read_fbx"),
-}
-# Beginnings that leave no doubt, whatever the file is called.
-_SIGNATURES = {
-    rb"glTF\x02\0": ".glb",
-    rb"ply[\r\n]+format": ".ply",
-    rb"Kaydara FBX Binary": ".fbx",
-    rb"ISO-10303-21;": ".step",
-}
+
+@dataclass(frozen=True)
+class Format:
+    """A file format, and where to find its reader, which is imported when it is first needed."""
+
+    suffixes: tuple[str, ...]
+    module: str  # In topple.files.
+    function: str  # Takes the file's bytes and returns a Mesh.
+    signature: bytes | None = None  # A pattern for first bytes that prove the format, whatever the suffix.
+    takes_folder: bool = False  # The function also takes the file's folder, to find the files that it refers to.
+
+    def load_reader(self) -> Callable[..., Mesh]:
+        """Import the format's module and return its reading function."""
+        reader: Callable[..., Mesh] = getattr(import_module(f"topple.files.{self.module}"), self.function)
+        return reader
+
+
+# To add a format, add a row here and its suffixes to MODEL_SUFFIXES, which the window reads without loading numpy.
+FORMATS = (
+    Format((".stl",), "stl", "read_stl"),
+    Format((".obj",), "obj", "read_obj"),
+    Format((".ply",), "ply", "read_ply", signature=rb"ply[\r\n]+format"),
+    Format((".off",), "off", "read_off"),
+    Format((".glb", ".gltf"), "gltf", "read_gltf", signature=rb"glTF\x02\0", takes_folder=True),
+    Format((".3mf",), "threemf", "read_3mf"),
+    Format((".dae",), "collada", "read_collada"),
+    Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),
+    Format((".fbx",), "fbx", "read_fbx", signature=rb"Kaydara FBX Binary"),
+)
+_FORMAT_OF_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
+# The first bytes of files that are often mistaken for models, and what to say about each.
 _NOT_MODELS = {
     rb"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body|meta|script)": (
         "It is a web page (HTML), not a model; download it again with the site's download button."
@@ -58,12 +70,13 @@ _MALFORMED = (
 
 
 def read_mesh(path: Path) -> Mesh:
+    """Read a model file and return its mesh. Raises ToppleError if it cannot be opened or understood."""
     checkpoint("Reading")
     try:
         if not path.is_file():
             path.stat()
             raise ToppleError("It is a folder with no models, or a device; choose a model file.")
-        if path.suffix.lower() not in _READERS:
+        if path.suffix.lower() not in _FORMAT_OF_SUFFIX:
             raise ToppleError(
                 f"{path.suffix or 'A name without a suffix'} is not a supported format; export it as one of "
                 f"{', '.join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)}."
@@ -77,7 +90,10 @@ def read_mesh(path: Path) -> Mesh:
 
 
 def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:
-    """`folder` is where a glTF's buffers may be."""
+    """Return the mesh in a file's bytes.
+
+    A format's signature overrides `suffix`, which is in lower case. `folder` is where a glTF's buffers may be.
+    """
     head = as_utf8(data[:2000])
     if not head.strip() and not as_utf8(data).strip():
         raise ToppleError("The file is empty; download or export it again.")
@@ -88,13 +104,13 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:
         if suffix != ".3mf" and b".model" not in data[-100_000:]:
             raise ToppleError("It is a zip archive; unpack it and open the model inside.")
         suffix = ".3mf"
-    module, function = _READERS[next((s for sign, s in _SIGNATURES.items() if re.match(sign, head)), suffix)]
-    reader = getattr(import_module(f"topple.files.{module}"), function)
+    by_signature = (each for each in FORMATS if each.signature and re.match(each.signature, head))
+    file_format = next(by_signature, None) or _FORMAT_OF_SUFFIX[suffix]
+    reader = file_format.load_reader()
     try:
         with np.errstate(all="ignore"):  # Mesh refuses whatever is not finite.
-            mesh: Mesh = reader(data, folder) if module == "gltf" else reader(data)
+            return reader(data, folder) if file_format.takes_folder else reader(data)
     except ToppleError:
         raise
     except _MALFORMED as error:
         raise damaged(f"it does not follow the {suffix[1:].upper()} format") from error
-    return mesh
