@@ -13,7 +13,7 @@ from topple.common.errors import ToppleError
 from topple.geometry.arrays import Bools, Floats, Ints, connected_components
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
-from topple.solid.shells import wind
+from topple.solid.shells import orient_faces
 
 Triple = tuple[int, ...]
 
@@ -64,7 +64,7 @@ def _deduce(at_edge: dict[tuple[int, int], set[Triple]], is_face: dict[Triple, b
 
 
 def _outward(points: Floats, faces: Ints) -> Ints:
-    flips, shell = wind(len(faces), find_edges(faces), np.ones(len(faces)))
+    flips, shell = orient_faces(len(faces), find_edges(faces), np.ones(len(faces)))
     faces[flips] = faces[flips, ::-1]
     if find_edges(faces).clash.any():
         raise ToppleError("The triangles make a surface with only one side, which encloses nothing.")

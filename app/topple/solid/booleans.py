@@ -9,10 +9,10 @@ from manifold3d import Error, Manifold, Mesh64, OpType
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, Ints, drop_unused_vertices, sort_with_order, sum_by_group
+from topple.solid.closing import NO_THICKNESS
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
-from topple.solid.repair import NO_THICKNESS
-from topple.solid.shells import wind
+from topple.solid.shells import orient_faces
 from topple.solid.solid import Solid
 from topple.solid.weld import duplicate_vertices
 
@@ -54,7 +54,7 @@ def printable_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
         vertices[repeats, :2] += nudges.normal(size=(len(repeats), 2)) * step
         step *= 1.2
     areas, volumes = areas_and_volumes(vertices := vertices.astype(float), faces)
-    _, shell = wind(len(faces), find_edges(faces), areas)
+    _, shell = orient_faces(len(faces), find_edges(faces), areas)
     least = np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * sum_by_group(shell, areas) ** 1.5)
     is_real = np.abs(sum_by_group(shell, volumes)) > least
     return drop_unused_vertices(vertices, faces[is_real[shell]] if is_real.any() else faces)

@@ -1,6 +1,6 @@
-"""From triangles to a solid: weld, repair, integrate, and say how far the result can be trusted."""
+"""Triangles become a solid here: they are welded, repaired and integrated, and the result is rated for confidence."""
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,106 +8,120 @@ from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, Ints, bounds, connected_components, diagonal, drop_unused_vertices
+from topple.solid.closing import ClosedMesh
+from topple.solid.doubts import is_serious
 from topple.solid.overlap import Overlap, measure_overlap
-from topple.solid.prisms import centre_of_mass, moments
-from topple.solid.repair import Repair
+from topple.solid.prisms import moments
+from topple.solid.repair import repair_mesh
+from topple.solid.repair_log import RepairLog
 from topple.solid.solid import Confidence, Doubt, Finding, Solid
 from topple.solid.weld import is_nondegenerate, weld
 
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
+_CANCELLED = 1e-4  # Of the largest shell's volume: with less left, the surfaces cancel each other.
 _SLIGHT_OVERLAP = 1e-3  # Of the volume. Less is corrected too, but sculpts all have some.
-_DOUBTFUL_SHIFT, _DOUBTFUL_VOLUME = 0.01, 0.1  # Of the size, and of the volume.
 _MUCH_INVERTED = 0.005  # Of the volume.
 _SMALL_PIECE = 0.005  # Of the volume. The rays may miss where so small a piece is joined on.
 
 
+class _Attempt(NamedTuple):
+    """The solid that one way of repairing a mesh gives, and the share of its volume that is inside out."""
+
+    solid: Solid
+    inverted_share: float
+
+
 def solidify(vertices: Floats, faces: Ints) -> Solid:
+    """Return the solid that vertices (n, 3) and faces (m, 3) enclose, repairing them as needed.
+
+    Raises ToppleError if they enclose no volume.
+    """
     checkpoint("Welding")
     vertices, faces = weld(vertices, faces)
-    if not (is_proper := is_nondegenerate(faces)).all():
-        faces = faces[is_proper]
+    if not (kept := is_nondegenerate(faces)).all():
+        faces = faces[kept]
     if not len(faces) or (size := diagonal(vertices)) < _SMALLEST:
         raise ToppleError("Its triangles have no area, so it has no volume; export the model again.")
     origin = np.mean(bounds(vertices), axis=0)
     vertices -= origin
     # Parts that share the edges of a face are one shell. If some of that is inside out, take them apart.
-    found, refusals = [], []
+    attempts, refusals = [], []
     for join_at_contacts in (True, False):
+        log = RepairLog()
         try:
-            found.append(_weigh(Repair(vertices, faces, size, join_at_contacts), origin))
+            attempts.append(_integrate(repair_mesh(vertices, faces, size, join_at_contacts, log), origin, log))
         except ToppleError as error:
             refusals.append(error)
-        if found and found[0][0] < _MUCH_INVERTED:
+        if attempts and attempts[0].inverted_share < _MUCH_INVERTED:
             break
-    if not found:
+    if not attempts:
         raise refusals[0]
-    return min(found, key=lambda pair: round(pair[0], 2))[1]
+    return min(attempts, key=lambda attempt: round(attempt.inverted_share, 2)).solid
 
 
-def _weigh(repair: Repair, origin: Floats) -> tuple[float, Solid]:
-    """With the share of its volume that is inside out."""
-    repair.run()
+def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
+    """Integrate a repaired mesh, counting overlaps once. Returns the solid, and the share that is inside out."""
     checkpoint("Weighing")
-    vertices, faces = drop_unused_vertices(repair.vertices, repair.faces)
-    size, signed = diagonal(vertices), moments(vertices, faces)
-    overlap = measure_overlap(vertices, faces, repair.shell, repair.own_faces, np.abs(repair.volumes).max(), size)
+    vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces)
+    size, signed, largest = diagonal(vertices), moments(vertices, faces), np.abs(mesh.volumes).max()
+    overlap = measure_overlap(vertices, faces, mesh.shell, mesh.own_face_count, largest, size)
     matrix = signed - overlap.excess
-    if not matrix[0, 0] > 1e-4 * np.abs(repair.volumes).max():
+    volume = matrix[0, 0]
+    if not volume > _CANCELLED * largest:
         raise ToppleError("Its surfaces cancel each other and leave no volume; repair it in a mesh editor.")
-    is_repaired = _tell_of_overlap(repair, overlap, matrix[0, 0]) or bool(repair.findings)
-    pieces = _tell_of_pieces(repair, overlap.piece)
-    serious = [doubt for doubt in repair.doubts if _matters(doubt, matrix, size)]
-    confidence: Confidence = "uncertain" if serious else "repaired" if is_repaired else "exact"
-    warnings = [
-        Finding(f"{reason}, so the figures are uncertain.") for reason in dict.fromkeys(d.reason for d in serious)
-    ]
-    return float(overlap.inverted[0, 0] / matrix[0, 0]), Solid(
+    _log_overlap(mesh, overlap, volume, log)
+    is_repaired = bool(log.findings)  # Asked before the pieces are counted, as being in pieces is no fault.
+    pieces = _count_pieces(mesh, overlap.piece, log)
+    reasons = dict.fromkeys(doubt.reason for doubt in log.doubts if is_serious(doubt, matrix, size))
+    confidence: Confidence = "uncertain" if reasons else "repaired" if is_repaired else "exact"
+    warnings = [Finding(f"{reason}, so the figures are uncertain.") for reason in reasons]
+    solid = Solid(
         origin=origin,
         vertices=vertices,
         faces=faces,
-        shell=repair.shell,
-        shown=(repair.vertices, repair.shown),
+        shell=mesh.shell,
+        shown=(mesh.vertices, mesh.display_faces),
         moments=matrix,
-        area=repair.area * (1 - overlap.buried_share),
+        area=mesh.area * (1 - overlap.buried_share),
         confidence=confidence,
-        findings=(*warnings, *repair.findings),
-        doubts=tuple(repair.doubts),
+        findings=(*warnings, *log.findings),
+        doubts=tuple(log.doubts),
         pieces=pieces,
         overlaps=bool(overlap.excess.any()),
     )
+    return _Attempt(solid, float(overlap.inverted[0, 0] / volume))
 
 
-def _matters(doubt: Doubt, matrix: Floats, size: float) -> bool:
-    if abs(doubt.change[0, 0]) > _DOUBTFUL_VOLUME * matrix[0, 0]:
-        return True
-    return math.dist(centre_of_mass(matrix + doubt.change), centre_of_mass(matrix)) > _DOUBTFUL_SHIFT * size
-
-
-def _tell_of_overlap(repair: Repair, overlap: Overlap, volume: float) -> bool:
-    """True if it is enough to count as a repair."""
-    buried, said = repair.faces[overlap.faces], len(repair.findings)
+def _log_overlap(mesh: ClosedMesh, overlap: Overlap, volume: float, log: RepairLog) -> None:
+    """Record the volume that is enclosed twice and the volume that is inside out, unless they are slight."""
+    buried = mesh.faces[overlap.buried_faces]
     if (share := overlap.doubled_volume / volume) > _SLIGHT_OVERLAP:
-        repair.note(f"Parts overlap by {share:.1%} of the volume, which is counted once.", buried)
+        log.add_finding(f"Parts overlap by {share:.1%} of the volume, which is counted once.", mesh.vertices, buried)
     if (share := overlap.inverted[0, 0] / volume) > _SLIGHT_OVERLAP:
-        repair.note(f"The surface folds inside out around {share:.1%} of the volume, left empty.", buried)
-        repair.doubts.append(Doubt("What is inside out may be meant as solid", overlap.inverted))
-    return len(repair.findings) > said
+        text = f"The surface folds inside out around {share:.1%} of the volume, left empty."
+        log.add_finding(text, mesh.vertices, buried)
+        log.doubts.append(Doubt("What is inside out may be meant as solid", overlap.inverted))
 
 
-def _tell_of_pieces(repair: Repair, piece: Ints) -> int:
+def _count_pieces(mesh: ClosedMesh, piece: Ints, log: RepairLog) -> int:
+    """Return the number of separate pieces, and record a finding if there are several.
+
+    `piece` numbers each shell's piece as rays found it; pieces that share a vertex are joined here. A small piece
+    counts only if it lies outside the bounding box of the large ones.
+    """
     if not piece.any():
         return 1
-    of_face, of_vertex = piece[repair.shell], np.zeros(len(repair.vertices), np.int32)
-    of_vertex[repair.faces] = of_face[:, None]
-    piece = connected_components(len(piece), np.repeat(of_face, 3), of_vertex[repair.faces].ravel())[piece]
-    of_face, volumes = piece[repair.shell], np.bincount(piece, repair.volumes)
+    of_face, of_vertex = piece[mesh.shell], np.zeros(len(mesh.vertices), np.int32)
+    of_vertex[mesh.faces] = of_face[:, None]
+    piece = connected_components(len(piece), np.repeat(of_face, 3), of_vertex[mesh.faces].ravel())[piece]
+    of_face, volumes = piece[mesh.shell], np.bincount(piece, mesh.volumes)
     is_large = volumes >= min(_SMALL_PIECE * volumes.sum(), volumes.max())
-    low, high = bounds(drop_unused_vertices(repair.vertices, repair.faces[is_large[of_face]])[0])
-    is_within = np.minimum(repair.vertices - low, high - repair.vertices).min(axis=1) >= 0
-    reaches_in = np.bincount(of_face, is_within[repair.faces].any(axis=1), len(volumes)) > 0
+    low, high = bounds(drop_unused_vertices(mesh.vertices, mesh.faces[is_large[of_face]])[0])
+    is_within = np.minimum(mesh.vertices - low, high - mesh.vertices).min(axis=1) >= 0
+    reaches_in = np.bincount(of_face, is_within[mesh.faces].any(axis=1), len(volumes)) > 0
     apart = (volumes > 0) & (is_large | ~reaches_in)
     if (count := int(apart.sum())) > 1:
         apart[volumes.argmax()] = False
         text = f"It is {format_count(count, 'separate piece')}, which are taken as one rigid body."
-        repair.note(text, repair.faces[apart[of_face]])
+        log.add_finding(text, mesh.vertices, mesh.faces[apart[of_face]])
     return max(count, 1)

@@ -10,7 +10,7 @@ from topple.geometry.transforms import normalize_rows
 from topple.geometry.triangulation import triangulate
 from topple.solid.edges import side_vertices
 from topple.solid.prisms import area_vectors
-from topple.solid.shells import seams
+from topple.solid.shells import find_seams
 
 _MOST_RECUT = 2000  # Folded fans have the right volume; they are recut only to export and show well.
 
@@ -26,8 +26,13 @@ class Caps:
     vectors: Floats  # Outward, as long as the hole's net area.
     warp: Floats  # How far the rim typically is from a plane.
 
+    @property
+    def areas(self) -> Floats:
+        """The net area of each hole."""
+        return lengths(self.vectors)
 
-def cap(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float) -> Caps:
+
+def cap_holes(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float) -> Caps:
     """Close the sides `rim` of each shell. The two banks of a seam share an apex, so their fans cancel."""
     (heads, tails), owner = side_vertices(faces, rim), shell[rim // 3]  # A cap runs back along its rim.
     starts, stops = vertices[tails], vertices[heads]
@@ -35,7 +40,7 @@ def cap(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float) -> C
         tails + owner * np.int64(len(vertices)), heads + owner * np.int64(len(vertices)), stops - starts
     )
     loop = connected_components(len(rim), np.arange(len(rim)), following)
-    one, other = seams(starts, stops, size)
+    one, other = find_seams(starts, stops, size)
     same_shell = owner[one] == owner[other]
     hole = connected_components(int(loop.max(initial=-1)) + 1, loop[one[same_shell]], loop[other[same_shell]])[loop]
     spans = lengths(stops - starts).clip(1e-300)

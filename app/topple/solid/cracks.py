@@ -1,5 +1,7 @@
 """Welding hairline cracks. Only vertices on open edges move, so a closed mesh cannot be made worse."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topple.geometry.arrays import Floats, Ints, connected_components, lengths, sum_rows_by_group
@@ -13,7 +15,16 @@ _ROUNDING = 1e-7  # Of the size: positions this close are equal in single precis
 _NEIGHBOURS = 8
 
 
-def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> tuple[Floats, Ints, Edges, Ints] | None:
+class WeldedMesh(NamedTuple):
+    """A mesh after its cracks were welded. The vertices keep their numbers, and faces that collapsed are gone."""
+
+    vertices: Floats
+    faces: Ints
+    edges: Edges
+    crack_vertices: Ints  # The merged vertices where the gap was more than rounding.
+
+
+def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> WeldedMesh | None:
     """The welded vertices, faces and edges, and the vertices at real cracks; None if it closes no edge."""
     open_sides = edges.open_sides
     if not len(open_sides):
@@ -42,9 +53,5 @@ def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> tup
         return None
     moved = vertices.copy()
     moved[leader] = sum_rows_by_group(group, vertices[rim]) / sizes[:, None]
-    return (
-        moved,
-        welded,
-        after,
-        np.unique(leader[group[one[mutual & (distances[one, column] > _ROUNDING * size)]]]),
-    )
+    is_crack = mutual & (distances[one, column] > _ROUNDING * size)
+    return WeldedMesh(moved, welded, after, np.unique(leader[group[one[is_crack]]]))

@@ -4,13 +4,23 @@ A repeat is not always a fault: two parts that touch or overlap may each need th
 repeats are judged a connected patch at a time, by what dropping them does to the balance of their edges.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topple.geometry.arrays import Bools, Floats, Ints, connected_components, run_starts
 from topple.solid.edges import Edges, find_edges, side_vertices
 
 
-def find_surplus(faces: Ints, edges: Edges) -> tuple[Bools, Bools, Bools]:
+class Surplus(NamedTuple):
+    """Three masks over the faces of a mesh, which say what to do with those that are there more than once."""
+
+    repeat: Bools  # A needless copy of another face, to be dropped.
+    wall: Bools  # One of a back-to-back pair between parts that touch, to be dropped.
+    two_sided: Bools  # The side of a double-sided face that is kept.
+
+
+def find_surplus(faces: Ints, edges: Edges) -> Surplus:
     """Which faces are needless repeats, walls between touching parts, and kept sides of two-sided faces."""
     repeat, wall, two_sided = np.zeros((3, len(faces)), bool)
     crowded = edges.odd_sides[edges.odd_degree > 2]
@@ -20,7 +30,7 @@ def find_surplus(faces: Ints, edges: Edges) -> tuple[Bools, Bools, Bools]:
     suspects, corners = suspects[order], corners[order]
     is_first = run_starts(corners[:, 0]) | run_starts(corners[:, 1]) | run_starts(corners[:, 2])
     if is_first.all():
-        return repeat, wall, two_sided
+        return Surplus(repeat, wall, two_sided)
     group = np.cumsum(is_first) - 1
     a, b, c = faces[suspects].T
     sign = np.where((a < b).astype(int) + (b < c) + (c < a) == 2, 1, -1)
@@ -43,7 +53,7 @@ def find_surplus(faces: Ints, edges: Edges) -> tuple[Bools, Bools, Bools]:
         wall[suspects] = walls[group]
         repeat[suspects] |= (paired & ~walls)[group] & is_spare
         two_sided[leaders[paired & ~walls]] = True
-    return repeat, wall, two_sided
+    return Surplus(repeat, wall, two_sided)
 
 
 def _are_needless(faces: Ints, edges: Edges, leaders: Ints, extra: Floats) -> Bools:

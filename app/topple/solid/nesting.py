@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices, sort_with_order
+from topple.geometry.arrays import Bools, Floats, ragged_indices, sort_with_order
 from topple.solid.rays import crossings
+from topple.solid.shells import ShellMesh
 
 _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
 
 
-def find_inverted(
-    vertices: Floats, faces: Ints, shell: Ints, areas: Floats, volumes: Floats, unsure: Bools
-) -> tuple[Bools, Bools]:
+def find_inverted(mesh: ShellMesh, volumes: Floats, unsure: Bools) -> tuple[Bools, Bools]:
     """For each shell, whether to turn it round, and whether it may be a cavity or not for all that one can tell.
 
     `unsure` marks shells whose faces disagreed much on a side.
@@ -20,7 +19,7 @@ def find_inverted(
     inverted = volumes < 0
     if len(volumes) == 1 or (not unsure.any() and (inverted.all() or not inverted.any())):
         return inverted, np.zeros(len(volumes), bool)
-    count = len(volumes)
+    vertices, faces, shell, areas, count = mesh.vertices, mesh.faces, mesh.shell, mesh.areas, len(volumes)
     each = int(np.clip(_MOST_PROBES // count, 2, _PROBES_PER_SHELL))
     _, order = sort_with_order(shell)
     totals = np.bincount(shell, areas, count)

@@ -21,7 +21,7 @@ class Overlap:
     inverted: Floats  # The moments of the places with a negative winding number.
     doubled_volume: float
     buried_share: float  # Of the area.
-    faces: Ints  # Some of the faces that are buried.
+    buried_faces: Ints  # Some of the faces that are buried.
     piece: Ints  # For each shell, the body that it is joined to.
 
 

@@ -1,5 +1,7 @@
 """Winding faces consistently, and grouping them into shells that each enclose something."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from topple.geometry.arrays import Bools, Floats, Ints, connected_components, lengths, run_starts, sort_with_order
@@ -11,7 +13,31 @@ _OPPOSITE = -0.95
 _NEIGHBOURS = 8
 
 
-def wind(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
+@dataclass(frozen=True, eq=False)
+class ShellMesh:
+    """A mesh whose faces agree with their neighbours and are grouped into shells, which may still be open."""
+
+    vertices: Floats  # (n, 3)
+    faces: Ints  # (m, 3)
+    shell: Ints  # The shell of each face, numbered from 0.
+    areas: Floats  # The area of each face.
+    prism_volumes: Floats  # The signed volume under each face. Over a closed shell they add up to its volume.
+    size: float  # The diagonal of the model's bounding box, which scales the tolerances.
+
+    def only(self, chosen: Bools) -> "ShellMesh":
+        """Return the mesh with only the chosen shells, numbered afresh from 0. The vertices all stay."""
+        kept = chosen[self.shell]
+        shell = (np.cumsum(chosen, dtype=np.int32) - 1)[self.shell[kept]]
+        return ShellMesh(self.vertices, self.faces[kept], shell, self.areas[kept], self.prism_volumes[kept], self.size)
+
+    def flipped(self, chosen: Bools) -> "ShellMesh":
+        """Return the mesh with the chosen shells facing the other way."""
+        flips = chosen[self.shell]
+        faces = np.where(flips[:, None], self.faces[:, ::-1], self.faces)
+        return replace(self, faces=faces, prism_volumes=np.where(flips, -self.prism_volumes, self.prism_volumes))
+
+
+def orient_faces(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
     """Which faces to flip so that neighbours agree, by a vote of area; and each face's patch.
 
     A patch is what hangs together by edges of exactly two faces.
@@ -43,7 +69,7 @@ def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size:
     balanced = np.bincount(edge, np.sign(heads - tails)[order]) == 0
     follows = np.flatnonzero(~run_starts(keys) & balanced[edge] & at_contacts)
     loose = order[~balanced[edge]]
-    one, other = loose[np.array(seams(vertices[tails[loose]], vertices[heads[loose]], size))]
+    one, other = loose[np.array(find_seams(vertices[tails[loose]], vertices[heads[loose]], size))]
     owner = patch[sides // 3]
     links = owner[np.append(one, order[follows])], owner[np.append(other, order[follows - 1])]
     return connected_components(int(patch.max()) + 1, *links)[patch]
@@ -65,7 +91,7 @@ def unmatched_sides(faces: Ints, edges: Edges, group: Ints) -> Ints:
     return rim
 
 
-def seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints]:
+def find_seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints]:
     """Pairs of segments of which one runs back along the other, as at a T-junction."""
     if not len(tails):
         return np.zeros(0, int), np.zeros(0, int)
