@@ -1,1 +1,1 @@
-"""Where a body comes to rest, and how far it can tilt. Points here are taken from the centre of mass."""
+"""This package finds where a body rests, and how far it can tilt. Points are taken from the centre of mass."""

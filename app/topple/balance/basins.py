@@ -1,4 +1,4 @@
-"""From which orientations a body settles on which facet: the exact areas, with no sampling.
+"""A basin is the set of orientations from which a body settles on one facet. Its area is found with no sampling.
 
 Settling is steepest descent of the height h(d) = max(p . d) on the sphere of down directions. Where one
 vertex p touches, d moves straight away from p. It leaves that region across the arc of a hull edge, and then
@@ -7,6 +7,8 @@ are parted by the paths that climb from the saddles, where the body balances on 
 which it balances. So each basin is a spherical polygon, whose area is a sum over those paths.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topple.balance.hull import convex_hull
@@ -14,50 +16,59 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices
 from topple.geometry.transforms import normalize_rows
 
-_SHAKE = 1e-8  # Of the radius. It breaks the ties of symmetric shapes, and changes an area by about as much.
+_JITTER = 1e-8  # Of the radius. It breaks the ties of symmetric shapes, and changes an area by about as much.
 
 
-def find_basins(points: Floats) -> tuple[Floats, Floats]:
-    """The down direction (n, 3) and the probability of each rest. The centre of mass is inside, at 0."""
+class Basins(NamedTuple):
+    """The facets on which a body can rest, with a row for each."""
+
+    downs: Floats  # (n, 3), the unit vector that points at the floor.
+    probabilities: Floats  # (n,), the share of all orientations that settle there.
+
+
+def find_basins(points: Floats) -> Basins:
+    """Return the basin of each stable facet of the hull of points (n, 3). The centre of mass is inside, at 0."""
     points = points / np.abs(points).max()
-    flow = _Flow(points + np.random.default_rng(0).normal(size=points.shape) * _SHAKE)
-    rest = flow.rests()
+    flow = _GradientFlow(points + np.random.default_rng(0).normal(size=points.shape) * _JITTER)
+    rest = flow.resting_facets()
     saddles = np.flatnonzero(flow.is_saddle)
     areas = np.zeros(len(rest))
     for end in (0, 1):
         vertex, basins = flow.edge_points[saddles, end], rest[flow.edge_facets[saddles]]
-        down = normalize_rows(flow.feet[saddles])
+        down = normalize_rows(flow.edge_nearest[saddles])
         # Which way round the first basin this path runs; it runs the other way round the second.
-        sense = np.sign(_triple(flow.across[saddles], down, flow.points[vertex]))
+        sense = np.sign(_triple_product(flow.across[saddles], down, flow.points[vertex]))
         while len(vertex):
             checkpoint()
             following, reached, _ = flow.step(vertex, down, climbing=True)
             for side, sign in ((0, sense), (1, -sense)):
-                np.add.at(areas, basins[:, side], sign * _area(flow.normals[basins[:, side]], down, reached))
+                np.add.at(areas, basins[:, side], sign * _spherical_area(flow.normals[basins[:, side]], down, reached))
             on = following != vertex
             vertex, down, basins, sense = following[on], reached[on], basins[on], sense[on]
     stable = np.unique(rest)
     shares = areas[stable] / (4 * np.pi)
     # A basin that holds the direction opposite to its own rest comes out short by the whole sphere.
     shares[np.argsort(shares)[: round(1 - shares.sum())]] += 1
-    return flow.normals[stable], shares.clip(0) / shares.clip(0).sum()
+    return Basins(flow.normals[stable], shares.clip(0) / shares.clip(0).sum())
 
 
-class _Flow:
+class _GradientFlow:
+    """The paths of steepest descent and ascent of the height of the centre of mass, over a convex hull."""
+
     def __init__(self, points: Floats) -> None:
         hull = convex_hull(points)
         self.points, self.facets, self.normals = points, hull.facets, hull.normals
         self.edge_points, self.edge_facets = hull.edges()
         a, b = points[self.edge_points.T]
         share = _dot(a, a - b) / _dot(a - b, a - b)
-        self.feet = a + (b - a) * share[:, None]  # The point of each edge's line nearest to the centre.
-        self.holds: Bools = (share > 0) & (share < 1)
+        self.edge_nearest = a + (b - a) * share[:, None]  # The point of each edge's line nearest to the centre.
+        self.is_over_edge: Bools = (share > 0) & (share < 1)  # That point is between the edge's ends.
         # In each facet at an edge, the direction square to the edge and into the facet.
         third = hull.facets[self.edge_facets].sum(axis=2) - self.edge_points.sum(axis=1, keepdims=True)
         inward = np.cross(self.normals[self.edge_facets], (b - a)[:, None])
         inward *= np.sign(_dot(inward, points[third] - a[:, None]))[..., None]
-        self.is_within: Bools = _dot(inward, self.feet[:, None]) < 0  # The centre is on the facet's side of it.
-        self.is_saddle = self.holds & self.is_within.all(axis=1)
+        self.is_within: Bools = _dot(inward, self.edge_nearest[:, None]) < 0  # The centre is on the facet's side of it.
+        self.is_saddle = self.is_over_edge & self.is_within.all(axis=1)
         self.across = inward[:, 0]
         order = np.argsort(self.edge_points.ravel(), kind="stable")
         self._edge, self._other = order // 2, self.edge_points[:, ::-1].ravel()[order]
@@ -65,7 +76,10 @@ class _Flow:
         self._first = np.cumsum(self._degree) - self._degree
 
     def step(self, vertex: Ints, down: Floats, climbing: bool) -> tuple[Ints, Floats, Ints]:
-        """Turn about a vertex until the next touches. Gives that one, the new down, and their edge."""
+        """Turn about each vertex until another touches. Returns that vertex, the new down (n, 3), and their edge.
+
+        If no other vertex can take over, the same one is returned, with down pointing at it.
+        """
         row, place = ragged_indices(self._degree[vertex])
         link = self._first[vertex][row] + place
         own = self.points[vertex]
@@ -82,11 +96,11 @@ class _Flow:
         reached = normalize_rows(np.where(is_top[:, None], own, down * np.cos(angle) + toward * np.sin(angle)))
         return np.where(is_top, vertex, self._other[link[best]]), reached, self._edge[link[best]]
 
-    def rests(self) -> Ints:
-        """For each facet, the one on which the body ends up from there."""
+    def resting_facets(self) -> Ints:
+        """Return for each facet the one on which the body comes to rest from there."""
         following: Ints = np.arange(len(self.facets))
         is_stable = np.bincount(self.edge_facets.ravel(), self.is_within.ravel(), len(following)) == 3
-        edge, side = np.nonzero(self.holds[:, None] & ~self.is_within)
+        edge, side = np.nonzero(self.is_over_edge[:, None] & ~self.is_within)
         following[self.edge_facets[edge, side]] = self.edge_facets[edge, 1 - side]
         facet: Ints = np.flatnonzero(~is_stable & (following == np.arange(len(following))))
         corners = self.points[self.facets[facet]]
@@ -96,10 +110,10 @@ class _Flow:
                 break
             checkpoint()
             vertex, down, met = self.step(vertex, down, climbing=False)
-            caught = self.holds[met]
+            caught = self.is_over_edge[met]
             ahead = np.where(
                 self.is_saddle[met],
-                _dot(down, self.across[met]) > _dot(normalize_rows(self.feet[met]), self.across[met]),
+                _dot(down, self.across[met]) > _dot(normalize_rows(self.edge_nearest[met]), self.across[met]),
                 self.is_within[met, 0],
             )
             following[facet[caught]] = self.edge_facets[met, np.where(ahead, 0, 1)][caught]
@@ -110,15 +124,17 @@ class _Flow:
 
 
 def _dot(one: Floats, other: Floats) -> Floats:
+    """Return the dot products along the last axis."""
     products: Floats = np.einsum("...i,...i->...", one, other)
     return products
 
 
-def _triple(a: Floats, b: Floats, c: Floats) -> Floats:
+def _triple_product(a: Floats, b: Floats, c: Floats) -> Floats:
+    """Return a . (b x c) for each row."""
     return _dot(a, np.cross(b, c))
 
 
-def _area(a: Floats, b: Floats, c: Floats) -> Floats:
-    """Of spherical triangles, signed (Van Oosterom and Strackee)."""
-    areas: Floats = 2 * np.arctan2(_triple(a, b, c), 1 + _dot(a, b) + _dot(b, c) + _dot(c, a))
+def _spherical_area(a: Floats, b: Floats, c: Floats) -> Floats:
+    """Return the signed areas of spherical triangles with unit corners a, b and c (Van Oosterom and Strackee)."""
+    areas: Floats = 2 * np.arctan2(_triple_product(a, b, c), 1 + _dot(a, b) + _dot(b, c) + _dot(c, a))
     return areas

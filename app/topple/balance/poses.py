@@ -1,4 +1,4 @@
-"""All the ways that a body can rest, with their probabilities."""
+"""This lists all the ways that a body can rest, with their probabilities."""
 
 import math
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ _NEVER = 1e-7  # A probability that is rounding.
 
 @dataclass(frozen=True, kw_only=True)
 class Pose:
-    """`down` is the unit vector, in the file's axes, that points at the floor."""
+    """One way to rest, with the probability of settling there from a random orientation, and its tip angle.
+
+    `down` is the unit vector, in the file's axes, that points at the floor.
+    """
 
     probability: float
     down: list[float]
@@ -26,7 +29,7 @@ class Pose:
 
 
 def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
-    """For the corners of a hull around the centre of mass at 0, likeliest first.
+    """Return the resting poses, likeliest first, of a hull's corners (n, 3) around the centre of mass at 0.
 
     The likeliest rest takes in all that are within the lean limit of it, then the likeliest of the others.
     """
@@ -34,24 +37,24 @@ def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
     near = math.cos(max(math.radians(lean_limit_deg), _SAME_FACE))
     order = np.argsort(-shares, kind="stable")
     downs, shares = downs[order], shares[order]
-    leaders = np.zeros((0, 3))
+    pose_downs = np.zeros((0, 3))
     totals: list[float] = []
     while len(downs):
         checkpoint()
         same = downs @ downs[0] >= near
-        rolls = settle(points, downs[0])  # From the shaken hull's facet to the true one.
+        rolls = settle(points, downs[0])  # From the jittered hull's facet to the true one.
         down = rolls[-1].down_after(rolls[-1].angle) if rolls else downs[0]
-        if (known := leaders @ down >= near).any():
+        if (known := pose_downs @ down >= near).any():
             totals[known.argmax()] += shares[same].sum()
         else:
-            leaders = np.vstack([leaders, down])
+            pose_downs = np.vstack([pose_downs, down])
             totals.append(shares[same].sum())
         downs, shares = downs[~same], shares[~same]
     poses = []
     for index in np.argsort(-np.array(totals), kind="stable"):
         if totals[index] > _NEVER:
             checkpoint()
-            feet = find_feet(points, rotation_to_floor(leaders[index]), math.radians(lean_limit_deg))
-            tip_angle, down = feet.least(feet.tip_angles_deg)[0], leaders[index].round(12) + 0.0
+            feet = find_feet(points, rotation_to_floor(pose_downs[index]), math.radians(lean_limit_deg))
+            tip_angle, down = feet.least(feet.tip_angles_deg).value, pose_downs[index].round(12) + 0.0
             poses.append(Pose(probability=float(totals[index]), down=down.tolist(), tip_angle_deg=tip_angle))
     return poses

@@ -1,4 +1,4 @@
-"""Settling: roll a body on a level floor, without momentum or sliding, until it rests.
+"""Settling rolls a body on a level floor, without momentum or sliding, until it rests.
 
 With `down` a unit vector in the body's axes, the centre of mass is max(point . down) above the floor.
 Settling is the steepest descent of that height. The body turns about the place, among those touching the
@@ -34,27 +34,29 @@ class Roll:
 
     @property
     def axis(self) -> Floats:
+        """Return the unit vector, in the body's axes, about which the body turns."""
         (a, b, c), (x, y, z) = self.toward.tolist(), self.down.tolist()
         return np.array([b * z - c * y, c * x - a * z, a * y - b * x])
 
     def down_after(self, angle: float) -> Floats:
+        """Return the unit down direction, in the body's axes, after `angle` radians of this roll."""
         down = self.down * math.cos(angle) + self.toward * math.sin(angle)
         return down / math.hypot(*down)
 
 
 def settle(points: Floats, down: Floats) -> list[Roll]:
-    """The rolls that bring points (n, 3), taken from the centre of mass, to rest.
+    """Return the rolls that bring points (n, 3), taken from the centre of mass, to rest; none if they rest already.
 
     A centre of mass outside the points' hull can reach the floor; the rolling ends there.
     """
     tolerance = TOUCHING * float(lengths(points).max())
     rolls: list[Roll] = []
-    _roll_on(points, down, math.inf, tolerance, rolls)
+    _append_rolls(points, down, math.inf, tolerance, rolls)
     return rolls
 
 
 def within_reach(points: Floats, down: Floats, angle: float) -> Floats:
-    """The points that could touch the floor after rolling by up to `angle`, and some that could not."""
+    """Return the points that could touch the floor after a roll of up to `angle` radians, and some that could not."""
     depths = points @ down
     lowest = int(depths.argmax())
     distances = lengths(points - points[lowest])
@@ -62,14 +64,14 @@ def within_reach(points: Floats, down: Floats, angle: float) -> Floats:
     return points.compress(near, axis=0)
 
 
-def _roll_on(points: Floats, down: Floats, allowed: float, tolerance: float, rolls: list[Roll]) -> bool:
-    """Add rolls of up to `allowed` radians in all. True if the body then rests."""
+def _append_rolls(points: Floats, down: Floats, allowed: float, tolerance: float, rolls: list[Roll]) -> bool:
+    """Append rolls of up to `allowed` radians in all to `rolls`. Returns whether the body then rests."""
     stage = min(_FIRST_STAGE, allowed / 8)
     while allowed > 1e-12:
         if len(points) > _MANY_POINTS and stage >= _LAST_STAGE:
             checkpoint()
             angle = min(stage, allowed)
-            if _roll_on(within_reach(points, down, angle), down, angle, tolerance, rolls):
+            if _append_rolls(within_reach(points, down, angle), down, angle, tolerance, rolls):
                 return True
         elif roll := _next_roll(points, down, allowed, tolerance):
             rolls.append(roll)
@@ -82,6 +84,7 @@ def _roll_on(points: Floats, down: Floats, allowed: float, tolerance: float, rol
 
 
 def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -> Roll | None:
+    """Return the roll, of at most `allowed` radians, that ends when another point touches; None if the body rests."""
     depths = points @ down
     height = float(depths.max())
     if height <= tolerance:
@@ -95,7 +98,7 @@ def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -
     if margin > tolerance:
         return None
     balanced = margin > -tolerance
-    toward = (_nudge(polygon, tolerance) if balanced else nearest / margin) @ axes
+    toward = (_fall_direction(polygon, tolerance) if balanced else nearest / margin) @ axes
     pivot = nearest @ axes + height * down
     # The point that the floor meets first is the one seen at the least angle from the pivot.
     angles = np.arctan2(gaps, points @ toward - pivot @ toward)
@@ -106,8 +109,8 @@ def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -
     return Roll(pivot, down, toward, min(angle, allowed))
 
 
-def _nudge(polygon: Floats, tolerance: float) -> Floats:
-    """The way that a body falls when its centre of mass is right over the rim of its contacts."""
+def _fall_direction(polygon: Floats, tolerance: float) -> Floats:
+    """Return the level unit vector (2,) along which a body falls when balanced on the edge of its support polygon."""
     if math.dist(polygon[0], polygon[-1]) <= tolerance:
         return np.array([0.0, -1.0])
     normals = outward_normals(polygon)

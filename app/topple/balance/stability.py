@@ -1,4 +1,4 @@
-"""The verdict: settle first, then judge."""
+"""The verdict comes in two steps: the body settles, and then its tip angle is judged."""
 
 import math
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Extent(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Footprint:
-    """What touches the floor, seen from above with the centre of mass at the origin."""
+    """The support polygon and the contacts with the floor, seen from above with the centre of mass at the origin."""
 
     corners: Floats  # (n, 3), in the body's axes.
     polygon: Floats  # (n, 2), the same corners on the floor, anticlockwise.
@@ -47,7 +47,7 @@ class Footprint:
     nearest: Floats  # The point of the rim at that distance.
 
     def edge_towards(self, azimuth_deg: float) -> Floats:
-        """The two ends (2, 2) of the side that faces an azimuth; the same point twice if that is all."""
+        """Return the ends (2, 2) of the side that faces an azimuth, or the only corner twice if there is just one."""
         if len(self.polygon) == 1:
             return self.polygon[[0, 0]]
         side = int((outward_normals(self.polygon) @ azimuth_vector(azimuth_deg)[:2]).argmax())
@@ -71,17 +71,18 @@ class Stability:
 
     @property
     def frame(self) -> Floats:
-        """The pose that the verdict describes: settled, or as put down if it tips."""
+        """Return the rotation (3, 3) of the pose that the verdict describes: settled, or as put down if it tips."""
         return self.start_frame if self.feet is None else self.end_frame
 
     @cached_property
     def extent(self) -> Extent:
-        """How high the centre of mass and the top are in that pose."""
+        """Return how high the centre of mass and the top are in the pose of `frame`."""
         heights = self.points @ self.frame[2]
         return Extent(-float(heights.min()), float(np.ptp(heights)))
 
     @cached_property
     def footprint(self) -> Footprint:
+        """Return the footprint in the pose of `frame`. It also counts the points that very nearly touch the floor."""
         centre_height, top = self.extent
         up, height = self.frame[2], _SHOWN_CONTACT * top - centre_height
         touching = self.below(up, height) if self.below else self.points[self.points @ up <= height]
@@ -90,7 +91,10 @@ class Stability:
         return Footprint(touching[corners], contacts[corners], contacts, *nearest_edge(contacts[corners]))
 
     def placement(self, share: float = 0.0) -> Floats:
-        """The 4 x 4 motion from the body's axes to the floor, `share` of the way through its fall."""
+        """Return the motion (4, 4) from the body's axes to the floor, `share` of the way through its fall.
+
+        `share` runs from 0 to 1, and makes no difference to a body that does not tip.
+        """
         matrix = affine_matrix(self.frame, np.array([0, 0, self.extent.centre_height]))
         left = share * sum(roll.angle for roll in self.rolls) if self.feet is None else 0.0
         for roll in self.rolls:
@@ -104,7 +108,12 @@ class Stability:
 def judge_stability(
     points: Floats, frame: Floats, min_angle_deg: float, lean_limit_deg: float, below: PointsBelow | None = None
 ) -> Stability:
-    """Put down points (n, 3), taken from the centre of mass and turned by `frame`."""
+    """Return how a body behaves when its points (n, 3), taken from the centre of mass, are put down turned by `frame`.
+
+    It tips if settling turns it by more than `lean_limit_deg`. Otherwise it stands if its tip angle is at least
+    `min_angle_deg`, and is precarious if not. `below` supplies the footprint's points where `points` is only the
+    hull.
+    """
     rolls = settle(points, -frame[2])
     end_frame = frame
     for roll in rolls:
@@ -124,7 +133,7 @@ def judge_stability(
 
 
 def _fall_azimuth_deg(rolls: list[Roll], frame: Floats, lean_limit: float) -> float:
-    """The way that it leans as it passes the lean limit; later it may roll aside."""
+    """Return the azimuth towards which the body leans as it passes `lean_limit` radians. Later it may roll aside."""
     down = -frame[2]
     for roll in rolls:
         down = roll.down_after(min(roll.angle, math.pi / 2))

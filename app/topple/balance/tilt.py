@@ -1,4 +1,4 @@
-"""How far the floor can tilt under a settled body, which may rock on its feet on the way.
+"""This finds how far the floor can tilt under a settled body, which may rock on its feet on the way.
 
 Tilt towards one azimuth, and look along the level axis of that tilt. After rocking by b, some vertex touches
 the floor; psi(b) is its angle from the settled down direction, seen from the centre of mass. The body holds
@@ -10,6 +10,7 @@ sides of the plane of the tilt.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,22 @@ _VALLEYS = 4  # So many of the lowest local minima are searched more finely.
 _FINER = np.linspace(-1, 1, 21)
 
 
+class Minimum(NamedTuple):
+    """The least value that a measure takes over all azimuths, and the azimuth at which it does."""
+
+    value: float
+    azimuth_deg: float
+
+
+class _Contacts(NamedTuple):
+    """The moments at which a vertex touches the floor as a body rocks, with a row for each."""
+
+    azimuth: Ints  # An index into the azimuths that were asked for.
+    rocked: Floats  # The angle b, in radians.
+    ahead: Floats  # How far the vertex is from the centre of mass towards the azimuth, before any rocking.
+    below: Floats  # How far it is below the centre of mass, before any rocking.
+
+
 @dataclass(frozen=True, eq=False)
 class Feet:
     """The hull of the points that a settled body can rock on; z is up, and the centre of mass at 0."""
@@ -31,20 +48,20 @@ class Feet:
     normals: Floats  # (facets, 3), outward.
     edge_points: Ints  # (edges, 2)
     edge_facets: Ints  # (edges, 2)
-    lean_limit: float
+    lean_limit: float  # Radians.
 
     def tip_angles_deg(self, azimuths_deg: Floats) -> Floats:
-        """For each azimuth, the tilt at which the body falls."""
-        which, rocked, ahead, below = self._footholds(azimuths_deg)
-        return np.degrees(_greatest(which, np.arctan2(ahead, below) - rocked, len(azimuths_deg)))
+        """Return for each azimuth the tilt of the floor, in degrees, at which the body falls."""
+        azimuth, rocked, ahead, below = self._contacts(azimuths_deg)
+        return np.degrees(_max_by_group(azimuth, np.arctan2(ahead, below) - rocked, len(azimuths_deg)))
 
     def levers(self, azimuths_deg: Floats) -> Floats:
-        """For each azimuth, the longest level arm with which the body's weight resists a push."""
-        which, rocked, ahead, below = self._footholds(azimuths_deg)
-        return _greatest(which, ahead * np.cos(rocked) - below * np.sin(rocked), len(azimuths_deg))
+        """Return for each azimuth the longest level moment arm with which the body's weight resists a push."""
+        azimuth, rocked, ahead, below = self._contacts(azimuths_deg)
+        return _max_by_group(azimuth, ahead * np.cos(rocked) - below * np.sin(rocked), len(azimuths_deg))
 
-    def least(self, measure: Callable[[Floats], Floats]) -> tuple[float, float]:
-        """The least of `tip_angles_deg` or `levers` over all azimuths, and that azimuth."""
+    def least(self, measure: Callable[[Floats], Floats]) -> Minimum:
+        """Return the minimum of `tip_angles_deg` or `levers` over all azimuths, by a sweep that is then refined."""
         values = measure(AZIMUTHS_DEG)
         valleys = np.flatnonzero((values <= np.roll(values, 1)) & (values <= np.roll(values, -1)))
         best = AZIMUTHS_DEG[valleys[np.argsort(values[valleys])[:_VALLEYS]]]
@@ -52,10 +69,10 @@ class Feet:
         tried = (best[:, None] + coarse).ravel()
         tried = np.append(tried[measure(tried).argmin()] + fine, self._nearest_sides_deg())
         values = measure(tried)
-        return float(values.min()), float(tried[values.argmin()] % 360)
+        return Minimum(float(values.min()), float(tried[values.argmin()] % 360))
 
     def _nearest_sides_deg(self) -> Floats:
-        """The azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
+        """Return the azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
         low = -self.normals[self.edge_facets, 2] >= math.cos(self.lean_limit + _ROUNDING)
         a, b = self.points[self.edge_points[low[:, 0] != low[:, 1]].T, :2]
         square = (b - a)[:, ::-1] * [1, -1]
@@ -65,25 +82,28 @@ class Feet:
         azimuths: Floats = np.degrees(np.arctan2(y, x))
         return azimuths
 
-    def _footholds(self, azimuths_deg: Floats) -> tuple[Ints, Floats, Floats, Floats]:
-        """Each time that a vertex touches: the azimuth's index, b, and the vertex's reach and depth."""
+    def _contacts(self, azimuths_deg: Floats) -> _Contacts:
+        """Return every contact that is made while the body rocks towards each azimuth, up to the lean limit."""
         cos, sin = np.cos(np.radians(azimuths_deg)), np.sin(np.radians(azimuths_deg))
         aside = self.normals[:, :2] @ np.array([-sin, cos])
         left = aside > 0
         one, other = self.edge_facets.T
-        edge, which = np.divmod(np.flatnonzero(left[one] != left[other]), len(cos))
-        one, other, cos, sin = one[edge], other[edge], cos[which], sin[which]
-        one_share, other_share = np.abs(aside[other, which]), np.abs(aside[one, which])
+        edge, azimuth = np.divmod(np.flatnonzero(left[one] != left[other]), len(cos))
+        one, other, cos, sin = one[edge], other[edge], cos[azimuth], sin[azimuth]
+        one_share, other_share = np.abs(aside[other, azimuth]), np.abs(aside[one, azimuth])
         x, y, z = (column[one] * one_share + column[other] * other_share for column in self.normals.T)
         rocked = np.arctan2(x * cos + y * sin, -z)
         valid = (rocked >= -_ROUNDING) & (rocked <= self.lean_limit + _ROUNDING)
         x, y, z = self.points[self.edge_points[edge[valid]]].T
         ahead = x * cos[valid] + y * sin[valid]
-        return np.tile(which[valid], 2), np.tile(rocked[valid].clip(0), 2), ahead.ravel(), -z.ravel()
+        return _Contacts(np.tile(azimuth[valid], 2), np.tile(rocked[valid].clip(0), 2), ahead.ravel(), -z.ravel())
 
 
 def find_feet(points: Floats, frame: Floats, lean_limit: float) -> Feet:
-    """The feet of points (n, 3), taken from the centre of mass, that rest when turned by `frame`."""
+    """Return the feet of points (n, 3), taken from the centre of mass, that rest when turned by `frame`.
+
+    The body may rock by up to `lean_limit` radians.
+    """
     near = within_reach(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
     near = np.vstack([near, np.zeros(3)])  # Gives a flat base a hull, and never touches the floor.
     hull = convex_hull(near)
@@ -96,7 +116,8 @@ def find_feet(points: Floats, frame: Floats, lean_limit: float) -> Feet:
     return Feet(near, normals, edge_points[matters], edge_facets[matters], lean_limit)
 
 
-def _greatest(which: Ints, values: Floats, count: int) -> Floats:
+def _max_by_group(groups: Ints, values: Floats, count: int) -> Floats:
+    """Return the greatest value in each of `count` groups, or 0 if that is greater."""
     greatest = np.zeros(count)
-    np.maximum.at(greatest, which, values)
+    np.maximum.at(greatest, groups, values)
     return greatest

@@ -1,6 +1,7 @@
-"""Going over in one direction, on a slope or by a knock. Seen from the side, it is a rolling polygon."""
+"""A body goes over in one direction, on a slope or by a knock. Seen from the side, it is a rolling polygon."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,15 @@ _FARTHEST = math.radians(100)  # A body that keeps rolling downhill is shown no 
 _MOST_PIVOTS = 300  # On a smooth body the steps shrink for ever, and the height has long stopped changing.
 
 
-def roll_on_slope(points: Floats, azimuth_deg: float, tilt_deg: float) -> tuple[float, Floats]:
-    """How many degrees a settled body turns when the floor tilts towards an azimuth, and that 4 x 4 motion.
+class SlopeRoll(NamedTuple):
+    """How far a body rolls down a slope."""
+
+    angle_deg: float
+    motion: Floats  # (4, 4)
+
+
+def roll_on_slope(points: Floats, azimuth_deg: float, tilt_deg: float) -> SlopeRoll:
+    """Return how a settled body of points (n, 3) rolls when the floor tilts towards an azimuth.
 
     The points have z up and the centre of mass at 0; the motion is relative to the floor.
     """
@@ -29,14 +37,14 @@ def roll_on_slope(points: Floats, azimuth_deg: float, tilt_deg: float) -> tuple[
         step = min((math.atan2(next_z - z, next_x - x) - turned + 1e-9) % math.tau, _FARTHEST - turned)
         matrix = matrix @ rotation_about_line(ahead * x + [0, 0, z], axis, step)
         turned += step
-    return math.degrees(turned), matrix
+    return SlopeRoll(math.degrees(turned), matrix)
 
 
 def barrier_height(points: Floats, frame: Floats, azimuth_deg: float, lean_limit: float) -> float:
-    """How far the centre of mass must rise for the body to go over towards an azimuth.
+    """Return how far the centre of mass must rise, in the points' unit, for the body to go over towards an azimuth.
 
-    It is highest when right above a pivot. From the lean limit, turn to there and look again, until the
-    pivot stays the same.
+    It is highest when right above a pivot. From `lean_limit` radians, turn to there and look again, until the pivot
+    stays the same.
     """
     ahead, below = points @ (azimuth_vector(azimuth_deg) @ frame), points @ -frame[2]
     start = float(below.max())

@@ -1,4 +1,4 @@
-"""Array types, and the few whole-array idioms that several algorithms share."""
+"""These are the array types, and the few whole-array idioms that several algorithms share."""
 
 from collections.abc import Collection
 from typing import Any
@@ -12,20 +12,20 @@ Bools = NDArray[np.bool_]
 
 
 def ragged_indices(counts: Ints) -> tuple[Ints, Ints]:
-    """For rows of the given lengths, each item's row and its place in it: [2, 1] -> [0, 0, 1], [0, 1, 0]."""
+    """Return each item's row and its place in it, for rows of these lengths: [2, 1] gives [0, 0, 1], [0, 1, 0]."""
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
 def run_starts(ordered: NDArray[Any]) -> Bools:
-    """True where a run of equal values begins."""
+    """Return a mask that is True where a run of equal values begins."""
     starts = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
     return starts
 
 
 def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
-    """Non-negative keys sorted, and the order that sorts them.
+    """Return non-negative keys sorted, and the indices that sort them.
 
     Where key and index fit in one word, a plain sort of such words is several times quicker than argsort.
     """
@@ -44,7 +44,7 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def connected_components(count: int, one: Ints, other: Ints) -> Ints:
-    """Number the connected groups of `count` nodes, given links between `one[i]` and `other[i]`.
+    """Return the component of each of `count` nodes, numbered from 0, given links from `one[i]` to `other[i]`.
 
     Each round hooks every node to a smaller neighbour and contracts the trees. Unlike scipy's, this lets
     other threads run, which keeps the window alive on millions of links.
@@ -68,34 +68,34 @@ def connected_components(count: int, one: Ints, other: Ints) -> Ints:
 
 
 def sum_rows_by_group(groups: Ints, rows: Floats, count: int = 0) -> Floats:
-    """The sum of the rows (n, k) in each group."""
+    """Return the sum of the rows (n, k) in each group, as an array (groups, k) of at least `count` groups."""
     return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
 
 
 def bounds(points: Floats) -> tuple[Floats, Floats]:
-    """The low and high corners of the box around points (n, 3). By column, which is far quicker."""
+    """Return the low and high corners of the box around points (n, 3). It goes by column, which is far quicker."""
     return np.array([c.min() for c in points.T], float), np.array([c.max() for c in points.T], float)
 
 
 def diagonal(points: Floats) -> float:
-    """The length that stands for a model's size in every tolerance."""
+    """Return the diagonal of the box around points (n, 3), which stands for a model's size in every tolerance."""
     low, high = bounds(points)
     return float(np.linalg.norm(high - low))
 
 
 def lengths(vectors: Floats) -> Floats:
-    """The length of each row."""
+    """Return the Euclidean length of each vector along the last axis."""
     result: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return result
 
 
 def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
-    """At most `most` of the rows, evenly spread."""
+    """Return at most `most` of the rows, evenly spread."""
     return rows[:: max(1, -(-len(rows) // most))]
 
 
 def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
-    """Drop the vertices that no face uses."""
+    """Return only the vertices that faces use, and the faces renumbered. Nothing is copied if all are used."""
     used = np.zeros(len(vertices), bool)
     used[faces.ravel()] = True
     if used.all():
@@ -104,12 +104,12 @@ def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
 
 
 def sum_by_group(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
-    """The sum of the values in each group."""
+    """Return the sum of the values in each group, for at least `count` groups."""
     return np.bincount(groups, values, count).astype(float, copy=False)
 
 
 def concatenate_meshes(meshes: Collection[tuple[Floats, Ints]]) -> tuple[Floats, Ints]:
-    """Several pairs of vertices and faces as one."""
+    """Return several pairs of vertices and faces as one pair, without welding them."""
     offsets = np.cumsum([0, *(len(vertices) for vertices, _ in meshes)])
     faces = [own + offset for (_, own), offset in zip(meshes, offsets, strict=False)]
     return np.vstack([vertices for vertices, _ in meshes]), np.vstack(faces)

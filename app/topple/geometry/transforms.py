@@ -1,4 +1,4 @@
-"""Rotations and rigid motions. The world has z up, its front towards -y and its right towards +x."""
+"""These are rotations and rigid motions. The world has z up, its front towards -y and its right towards +x."""
 
 import math
 from collections.abc import Sequence
@@ -19,12 +19,12 @@ _UP_FRAMES = {
 
 
 def up_frame(up: str) -> Floats:
-    """The rotation from a file's axes to the world's."""
+    """Return the rotation (3, 3) from a file's axes to the world's, given its up axis, such as "y" or "-z"."""
     return np.array(_UP_FRAMES[up], float)
 
 
 def rotation_matrix(axis: Floats, angle: float) -> Floats:
-    """The 3 x 3 matrix that turns by `angle` radians about the unit vector `axis` (Rodrigues)."""
+    """Return the matrix (3, 3) that turns by `angle` radians about the unit vector `axis` (Rodrigues)."""
     x, y, z = axis
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     result: Floats = np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
@@ -32,7 +32,7 @@ def rotation_matrix(axis: Floats, angle: float) -> Floats:
 
 
 def horizontal_axes(down: Floats) -> Floats:
-    """Two unit vectors (2, 3) that make a right-handed frame with up, which is -down."""
+    """Return two unit vectors (2, 3) that make a right-handed frame with up, the opposite of the unit `down`."""
     x, y, z = (-down).tolist()
     sign = math.copysign(1, z)
     a = -1 / (sign + z)
@@ -40,48 +40,48 @@ def horizontal_axes(down: Floats) -> Floats:
 
 
 def angle_between(one: Floats, other: Floats) -> float:
-    """Radians between unit vectors; unlike acos, exact for small angles."""
+    """Return the angle in radians between two unit vectors. Unlike acos, it is accurate for small angles."""
     return 2 * math.atan2(math.dist(one, other), math.dist(one, -other))
 
 
 def azimuth_vector(azimuth_deg: float) -> Floats:
-    """The level unit vector at an azimuth, counted from +x towards +y."""
+    """Return the level unit vector (3,) at an azimuth, counted from +x towards +y."""
     return np.array([math.cos(math.radians(azimuth_deg)), math.sin(math.radians(azimuth_deg)), 0.0])
 
 
 def affine_matrix(linear: Floats, shift: Floats) -> Floats:
-    """The 4 x 4 matrix of `linear @ point + shift`."""
+    """Return the matrix (4, 4) that takes a point to `linear @ point + shift`."""
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = linear, shift
     return matrix
 
 
 def rotation_about_line(pivot: Floats, axis: Floats, angle: float) -> Floats:
-    """The 4 x 4 matrix that turns about a line through `pivot`."""
+    """Return the matrix (4, 4) that turns by `angle` radians about the line through `pivot` along the unit `axis`."""
     linear = rotation_matrix(axis, angle)
     return affine_matrix(linear, pivot - linear @ pivot)
 
 
 def transform_points(matrix: Floats, points: Floats) -> Floats:
-    """Points (..., 3) under a 4 x 4 matrix."""
+    """Return points (..., 3) transformed by an affine matrix (4, 4)."""
     result: Floats = points @ matrix[:3, :3].T + matrix[:3, 3]
     return result
 
 
 def normalize_rows(vectors: Floats) -> Floats:
-    """Each row at length 1; a zero row stays zero."""
+    """Return the rows (n, k) scaled to length 1. A zero row stays zero."""
     units: Floats = vectors / lengths(vectors).clip(1e-300)[:, None]
     return units
 
 
 def turn_matrix(degrees: Sequence[float]) -> Floats:
-    """Turn about the world's x, then its y, then its z."""
+    """Return the rotation (3, 3) for three Euler angles: about the world's x, then its y, then its z."""
     x, y, z = (rotation_matrix(axis, math.radians(angle)) for axis, angle in zip(np.eye(3), degrees, strict=True))
     return z @ y @ x
 
 
 def turn_angles(matrix: Floats) -> tuple[float, float, float]:
-    """The degrees that `turn_matrix` would make this rotation from."""
+    """Return the Euler angles in degrees from which `turn_matrix` would make this rotation."""
     level = math.hypot(matrix[0, 0], matrix[1, 0])
     y = math.atan2(-matrix[2, 0], level)
     if level < 1e-9:  # Then x and z turn about the same line.
@@ -92,7 +92,7 @@ def turn_angles(matrix: Floats) -> tuple[float, float, float]:
 
 
 def rotation_to_floor(direction: Floats) -> Floats:
-    """The least rotation that makes a unit vector point straight down."""
+    """Return the least rotation (3, 3) that makes a unit vector point straight down."""
     axis = np.cross(direction, [0, 0, -1.0])
     length = float(np.linalg.norm(axis))
     return rotation_matrix(axis / length if length > 1e-12 else np.eye(3)[0], math.atan2(length, -direction[2]))

@@ -1,4 +1,4 @@
-"""Cutting polygons in space into triangles. A fan does for a convex one; a concave one needs care."""
+"""Polygons in space are cut into triangles. A fan does for a convex one; a concave one needs ear clipping."""
 
 import numpy as np
 
@@ -10,18 +10,24 @@ _BLOCK = 1 << 16
 
 
 def triangulate(vertices: Floats, corners: Ints, counts: Ints) -> Ints:
-    """`corners` lists the vertices of each polygon in turn. One of n corners gives the next n - 2 faces."""
+    """Return the faces (m, 3) of polygons, in order. A polygon of n corners gives n - 2 faces.
+
+    `corners` lists the vertex indices of each polygon in turn, and `counts` says how many each has.
+    """
     if (counts == 3).all():
         return corners.reshape(-1, 3)
     firsts = np.cumsum(counts) - counts
     blocks = []
     for start in range(0, len(counts), _BLOCK):
         checkpoint()
-        blocks.append(_cut(vertices, corners, firsts[start : start + _BLOCK], counts[start : start + _BLOCK]))
+        blocks.append(
+            _triangulate_block(vertices, corners, firsts[start : start + _BLOCK], counts[start : start + _BLOCK])
+        )
     return np.concatenate(blocks)
 
 
-def _cut(vertices: Floats, corners: Ints, firsts: Ints, counts: Ints) -> Ints:
+def _triangulate_block(vertices: Floats, corners: Ints, firsts: Ints, counts: Ints) -> Ints:
+    """Return the faces of the polygons that start at `firsts`: as fans, but cut again where a fan folds over."""
     sizes = (counts - 2).clip(0)
     polygon, place = ragged_indices(sizes)
     first = firsts[polygon]
@@ -37,12 +43,13 @@ def _cut(vertices: Floats, corners: Ints, firsts: Ints, counts: Ints) -> Ints:
     for index in folded[counts[folded] > 4]:
         checkpoint()
         ring = corners[firsts[index] : firsts[index] + counts[index]]
-        if len(cut := _cut_concave(vertices[ring].astype(float), normals[index])) == sizes[index]:
+        if len(cut := _triangulate_concave(vertices[ring].astype(float), normals[index])) == sizes[index]:
             faces[starts[index] : starts[index] + sizes[index]] = ring[cut]
     return faces
 
 
-def _cut_concave(points: Floats, normal: Floats) -> Ints:
+def _triangulate_concave(points: Floats, normal: Floats) -> Ints:
+    """Return the faces of one polygon (n, 3) as indices of its points, by ear clipping in the plane of `normal`."""
     from manifold3d import triangulate as clip_ears
 
     flat = (points - points[0]) @ horizontal_axes(-normal / np.linalg.norm(normal)).T

@@ -1,1 +1,1 @@
-"""From triangles to a closed solid, and its volume, centre of mass and inertia."""
+"""This package turns triangles into a closed solid, and finds its volume, centre of mass and inertia."""

@@ -1,4 +1,4 @@
-"""The triangles of a polyhedron, from which of its points are joined by edges.
+"""The triangles of a polyhedron are recovered from which of its points are joined by edges.
 
 Every face is three mutually adjacent points, but not every such triple is a face: the waist of a bipyramid is
 none. But each edge has exactly two faces, and taking a face's points away leaves the rest joined.
@@ -19,7 +19,11 @@ Triple = tuple[int, ...]
 
 
 def recover_faces(points: Floats, adjacent: Bools) -> Ints:
-    """Outward faces (m, 3) for a symmetric matrix (n, n) with an empty diagonal."""
+    """Return the outward faces (m, 3) of points (n, 3), given which pairs are joined by an edge.
+
+    `adjacent` is a symmetric matrix (n, n) with an empty diagonal. Raises ToppleError unless the edges decide one
+    closed surface.
+    """
     one, other = np.nonzero(np.triu(adjacent))
     at_edge = {
         (a, b): {tuple(sorted((a, b, c))) for c in np.flatnonzero(adjacent[a] & adjacent[b]).tolist()}
@@ -41,10 +45,11 @@ def recover_faces(points: Floats, adjacent: Bools) -> Ints:
                 f"The faces are ambiguous: the edge from point {a} to point {b} could belong to more than "
                 "two triangles. Give the faces themselves."
             )
-    return _outward(points, np.array(sorted(triple for triple, known in is_face.items() if known)))
+    return _orient_outward(points, np.array(sorted(triple for triple, known in is_face.items() if known)))
 
 
 def _deduce(at_edge: dict[tuple[int, int], set[Triple]], is_face: dict[Triple, bool]) -> None:
+    """Add to `is_face` all that follows from each edge having exactly two faces. Raises ToppleError if one cannot."""
     waiting = list(at_edge)
     while waiting:
         a, b = waiting.pop()
@@ -63,7 +68,8 @@ def _deduce(at_edge: dict[tuple[int, int], set[Triple]], is_face: dict[Triple, b
                 waiting += combinations(triple, 2)
 
 
-def _outward(points: Floats, faces: Ints) -> Ints:
+def _orient_outward(points: Floats, faces: Ints) -> Ints:
+    """Return the faces, flipped in place so that every shell faces outward."""
     flips, shell = orient_faces(len(faces), find_edges(faces), np.ones(len(faces)))
     faces[flips] = faces[flips, ::-1]
     if find_edges(faces).clash.any():

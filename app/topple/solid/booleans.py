@@ -1,4 +1,4 @@
-"""Solids as manifold3d wants them, for cutting and joining."""
+"""Solids are converted to and from manifold3d's type, which does the boolean operations."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -20,20 +20,24 @@ _SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
 
 
 def to_manifold(solid: Solid) -> Manifold:
-    """In the file's coordinates. From the largest shell down, each is added, or cut out if it is a cavity."""
+    """Return the solid as a Manifold in the file's coordinates.
+
+    From the largest shell down, each is added, or cut out if it is a cavity.
+    """
     volumes = np.bincount(solid.shell, areas_and_volumes(solid.vertices, solid.faces)[1])
     shell, order = sort_with_order(solid.shell)
     faces = np.split(solid.faces[order], np.searchsorted(shell, np.arange(1, len(volumes))))
     whole = Manifold()
     for is_cavity, run in groupby(np.argsort(-np.abs(volumes)).tolist(), lambda index: volumes[index] < 0):
         checkpoint()
-        shells = [_own_vertices(solid.vertices, faces[i][:, :: -1 if is_cavity else 1]) for i in run]
+        shells = [_extract_submesh(solid.vertices, faces[i][:, :: -1 if is_cavity else 1]) for i in run]
         joined = union(from_arrays(vertices + solid.origin, own) for vertices, own in shells)
         whole = whole - joined if is_cavity else whole + joined
     return whole
 
 
 def from_arrays(vertices: Floats, faces: Ints) -> Manifold:
+    """Return the Manifold of a closed, outward-facing mesh. Raises ToppleError if manifold3d rejects it."""
     mesh = Mesh64(np.ascontiguousarray(vertices, float), np.ascontiguousarray(faces, np.uint64))
     if (made := Manifold(mesh)).status() != Error.NoError:
         raise ToppleError("Its surface is too tangled to cut or join; repair it in a mesh editor first.")
@@ -41,12 +45,16 @@ def from_arrays(vertices: Floats, faces: Ints) -> Manifold:
 
 
 def to_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
+    """Return a Manifold's vertices (n, 3) and faces (m, 3)."""
     mesh = manifold.to_mesh64()
     return np.array(mesh.vert_properties)[:, :3], np.array(mesh.tri_verts).astype(np.int32)
 
 
 def printable_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
-    """Closed even as loose triangles in single precision: without slivers, and with no position twice."""
+    """Return vertices and faces that stay closed when saved as loose triangles in single precision, as in STL.
+
+    Vertices that would round to the same position are nudged apart, and slivers left by cuts are dropped.
+    """
     vertices, faces = to_arrays(manifold)
     vertices = vertices.astype(np.float32)
     nudges, step = np.random.default_rng(0), float(np.spacing(np.abs(vertices).max()))
@@ -61,10 +69,12 @@ def printable_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
 
 
 def union(manifolds: Iterable[Manifold]) -> Manifold:
+    """Return the boolean union of the manifolds."""
     return Manifold.batch_boolean(list(manifolds), OpType.Add)
 
 
-def _own_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+def _extract_submesh(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
+    """Return only the vertices that the faces use, and the faces renumbered to match."""
     if faces.size * 20 > len(vertices):
         return drop_unused_vertices(vertices, faces)
     used, numbers = np.unique(faces, return_inverse=True)  # Costs by the shell, not by the model.

@@ -14,7 +14,7 @@ from topple.solid.overlap import Overlap, measure_overlap
 from topple.solid.prisms import moments
 from topple.solid.repair import repair_mesh
 from topple.solid.repair_log import RepairLog
-from topple.solid.solid import Confidence, Doubt, Finding, Solid
+from topple.solid.solid import Confidence, DisplayTriangles, Doubt, Finding, Solid
 from topple.solid.weld import is_nondegenerate, weld
 
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
@@ -80,7 +80,7 @@ def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
         vertices=vertices,
         faces=faces,
         shell=mesh.shell,
-        shown=(mesh.vertices, mesh.display_faces),
+        shown=DisplayTriangles(mesh.vertices, mesh.display_faces),
         moments=matrix,
         area=mesh.area * (1 - overlap.buried_share),
         confidence=confidence,

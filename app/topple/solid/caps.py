@@ -1,4 +1,4 @@
-"""Closing holes. A fan from any point over a rim closes it, even where the fan folds over itself."""
+"""Holes are closed with caps. A fan from any point over a rim closes it, even where the fan folds over itself."""
 
 from dataclasses import dataclass
 
@@ -17,23 +17,27 @@ _MOST_RECUT = 2000  # Folded fans have the right volume; they are recut only to 
 
 @dataclass(frozen=True, eq=False)
 class Caps:
-    """New vertices, one a hole, and new faces. The last four arrays have a row for each hole."""
+    """The vertices and faces that close a mesh's holes. All arrays but `faces` and `hole` have a row for each hole."""
 
-    apexes: Floats
-    faces: Ints
-    hole: Ints  # Of each new face.
-    shell: Ints
+    apexes: Floats  # The new vertex in the middle of each hole.
+    faces: Ints  # (m, 3)
+    hole: Ints  # The hole that each new face closes.
+    shell: Ints  # The shell that each hole is in.
     vectors: Floats  # Outward, as long as the hole's net area.
     warp: Floats  # How far the rim typically is from a plane.
 
     @property
     def areas(self) -> Floats:
-        """The net area of each hole."""
+        """Return the net area of each hole."""
         return lengths(self.vectors)
 
 
 def cap_holes(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float) -> Caps:
-    """Close the sides `rim` of each shell. The two banks of a seam share an apex, so their fans cancel."""
+    """Return the caps that close the open sides `rim`, where `shell` is the shell of each face.
+
+    The caps' faces number their apexes as if these followed `vertices`. The two rims of a seam share an apex, so
+    their fans cancel.
+    """
     (heads, tails), owner = side_vertices(faces, rim), shell[rim // 3]  # A cap runs back along its rim.
     starts, stops = vertices[tails], vertices[heads]
     following = _successors(
@@ -68,7 +72,7 @@ def cap_holes(vertices: Floats, faces: Ints, rim: Ints, shell: Ints, size: float
 
 
 def _successors(tails: Ints, heads: Ints, along: Floats) -> Ints:
-    """For each side the one that continues its loop. At a fork, the sharpest turn follows a crack back."""
+    """Return for each side the one that continues its loop. At a fork, the sharpest turn follows a crack back."""
     leaving, arriving = np.argsort(tails), np.argsort(heads)
     following = np.empty(len(tails), int)
     following[arriving] = leaving

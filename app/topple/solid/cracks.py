@@ -1,4 +1,4 @@
-"""Welding hairline cracks. Only vertices on open edges move, so a closed mesh cannot be made worse."""
+"""Hairline cracks are welded shut. Only vertices on open edges move, so a closed mesh cannot be made worse."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from topple.geometry.arrays import Floats, Ints, connected_components, lengths, sum_rows_by_group
 from topple.solid.edges import Edges, find_edges, side_vertices
-from topple.solid.neighbours import nearest
+from topple.solid.neighbours import nearest_neighbours
 from topple.solid.weld import is_nondegenerate
 
 _WIDEST = 1e-3  # Of the model's size: below what a printer resolves.
@@ -25,7 +25,7 @@ class WeldedMesh(NamedTuple):
 
 
 def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> WeldedMesh | None:
-    """The welded vertices, faces and edges, and the vertices at real cracks; None if it closes no edge."""
+    """Merge the vertices on open edges that nearly coincide. Returns the new mesh, or None if no edge is closed."""
     open_sides = edges.open_sides
     if not len(open_sides):
         return None
@@ -35,7 +35,7 @@ def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> Wel
         np.minimum.at(reach, end, _SHARE_OF_EDGE * lengths(vertices[heads] - vertices[tails]))
     rim = np.flatnonzero(reach < np.inf)
     reach = reach[rim].clip(max=_WIDEST * size)
-    distances, others = nearest(vertices[rim], vertices[rim], _NEIGHBOURS, reach.max())
+    distances, others = nearest_neighbours(vertices[rim], vertices[rim], _NEIGHBOURS, reach.max())
     one, column = np.nonzero((distances <= reach[:, None]) & (others != np.arange(len(rim))[:, None]))
     other = others[one, column]
     mutual = distances[one, column] <= reach[other]

@@ -1,4 +1,4 @@
-"""Faces that are there more than once, the same way round or back to back.
+"""Faces may be there more than once, the same way round or back to back; this finds those that can go.
 
 A repeat is not always a fault: two parts that touch or overlap may each need their own copy to be closed. So
 repeats are judged a connected patch at a time, by what dropping them does to the balance of their edges.
@@ -21,7 +21,7 @@ class Surplus(NamedTuple):
 
 
 def find_surplus(faces: Ints, edges: Edges) -> Surplus:
-    """Which faces are needless repeats, walls between touching parts, and kept sides of two-sided faces."""
+    """Return which faces are needless repeats, walls between touching parts, and kept sides of two-sided faces."""
     repeat, wall, two_sided = np.zeros((3, len(faces)), bool)
     crowded = edges.odd_sides[edges.odd_degree > 2]
     suspects = np.unique(crowded // 3)
@@ -57,9 +57,12 @@ def find_surplus(faces: Ints, edges: Edges) -> Surplus:
 
 
 def _are_needless(faces: Ints, edges: Edges, leaders: Ints, extra: Floats) -> Bools:
-    """True where a patch's edges are no less balanced without its extra copies."""
+    """Return for each leader whether its patch's edges are no less balanced without the `extra` copies.
+
+    A leader is the one face that stands for a group of copies.
+    """
     patch, edge, direction = _patches(faces, edges, leaders)
-    before = _flow(faces, edges, np.ones(len(faces)))
+    before = _edge_imbalance(faces, edges, np.ones(len(faces)))
     after = before - np.bincount(edge.ravel() % len(before), (direction * extra[:, None]).ravel(), len(before))
     harm = np.bincount(patch, (np.abs(after) - np.abs(before))[edge].sum(axis=1))
     needless: Bools = (harm <= 0)[patch]
@@ -67,10 +70,10 @@ def _are_needless(faces: Ints, edges: Edges, leaders: Ints, extra: Floats) -> Bo
 
 
 def _are_walls(faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bools:
-    """True where a patch has a rim, and the one-sided faces that it meets are closed without it."""
+    """Return for each leader whether its patch has a rim, and the one-sided faces that it meets close without it."""
     patch, edge, _ = _patches(faces, edges, leaders)
     met = np.bincount(edges.odd_edge, singles[edges.odd_sides // 3], edges.odd_edge[-1] + 2)
-    unbalanced = _flow(faces, edges, singles.astype(float)) != 0
+    unbalanced = _edge_imbalance(faces, edges, singles.astype(float)) != 0
     rim = np.bincount(edge[edge >= 0], minlength=len(met)) == 1
     rim[-1] = True
 
@@ -81,15 +84,15 @@ def _are_walls(faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bool
     return walls
 
 
-def _flow(faces: Ints, edges: Edges, weights: Floats) -> Floats:
-    """For each odd edge, its sides one way less those the other way; and a last 0 for all other edges."""
+def _edge_imbalance(faces: Ints, edges: Edges, weights: Floats) -> Floats:
+    """Return for each odd edge the weight of its sides one way less those the other way, then a 0 for the rest."""
     tails, heads = side_vertices(faces, edges.odd_sides)
     flows = np.sign(heads - tails) * weights[edges.odd_sides // 3]
     return np.bincount(edges.odd_edge, flows, edges.odd_edge[-1] + 2).astype(float)
 
 
 def _patches(faces: Ints, edges: Edges, leaders: Ints) -> tuple[Ints, Ints, Ints]:
-    """For each leader its patch, and for its three sides the odd edge (or -1) and the direction."""
+    """Return each leader's patch (n,), and for its sides the odd edge or -1 (n, 3) and the direction (n, 3)."""
     number = np.full(faces.size, -1, np.int32)
     number[edges.odd_sides] = edges.odd_edge
     edge, own = number.reshape(-1, 3)[leaders], faces[leaders]

@@ -1,4 +1,8 @@
-"""Which faces meet at which edges. Side 3 f + k of face f runs from its corner k to the next."""
+"""This finds which faces meet at which edges.
+
+A side is a half-edge: side 3 f + k of face f runs from its corner k to the next. An edge is odd unless it has exactly
+two faces, so the odd edges are the boundary edges and the non-manifold ones.
+"""
 
 from dataclasses import dataclass
 
@@ -20,15 +24,17 @@ class Edges:
 
     @property
     def odd_degree(self) -> Ints:
-        """For each odd side, the number of faces at its edge."""
+        """Return for each odd side the number of faces at its edge."""
         return np.bincount(self.odd_edge)[self.odd_edge]
 
     @property
     def open_sides(self) -> Ints:
+        """Return the sides that no other face shares, which make up the mesh's boundary."""
         return self.odd_sides.compress(self.odd_degree == 1)
 
 
 def find_edges(faces: Ints) -> Edges:
+    """Return how the sides of faces (m, 3) pair up into edges. The vertices must be welded."""
     checkpoint()
     tails, heads = faces.ravel(), faces[:, [1, 2, 0]].ravel()
     rising = tails < heads
@@ -45,7 +51,7 @@ def find_edges(faces: Ints) -> Edges:
 
 
 def edge_keys(tails: Ints, heads: Ints) -> Ints:
-    """One number for each edge, whichever way it runs."""
+    """Return one number for each edge, whichever way it runs. Keys from different calls are not comparable."""
     keys: Ints = np.minimum(tails, heads).astype(np.int64)
     keys *= max(int(tails.max(initial=0)), int(heads.max(initial=0))) + 1
     keys += np.maximum(tails, heads)
@@ -53,5 +59,5 @@ def edge_keys(tails: Ints, heads: Ints) -> Ints:
 
 
 def side_vertices(faces: Ints, sides: Ints) -> tuple[Ints, Ints]:
-    """The vertices at which sides start and end."""
+    """Return the indices of the vertices at which the sides start, and of those at which they end."""
     return faces[sides // 3, sides % 3], faces[sides // 3, (sides + 1) % 3]

@@ -1,4 +1,4 @@
-"""Nearest neighbours, by scipy's k-d tree, which is loaded only when a model needs it."""
+"""Nearest neighbours are found by scipy's k-d tree, which is loaded only when a model needs it."""
 
 import numpy as np
 
@@ -8,8 +8,11 @@ from topple.geometry.arrays import Floats, Ints
 _BLOCK = 1 << 14
 
 
-def nearest(points: Floats, queries: Floats, count: int, within: float = np.inf) -> tuple[Floats, Ints]:
-    """Distances and indices (queries, count). Where there are too few, the distance is infinite."""
+def nearest_neighbours(points: Floats, queries: Floats, count: int, within: float = np.inf) -> tuple[Floats, Ints]:
+    """Return the distances and indices, both (queries, count), of the points nearest to each query.
+
+    Where fewer than `count` points are `within` reach, the distance is infinite and the index means nothing.
+    """
     from scipy.spatial import KDTree
 
     tree = KDTree(points, balanced_tree=False, compact_nodes=False)

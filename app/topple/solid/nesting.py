@@ -1,4 +1,4 @@
-"""Which shells are inside out. One that faces inward inside another is a cavity, and stays."""
+"""Nesting decides which shells are inside out. One that faces inward inside another is a cavity, and stays."""
 
 import numpy as np
 
@@ -10,11 +10,11 @@ _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
 
 
 def find_inverted(mesh: ShellMesh, volumes: Floats, unsure: Bools) -> tuple[Bools, Bools]:
-    """For each shell, whether to turn it round, and whether it may be a cavity or not for all that one can tell.
+    """Return two masks over the closed shells: those to turn round, and those that may or may not be cavities.
 
-    `unsure` marks shells whose faces disagreed much on a side.
-
-    An outermost shell must face outward. If it was wholly inside out, so was everything in it.
+    `volumes` are signed, and `unsure` marks the shells whose faces disagreed much on which side is out. An outermost
+    shell must face outward. If it was wholly inside out, so was everything in it. A shell is inside another if all
+    the points probed on its surface are inside larger shells.
     """
     inverted = volumes < 0
     if len(volumes) == 1 or (not unsure.any() and (inverted.all() or not inverted.any())):

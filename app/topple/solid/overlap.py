@@ -1,4 +1,4 @@
-"""What the signed integrals count wrongly where a surface winds around a point twice, or backwards."""
+"""Rays measure what the signed integrals count wrongly where a surface winds around a point twice, or backwards."""
 
 from dataclasses import dataclass
 
@@ -17,18 +17,21 @@ _ACCURACY = 1.5e-4  # Of the volume.
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
+    """The corrections for the places where shells overlap or fold inside out. Moments are (4, 4) matrices."""
+
     excess: Floats  # The moments to take off.
     inverted: Floats  # The moments of the places with a negative winding number.
-    doubled_volume: float
+    doubled_volume: float  # What the signed integrals count more than once.
     buried_share: float  # Of the area.
     buried_faces: Ints  # Some of the faces that are buried.
-    piece: Ints  # For each shell, the body that it is joined to.
+    piece: Ints  # For each shell, the number of the connected piece that it is in.
 
 
 def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume: float, size: float) -> Overlap:
-    """A few rays show whether there is any; then as many are cast as the accuracy needs.
+    """Return the overlap of closed shells, aiming at an error of `_ACCURACY` times `volume`.
 
-    The first `own` faces are the model's, and the rest are caps.
+    A few rays show whether there is any; then as many are cast as the accuracy needs. The first `own` faces are the
+    model's, and the rest are caps.
     """
     count = _FIRST_HITS
     while True:
@@ -37,7 +40,7 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
         buries = bool(wrong.any() or (hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
         joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < 100 * TOUCHING * size))
         piece = connected_components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
-        spans, winding = hits.after(wrong), hits.winding[wrong]
+        spans, winding = hits.spans_after(wrong), hits.winding[wrong]
         excess = winding - (winding > 0)
         # A grid's error is a small part of what as many random rays would give; a fifth, on boxes and balls.
         error = np.linalg.norm(spans.volumes * excess) / 5 / (_ACCURACY * volume)
@@ -45,12 +48,13 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
         if count >= min(wanted, _MOST_HITS) or count > _FINE_HITS:
             break
         count = int(min(wanted, _MOST_HITS))
-    share, buried = _buried(vertices, faces, own, hits, size) if buries else (0.0, np.zeros(0, int))
+    share, buried = _find_buried(vertices, faces, own, hits, size) if buries else (0.0, np.zeros(0, int))
     doubled = float(spans.volumes @ excess.clip(0))
     return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
 
 
-def _buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: float) -> tuple[float, Ints]:
+def _find_buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: float) -> tuple[float, Ints]:
+    """Return the share of the model's own area that lies inside the solid, and the buried faces that rays hit."""
     is_buried = np.ones(len(hits.faces), bool)
     is_buried[hits.boundary(TOUCHING * size)] = False
     stride = len(is_buried) // _FINE_HITS | 1  # Odd, or it would pick only the hits that enter.

@@ -1,4 +1,4 @@
-"""Volume and moments by signed prisms.
+"""Volume and moments are integrated by signed prisms.
 
 Drop each triangle onto the plane z = 0. The truncated prism under it counts with the sign of its projected
 area A, so over a closed surface everything outside the body cancels. Integrating z first leaves an integral
@@ -25,7 +25,10 @@ _Z_DIVISORS = 1 + np.add.outer([0, 0, 0, 1], [0, 0, 0, 1])
 
 
 def moments(vertices: Floats, faces: Ints) -> Floats:
-    """The moment matrix of a closed, outward-facing surface. Vertices should lie about the origin."""
+    """Return the moment matrix (4, 4) of a closed, outward-facing surface, at a density of 1.
+
+    The vertices should lie about the origin, or precision is lost.
+    """
     total = np.zeros((4, 4))
     for corners in _corner_blocks(vertices, faces):
         x, y, z = corners
@@ -42,7 +45,7 @@ def moments(vertices: Floats, faces: Ints) -> Floats:
 
 
 def areas_and_volumes(vertices: Floats, faces: Ints) -> tuple[Floats, Floats]:
-    """Each triangle's area, and the signed volume of the prism under it."""
+    """Return each triangle's area (m,), and the signed volume (m,) of the prism under it."""
     areas, volumes = [np.zeros(0)], [np.zeros(0)]
     for corners in _corner_blocks(vertices, faces):
         (ux, uy, uz), (vx, vy, vz) = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
@@ -53,31 +56,32 @@ def areas_and_volumes(vertices: Floats, faces: Ints) -> tuple[Floats, Floats]:
 
 
 def prism_terms(triangles: Floats) -> tuple[Floats, Floats]:
-    """For triangles (n, 3, 3), each prism's signed volume, and that times its centre of mass."""
+    """Return the signed volume (n,) and first moment (n, 3) of the prism under each of the triangles (n, 3, 3)."""
     areas, z = area_vectors(triangles)[:, 2], triangles[..., 2:]
     firsts = (triangles.sum(axis=1) * z.sum(axis=1) + (triangles * z).sum(axis=1)) / [12, 12, 24]
     return areas * z.sum(axis=(1, 2)) / 3, areas[:, None] * firsts
 
 
 def area_vectors(triangles: Floats) -> Floats:
-    """For triangles (n, 3, 3), the normals with the areas as their lengths."""
+    """Return the normals (n, 3) of triangles (n, 3, 3), each as long as its triangle's area."""
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
 
 
 def point_moments(points: Floats, amounts: Floats) -> Floats:
-    """The moment matrix of point masses."""
+    """Return the moment matrix (4, 4) of points (n, 3) that have the masses or volumes `amounts`."""
     p = np.column_stack([np.ones(len(points)), points])
     result: Floats = (p.T * amounts) @ p
     return result
 
 
 def centre_of_mass(matrix: Floats) -> Floats:
+    """Return the centre of mass (3,) of a moment matrix."""
     result: Floats = matrix[0, 1:] / matrix[0, 0]
     return result
 
 
 def inertia_tensor(matrix: Floats) -> Floats:
-    """The inertia tensor about the centre of mass."""
+    """Return the inertia tensor (3, 3) of a moment matrix, about its centre of mass."""
     spread = matrix[1:, 1:] - np.outer(matrix[0, 1:], centre_of_mass(matrix))
     spread = (spread + spread.T) / 2
     result: Floats = np.trace(spread) * np.eye(3) - spread
@@ -85,7 +89,7 @@ def inertia_tensor(matrix: Floats) -> Floats:
 
 
 def _corner_blocks(vertices: Floats, faces: Ints) -> Iterator[Floats]:
-    """Arrays indexed by coordinate, corner and triangle."""
+    """Yield the triangles a block at a time, as arrays (3, 3, n) indexed by coordinate, corner and triangle."""
     for start in range(0, len(faces), _BLOCK):
         checkpoint()
         yield np.ascontiguousarray(vertices.take(faces[start : start + _BLOCK], axis=0).T)

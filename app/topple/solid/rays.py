@@ -1,4 +1,4 @@
-"""Parallel rays through a closed surface, found by scan conversion rather than one ray at a time.
+"""Parallel rays are cast through a closed surface by scan conversion, rather than one ray at a time.
 
 A row of rays lies in a plane, which cuts the surface in closed loops. Two faces compute the crossing of their
 shared edge from the same numbers in the same order, so the loops close exactly, and every ray leaves the
@@ -34,15 +34,20 @@ class Spans:
 
     @property
     def volumes(self) -> Floats:
+        """Return the volume of each rod."""
         return lengths(self.ends - self.starts) * self.section
 
     def moments(self, weights: Floats | float = 1.0) -> Floats:
+        """Return the moment matrix (4, 4) of the rods, with `weights` as their densities."""
         halves = self.volumes * weights / 2
         one, other = (point_moments(self.starts + (self.ends - self.starts) * at, halves) for at in _GAUSS)
         return one + other
 
     def where_positive(self, at_starts: Floats, at_ends: Floats) -> "Spans":
-        """What is left where a function is positive that is linear along each span."""
+        """Return the parts of the spans where a function is positive, given its values at their two ends.
+
+        The function is taken to be linear along each span.
+        """
         kept = (at_starts > 0) | (at_ends > 0)
         starts, ends, a, b = self.starts[kept], self.ends[kept], at_starts[kept, None], at_ends[kept, None]
         zero = starts + (ends - starts) * a / np.where(a == b, 1, a - b)
@@ -53,42 +58,50 @@ class Spans:
 class Hits:
     """Where a grid of rays meets a surface, ray by ray and in order along each."""
 
-    points: Floats
-    faces: Ints
-    winding: Ints  # From each hit to the next.
-    cell: float
-    frame: Floats
+    points: Floats  # (n, 3)
+    faces: Ints  # The face that each hit is on.
+    winding: Ints  # The winding number from each hit to the next.
+    cell: float  # The distance between neighbouring rays.
+    frame: Floats  # (3, 3), whose last row is the direction of the rays.
 
     @cached_property
     def gaps(self) -> Floats:
-        """From each hit to the next on its ray; infinite after a ray's last."""
+        """Return the distance from each hit to the next on its ray, which is infinite after a ray's last."""
         dx, dy, dz = self.frame @ np.diff(self.points, axis=0, append=self.points[:1]).T
         same_ray = (np.abs(dx) + np.abs(dy) < self.cell / 2) & (np.arange(len(dz)) < len(dz) - 1)
         return np.where(same_ray, dz.clip(0), np.inf)
 
-    def after(self, chosen: Bools) -> Spans:
-        """The spans that begin at the chosen hits."""
+    def spans_after(self, chosen: Bools) -> Spans:
+        """Return the spans from each chosen hit to the next. No ray's last hit may be chosen."""
         first = np.flatnonzero(chosen)
         return Spans(self.points[first], self.points[first + 1], self.cell**2)
 
     def boundary(self, touching: float) -> Ints:
-        """The hits at which rays enter and leave the solid, in turn. Gaps below `touching` are no gaps."""
+        """Return the indices of the hits at which rays enter and leave the solid, in turn.
+
+        Surfaces that are closer than `touching` count as joined.
+        """
         inside = (self.winding > 0) | (self.gaps < touching)
         return np.flatnonzero(np.diff(inside, prepend=False))
 
     def inside(self, touching: float) -> Spans:
+        """Return the spans that lie inside the solid, bridging gaps that are narrower than `touching`."""
         ends = self.points[self.boundary(touching)]
         return Spans(ends[0::2], ends[1::2], self.cell**2)
 
 
 def cast(vertices: Floats, faces: Ints, count: int, frame: Floats = SKEW) -> Hits:
-    """A grid fine enough for about `count` hits, however little of its box the surface fills."""
+    """Return about `count` hits of a grid of rays, however little of its bounding box the surface fills."""
     sample = subsample(faces, 20_011)
     shadow = np.abs(area_vectors(vertices[sample]) @ frame[2]).sum() * len(faces) / len(sample)
     return cast_grid(vertices, faces, math.sqrt(shadow / count), frame)
 
 
 def cast_grid(vertices: Floats, faces: Ints, cell: float, frame: Floats) -> Hits:
+    """Return the hits of a square grid of rays that are `cell` apart and run along `frame[2]`.
+
+    The grid is made coarser if it would have more than `_MOST_ROWS` rows or columns.
+    """
     u, v, w = frame @ vertices.T
     cell = max(cell, max(np.ptp(u), np.ptp(v)) / _MOST_ROWS)
     corner = np.array([u.min() - 0.4142 * cell, v.min() - 0.618 * cell])
@@ -107,7 +120,7 @@ def cast_grid(vertices: Floats, faces: Ints, cell: float, frame: Floats) -> Hits
 
 
 def crossings(vertices: Floats, faces: Ints, points: Floats) -> tuple[Ints, Ints, Ints]:
-    """A point's index, a face and a sign for each crossing of a ray that ends at that point.
+    """Cast a ray that ends at each point. Returns the point's index, the face and a sign for each crossing.
 
     The signs of a point's crossings add up to the winding number there.
     """
@@ -125,6 +138,7 @@ def crossings(vertices: Floats, faces: Ints, points: Floats) -> tuple[Ints, Ints
 
 
 def winding_at(vertices: Floats, faces: Ints, points: Floats) -> Floats:
+    """Return the winding number of a closed surface at points (n, 3): 0 outside, 1 inside, and more in overlaps."""
     point, _, sign = crossings(vertices, faces, points)
     return np.bincount(point, sign, len(points)).astype(float)
 
@@ -132,7 +146,7 @@ def winding_at(vertices: Floats, faces: Ints, points: Floats) -> Floats:
 def _sections(
     u: Floats, v: Floats, w: Floats, faces: Ints, next_row: Ints, rows: Floats
 ) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
-    """Each cut of a face by a row: face, row, and u and w (2, n) where its sides rise and fall through it.
+    """Yield in blocks the cuts of faces by rows: face, row, and u and w (2, n) where its sides rise and fall.
 
     `next_row` is, for each vertex, the first row that is not below it.
     """
@@ -155,7 +169,7 @@ def _sections(
 
 
 def _blocks(faces: Ints, next_row: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """Faces that rows cut, with the first row and the number of rows, in groups of bounded work."""
+    """Yield the faces that rows cut, with each one's first row and number of rows, in groups of bounded work."""
     for start in range(0, max(len(faces), 1), _BLOCK):
         a, b, c = next_row.take(faces[start : start + _BLOCK].T)
         low = np.minimum(np.minimum(a, b), c)
@@ -167,5 +181,6 @@ def _blocks(faces: Ints, next_row: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
 
 
 def _depth_at(place: Floats | Ints, ends: Floats, depths: Floats) -> Floats:
+    """Return the depth at `place` along each cut, interpolated between the depths at its two ends."""
     depth: Floats = depths[0] + (depths[1] - depths[0]) * (place - ends[0]) / (ends[1] - ends[0])
     return depth

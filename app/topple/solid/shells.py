@@ -1,4 +1,4 @@
-"""Winding faces consistently, and grouping them into shells that each enclose something."""
+"""Faces are oriented consistently, and grouped into shells that each enclose something."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from topple.geometry.arrays import Bools, Floats, Ints, connected_components, lengths, run_starts, sort_with_order
 from topple.solid.edges import Edges, edge_keys, side_vertices
-from topple.solid.neighbours import nearest
+from topple.solid.neighbours import nearest_neighbours
 
 _SEAM_WIDTH = 0.015  # Of the model's size: rims that run back along each other this closely are one seam.
 _OPPOSITE = -0.95
@@ -38,9 +38,9 @@ class ShellMesh:
 
 
 def orient_faces(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
-    """Which faces to flip so that neighbours agree, by a vote of area; and each face's patch.
+    """Return which of `count` faces to flip so that neighbours agree, and the patch of each face.
 
-    A patch is what hangs together by edges of exactly two faces.
+    A patch is a set of faces connected by edges of exactly two faces. In each, the orientation with more area wins.
     """
     one, other, clash = edges.one // 3, edges.other // 3, edges.clash
     if not clash.any():
@@ -56,7 +56,7 @@ def orient_faces(count: int, edges: Edges, areas: Floats) -> tuple[Bools, Ints]:
 
 
 def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size: float, at_contacts: bool) -> Ints:
-    """Each face's shell. A closed patch is a shell; open ones join at seams.
+    """Return the shell of each face. A closed patch is a shell; open ones join at seams.
 
     With `at_contacts`, they also join at edges where several parts touch.
     """
@@ -76,7 +76,7 @@ def join_patches(vertices: Floats, faces: Ints, edges: Edges, patch: Ints, size:
 
 
 def unmatched_sides(faces: Ints, edges: Edges, group: Ints) -> Ints:
-    """The sides along which no other side of the same group of faces runs back: the groups' rims."""
+    """Return the rims of groups of faces: the sides along which no other side of the same group runs back."""
     sides = np.concatenate([edges.odd_sides, edges.one[edges.clash], edges.other[edges.clash]])
     tails, heads = side_vertices(faces, sides)
     keys, owner, forward = edge_keys(tails, heads), group[sides // 3], tails < heads
@@ -92,13 +92,13 @@ def unmatched_sides(faces: Ints, edges: Edges, group: Ints) -> Ints:
 
 
 def find_seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints]:
-    """Pairs of segments of which one runs back along the other, as at a T-junction."""
+    """Return two arrays of indices that pair the segments which run back along each other, as at a T-junction."""
     if not len(tails):
         return np.zeros(0, int), np.zeros(0, int)
     middles, spans = (tails + heads) / 2, lengths(heads - tails).clip(1e-300)
     along = (heads - tails) / spans[:, None]
     one = np.repeat(np.arange(len(tails)), _NEIGHBOURS)
-    other = nearest(middles, middles, _NEIGHBOURS)[1].ravel()
+    other = nearest_neighbours(middles, middles, _NEIGHBOURS)[1].ravel()
     opposite = np.einsum("ij,ij->i", along[one], along[other]) < _OPPOSITE
     one, other = one[opposite], other[opposite]
     offsets = middles[other] - middles[one]

@@ -1,9 +1,9 @@
-"""A closed solid, with its measurements and what had to be done to get it."""
+"""A solid is a closed mesh with its measurements, and a record of what had to be done to get it."""
 
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,43 +22,54 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Doubt:
-    """Another reasonable reading of the mesh, as what it would add to the moments."""
+    """Another reasonable reading of the mesh, as the matrix (4, 4) that it would add to the moments."""
 
     reason: str
     change: Floats
 
 
+class DisplayTriangles(NamedTuple):
+    """The model as it is drawn: with its holes open, and with the sheets that do not count as mass."""
+
+    vertices: Floats
+    faces: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """Lengths are in the file's unit, and taken from `origin`, the middle of the model."""
+    """A repaired mesh and its integrals. Lengths are in the file's unit, and taken from `origin`."""
 
-    origin: Floats
+    origin: Floats  # The middle of the model, in the file's coordinates.
     vertices: Floats
     faces: Ints  # Closed. The solid is what they wind around at least once.
-    shell: Ints  # Of each face.
-    shown: tuple[Floats, Ints]  # To draw: with the holes open, and with the sheets that do not count.
-    moments: Floats
+    shell: Ints  # The shell of each face.
+    shown: DisplayTriangles
+    moments: Floats  # (4, 4) at a density of 1; see prisms.py.
     area: float
     confidence: Confidence
     findings: tuple[Finding, ...]
     doubts: tuple[Doubt, ...]
-    pieces: int
-    overlaps: bool
+    pieces: int  # The number of separate pieces.
+    overlaps: bool  # Whether the moments were corrected for overlaps or folds.
 
     @property
     def volume(self) -> float:
+        """Return the volume in the file's unit cubed, with overlaps counted once."""
         return float(self.moments[0, 0])
 
     @cached_property
     def size(self) -> Floats:
+        """Return the lengths (3,) of the sides of the bounding box."""
         low, high = bounds(self.vertices)
         return high - low
 
     @property
     def diagonal(self) -> float:
+        """Return the length of the bounding box's diagonal."""
         return math.hypot(*self.size)
 
     def moments_about(self, origin: Floats) -> Floats:
+        """Return the moment matrix (4, 4) about another origin, which is given in the file's coordinates."""
         shift = np.eye(4)
         shift[1:, 0] = self.origin - origin
         return shift @ self.moments @ shift.T

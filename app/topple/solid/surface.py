@@ -1,7 +1,8 @@
-"""Triangles made ready for drawing: normals with sharp creases, and coarser stand-ins for large meshes."""
+"""Triangles are made ready for drawing, with normals that keep sharp creases and coarser copies of large meshes."""
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,15 +30,25 @@ _BLOCK = 1 << 16
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """Single precision, as a graphics card takes it."""
+    """A mesh to draw, with a normal at each position. It is in single precision, as a graphics card takes it."""
 
     positions: Floats
     normals: Floats
     faces: Ints
 
 
+class RayHit(NamedTuple):
+    """The point (3,) at which a ray meets a surface, and the unit normal there, which faces the ray."""
+
+    point: Floats
+    normal: Floats
+
+
 def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
-    """About `most` triangles at the most. Only for the eye: figures always come from the full mesh."""
+    """Return a smoothly shaded surface of no more than about `most` triangles.
+
+    It is only for drawing: figures always come from the full mesh.
+    """
     vertices, faces = decimate(vertices, faces, most)
     vectors = np.concatenate(
         [area_vectors(vertices[faces[start : start + _BLOCK]]) for start in range(0, len(faces) + 1, _BLOCK)]
@@ -53,14 +64,14 @@ def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
 
 
 def flat_surface(triangles: Floats) -> Surface:
-    """Loose triangles (n, 3, 3), each shaded flat."""
+    """Return a surface of loose triangles (n, 3, 3), each shaded flat."""
     normals = np.repeat(normalize_rows(area_vectors(triangles)), 3, axis=0).astype(np.float32)
     faces = np.arange(len(normals), dtype=np.uint32).reshape(-1, 3)
     return Surface(triangles.reshape(-1, 3).astype(np.float32), normals, faces)
 
 
 def sample_surface(surface: Surface, count: int) -> Floats:
-    """Points spread evenly over a surface, the same each time."""
+    """Return points (count, 3) spread evenly over a surface, the same each time."""
     triangles = surface.positions[surface.faces].astype(float)
     areas = np.cumsum(lengths(area_vectors(triangles)))
     chosen = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
@@ -70,8 +81,8 @@ def sample_surface(surface: Surface, count: int) -> Floats:
     return points
 
 
-def first_hit(surface: Surface, start: Floats, direction: Floats) -> tuple[Floats, Floats] | None:
-    """Where a ray first meets the surface, and the normal there, facing the ray."""
+def first_hit(surface: Surface, start: Floats, direction: Floats) -> RayHit | None:
+    """Return where a ray first meets the surface, or None if it misses."""
     corners = surface.positions[surface.faces] - start
     sides = np.cross(corners, corners[:, [1, 2, 0]]) @ direction
     pierced = corners[((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & (sides.sum(axis=1) != 0)]
@@ -80,11 +91,11 @@ def first_hit(surface: Surface, start: Floats, direction: Floats) -> tuple[Float
     if not (distances > 0).any():
         return None
     nearest = np.where(distances > 0, distances, np.inf).argmin()
-    return start + distances[nearest] * direction, normals[nearest] * -np.sign(normals[nearest] @ direction)
+    return RayHit(start + distances[nearest] * direction, normals[nearest] * -np.sign(normals[nearest] @ direction))
 
 
 def _smooth_corners(faces: Ints, normals: Floats) -> Ints:
-    """Number the groups of corners that share a vertex and are not parted by a crease."""
+    """Return a group number for each corner (3 m,). A group shares a vertex and is not parted by a crease."""
     edges = find_edges(faces)
     cosines = np.einsum("ij,ij->i", normals.take(edges.one // 3, 0), normals.take(edges.other // 3, 0))
     soft = ~edges.clash & (cosines > _CREASE_COSINE)
@@ -94,7 +105,11 @@ def _smooth_corners(faces: Ints, normals: Floats) -> Ints:
 
 
 def decimate(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
-    """Merge the vertices in each cell of a grid. Far quicker than collapsing edges, and good enough."""
+    """Return the vertices and faces of a mesh reduced to about `most` faces; a smaller one is returned as it is.
+
+    The vertices in each cell of a grid are merged. That is far quicker than collapsing edges, but the result need not
+    be closed.
+    """
     if len(faces) <= most:
         return vertices, faces
     sample = subsample(faces, 20_011)

@@ -1,4 +1,4 @@
-"""Welding: one vertex for each position."""
+"""Welding leaves one vertex for each position."""
 
 import numpy as np
 
@@ -10,27 +10,27 @@ _BLOCK = 1 << 15
 
 
 def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
-    """Merge equal positions and drop unused vertices. The faces keep their order."""
+    """Return the mesh with equal positions merged and unused vertices dropped. The faces keep their order."""
     vertices, faces = drop_unused_vertices(vertices, faces)
     kept, numbers = _number_positions(vertices)
     return vertices.take(kept, axis=0).astype(np.float64), numbers.take(faces)
 
 
 def duplicate_vertices(vertices: Floats) -> Ints:
-    """The vertices that are at the same position as an earlier one."""
+    """Return the indices of the vertices that are at the same position as an earlier one."""
     kept, numbers = _number_positions(vertices)
     return np.flatnonzero(kept[numbers] != np.arange(len(vertices)))
 
 
 def is_nondegenerate(faces: Ints) -> Bools:
-    """Which faces have three different vertices."""
+    """Return which of the faces (m, 3) have three different vertices."""
     a, b, c = faces.T
     result: Bools = (a != b) & (b != c) & (c != a)
     return result
 
 
 def _number_positions(points: Floats) -> tuple[Ints, Ints]:
-    """The first point at each position, and each point's position number, in order of appearance."""
+    """Return the index of the first point at each position, and each point's position number in that list."""
     first = _first_with_same_hash(points)
     clashes = np.concatenate(
         [
@@ -47,7 +47,10 @@ def _number_positions(points: Floats) -> tuple[Ints, Ints]:
 
 
 def _first_with_same_hash(points: Floats) -> Ints:
-    """Sort words that hold a hash above and the point's index below."""
+    """Return for each point the index of the first point whose coordinates have the same hash.
+
+    It sorts words that hold the hash in their high bits and the point's index in their low bits.
+    """
     bits = np.uint64(len(points).bit_length())
     words = np.empty(len(points), np.uint64)
     for start in range(0, len(points), _BLOCK):
