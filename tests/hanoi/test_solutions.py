@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from topple import ToppleError
 from topple.hanoi import solve
 from topple.hanoi.shortest import distance
-from topple.hanoi.sierpinski import clipped, place_of, position_near
+from topple.hanoi.sierpinski import GridBounds, clip_segment, grid_point_of, position_near
 from topple.hanoi.solution import large_moves, stack_at
 
 ALLOWED = {"classic": None, "cyclic": {"AB", "BC", "CA"}, "adjacent": {"AB", "BA", "BC", "CB"}}
@@ -112,12 +112,12 @@ def test_the_stack_is_that_of_a_real_recursion():
 def test_on_the_map_every_move_is_an_edge():
     positions = list(breadth_first("AAAA"))
     for position in positions:
-        u, v = place_of(position)
-        steps = {(a - u, b - v) for a, b in map(place_of, neighbours(position))}
+        u, v = grid_point_of(position)
+        steps = {(a - u, b - v) for a, b in map(grid_point_of, neighbours(position))}
         assert steps <= {(1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)}
         assert position_near((u, v), 4) == position
     far = 2**63
-    assert clipped((2 * far, 0), (0, 2 * far), (far - 2, far + 9, far - 3, far + 5)) == (
+    assert clip_segment((2 * far, 0), (0, 2 * far), GridBounds(far - 2, far + 9, far - 3, far + 5)) == (
         (far + 3, far - 3),
         (far - 2, far + 2),
     )

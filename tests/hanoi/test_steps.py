@@ -1,7 +1,7 @@
 import pytest
 
 from topple import ToppleError
-from topple.hanoi.steps import duration, parse_step
+from topple.hanoi.steps import format_duration, parse_step
 
 TOTAL = 2**64 - 1
 
@@ -43,4 +43,4 @@ def test_a_bad_entry_says_what_is_allowed(text):
     ],
 )
 def test_durations(seconds, words):
-    assert duration(seconds) == words
+    assert format_duration(seconds) == words

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from driving import CTRL, SHIFT, Key, choose, click, drag, drop, hover, press, roll, type_into
 from pixels import is_colour, pixels
 from topple.hanoi import position_at
-from topple.hanoi.sierpinski import place_of
+from topple.hanoi.sierpinski import grid_point_of
 from topple.ui.hanoi_tab import tab as tab_module
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.setup import PuzzleDialog
@@ -72,13 +72,13 @@ def test_the_map_is_exact_at_64_disks(tab):
     type_into(tab.transport.entry, "12345678901234567890")
     click(tab.explanations.switch.buttons["map"])
     chart, following = tab.explanations.map.chart, position_at(64, 12345678901234567891)
-    roll(chart, 200, chart.pixel_of(place_of(tab.board.scene.position)))
-    drag(chart, chart.pixel_of(place_of(following)), chart.rect().center())
+    roll(chart, 200, chart.pixel_of(grid_point_of(tab.board.scene.position)))
+    drag(chart, chart.pixel_of(grid_point_of(following)), chart.rect().center())
     assert is_colour(pixels(chart.grab().toImage()), theme().accent).sum() > 300
-    click(chart, chart.pixel_of(place_of(following)))
+    click(chart, chart.pixel_of(grid_point_of(following)))
     assert tab.transport.step == 12345678901234567891
     aside = following[:-1] + ({"A", "B", "C"} - {position_at(64, tab.transport.step + d)[-1] for d in (-1, 0, 1)}).pop()
-    click(chart, chart.pixel_of(place_of(aside)))
+    click(chart, chart.pixel_of(grid_point_of(aside)))
     assert (tab.solution.start, tab.transport.step) == (aside, 0)
 
 

@@ -63,8 +63,8 @@ def test_playing_both_ways(window, qtbot):
     assert tab.transport.direction == 0
 
 
-def test_input_cuts_a_flight_short(window):
+def test_input_cuts_an_animation_short(window):
     press(Key.Key_Right)
-    assert window.hanoi.board.flight.state() == QAbstractAnimation.State.Running
+    assert window.hanoi.board.animation.state() == QAbstractAnimation.State.Running
     press(Key.Key_End)
-    assert window.hanoi.board.flight.state() == QAbstractAnimation.State.Stopped
+    assert window.hanoi.board.animation.state() == QAbstractAnimation.State.Stopped

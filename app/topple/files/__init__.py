@@ -1,1 +1,1 @@
-"""Reading and writing models."""
+"""This package reads and writes model files, with one module for each format."""

@@ -1,4 +1,4 @@
-"""glTF and GLB: the default scene as a viewer shows it before any animation, in metres with y up."""
+"""Reads glTF and GLB files: the default scene as a viewer shows it before any animation, in metres with y up."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from topple.files.gltf_data import Document, Json
 from topple.files.refusals import MAX_INSTANCES, check_depth, damaged, unsupported
-from topple.files.scene import Node, Shape, built_once, fan_faces, flatten, skinned, strip_faces
+from topple.files.scene import Node, Shape, fan_faces, flatten, memoize_nodes, skin_points, strip_faces
 from topple.geometry.arrays import Floats, Ints, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_indices
 from topple.geometry.transforms import affine_matrix
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 # A required extension with one of these in its name is understood, or has no bearing on the shape.
-_HARMLESS = (
+_ACCEPTED_EXTENSIONS = (
     "material",
     "texture",
     "light",
@@ -34,37 +34,42 @@ _HARMLESS = (
 
 
 def read_gltf(data: bytes, folder: Path | None = None) -> Mesh:
-    return _Scene(Document(data, folder)).mesh()
+    """Return the default scene of a glTF or GLB file as one mesh. External buffers are sought in `folder`."""
+    return _GltfScene(Document(data, folder)).mesh()
 
 
-class _Scene:
+class _GltfScene:
+    """The node hierarchy of a glTF document, with caches for the arrays and shapes that nodes share."""
+
     def __init__(self, document: Document) -> None:
         self._document, self._item = document, document.item
         nodes: list[Json] = document.json.get("nodes", [])
         if not isinstance(nodes, list):
             raise unsupported("glTF version 1", "export it as glTF 2")
         self._parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", ())}
-        self._array, self._shapes, self._world = (
+        self._array, self._shapes, self._world_matrix = (
             cache(document.array),
             cache(self._make_shapes),
-            cache(self._place),
+            cache(self._compute_world_matrix),
         )
 
     def mesh(self) -> Mesh:
+        """Return the default scene as one mesh, or all the meshes if the file has no nodes."""
         top = self._document.json
         for name in top.get("extensionsRequired", ()):
-            if not any(word in name for word in _HARMLESS):
+            if not any(word in name for word in _ACCEPTED_EXTENSIONS):
                 raise unsupported(f"the extension {name[:60]}")
         if top.get("scenes"):
             roots = self._item("scenes", top.get("scene", 0)).get("nodes", [])
         else:
             roots = [index for index in range(len(top.get("nodes", ()))) if index not in self._parents]
-        nodes = list(map(built_once(self._node), roots))
+        nodes = list(map(memoize_nodes(self._build_node), roots))
         if not top.get("nodes"):
             nodes = [Node(shapes=self._shapes(index, None, None)) for index in range(len(top.get("meshes", ())))]
         return flatten(nodes, units="m", up="y", up_declared=True)
 
-    def _node(self, index: int, get: Callable[[int], Node]) -> Node:
+    def _build_node(self, index: int, get: Callable[[int], Node]) -> Node:
+        """Convert the glTF node at `index` to a Node. `get` does the same for a child."""
         node = self._item("nodes", index)
         extensions = node.get("extensions", {})
         if not extensions.get("KHR_node_visibility", {}).get("visible", True):
@@ -75,40 +80,44 @@ class _Scene:
             weights = tuple(node["weights"]) if "weights" in node else None
             shapes = self._shapes(node["mesh"], weights, index if "skin" in node else None)
             instancing = extensions.get("EXT_mesh_gpu_instancing")
-            places = self._instances(instancing["attributes"]) if instancing else [np.eye(4)]
-            children[:0] = [Node("", place, shapes) for place in places]
-        return Node(str(name or ""), _matrix(node), children=children)
+            matrices = self._instance_matrices(instancing["attributes"]) if instancing else [np.eye(4)]
+            children[:0] = [Node("", matrix, shapes) for matrix in matrices]
+        return Node(str(name or ""), _local_matrix(node), children=children)
 
-    def _instances(self, attributes: Json) -> list[Floats]:
+    def _instance_matrices(self, attributes: Json) -> list[Floats]:
+        """Return the 4 x 4 matrix of each instance of EXT_mesh_gpu_instancing."""
         columns = {name.lower(): self._array(index) for name, index in attributes.items() if name[0] != "_"}
         count = min(*map(len, columns.values()), MAX_INSTANCES + 1)
-        return [_matrix({name: rows[row] for name, rows in columns.items()}) for row in range(count)]
+        return [_local_matrix({name: rows[row] for name, rows in columns.items()}) for row in range(count)]
 
-    def _place(self, index: int, depth: int = 0) -> Floats:
+    def _compute_world_matrix(self, index: int, depth: int = 0) -> Floats:
+        """Return the 4 x 4 matrix from a node's coordinates to the scene's."""
         check_depth(depth)
-        own = _matrix(self._item("nodes", index))
-        return self._world(self._parents[index], depth + 1) @ own if index in self._parents else own
+        own = _local_matrix(self._item("nodes", index))
+        return self._world_matrix(self._parents[index], depth + 1) @ own if index in self._parents else own
 
     def _make_shapes(self, index: int, weights: tuple[float, ...] | None, skinned_node: int | None) -> list[Shape]:
+        """Return a shape for each triangle primitive of a mesh, with its morph weights and skin applied."""
         mesh, shapes = self._item("meshes", index), []
         for primitive in mesh["primitives"]:
             if primitive.get("mode", _TRIANGLES) < _TRIANGLES or "POSITION" not in primitive["attributes"]:
                 continue
-            attributes, faces = self._geometry(primitive)
-            self._document.allow(attributes["POSITION"].size * 8 + faces.size * 4)
+            attributes, faces = self._read_primitive(primitive)
+            self._document.reserve_bytes(attributes["POSITION"].size * 8 + faces.size * 4)
             points = attributes["POSITION"].astype(float).reshape(len(attributes["POSITION"]), 3)
             for weight, target in zip(weights or mesh.get("weights", ()), primitive.get("targets", ()), strict=False):
                 if weight and "POSITION" in target:
                     points += weight * self._array(target["POSITION"])
             if skinned_node is not None and "JOINTS_0" in attributes:
-                points = self._posed(points, attributes, skinned_node)
+                points = self._apply_skin(points, attributes, skinned_node)
             check_indices(faces, len(points))
             shapes.append(Shape(*drop_unused_vertices(points, faces)))
         return shapes
 
-    def _geometry(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], Ints]:
+    def _read_primitive(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], Ints]:
+        """Return a primitive's position and skin attributes by name, and its triangles (m, 3)."""
         if "KHR_draco_mesh_compression" in primitive.get("extensions", ()):
-            attributes, faces = self._document.draco(primitive)
+            attributes, faces = self._document.decode_draco(primitive)
             return attributes, faces.astype(np.int64)
         attributes = {
             name: self._array(index)
@@ -126,19 +135,25 @@ class _Scene:
             return attributes, order[: len(order) // 3 * 3].reshape(-1, 3)
         return attributes, {_STRIP: strip_faces, _FAN: fan_faces}[mode](order)
 
-    def _posed(self, points: Floats, attributes: dict[str, NDArray[Any]], node: int) -> Floats:
-        """The joints alone place a skin, so the node's own place, which flattening will add, is taken off."""
+    def _apply_skin(self, points: Floats, attributes: dict[str, NDArray[Any]], node: int) -> Floats:
+        """Return the points posed by a node's skin, in that node's coordinates.
+
+        The joints alone place a skin, so the node's own transform, which flattening will apply, is undone here.
+        """
         skin = self._item("skins", self._item("nodes", node)["skin"])
-        matrices = np.linalg.pinv(self._world(node)) @ np.array([self._world(joint) for joint in skin["joints"]])
+        matrices = np.linalg.pinv(self._world_matrix(node)) @ np.array(
+            [self._world_matrix(joint) for joint in skin["joints"]]
+        )
         if "inverseBindMatrices" in skin:
             binds = self._array(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)]
             matrices = matrices @ binds.transpose(0, 2, 1)
         sets = [name.removeprefix("JOINTS") for name in attributes if name.startswith("JOINTS")]
         joints, weights = (np.hstack([attributes[kind + n] for n in sets]) for kind in ("JOINTS", "WEIGHTS"))
-        return skinned(points, joints.astype(int), weights.astype(float), matrices)
+        return skin_points(points, joints.astype(int), weights.astype(float), matrices)
 
 
-def _matrix(node: Json) -> Floats:
+def _local_matrix(node: Json) -> Floats:
+    """Return a node's own 4 x 4 matrix, from its `matrix` or its translation, rotation and scale."""
     if "matrix" in node:
         return np.array(node["matrix"], float).reshape(4, 4).T
     quaternion = np.array(node.get("rotation", (0, 0, 0, 1)), float)
@@ -146,5 +161,5 @@ def _matrix(node: Json) -> Floats:
         raise damaged("a node's rotation is zero")
     x, y, z, w = quaternion / length
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    turn = np.eye(3) + 2 * w * cross + 2 * cross @ cross
-    return affine_matrix(turn * np.array(node.get("scale", (1, 1, 1)), float), node.get("translation", (0, 0, 0)))
+    rotation = np.eye(3) + 2 * w * cross + 2 * cross @ cross
+    return affine_matrix(rotation * np.array(node.get("scale", (1, 1, 1)), float), node.get("translation", (0, 0, 0)))

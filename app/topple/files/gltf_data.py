@@ -1,4 +1,4 @@
-"""The container of glTF and GLB: its JSON, its buffers, and the arrays in them."""
+"""Unpacks the container of glTF and GLB files: the JSON, the buffers, and the arrays in them."""
 
 import base64
 import json
@@ -12,56 +12,59 @@ from numpy.typing import NDArray
 
 from topple.common.errors import ToppleError
 from topple.files.refusals import check_bytes, cut_off, damaged, needs_extra, unsupported
-from topple.files.text import as_utf8, name_from
+from topple.files.text import as_utf8, decode_name
 from topple.geometry.mesh import MAX_TRIANGLES
 
 Json = dict[str, Any]
-_KINDS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_COMPONENT_DTYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
 class Document:
+    """A glTF file's JSON, with bounds-checked access to its buffers, which are loaded on first use."""
+
     def __init__(self, data: bytes, folder: Path | None) -> None:
         self._folder = folder
         self._buffers: dict[int, memoryview] = {}
-        self._bytes_made = 0
-        text, self._chunk = _split_glb(data) if data.startswith(b"glTF") else (as_utf8(data), None)
+        self._bytes_reserved = 0
+        text, self._binary_chunk = _split_glb(data) if data.startswith(b"glTF") else (as_utf8(data), None)
         try:
-            self.json: Json = json.loads(name_from(text.rstrip(b"\0")))
+            self.json: Json = json.loads(decode_name(text.rstrip(b"\0")))
         except json.JSONDecodeError as error:
             raise damaged(f"its JSON is cut off or wrong at line {error.lineno:,}") from error
 
     def item(self, kind: str, index: int) -> Json:
+        """Return an entry of a top-level list, such as "nodes". Raises ToppleError if there is none."""
         items: list[Json] = self.json.get(kind, [])
         if not 0 <= index < len(items):
             raise damaged(f"it refers to number {index} of its {kind}, and has only {len(items)}")
         return items[index]
 
     def array(self, index: int) -> NDArray[Any]:
-        """An accessor's values, a row for each."""
+        """Return an accessor's values (count, components), with sparse changes and normalisation applied."""
         accessor = self.item("accessors", index)
         shape = (accessor["count"], _WIDTHS[accessor["type"]])
-        self.allow(shape[0] * shape[1] * 4)
+        self.reserve_bytes(shape[0] * shape[1] * 4)
         if "bufferView" in accessor:
-            values = self._view(accessor, accessor["componentType"], shape)
+            values = self._strided_array(accessor, accessor["componentType"], shape)
         else:
-            values = np.zeros(shape, _KINDS[accessor["componentType"]])
+            values = np.zeros(shape, _COMPONENT_DTYPES[accessor["componentType"]])
         if sparse := accessor.get("sparse"):
-            rows = self._view(sparse["indices"], sparse["indices"]["componentType"], (sparse["count"], 1))
+            rows = self._strided_array(sparse["indices"], sparse["indices"]["componentType"], (sparse["count"], 1))
             values = values.copy()
-            values[rows[:, 0]] = self._view(sparse["values"], accessor["componentType"], (len(rows), shape[1]))
+            values[rows[:, 0]] = self._strided_array(sparse["values"], accessor["componentType"], (len(rows), shape[1]))
         return _normalised(values, accessor)
 
-    def draco(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
-        """The attributes and the faces of a compressed primitive."""
+    def decode_draco(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
+        """Return the position and skin attributes, and the faces, of a Draco-compressed primitive."""
         try:
             import DracoPy
         except ImportError as error:
             raise needs_extra("Draco-compressed glTF") from error
         packing = primitive["extensions"]["KHR_draco_mesh_compression"]
-        self.allow(self.item("accessors", primitive["attributes"]["POSITION"])["count"] * 64)
+        self.reserve_bytes(self.item("accessors", primitive["attributes"]["POSITION"])["count"] * 64)
         try:
-            decoded = DracoPy.decode(bytes(self._bytes(packing["bufferView"])))
+            decoded = DracoPy.decode(bytes(self._view_bytes(packing["bufferView"])))
         except (DracoPy.FileTypeException, DracoPy.EncodingFailedException) as error:
             raise damaged("its Draco data cannot be decoded") from error
         attributes = {
@@ -74,39 +77,42 @@ class Document:
         }
         return attributes, np.asarray(decoded.faces)
 
-    def allow(self, byte_count: int) -> None:
-        """Count what is about to be made against the limit; a few bytes of JSON can ask for any amount."""
+    def reserve_bytes(self, byte_count: int) -> None:
+        """Count an allocation against the memory limit, because a few bytes of JSON can ask for any amount."""
         if not 0 <= byte_count <= MAX_TRIANGLES * 64:
             raise damaged("an accessor's count is negative or past the limit")
-        self._bytes_made += byte_count
-        check_bytes(self._bytes_made)
+        self._bytes_reserved += byte_count
+        check_bytes(self._bytes_reserved)
 
-    def _view(self, user: Json, kind: int, shape: tuple[int, int]) -> NDArray[Any]:
-        data, size = self._bytes(user["bufferView"]), np.dtype(_KINDS[kind]).itemsize
+    def _strided_array(self, user: Json, kind: int, shape: tuple[int, int]) -> NDArray[Any]:
+        """Return, without copying, the array that an accessor or a sparse block selects from its buffer view."""
+        data, size = self._view_bytes(user["bufferView"]), np.dtype(_COMPONENT_DTYPES[kind]).itemsize
         stride = self.item("bufferViews", user["bufferView"]).get("byteStride") or size * shape[1]
         offset = user.get("byteOffset", 0)
         if min(offset, stride) < 0 or offset + (shape[0] - 1) * stride + shape[1] * size > len(data):
             raise cut_off("an accessor reaches past the end of its data")
-        return np.ndarray(shape, _KINDS[kind], data, offset, (stride, size))
+        return np.ndarray(shape, _COMPONENT_DTYPES[kind], data, offset, (stride, size))
 
-    def _bytes(self, view_index: int) -> memoryview:
+    def _view_bytes(self, view_index: int) -> memoryview:
+        """Return the bytes of a buffer view."""
         view = self.item("bufferViews", view_index)
         buffer = self.item("buffers", view["buffer"])
         if "uri" not in buffer and any("meshopt" in name for name in buffer.get("extensions", ())):
             raise unsupported("meshopt compression", "export it without, or unpack it with gltfpack -noq")
         if view["buffer"] not in self._buffers:
-            self._buffers[view["buffer"]] = self._load(buffer.get("uri"))
+            self._buffers[view["buffer"]] = self._load_buffer(buffer.get("uri"))
         start = view.get("byteOffset", 0)
         data = self._buffers[view["buffer"]][max(start, 0) : start + view["byteLength"]]
         if len(data) != view["byteLength"]:
             raise cut_off("a buffer is shorter than it should be")
         return data
 
-    def _load(self, uri: str | None) -> memoryview:
+    def _load_buffer(self, uri: str | None) -> memoryview:
+        """Return a buffer from the GLB's binary chunk, a data URI, or a file inside the model's folder."""
         if uri is None:
-            if self._chunk is None:
+            if self._binary_chunk is None:
                 raise cut_off("its binary part is missing")
-            return self._chunk
+            return self._binary_chunk
         if uri.startswith("data:"):
             return memoryview(base64.b64decode(uri.partition(",")[2]))
         name = Path(unquote(uri).replace("\\", "/"))
@@ -122,12 +128,14 @@ class Document:
 
 
 def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
+    """Return integer values scaled to 0..1 or -1..1 if the accessor is marked as normalized, else unchanged."""
     if accessor.get("normalized") and values.dtype.kind in "iu":
         return np.asarray(values / np.iinfo(values.dtype).max).clip(-1)
     return values
 
 
 def _split_glb(data: bytes) -> tuple[bytes, memoryview | None]:
+    """Return a GLB file's JSON text and its binary chunk, which is None if it has none."""
     if len(data) < 20 or len(data) < int.from_bytes(data[8:12], "little"):
         raise cut_off("it is shorter than its header says")
     version, _, length = struct.unpack_from("<3I", data, 4)

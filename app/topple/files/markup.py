@@ -1,4 +1,4 @@
-"""XML as the readers want it: names without their namespaces, and no document types."""
+"""Parses XML for the 3MF and COLLADA readers."""
 
 import re
 from xml.etree import ElementTree
@@ -6,16 +6,17 @@ from xml.etree.ElementTree import Element
 
 from topple.common.progress import checkpoint
 from topple.files.refusals import damaged
-from topple.files.text import as_utf8, name_from
+from topple.files.text import as_utf8, decode_name
 
 _BLOCK = 1 << 19
 
 
 def parse_xml(data: bytes) -> Element:
+    """Return the root element, with namespaces stripped from all names. Entity definitions are refused."""
     data = as_utf8(data).lstrip()
     if b"<!ENTITY" in data:
         raise damaged("its XML defines entities, which no exporter does")
-    text, parser = name_from(data), ElementTree.XMLParser()
+    text, parser = decode_name(data), ElementTree.XMLParser()
     text = re.sub(r"^<\?xml[^>]*>", "", text)  # Its claim of an encoding is no longer true.
     try:
         for start in range(0, len(text), _BLOCK):

@@ -1,9 +1,9 @@
-"""PLY. A text body is turned into doubles, and then read as the two binary encodings are."""
+"""Reads PLY files. A text body is converted to doubles, and then read as the two binary encodings are."""
 
 import re
 import struct
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,32 +11,43 @@ from numpy.typing import NDArray
 from topple.common.progress import checkpoint
 from topple.files.refusals import cut_off, damaged
 from topple.files.scene import strip_faces
-from topple.files.text import Lines, as_utf8, blocks, without_comments
+from topple.files.text import Lines, as_utf8, line_blocks, without_comments
 from topple.geometry.arrays import Ints, ragged_indices
 from topple.geometry.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
-Column = tuple[NDArray[Any], Ints]  # A property's values; for a list, also the length in each row.
 _NAMES = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64"
 _TYPES = dict(zip(_NAMES.split(), "bBhHiIfd" * 2, strict=True)) | {"int64": "q", "uint64": "Q"}
-_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 
 
 @dataclass(frozen=True)
 class _Property:
+    """A column that the header declares. Its types are `struct` format codes, with the byte order."""
+
     name: str
-    kind: str
-    length_kind: str | None  # Of a list.
+    dtype: str
+    length_dtype: str | None  # The type of a list's length; None if the property is a single value.
 
 
 @dataclass(frozen=True)
 class _Element:
+    """A table that the header declares, such as "vertex" or "face"."""
+
     name: str
     rows: int
     properties: list[_Property]
 
 
+class _Column(NamedTuple):
+    """One property's values for all rows, and how many of them each row has."""
+
+    values: NDArray[Any]
+    lengths: Ints
+
+
 def read_ply(data: bytes) -> Mesh:
+    """Return the mesh of a text or binary PLY file, with y taken as up."""
     data = as_utf8(data)
     if not data[:200].lstrip().lower().startswith(b"ply"):
         raise damaged("it does not begin as a PLY file does")
@@ -47,23 +58,26 @@ def read_ply(data: bytes) -> Mesh:
     is_text, elements = _parse_header([line.decode("latin-1").lower().split() for line in header])
     offset = end.end()
     if is_text:
-        lines = (Lines.of(without_comments(block), first) for block, first in blocks(data, offset, len(header) + 1))
+        lines = (
+            Lines.of(without_comments(block), first) for block, first in line_blocks(data, offset, len(header) + 1)
+        )
         data, offset = b"".join(each.values().tobytes() for each in lines), 0
     tables = {}
     for element in elements:
         tables[element.name], offset = _read_element(data, offset, element)
     if is_text and offset < len(data):
         raise damaged("it holds more numbers than its header promises")
-    return _mesh(tables)
+    return _build_mesh(tables)
 
 
 def _parse_header(lines: list[list[str]]) -> tuple[bool, list[_Element]]:
+    """Return whether the body is text, and the elements that the header declares."""
     encoding = next((words[1] for words in lines if words[:1] == ["format"]), "")
-    if encoding not in _ORDERS:
+    if encoding not in _BYTE_ORDERS:
         raise damaged("its header names no known format")
 
-    def kind(name: str) -> str:
-        return _ORDERS[encoding] + ("d" if encoding == "ascii" else _TYPES[name])
+    def dtype(name: str) -> str:
+        return _BYTE_ORDERS[encoding] + ("d" if encoding == "ascii" else _TYPES[name])
 
     elements: list[_Element] = []
     for words in lines:
@@ -71,49 +85,52 @@ def _parse_header(lines: list[list[str]]) -> tuple[bool, list[_Element]]:
             case ["element", name, rows] if rows.isdecimal():
                 elements.append(_Element(name, int(rows), []))
             case ["property", "list", length, item, name]:
-                elements[-1].properties.append(_Property(name, kind(item), kind(length)))
+                elements[-1].properties.append(_Property(name, dtype(item), dtype(length)))
             case ["property", item, name]:
-                elements[-1].properties.append(_Property(name, kind(item), None))
+                elements[-1].properties.append(_Property(name, dtype(item), None))
             case ["element" | "property", *_]:
                 raise damaged(f"its header has the line {' '.join(words)[:60]!r}")
     return encoding == "ascii", [element for element in elements if element.properties]
 
 
-def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str, Column], int]:
-    """At once if every row's lists are as long as the first row's, else row by row."""
+def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str, _Column], int]:
+    """Return an element's columns by name, and the offset at which the element ends.
+
+    If every row's lists are as long as the first row's, the columns are strided views; otherwise the rows are walked.
+    """
     if element.name == "face":
         check_triangle_count(element.rows)
     if not element.rows:
         return {}, offset
-    starts, lengths, end = _walk(data, offset, element, 1)
+    starts, lengths, end = _locate_values(data, offset, element, 1)
     stride = end - offset
     if offset + stride * element.rows <= len(data):
         table = {}
         for each, start, length in zip(element.properties, starts[0], lengths[0], strict=True):
-            if each.length_kind:
-                at = start - struct.calcsize(each.length_kind)
-                if (np.ndarray(element.rows, each.length_kind, data, at, stride) != length).any():
+            if each.length_dtype:
+                at = start - struct.calcsize(each.length_dtype)
+                if (np.ndarray(element.rows, each.length_dtype, data, at, stride) != length).any():
                     break
-            steps = (stride, struct.calcsize(each.kind))
-            values = np.ndarray((element.rows, length), each.kind, data, start, steps)
-            table[each.name] = values, np.broadcast_to(length, element.rows)
+            steps = (stride, struct.calcsize(each.dtype))
+            values = np.ndarray((element.rows, length), each.dtype, data, start, steps)
+            table[each.name] = _Column(values, np.broadcast_to(length, element.rows))
         else:
             return table, offset + stride * element.rows
-    starts, lengths, end = _walk(data, offset, element, element.rows)
+    starts, lengths, end = _locate_values(data, offset, element, element.rows)
     table = {}
     for each, start, length in zip(element.properties, starts.T, lengths.T, strict=True):
         row, place = ragged_indices(length)
-        size = struct.calcsize(each.kind)
-        at_any_byte = np.ndarray(len(data) - size + 1, each.kind, data, 0, 1)
-        table[each.name] = at_any_byte[start[row] + place * size], length
+        size = struct.calcsize(each.dtype)
+        at_any_byte = np.ndarray(len(data) - size + 1, each.dtype, data, 0, 1)
+        table[each.name] = _Column(at_any_byte[start[row] + place * size], length)
     return table, end
 
 
-def _walk(data: bytes, offset: int, element: _Element, rows: int) -> tuple[Ints, Ints, int]:
-    """For each row and property, where its values start and how many there are; and where the rows end."""
+def _locate_values(data: bytes, offset: int, element: _Element, rows: int) -> tuple[Ints, Ints, int]:
+    """Return the byte offsets and the counts of the values, both (rows, properties), and the offset after them."""
     too_short = cut_off(f"it promises {element.rows:,} of {element.name!r} and holds fewer")
     layout = [
-        (struct.Struct(each.length_kind) if each.length_kind else None, struct.calcsize(each.kind))
+        (struct.Struct(each.length_dtype) if each.length_dtype else None, struct.calcsize(each.dtype))
         for each in element.properties
     ]
     if offset + rows * sum(counter.size if counter else size for counter, size in layout) > len(data):
@@ -138,23 +155,24 @@ def _walk(data: bytes, offset: int, element: _Element, rows: int) -> tuple[Ints,
     return np.reshape(starts, (rows, -1)), np.reshape(lengths, (rows, -1)), offset
 
 
-def _mesh(tables: dict[str, dict[str, Column]]) -> Mesh:
+def _build_mesh(tables: dict[str, dict[str, _Column]]) -> Mesh:
+    """Return the mesh that the vertex, face and tristrips elements describe."""
     if not {"x", "y", "z"} <= tables.get("vertex", {}).keys():
         raise damaged("it has no vertices with x, y and z")
-    vertices = np.column_stack([tables["vertex"][axis][0].ravel().astype(float) for axis in "xyz"])
+    vertices = np.column_stack([tables["vertex"][axis].values.ravel().astype(float) for axis in "xyz"])
     check_coordinates(vertices)
     faces: list[Ints] = [np.zeros((0, 3), np.int32)]
     for element in ("face", "tristrips"):
         table = tables.get(element, {})
         if not (column := table.get("vertex_indices") or table.get("vertex_index")):
             continue
-        ring, counts = column[0].ravel(), column[1]
+        corner_indices, counts = column.values.ravel(), column.lengths
         lowest = -1 if element == "tristrips" else 0  # -1 ends a strip.
-        if len(wrong := np.flatnonzero(~((ring >= lowest) & (ring < len(vertices))))):
-            raise bad_index(ring[wrong[0]], len(vertices))
-        ring = ring.astype(np.int32)
+        if len(wrong := np.flatnonzero(~((corner_indices >= lowest) & (corner_indices < len(vertices))))):
+            raise bad_index(corner_indices[wrong[0]], len(vertices))
+        corner_indices = corner_indices.astype(np.int32)
         if element == "face":
-            faces.append(triangulate(vertices, ring, counts))
+            faces.append(triangulate(vertices, corner_indices, counts))
         else:
-            faces.append(strip_faces(np.insert(ring, np.cumsum(counts), -1)))
+            faces.append(strip_faces(np.insert(corner_indices, np.cumsum(counts), -1)))
     return Mesh(vertices, np.concatenate(faces), up="y")

@@ -1,4 +1,4 @@
-"""What several readers refuse, in the same words, and the limits that they share."""
+"""Holds the error messages and the size limits that the readers share."""
 
 from topple.common.errors import ToppleError
 
@@ -8,22 +8,27 @@ MAX_INSTANCES = 200_000
 
 
 def cut_off(detail: str) -> ToppleError:
+    """Return the error for a truncated file."""
     return ToppleError(f"It is cut off: {detail}; download or export it again.")
 
 
 def damaged(detail: str) -> ToppleError:
+    """Return the error for a file that breaks the rules of its format."""
     return ToppleError(f"It is damaged: {detail}; export the model again.")
 
 
 def unsupported(feature: str, remedy: str = "export it as a plain mesh, such as STL") -> ToppleError:
+    """Return the error for a valid file that uses a feature which Topple cannot read."""
     return ToppleError(f"It uses {feature}, which is not supported; {remedy}.")
 
 
 def needs_extra(what: str) -> ToppleError:
+    """Return the error for a format whose optional library is not installed."""
     return ToppleError(f'Reading {what} needs an extra library; in Topple\'s folder run: pip install ".[formats]"')
 
 
 def check_bytes(count: int) -> None:
+    """Raise ToppleError if so many bytes are past the limit."""
     if count > MAX_BYTES:
         raise ToppleError(
             f"It holds {count / 2**30:,.1f} GiB of data, past the limit of {MAX_BYTES >> 30} GiB; "
@@ -32,6 +37,7 @@ def check_bytes(count: int) -> None:
 
 
 def check_depth(depth: int) -> None:
+    """Raise ToppleError if nodes are nested past the limit, as they are in a cycle."""
     if depth > MAX_DEPTH:
         raise ToppleError(
             f"Its nodes contain themselves, or are nested past the limit of {MAX_DEPTH}; "

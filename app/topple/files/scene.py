@@ -1,8 +1,8 @@
-"""A hierarchy of placed shapes, as several formats have, and its flattening into one mesh."""
+"""Defines the scene graph that several formats share, and flattens it into one mesh."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ K = TypeVar("K", bound=Hashable)
 
 @dataclass(frozen=True, eq=False)
 class Shape:
+    """Triangles in a node's coordinates. A negative shape is subtracted from the others."""
+
     vertices: Floats
     faces: Ints
     name: str = ""
@@ -29,7 +31,7 @@ class Shape:
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """May be the child of many nodes. Its shapes with one name make one part."""
+    """A scene graph node, which may be the child of many. Its shapes with the same name make one part."""
 
     name: str = ""
     matrix: Floats = field(default_factory=lambda: np.eye(4))
@@ -38,8 +40,29 @@ class Node:
     negative: bool = False
 
 
-def built_once(build: Callable[[K, Callable[[K], Node]], Node]) -> Callable[[K], Node]:
-    """Turn a builder of nodes, which is handed the means to get children, into one that is safe to call."""
+class _Counts(NamedTuple):
+    """The size of a subtree once every shared node in it is expanded."""
+
+    triangles: int
+    vertices: int
+    instances: int
+    levels: int
+
+
+class _Instance(NamedTuple):
+    """One occurrence of a node, with the world matrix, name and sign that it inherits."""
+
+    node: Node
+    matrix: Floats
+    name: str
+    negative: bool
+
+
+def memoize_nodes(build: Callable[[K, Callable[[K], Node]], Node]) -> Callable[[K], Node]:
+    """Return a function from a key to its node, which builds each node once and refuses cycles.
+
+    `build(key, get)` makes one node, and calls `get` for each of its children.
+    """
     built: dict[K, Node] = {}
     path: list[K] = []
 
@@ -55,9 +78,12 @@ def built_once(build: Callable[[K, Callable[[K], Node]], Node]) -> Callable[[K],
     return get
 
 
-def flatten(roots: Sequence[Node], **facts: Any) -> Mesh:
-    """Negative shapes are cut from the other shapes under the same root. `facts` go to the mesh."""
-    triangles, points, instances, _ = _totals(Node(children=roots), {}, 0)
+def flatten(roots: Sequence[Node], **mesh_fields: Any) -> Mesh:
+    """Return one mesh of all the shapes under `roots`, in world coordinates.
+
+    Negative shapes are marked to be cut from the other shapes under the same root. `mesh_fields` go to `Mesh`.
+    """
+    triangles, points, instances, _ = _count_subtree(Node(children=roots), {}, 0)
     check_triangle_count(triangles)
     check_bytes(points * 24)
     if instances > MAX_INSTANCES:
@@ -66,7 +92,7 @@ def flatten(roots: Sequence[Node], **facts: Any) -> Mesh:
     parts: list[Part] = []
     points = triangles = 0
     for group, root in enumerate(roots):
-        for node, matrix, name, negative in _placed(root, np.eye(4), "", False):
+        for node, matrix, name, negative in _walk_instances(root, np.eye(4), "", False):
             mirrored = np.linalg.det(matrix[:3, :3]) < 0
             for index, shape in enumerate(node.shapes):
                 checkpoint()
@@ -78,30 +104,34 @@ def flatten(roots: Sequence[Node], **facts: Any) -> Mesh:
                 if index and (parts[-1].name, parts[-1].negative) == (part.name, part.negative):
                     count += parts.pop().count
                 parts.append(Part(part.name, count, part.negative, group))
-    return Mesh(vertices, faces, tuple(parts), **facts)
+    return Mesh(vertices, faces, tuple(parts), **mesh_fields)
 
 
-def _totals(node: Node, known: dict[Node, tuple[int, ...]], depth: int) -> tuple[int, ...]:
-    """Triangles, vertices, instances and levels under a node, without visiting a shared node twice."""
+def _count_subtree(node: Node, known: dict[Node, _Counts], depth: int) -> _Counts:
+    """Return the counts for a node and all below it. `known` saves visiting a shared node twice."""
     check_depth(depth)
     if node not in known:
-        own = [(len(shape.faces), len(shape.vertices), 0, 0) for shape in node.shapes]
-        below = [_totals(child, known, depth + 1) for child in node.children]
-        *counts, levels = zip((0, 0, 1, 0), *own, *below, strict=True)
-        known[node] = (*map(sum, counts), max(levels) + 1)
-        check_depth(known[node][3])
+        below = [_count_subtree(child, known, depth + 1) for child in node.children]
+        known[node] = _Counts(
+            triangles=sum(len(shape.faces) for shape in node.shapes) + sum(each.triangles for each in below),
+            vertices=sum(len(shape.vertices) for shape in node.shapes) + sum(each.vertices for each in below),
+            instances=1 + sum(each.instances for each in below),
+            levels=1 + max((each.levels for each in below), default=0),
+        )
+        check_depth(known[node].levels)
     return known[node]
 
 
-def _placed(node: Node, above: Floats, name: str, negative: bool) -> Iterator[tuple[Node, Floats, str, bool]]:
-    matrix, name, negative = above @ node.matrix, node.name or name, negative or node.negative
-    yield node, matrix, name, negative
+def _walk_instances(node: Node, parent_matrix: Floats, name: str, negative: bool) -> Iterator[_Instance]:
+    """Yield a node and each of its descendants, depth first, once for each time that it is placed."""
+    matrix, name, negative = parent_matrix @ node.matrix, node.name or name, negative or node.negative
+    yield _Instance(node, matrix, name, negative)
     for child in node.children:
-        yield from _placed(child, matrix, name, negative)
+        yield from _walk_instances(child, matrix, name, negative)
 
 
 def strip_faces(strips: Ints) -> Ints:
-    """The triangles of strips, which are parted by -1. Every second one is turned round."""
+    """Return the triangles (m, 3) of triangle strips that are separated by -1, all wound the same way."""
     place = np.arange(len(strips))
     odd = (place - np.maximum.accumulate(np.where(strips < 0, place + 1, 0)))[:-2] % 2 == 1
     faces = np.column_stack([strips[:-2], strips[1:-1], strips[2:]])
@@ -110,11 +140,15 @@ def strip_faces(strips: Ints) -> Ints:
 
 
 def fan_faces(fan: Ints) -> Ints:
+    """Return the triangles (m, 3) of a triangle fan."""
     return np.column_stack([np.repeat(fan[:1], len(fan[2:])), fan[1:-1], fan[2:]])
 
 
-def skinned(points: Floats, joints: Ints, weights: Floats, matrices: Floats) -> Floats:
-    """Points (n, 3) blended between their joints' matrices; joints and weights are (n, k)."""
+def skin_points(points: Floats, joints: Ints, weights: Floats, matrices: Floats) -> Floats:
+    """Return points (n, 3) posed by linear blend skinning.
+
+    `joints` and `weights` are (n, k), and `joints` index the 4 x 4 `matrices`. A point with no weight stays put.
+    """
     totals = weights.sum(axis=1, keepdims=True)
     shares = weights / np.where(totals > 0, totals, 1)
     posed: Floats = points * (totals <= 0)

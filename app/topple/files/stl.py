@@ -1,4 +1,4 @@
-"""STL. Size and content tell binary from text, as many binary files begin with `solid` too."""
+"""Reads STL files. Size and content tell binary from text, as many binary files begin with `solid` too."""
 
 import re
 from itertools import accumulate
@@ -8,7 +8,7 @@ import numpy as np
 
 from topple.common.errors import ToppleError
 from topple.files.refusals import cut_off, damaged
-from topple.files.text import Lines, as_utf8, at_line, blocks, name_from, numbers
+from topple.files.text import Lines, as_utf8, decode_name, line_blocks, line_error, parse_numbers
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh, Part, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
@@ -20,6 +20,7 @@ _count_corners = methodcaller("count", b"vertex")
 
 
 def read_stl(data: bytes) -> Mesh:
+    """Return the mesh of a binary or text STL file. Each triangle has vertices of its own."""
     declared = int.from_bytes(data[80:84], "little")
     if len(data) != _HEADER_BYTES + declared * RECORD.itemsize:
         head = as_utf8(data[:4096]).rstrip(b"\0").lower()
@@ -29,6 +30,7 @@ def read_stl(data: bytes) -> Mesh:
 
 
 def _read_binary(data: bytes, declared: int) -> Mesh:
+    """Return the mesh of a binary STL file, allowing for a wrong `declared` count of triangles."""
     present, rest = divmod(len(data) - _HEADER_BYTES, RECORD.itemsize)
     if present <= 0 < abs(present) + rest:
         raise cut_off("it ends before its triangles do")
@@ -37,7 +39,7 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
             raise ToppleError("It is text, but not STL; export the model again, or correct the file's suffix.")
         raise cut_off(f"it promises {declared:,} triangles and holds {present:,}")
     records = np.frombuffer(data, RECORD, present, _HEADER_BYTES)
-    count = present if not 0 < declared < present or _continues(records["corners"], declared) else declared
+    count = present if not 0 < declared < present or _has_more_triangles(records["corners"], declared) else declared
     check_triangle_count(count)
     vertices = records["corners"][:count].copy().reshape(-1, 3)
     check_coordinates(vertices)
@@ -46,8 +48,8 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
     return Mesh(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
 
 
-def _continues(corners: Floats, declared: int) -> bool:
-    """Whether the records past the declared count are triangles of the model, or trailing bytes."""
+def _has_more_triangles(corners: Floats, declared: int) -> bool:
+    """Return whether the records past the declared count look like triangles rather than trailing bytes."""
     inside, beyond = corners[:declared], corners[declared:]
     reach = 1e3 * np.abs(inside).max()
     sane = (np.abs(beyond) <= reach).all() and (beyond[:, 0] != beyond[:, 1]).any()
@@ -55,7 +57,10 @@ def _continues(corners: Floats, declared: int) -> bool:
 
 
 def _is_closed(vertices: Floats) -> bool:
-    """Closed surfaces run along each edge once each way, so any odd function of the sides sums to zero."""
+    """Return whether triangles, given as float32 corners (3m, 3), make a closed surface.
+
+    A closed surface runs along each edge once each way, so an antisymmetric hash of the edges sums to zero.
+    """
     words = (vertices + np.float32(0)).view(np.uint32).astype(np.uint64)
     keys = (words @ np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)).reshape(-1, 3)
     mixed = keys ^ (keys >> np.uint64(29))
@@ -63,21 +68,22 @@ def _is_closed(vertices: Floats) -> bool:
 
 
 def _read_text(data: bytes) -> Mesh:
+    """Return the mesh of a text STL file, with a part for each `solid`."""
     points: list[Floats] = [np.zeros((0, 3))]
     loop_ends, solids = [0], [("", 0)]
     corners, tail = 0, b""
-    for block, line in blocks(data):
+    for block, line in line_blocks(data):
         lower = block.lower()
         tail = (tail + lower[-4000:]).rstrip()[-400:]
         # Between the lines that open and close solids: text, "end" or None, a name, text, and so on.
         pieces = _SOLID_LINE.split(block) if b"solid" in lower else [lower]
         for index in range(0, len(pieces), 3):
             if index and not pieces[index - 2]:
-                solids.append((name_from(pieces[index - 1]), len(loop_ends) - 1))
+                solids.append((decode_name(pieces[index - 1]), len(loop_ends) - 1))
             text = pieces[index].lower() if len(pieces) > 1 else lower
             *ends, corners = accumulate(map(_count_corners, text.split(b"endloop")), initial=corners)
             loop_ends += ends[1:]
-            points.append(_points(text, line))
+            points.append(_parse_vertices(text, line))
             line += text.count(b"\n") if len(pieces) > 1 else 0
         check_triangle_count(corners // 3)
     is_complete = re.search(rb"end\s*solid", tail)
@@ -94,20 +100,21 @@ def _read_text(data: bytes) -> Mesh:
     return Mesh(vertices, faces, parts, notes=notes)
 
 
-def _points(text: bytes, first_line: int) -> Floats:
+def _parse_vertices(text: bytes, first_line: int) -> Floats:
+    """Return the coordinates (n, 3) after each `vertex` keyword. `first_line` is for error messages."""
     found = re.findall(rb"vertex(.*)", text)
     # Most vertices come up several times close together.
     distinct = dict(zip(dict.fromkeys(found), range(len(found)), strict=False))
-    values = numbers(b" ".join(distinct))
+    values = parse_numbers(b" ".join(distinct))
     if values is not None and len(values) == 3 * len(distinct) and np.isfinite(values).all():
         return values.reshape(-1, 3).astype(float).take(np.fromiter(map(distinct.get, found), int), axis=0)
     # Several vertices on a line, or a fault whose line must be found.
     rows = [
-        (place, row.partition(b"endloop")[0])
-        for place, line in enumerate(text.split(b"\n"), first_line)
+        (line_number, row.partition(b"endloop")[0])
+        for line_number, line in enumerate(text.split(b"\n"), first_line)
         for row in line.split(b"vertex")[1:]
     ]
-    lines = Lines(b"".join(row + b"\n" for _, row in rows), np.array([place for place, _ in rows]))
-    if (long := lines.counts > 3).any():
-        raise at_line(lines.places[long][0], "has a vertex with more than three coordinates")
+    lines = Lines(b"".join(row + b"\n" for _, row in rows), np.array([line_number for line_number, _ in rows]))
+    if (long := lines.word_counts > 3).any():
+        raise line_error(lines.line_numbers[long][0], "has a vertex with more than three coordinates")
     return lines.points()

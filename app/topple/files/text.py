@@ -1,4 +1,4 @@
-"""Text in any encoding and with any line end, and the numbers in it, a block of lines at a time."""
+"""Parses the lines and numbers of text files, in any encoding and with any line ending, a block at a time."""
 
 import codecs
 import re
@@ -13,7 +13,7 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints
 
 _BLOCK_BYTES = 1 << 19  # Parsing holds Python's lock, and the window must get a turn.
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -22,22 +22,26 @@ _MARKS = (
 
 
 def as_utf8(data: bytes) -> bytes:
-    """Recode wide encodings. Narrow ones agree on all but names, so they stay as they are."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    """Return UTF-16 or UTF-32 text recoded as UTF-8, and other bytes with only a byte order mark removed.
+
+    Single-byte encodings differ from UTF-8 only in names, which `decode_name` deals with.
+    """
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     if not encoding and (match := re.match(rb"(?:[\t-~]\0){8}|(?:\0[\t-~]){8}", data)):
         encoding = "utf-16-le" if match[0][0] else "utf-16-be"
     return data.decode(encoding, "replace").encode() if encoding else data.removeprefix(codecs.BOM_UTF8)
 
 
-def name_from(raw: bytes) -> str:
+def decode_name(raw: bytes) -> str:
+    """Return the bytes decoded as UTF-8, or failing that as Windows-1252, without surrounding space."""
     try:
         return raw.decode().strip()
     except UnicodeDecodeError:
         return raw.decode("cp1252", "replace").strip()
 
 
-def blocks(data: bytes, start: int = 0, line: int = 1) -> Iterator[tuple[bytes, int]]:
-    """Whole lines, each ended by a line feed, and the number of the first."""
+def line_blocks(data: bytes, start: int = 0, line: int = 1) -> Iterator[tuple[bytes, int]]:
+    """Yield blocks of whole lines, each ended by a line feed, with the number of each block's first line."""
     line_end = re.compile(rb"(?<![\\\r])(?<!\\ )(?:\r*\n|\r)")  # Not within a continued line.
     while start < len(data):
         checkpoint()
@@ -51,26 +55,28 @@ def blocks(data: bytes, start: int = 0, line: int = 1) -> Iterator[tuple[bytes, 
 
 
 def without_comments(block: bytes) -> bytes:
+    """Return the block with everything from a # to the end of its line removed."""
     # Old Windows programs print NaN as 1.#QNAN, which must not be read as 1 and a comment.
     if b".#" in block:
         block = re.sub(rb"1\.#(?:IN[DF]|[QS]NAN)\w*", b"nan", block)
     return re.sub(rb"#[^\n]*", b"", block) if b"#" in block else block
 
 
-def numbers(text: bytes, whole: bool = False) -> Floats | Ints | None:
-    """The numbers in a text, with decimal points or commas; None if there is anything else."""
+def parse_numbers(text: bytes, integers: bool = False) -> Floats | Ints | None:
+    """Return the numbers in a text, which may use decimal commas, or None if it holds anything else."""
     if b"," in text:
         text = re.sub(rb",(?=\s)", b"", text).replace(b",", b".")
     if not text or text.isspace():
-        return np.zeros(0, int if whole else float)
+        return np.zeros(0, int if integers else float)
     try:
-        values = np.fromstring(text, int if whole else float, sep=" ")
+        values = np.fromstring(text, int if integers else float, sep=" ")
     except ValueError:
         return None
     return values if len(values) == np.count_nonzero(_word_starts(text)) else None
 
 
 def _word_starts(text: bytes) -> Bools:
+    """Return a mask of the bytes that begin a word."""
     starts = np.frombuffer(text, np.uint8) > 32
     starts[1:] &= ~starts[:-1]
     return starts
@@ -78,51 +84,56 @@ def _word_starts(text: bytes) -> Bools:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Some lines of a file, and the number that each has there."""
+    """A selection of a file's lines, with their line numbers for error messages."""
 
     text: bytes
-    places: Ints
+    line_numbers: Ints
 
     @classmethod
     def of(cls, block: bytes, first: int) -> "Lines":
+        """Return all the lines of a block, numbered from `first`."""
         return cls(block, np.arange(first, first + block.count(b"\n")))
 
     @cached_property
-    def ends(self) -> Ints:
+    def line_ends(self) -> Ints:
+        """The offset in `text` just past each line."""
         return np.flatnonzero(np.frombuffer(self.text, np.uint8) == 10) + 1
 
     @cached_property
-    def counts(self) -> Ints:
-        """The words in each line."""
-        return np.diff(np.searchsorted(np.flatnonzero(_word_starts(self.text)), self.ends), prepend=0)
+    def word_counts(self) -> Ints:
+        """The number of words in each line."""
+        return np.diff(np.searchsorted(np.flatnonzero(_word_starts(self.text)), self.line_ends), prepend=0)
 
-    def values(self, whole: bool = False) -> Floats | Ints:
-        if (values := numbers(self.text, whole)) is not None:
+    def values(self, integers: bool = False) -> Floats | Ints:
+        """Return all the numbers in one flat array. Raises ToppleError, naming the line, at any other word."""
+        if (values := parse_numbers(self.text, integers)) is not None:
             return values
-        for place, line in zip(self.places, self.text.split(b"\n"), strict=False):
+        for line_number, line in zip(self.line_numbers, self.text.split(b"\n"), strict=False):
             for word in line.split():
-                if numbers(word + b" ", whole) is None:
-                    kind = "whole number" if whole else "number"
-                    raise at_line(place, f"has {name_from(word[:30])!r} where a {kind} should be")
-        raise at_line(self.places[0], "begins a passage that is not text")
+                if parse_numbers(word + b" ", integers) is None:
+                    kind = "whole number" if integers else "number"
+                    raise line_error(line_number, f"has {decode_name(word[:30])!r} where a {kind} should be")
+        raise line_error(self.line_numbers[0], "begins a passage that is not text")
 
     def points(self) -> Floats:
-        """The first three numbers of each line."""
-        if (short := self.counts < 3).any():
-            raise at_line(self.places[short][0], "has a vertex that is cut off, without all three coordinates")
-        firsts = np.cumsum(self.counts) - self.counts
+        """Return the first three numbers of each line as finite coordinates (n, 3)."""
+        if (short := self.word_counts < 3).any():
+            raise line_error(self.line_numbers[short][0], "has a vertex that is cut off, without all three coordinates")
+        firsts = np.cumsum(self.word_counts) - self.word_counts
         points = self.values()[firsts[:, None] + np.arange(3)].astype(float, copy=False)
         if not np.isfinite(points).all():
-            bad = self.places[~np.isfinite(points).all(axis=1)][0]
-            raise at_line(bad, "has a coordinate that is NaN or infinite")
+            bad = self.line_numbers[~np.isfinite(points).all(axis=1)][0]
+            raise line_error(bad, "has a coordinate that is NaN or infinite")
         return points
 
     def where(self, chosen: Bools) -> "Lines":
+        """Return the lines that a mask selects."""
         if chosen.all():
             return self
-        kept = np.frombuffer(self.text, np.uint8)[np.repeat(chosen, np.diff(self.ends, prepend=0))]
-        return Lines(kept.tobytes(), self.places[chosen])
+        kept = np.frombuffer(self.text, np.uint8)[np.repeat(chosen, np.diff(self.line_ends, prepend=0))]
+        return Lines(kept.tobytes(), self.line_numbers[chosen])
 
 
-def at_line(line: int, fault: str) -> ToppleError:
+def line_error(line: int, fault: str) -> ToppleError:
+    """Return the error for a fault on a given line."""
     return ToppleError(f"Line {line:,} {fault}; correct it, or export the model again.")

@@ -1,4 +1,4 @@
-"""3MF, with the production extension and the part types of PrusaSlicer, Bambu Studio and OrcaSlicer."""
+"""Reads 3MF files, with the production extension and the part types of PrusaSlicer, Bambu Studio and OrcaSlicer."""
 
 import io
 import re
@@ -16,28 +16,31 @@ from topple.common.choices import MILLIMETRES
 from topple.common.progress import checkpoint
 from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
-from topple.files.scene import Node, Shape, built_once, flatten
-from topple.files.text import as_utf8, numbers
+from topple.files.scene import Node, Shape, flatten, memoize_nodes
+from topple.files.text import as_utf8, parse_numbers
 from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_triangle_count
 from topple.geometry.transforms import affine_matrix
 
-Key = tuple[str, str]  # A model's path in the archive, and an object's id there.
+_ObjectKey = tuple[str, str]  # A model's path in the archive, and an object's id there.
 _UNITS = {"micron": "um", "millimeter": "mm", "centimeter": "cm", "inch": "in", "foot": "ft", "meter": "m"}
 _SOLID, _NEGATIVE = ("ModelPart", "normal_part"), ("NegativeVolume", "negative_part")
-_UNDERSTOOD = ("production", "material", "slice", "trianglesets", "beamlattice")  # A used lattice is refused.
+_ACCEPTED_EXTENSIONS = ("production", "material", "slice", "trianglesets", "beamlattice")  # A used lattice is refused.
 _COLUMNS = {b"vertices": (b"vertex", b"x", b"y", b"z"), b"triangles": (b"triangle", b"v1", b"v2", b"v3")}
-_BLOCK = 1 << 19
+_BLOCK_BYTES = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
 class _Model:
+    """One model file of the archive: its XML, its objects by id, and the vertex and triangle tables taken from it."""
+
     root: Element
     objects: dict[str, Element]
     tables: list[Floats]
 
 
 def read_3mf(data: bytes) -> Mesh:
+    """Return the printable objects of a 3MF file as one mesh, without modifiers and supports."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _Package(archive).mesh()
@@ -48,60 +51,68 @@ def read_3mf(data: bytes) -> Mesh:
 
 
 class _Package:
+    """An open 3MF archive, with the slicer's settings for each object. Its models are loaded on first use."""
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, self._unpacked = archive, 0
-        self._entries = {_tidy(entry.filename): entry for entry in archive.infolist()}
+        self._archive, self._unpacked_bytes = archive, 0
+        self._entries = {_normalise_path(entry.filename): entry for entry in archive.infolist()}
         self._model = cache(self._load_model)
-        self._weightless = 0
-        links = self._optional("_rels/.rels")
+        self._skipped_volumes = 0
+        links = self._optional_xml("_rels/.rels")
         starts = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/3dmodel")]
-        self._start = _tidy(starts[0] if starts else "3D/3dmodel.model")
-        self._slicer = {
+        self._root_path = _normalise_path(starts[0] if starts else "3D/3dmodel.model")
+        self._slicer_settings = {
             each.get("id"): each
             for name in ("Slic3r_PE_model", "model_settings")
-            for each in self._optional(f"Metadata/{name}.config").findall("object")
+            for each in self._optional_xml(f"Metadata/{name}.config").findall("object")
         }
 
     def mesh(self) -> Mesh:
-        get, root = built_once(self._node), self._model(self._start).root
+        """Return the build items as one mesh, with notes on what was left out."""
+        get, root = memoize_nodes(self._build_node), self._model(self._root_path).root
         items = root.findall("build/item")
         printed = [item for item in items if item.get("printable") not in ("0", "false")] or items
-        roots = [self._placed(item, self._start, get) for item in printed]
+        roots = [self._place_object(item, self._root_path, get) for item in printed]
         notes = []
-        if self._weightless:
-            notes.append(f"Modifiers and supports weigh nothing; the file has {self._weightless:,}.")
+        if self._skipped_volumes:
+            notes.append(f"Modifiers and supports weigh nothing; the file has {self._skipped_volumes:,}.")
         if len(printed) < len(items):
             notes.append(f"Unprinted objects are left out; the file has {len(items) - len(printed):,}.")
         return flatten(roots, units=_units(root), up_declared=True, notes=tuple(notes))
 
-    def _placed(self, use: Element, path: str, get: Callable[[Key], Node]) -> Node:
-        inner = _tidy(use.get("path", path))
-        rows = np.array(use.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(4, 3)
-        return Node("", affine_matrix(rows[:3].T, rows[3]), children=[get((inner, use.attrib["objectid"]))])
+    def _place_object(self, reference: Element, path: str, get: Callable[[_ObjectKey], Node]) -> Node:
+        """Return a node that places the object which a build item or a component refers to."""
+        inner = _normalise_path(reference.get("path", path))
+        rows = np.array(reference.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(
+            4, 3
+        )
+        return Node("", affine_matrix(rows[:3].T, rows[3]), children=[get((inner, reference.attrib["objectid"]))])
 
-    def _node(self, key: Key, get: Callable[[Key], Node]) -> Node:
+    def _build_node(self, key: _ObjectKey, get: Callable[[_ObjectKey], Node]) -> Node:
+        """Convert an object and its components to a Node. `get` does the same for another object."""
         path, number = key
         if (element := self._model(path).objects.get(number)) is None:
             raise damaged(f"it places object {number[:20]}, which it does not have")
         if element.get("type", "model") in ("support", "solidsupport"):
-            self._weightless += 1
+            self._skipped_volumes += 1
             return Node()
         if element.find("mesh/beamlattice") is not None:
             raise unsupported("a beam lattice", "convert the lattice to a mesh in the program that made it")
-        settings = self._slicer.get(number if path == self._start else "", Element(""))
+        settings = self._slicer_settings.get(number if path == self._root_path else "", Element(""))
         parts = {part.get("id"): part for part in settings.findall("part")}
         children = []
         for component in element.findall("components/component"):
             part = parts.get(component.get("objectid"), Element(""))
             if (kind := part.get("subtype", "normal_part")) in _SOLID + _NEGATIVE:
-                node = self._placed(component, path, get)
+                node = self._place_object(component, path, get)
                 children.append(replace(node, name=_setting(part, "name"), negative=kind in _NEGATIVE))
             else:
-                self._weightless += 1
+                self._skipped_volumes += 1
         name = _setting(settings, "name") or element.get("name", "")
         return Node(name, shapes=self._shapes(element, self._model(path), settings), children=children)
 
     def _shapes(self, element: Element, model: _Model, settings: Element) -> list[Shape]:
+        """Return an object's own mesh, split into its solid and negative volumes if the slicer lists any."""
         found = [element.find(f"mesh/{name}[@table]") for name in ("vertices", "triangles")]
         if found[0] is None or found[1] is None:
             return []
@@ -114,32 +125,38 @@ class _Package:
                 own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
                 shapes.append(Shape(*drop_unused_vertices(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))
             else:
-                self._weightless += 1
+                self._skipped_volumes += 1
         return shapes if volumes else [whole]
 
     def _load_model(self, path: str) -> _Model:
+        """Parse and return a model file of the archive. Raises ToppleError if it requires an unknown extension."""
         if path not in self._entries:
             raise damaged(f"its model, {path[:80]}, is not in the archive")
-        skeleton, tables = _take_tables(as_utf8(self._read(path)))
+        skeleton, tables = _extract_tables(as_utf8(self._read(path)))
         root = parse_xml(skeleton)
         for prefix in root.get("requiredextensions", "").split():
             address = re.search(rf"xmlns:{re.escape(prefix)}\s*=\s*.([^\"']*)", skeleton.decode("latin-1"))
-            if address and not any(word in address[1] for word in _UNDERSTOOD):
+            if address and not any(word in address[1] for word in _ACCEPTED_EXTENSIONS):
                 raise unsupported(f"the extension {address[1][:100]}")
         return _Model(root, {each.attrib["id"]: each for each in root.findall("resources/object")}, tables)
 
-    def _optional(self, path: str) -> Element:
-        return parse_xml(self._read(_tidy(path))) if _tidy(path) in self._entries else Element("")
+    def _optional_xml(self, path: str) -> Element:
+        """Return the root of an XML file in the archive, or an empty element if there is no such file."""
+        return parse_xml(self._read(_normalise_path(path))) if _normalise_path(path) in self._entries else Element("")
 
     def _read(self, path: str) -> bytes:
-        self._unpacked += self._entries[path].file_size
-        check_bytes(self._unpacked)
+        """Return the unpacked bytes of an entry, and count them against the size limit."""
+        self._unpacked_bytes += self._entries[path].file_size
+        check_bytes(self._unpacked_bytes)
         with self._archive.open(self._entries[path]) as stream:  # It stops at the size that was declared.
-            return b"".join(iter(lambda: checkpoint() or stream.read(16 * _BLOCK), b""))  # type: ignore[func-returns-value]
+            return b"".join(iter(lambda: checkpoint() or stream.read(16 * _BLOCK_BYTES), b""))  # type: ignore[func-returns-value]
 
 
-def _take_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
-    """Read the long lists with patterns, several times quicker than a parser, and leave their numbers."""
+def _extract_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
+    """Return the XML with its vertex and triangle lists emptied, and those lists as arrays (n, 3).
+
+    Each emptied element gets the index of its array as `table`. Patterns are several times quicker than a parser.
+    """
     if b"<!--" in xml:
         xml = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", xml)
     tables: list[Floats] = []
@@ -149,40 +166,46 @@ def _take_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
         if (end := xml.find(b"</" + found[1], found.end())) < 0:
             raise cut_off("a list in its model has no end")
         kept += [xml[done : found.start()], b'<%b table="%d">' % (found[1], len(tables))]
-        tables.append(_table(xml, found.end(), end, *_COLUMNS[found[2]]))
+        tables.append(_parse_table(xml, found.end(), end, *_COLUMNS[found[2]]))
         done = end
     return b"".join([*kept, xml[done:]]), tables
 
 
-def _table(xml: bytes, start: int, end: int, tag: bytes, *names: bytes) -> Floats:
+def _parse_table(xml: bytes, start: int, end: int, tag: bytes, *names: bytes) -> Floats:
+    """Return the attributes `names` of each `tag` element between two offsets, as an array (n, 3)."""
     rows: list[Floats] = [np.zeros((0, 3))]
     while start < end:
         checkpoint()
-        stop = xml.find(b"<", min(start + _BLOCK, end))
+        stop = xml.find(b"<", min(start + _BLOCK_BYTES, end))
         block = xml[start:stop]
-        plain = _plain_rows(block, tag, names)
-        rows.append(_any_rows(block, tag, names) if plain is None else plain)
+        plain = _parse_rows_fast(block, tag, names)
+        rows.append(_parse_rows_general(block, tag, names) if plain is None else plain)
         start = stop
     check_triangle_count(sum(map(len, rows)) if tag == b"triangle" else 0)
     return np.concatenate(rows)
 
 
-def _plain_rows(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats | None:
-    """Nearly every program writes just the three numbers, in order, and then cutting at the quotes will do."""
+def _parse_rows_fast(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats | None:
+    """Return a block's rows by splitting it at the quotes, or None if it is not laid out in the usual way.
+
+    Nearly every program writes just the three attributes, in order.
+    """
     *pieces, last = block.split(b'"')
     between = (rb"\s*(/>\s*)?<%b\s+%b=" % (tag, names[0]), rb"\s+%b=" % names[1], rb"\s+%b=" % names[2])
     if last.strip() != b"/>" or len(pieces) % 6 or not all(pieces):
         return None
     if not all(re.fullmatch(form, text) for i, form in enumerate(between) for text in set(pieces[2 * i :: 6])):
         return None
-    values = numbers(b" ".join(pieces[1::2]), whole=tag == b"triangle")
+    values = parse_numbers(b" ".join(pieces[1::2]), integers=tag == b"triangle")
     return None if values is None or 2 * len(values) != len(pieces) else values.reshape(-1, 3).astype(float)
 
 
-def _any_rows(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats:
+def _parse_rows_general(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats:
+    """Return a block's rows (n, 3), whatever the order and quoting of the attributes."""
     count = block.count(tag) - block.count(tag + b">")
     columns = [
-        numbers(b" ".join(re.findall(rb"""%b(?<=\s%b)\s*=\s*["']([^"']*)""" % (name, name), block))) for name in names
+        parse_numbers(b" ".join(re.findall(rb"""%b(?<=\s%b)\s*=\s*["']([^"']*)""" % (name, name), block)))
+        for name in names
     ]
     if any(column is None or len(column) != count for column in columns):
         raise damaged(f"a {tag.decode()} lacks a number")
@@ -190,14 +213,17 @@ def _any_rows(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats:
 
 
 def _units(root: Element) -> str:
+    """Return Topple's name for a model's unit."""
     if (name := root.get("unit", "millimeter")) not in _UNITS and name not in MILLIMETRES:
         raise damaged(f"its unit is {name[:30]!r}")
     return _UNITS.get(name, name)
 
 
 def _setting(element: Element, key: str) -> str:
+    """Return the value of an element's slicer metadata under `key`, or "" if it has none."""
     return next((each.get("value", "") for each in element.findall("metadata") if each.get("key") == key), "")
 
 
-def _tidy(path: str) -> str:
+def _normalise_path(path: str) -> str:
+    """Return an archive path in one spelling: unquoted, in lower case, with forward slashes and none in front."""
     return unquote(path).replace("\\", "/").lstrip("/").lower()

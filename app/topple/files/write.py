@@ -1,4 +1,4 @@
-"""Writing a solid, given in millimetres with z up, so that each format opens at that size and way up."""
+"""Writes a solid, given in millimetres with z up, so that each format opens at that size and the same way up."""
 
 import io
 import zipfile
@@ -14,12 +14,14 @@ from topple.geometry.transforms import up_frame
 
 Arrays = tuple[Floats, Ints]
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
-_BLOCK = 20_000
-_FULL = "Full infill"
-_FULL_SETTINGS = {"volume_type": "ParameterModifier", "fill_density": "100%", "fill_pattern": "rectilinear"}
+_BLOCK_ROWS = 20_000
+_PERIMETER_WIDTH_MM = 0.45  # About what a slicer lays down.
+_MODIFIER_NAME = "Full infill"
+_MODIFIER_SETTINGS = {"volume_type": "ParameterModifier", "fill_density": "100%", "fill_pattern": "rectilinear"}
 
 
 def check_format(path: Path) -> str:
+    """Return a path's suffix in lower case. Raises ToppleError if Topple cannot export that format."""
     if (suffix := path.suffix.lower()) not in EXPORT_FORMATS:
         raise ToppleError(f"Cannot export {path.name}; give a name that ends in {', '.join(EXPORT_FORMATS)}.")
     return suffix
@@ -28,18 +30,21 @@ def check_format(path: Path) -> str:
 def encode(
     suffix: str, parts: dict[str, Arrays], modifier: Arrays | None = None, printed: tuple[float, float] | None = None
 ) -> bytes:
-    """STL takes one part. `modifier` is a region of full infill, and `printed` the wall and infill elsewhere."""
+    """Return the bytes of a model file that holds the named parts. For STL there must be exactly one.
+
+    Only 3MF keeps `modifier`, a region of full infill, and `printed`, the wall in mm and the infill share elsewhere.
+    """
     if suffix == ".3mf":
-        return _threemf(parts, modifier, printed)
+        return _encode_3mf(parts, modifier, printed)
     if suffix == ".obj":
-        text, before = [b"# units: mm\n# up: z\n"], 1
+        text, first_index = [b"# units: mm\n# up: z\n"], 1
         for name, (vertices, faces) in parts.items():
             text += [
                 f"o {name}\n".encode(),
-                _rows(b"v %.9g %.9g %.9g\n", vertices),
-                _rows(b"f %d %d %d\n", faces + before),
+                _format_rows(b"v %.9g %.9g %.9g\n", vertices),
+                _format_rows(b"f %d %d %d\n", faces + first_index),
             ]
-            before += len(vertices)
+            first_index += len(vertices)
         return b"".join(text)
     import trimesh
 
@@ -54,16 +59,18 @@ def encode(
     return bytes(scene.export(file_type="glb"))  # type: ignore[no-untyped-call]
 
 
-def _rows(pattern: bytes, rows: Floats | Ints) -> bytes:
+def _format_rows(pattern: bytes, rows: Floats | Ints) -> bytes:
+    """Return the rows of an array, each formatted by the % `pattern`, as one text."""
     blocks = []
-    for block in np.array_split(rows, len(rows) // _BLOCK + 1):
+    for block in np.array_split(rows, len(rows) // _BLOCK_ROWS + 1):
         checkpoint()
         blocks.append(pattern * len(block) % tuple(block.ravel().tolist()))
     return b"".join(blocks)
 
 
-def _threemf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
-    volumes = parts | ({_FULL: modifier} if modifier else {})
+def _encode_3mf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
+    """Return a 3MF archive of one object, whose volumes are the parts and the modifier."""
+    volumes = parts | ({_MODIFIER_NAME: modifier} if modifier else {})
     vertices, faces = concatenate_meshes(volumes.values())
     entries = {}
     if len(volumes) > 1:
@@ -84,8 +91,8 @@ def _threemf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[f
         b'<resources><object id="1" type="model"><mesh>\n<vertices>\n%b</vertices>\n<triangles>\n%b</triangles>\n'
         b'</mesh></object></resources>\n<build><item objectid="1"/></build>\n</model>\n'
     ) % (
-        _rows(b'<vertex x="%.9g" y="%.9g" z="%.9g"/>\n', vertices),
-        _rows(b'<triangle v1="%d" v2="%d" v3="%d"/>\n', faces),
+        _format_rows(b'<vertex x="%.9g" y="%.9g" z="%.9g"/>\n', vertices),
+        _format_rows(b'<triangle v1="%d" v2="%d" v3="%d"/>\n', faces),
     )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
@@ -95,16 +102,23 @@ def _threemf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[f
 
 
 def _slicer_settings(sizes: dict[str, int], printed: tuple[float, float] | None) -> bytes:
-    """PrusaSlicer keeps all of an object's volumes in one mesh, and names their ranges of triangles here."""
+    """Return PrusaSlicer's config XML for volumes with the given numbers of triangles.
+
+    PrusaSlicer keeps all of an object's volumes in one mesh, and names their ranges of triangles here.
+    """
 
     def settings(owner: str, **values: object) -> str:
         return "".join(f'<metadata type="{owner}" key="{key}" value="{value}"/>' for key, value in values.items())
 
     text, first = "", 0
-    if printed:  # Perimeters are about 0.45 mm wide.
-        text = settings("object", fill_density=f"{100 * printed[1]:g}%", perimeters=max(1, round(printed[0] / 0.45)))
+    if printed:
+        wall_mm, infill = printed
+        perimeters = max(1, round(wall_mm / _PERIMETER_WIDTH_MM))
+        text = settings("object", fill_density=f"{100 * infill:g}%", perimeters=perimeters)
     for name, size in sizes.items():
-        own = settings("volume", name=name, **_FULL_SETTINGS if name == _FULL else {"volume_type": "ModelPart"})
+        own = settings(
+            "volume", name=name, **_MODIFIER_SETTINGS if name == _MODIFIER_NAME else {"volume_type": "ModelPart"}
+        )
         text += f'<volume firstid="{first}" lastid="{first + size - 1}">{own}</volume>'
         first += size
     return f'<config><object id="1" instances_count="1">{text}</object></config>'.encode()

@@ -1,4 +1,4 @@
-"""The classic puzzle, a whole tower from one of three pegs to another: binary restore, and the recursion.
+"""Solves the classic puzzle, a whole tower from one of three pegs to another, by binary restore and by recursion.
 
 Moving n disks takes 2^n - 1 moves, and the largest disk makes the middle one. So the top bit of a step says
 whether that disk has moved, and the other bits are a step of the same puzzle with one disk fewer.
@@ -11,7 +11,7 @@ from topple.hanoi.rules import Move, check_disks, check_step, third_peg
 
 
 def position_at(disks: int, step: int, source: str = "A", target: str = "B") -> str:
-    """The position after `step` moves, in time proportional to `disks`."""
+    """Return the position after `step` moves, in time proportional to `disks`."""
     _check(disks, step, source, target)
     spare = third_peg(source, target)
     pegs = []
@@ -26,7 +26,7 @@ def position_at(disks: int, step: int, source: str = "A", target: str = "B") -> 
 
 
 def move_at(disks: int, step: int, source: str = "A", target: str = "B") -> Move | None:
-    """The move that comes after `step` moves, or None at the end."""
+    """Return the move that comes after `step` moves, or None at the end."""
     before = position_at(disks, step, source, target)
     disk = (step ^ (step + 1)).bit_length()
     if disk > disks:
@@ -35,20 +35,21 @@ def move_at(disks: int, step: int, source: str = "A", target: str = "B") -> Move
 
 
 def moves(disks: int, source: str = "A", target: str = "B") -> Iterator[Move]:
-    """Every move in turn, by the recursion. Its stack is a list, as 1,000 disks would overflow Python's."""
+    """Yield every move in turn. The recursion keeps its own stack, as 1,000 disks would overflow Python's."""
     _check(disks, 0, source, target)
-    waiting: list[tuple[int, str, str, str]] = []
+    stack: list[tuple[int, str, str, str]] = []
     spare = third_peg(source, target)
-    while disks or waiting:
+    while disks or stack:
         while disks:  # Clear the way.
-            waiting.append((disks, source, target, spare))
+            stack.append((disks, source, target, spare))
             disks, target, spare = disks - 1, spare, target
-        disks, source, target, spare = waiting.pop()
+        disks, source, target, spare = stack.pop()
         yield Move(disks, source, target)
         disks, source, spare = disks - 1, spare, source  # Rebuild.
 
 
 def _check(disks: int, step: int, source: str, target: str) -> None:
+    """Raise ToppleError unless the disks, the step and the two pegs are valid."""
     check_disks(disks)
     check_step(step, 2**disks - 1)
     if source == target or not {source, target} <= {"A", "B", "C"}:

@@ -1,4 +1,4 @@
-"""Lists of moves as people and their programs write them."""
+"""Parses lists of moves in the many notations that people and their programs write."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from topple.common.number_format import format_count
 
 MAX_MOVES, MAX_CHARACTERS = 300_000, 30_000_000
 # Names for the left, middle and right peg. The first that fits is used.
-_READINGS = [
+_PEG_NAMINGS = [
     ("a", "b", "c"),
     ("1", "2", "3"),
     ("0", "1", "2"),
@@ -19,13 +19,13 @@ _READINGS = [
     ("s", "a", "d"),
     ("s", "a", "t"),
 ]
-_WORDS = {"left": "a", "middle": "b", "right": "c", "center": "b", "centre": "b", "source": "a", "start": "a"}
-_WORDS |= {"auxiliary": "b", "aux": "b", "spare": "b", "helper": "b", "temp": "b"}
-_WORDS |= {"destination": "c", "dest": "c", "dst": "c", "target": "c", "end": "c", "goal": "c"}
-_WORDS |= {"src": "a", "beg": "a", "mid": "b", "via": "b", "tmp": "b"}
-_PEG = rf"\b({'|'.join(_WORDS)}|[a-z]|\d)\b"
+_PEG_WORDS = {"left": "a", "middle": "b", "right": "c", "center": "b", "centre": "b", "source": "a", "start": "a"}
+_PEG_WORDS |= {"auxiliary": "b", "aux": "b", "spare": "b", "helper": "b", "temp": "b"}
+_PEG_WORDS |= {"destination": "c", "dest": "c", "dst": "c", "target": "c", "end": "c", "goal": "c"}
+_PEG_WORDS |= {"src": "a", "beg": "a", "mid": "b", "via": "b", "tmp": "b"}
+_PEG = rf"\b({'|'.join(_PEG_WORDS)}|[a-z]|\d)\b"
 _FILLER = re.compile(r"""\b(?:the|peg|rod|pole|tower|stack|needle|post|pin|[tp](?=\d\b))(?:\b|(?=[_\d]))_?|["'`*#]""")
-_ROLE = re.compile(rf"\b(?:{'|'.join(_WORDS)}) (?=[a-z\d]\b)")  # As in "from source A to destination C".
+_ROLE = re.compile(rf"\b(?:{'|'.join(_PEG_WORDS)}) (?=[a-z\d]\b)")  # As in "from source A to destination C".
 _HEADING = re.compile(r"\b(?:dis[kc]s|moves|steps|rings|total|enter|number|solving|solution|hanoi)\b")
 _COUNTER = re.compile(r"^\s*(?:step|move)?\s*\d+\s*[.:)]\s*(?=\S)")
 _ARROW = re.compile(
@@ -34,7 +34,9 @@ _ARROW = re.compile(
 _BARE = re.compile(rf"(?:\d+ (?=\d+ \w \w))?(?:(?:move )?(?:dis[kc] )?(\d{{1,4}}) )?{_PEG} {_PEG}")
 
 
-class Entry(NamedTuple):
+class ListedMove(NamedTuple):
+    """A move as a list gives it, with its line number. `disk` is None if the list does not name it."""
+
     line: int
     disk: int | None
     source: str
@@ -42,29 +44,34 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
-    entries: list[Entry]
-    remarks: list[str]  # On how it was read.
+class MoveList:
+    """The moves that were found in a text, with their pegs renamed to A, B and C."""
+
+    entries: list[ListedMove]
+    remarks: list[str]  # Sentences that tell the user how it was read.
 
 
-def read_moves(text: str, start: str = "A") -> Listing:
-    """`start` is the position that the moves begin from; it decides between numbering from 0 and from 1."""
+def read_moves(text: str, start: str = "A") -> MoveList:
+    """Return the moves in a text. Raises ToppleError if there are none, or too many.
+
+    `start` is the position that the moves begin from; it decides whether pegs are numbered from 0 or from 1.
+    """
     if len(text) > MAX_CHARACTERS:
         raise _too_long()
     if re.fullmatch(r"\s*(?:[0-3]{2}\s+)*+(?:[0-3]{2})?", text):  # Only when all of it is so; 10 may be a count.
         text = re.sub(r"(\d)(\d)", r"\1-\2", text)
-    found: list[Entry] = []
+    found: list[ListedMove] = []
     skipped = []
     for number, line in enumerate(text.lower().splitlines(), 1):
-        moves = [move for move in _moves_in(line) if move[1].isdigit() == move[2].isdigit()]
-        found += [Entry(number, int(disk) if disk else None, source, target) for disk, source, target in moves]
+        moves = [(disk, a, b) for disk, a, b in _parse_line(line) if a.isdigit() == b.isdigit()]
+        found += [ListedMove(number, int(disk) if disk else None, source, target) for disk, source, target in moves]
         if not moves and line.strip():
             skipped.append(number)
         if len(found) > MAX_MOVES:
             raise _too_long()
     if not found:
         raise ToppleError("There are no moves in it; write one a line, like A->C, 0-2 or 1 A C.")
-    entries, remarks = _with_pegs(found, start)
+    entries, remarks = _resolve_peg_names(found, start)
     if skipped:
         remarks.append(f"Passed over {format_count(len(skipped), 'line')} with no move, from line {skipped[0]:,}.")
     disks = [entry.disk for entry in entries]
@@ -73,11 +80,11 @@ def read_moves(text: str, start: str = "A") -> Listing:
     elif 0 in disks:
         entries = [entry if entry.disk is None else entry._replace(disk=entry.disk + 1) for entry in entries]
         remarks.append("The disks are numbered from 0 in the list, and from 1 here.")
-    return Listing(entries, remarks)
+    return MoveList(entries, remarks)
 
 
-def _moves_in(line: str) -> list[tuple[str, str, str]]:
-    """Each move's disk, if it is named, and its two pegs."""
+def _parse_line(line: str) -> list[tuple[str, str, str]]:
+    """Return the disk, source and target of each move on a line, as written. An unnamed disk is empty or None."""
     line = re.sub(r"[\[(](\w+)[\])]", r"\1", " ".join(_FILLER.sub(" ", line).split()))
     line = re.sub(r"\b(dis[kc]|from|to) ?= ?", r"\1 ", line)
     line = _ROLE.sub("", _COUNTER.sub("", re.sub(r"\b(from|to) ?: ?", r"\1 ", line)))
@@ -96,16 +103,17 @@ def _moves_in(line: str) -> list[tuple[str, str, str]]:
     return [(match[1], match[2], match[3]) for match in matches if match] if all(matches) else []
 
 
-def _with_pegs(entries: list[Entry], start: str) -> tuple[list[Entry], list[str]]:
-    names = {name for entry in entries for name in entry[2:]}
-    short = {_WORDS.get(name, name) for name in names}
-    reading = max(_READINGS, key=lambda pegs: (len(short & set(pegs)), _can_begin(pegs, entries[0], start)))
-    peg = {name: "ABC"[reading.index(own)] for name in names if (own := _WORDS.get(name, name)) in reading}
+def _resolve_peg_names(entries: list[ListedMove], start: str) -> tuple[list[ListedMove], list[str]]:
+    """Return the moves with their pegs renamed to A, B and C, and any remark on how the names were read."""
+    names = {name for entry in entries for name in (entry.source, entry.target)}
+    short = {_PEG_WORDS.get(name, name) for name in names}
+    naming = max(_PEG_NAMINGS, key=lambda pegs: (len(short & set(pegs)), _can_begin(pegs, entries[0], start)))
+    peg = {name: "ABC"[naming.index(own)] for name in names if (own := _PEG_WORDS.get(name, name)) in naming}
     for entry in entries:
-        if unknown := [name for name in entry[2:] if name not in peg]:
+        if unknown := [name for name in (entry.source, entry.target) if name not in peg]:
             raise ToppleError(
                 f"Line {entry.line:,} names peg {unknown[0].upper()}, but the others are "
-                f"{', '.join(reading).upper()}; use three pegs, named in one way."
+                f"{', '.join(naming).upper()}; use three pegs, named in one way."
             )
     read_as = ", ".join(
         f"{name.upper() if len(name) == 1 else name} as {peg[name]}" for name in sorted(peg, key=peg.__getitem__)
@@ -114,7 +122,8 @@ def _with_pegs(entries: list[Entry], start: str) -> tuple[list[Entry], list[str]
     return [entry._replace(source=peg[entry.source], target=peg[entry.target]) for entry in entries], remarks
 
 
-def _can_begin(pegs: tuple[str, str, str], first: Entry, start: str) -> bool:
+def _can_begin(pegs: tuple[str, str, str], first: ListedMove, start: str) -> bool:
+    """Return whether, with this naming of the pegs, the first move starts from a peg that has a disk."""
     return first.source in pegs and "ABC"[pegs.index(first.source)] in start
 
 

@@ -1,4 +1,4 @@
-"""Going through somebody's list of moves: where it first breaks a rule, and where it first wastes a move."""
+"""Reviews a list of moves, to find where it first breaks a rule and where it first wastes a move."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,26 +7,29 @@ from typing import BinaryIO
 
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
-from topple.hanoi.notation import MAX_CHARACTERS, Entry, Listing
-from topple.hanoi.rules import Move, after, check_step, top_disk, why_illegal
+from topple.hanoi.notation import MAX_CHARACTERS, ListedMove, MoveList
+from topple.hanoi.rules import Move, apply_move, check_step, top_disk, why_illegal
 from topple.hanoi.shortest import distance
 from topple.hanoi.solution import Solution
 
-_STRIDE = 128  # Moves between the positions that are kept.
+_SNAPSHOT_INTERVAL = 128  # Moves between the positions that are kept.
 
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """The legal moves, up to the first that is not. Steps count the moves before the one that they name."""
+    """The legal moves of a list, up to the first illegal one, which can be stepped through like a Solution.
+
+    `reason` says why `illegal` is illegal. `wasted_step` is the number of moves before the first wasted one.
+    """
 
     start: str
     goal: str
     legal: list[Move]
-    illegal: Entry | None
+    illegal: ListedMove | None
     reason: str
     wasted_step: int | None
-    listing: Listing
-    _kept: list[str]
+    listing: MoveList
+    _snapshots: list[str]
     pegs: int = 3
 
     @property
@@ -35,20 +38,23 @@ class Review:
 
     @property
     def solves(self) -> bool:
+        """Whether every move is legal and the last one reaches the goal."""
         return not self.illegal and self.position_at(self.total_moves) == self.goal
 
     def position_at(self, step: int) -> str:
+        """Return the position after `step` moves, replayed from the snapshot before it."""
         check_step(step, self.total_moves)
-        position = self._kept[step // _STRIDE]
-        for move in self.legal[step - step % _STRIDE : step]:
-            position = after(position, move)
+        position = self._snapshots[step // _SNAPSHOT_INTERVAL]
+        for move in self.legal[step - step % _SNAPSHOT_INTERVAL : step]:
+            position = apply_move(position, move)
         return position
 
     def move_at(self, step: int) -> Move | None:
+        """Return the move that comes after `step` moves, or None after the last legal one."""
         return self.legal[step] if step < self.total_moves else None
 
     def large_moves(self, first: int, last: int, apart: int) -> list[tuple[int, int]]:
-        """The step and disk of the largest move in each stretch of `apart` steps."""
+        """Return the step and disk of the largest move in each run of `apart` / 2 steps from `first` to `last`."""
         disks, apart = self._disks, max(apart // 2, 1)
         largest = [(step, max(disks[step : step + apart])) for step in range(first, min(last, len(disks)), apart)]
         return [(disks.index(disk, step), disk) for step, disk in largest]
@@ -58,23 +64,30 @@ class Review:
         return [move.disk for move in self.legal]
 
     def in_words(self) -> list[str]:
+        """Return the findings as sentences, followed by the remarks on how the list was read."""
         minimum, left = distance(self.start, self.goal), distance(self.position_at(self.total_moves), self.goal)
         if self.illegal:
-            said = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
+            sentences = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
         elif left:
-            said = [f"Every move is legal, but it stops {format_count(left, 'move')} short of the goal."]
+            sentences = [f"Every move is legal, but it stops {format_count(left, 'move')} short of the goal."]
         else:
             how = "the minimum" if self.total_moves == minimum else f"where {minimum:,} would do"
-            said = [f"It solves the puzzle in {format_count(self.total_moves, 'move')}, {how}."]
+            sentences = [f"It solves the puzzle in {format_count(self.total_moves, 'move')}, {how}."]
         if (step := self.wasted_step) is not None:
-            said.append(f"Move {step + 1:,} (line {self.listing.entries[step].line:,}) is the first that is wasted.")
-        return said + self.listing.remarks
+            sentences.append(
+                f"Move {step + 1:,} (line {self.listing.entries[step].line:,}) is the first that is wasted."
+            )
+        return sentences + self.listing.remarks
 
 
-def review(listing: Listing, start: str, goal: str | None = None) -> Review:
-    """Without a goal, it is the peg that the list ends on, or else heads for the longest."""
+def review(listing: MoveList, start: str, goal: str | None = None) -> Review:
+    """Play a list of moves from `start` and return the findings.
+
+    Without a `goal`, the goal is the tower on the peg that the largest disk has moved to, or else the tower that the
+    list heads for the longest.
+    """
     legal: list[Move] = []
-    position, kept, illegal, reason = start, [start], None, ""
+    position, snapshots, illegal, reason = start, [start], None, ""
     for entry in listing.entries:
         disk, reason = top_disk(position, entry.source), why_illegal(position, entry.source, entry.target)
         if disk and entry.disk not in (None, disk):
@@ -83,24 +96,25 @@ def review(listing: Listing, start: str, goal: str | None = None) -> Review:
             illegal = entry
             break
         legal.append(Move(disk, entry.source, entry.target))
-        position = after(position, legal[-1])
-        if not len(legal) % _STRIDE:
-            kept.append(position)
+        position = apply_move(position, legal[-1])
+        if not len(legal) % _SNAPSHOT_INTERVAL:
+            snapshots.append(position)
     goals = [goal] if goal else [peg * len(start) for peg in "BCA" if peg * len(start) != start]
-    efficient = {each: _efficient_moves(start, each, legal) for each in goals}
+    efficient = {each: _count_optimal_moves(start, each, legal) for each in goals}
     goal = max(goals, key=lambda each: (each[0] == position[0] != start[0], efficient[each]))
     wasted = efficient[goal] if efficient[goal] < len(legal) else None
-    return Review(start, goal, legal, illegal, reason, wasted, listing, kept)
+    return Review(start, goal, legal, illegal, reason, wasted, listing, snapshots)
 
 
-def guess_disks(listing: Listing) -> int | None:
-    """From the largest disk that is named, or from a length that is the minimum for some number of disks."""
+def guess_disks(listing: MoveList) -> int | None:
+    """Return the largest disk that a list names, or else n if it has 2^n - 1 moves, or else None."""
     count = len(listing.entries)
     named = max(entry.disk or 0 for entry in listing.entries)
     return named or (count.bit_length() if count & (count + 1) == 0 else None)
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a file of moves. Raises ToppleError if it cannot be opened."""
     try:
         if not path.is_file():
             path.stat()
@@ -112,7 +126,7 @@ def read_text(path: Path) -> str:
 
 
 def read_stream(stream: BinaryIO) -> str:
-    """PowerShell saves a program's output as UTF-16."""
+    """Return a stream's text, decoded as UTF-8 or as UTF-16, in which PowerShell saves a program's output."""
     data = stream.read(2 * MAX_CHARACTERS + 4)
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         return data.decode("utf-16", "replace")
@@ -121,11 +135,11 @@ def read_stream(stream: BinaryIO) -> str:
     return data.decode("utf-8-sig", "replace")
 
 
-def _efficient_moves(position: str, goal: str, moves: list[Move]) -> int:
-    """How many moves in a row each bring the goal one nearer."""
+def _count_optimal_moves(position: str, goal: str, moves: list[Move]) -> int:
+    """Return how many of the first moves in a row each bring the goal one move nearer."""
     best = Solution(position, goal).moves()
     for count, move in enumerate(moves):
-        following = after(position, move)
+        following = apply_move(position, move)
         if move != next(best, None):
             if distance(following, goal) >= distance(position, goal):
                 return count

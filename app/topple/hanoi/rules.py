@@ -1,4 +1,4 @@
-"""Pegs, positions and moves, and what makes a move legal."""
+"""Defines pegs, positions and moves, and what makes a move legal."""
 
 from typing import NamedTuple
 
@@ -23,32 +23,36 @@ class Move(NamedTuple):
 
 
 def third_peg(one: str, other: str) -> str:
-    """Of A, B and C, the one that is neither."""
+    """Return whichever of A, B and C is neither of the two given pegs."""
     return "ABC"[3 - "ABC".index(one) - "ABC".index(other)]
 
 
 def top_disk(position: str, peg: str) -> int | None:
+    """Return the smallest disk on a peg, or None if the peg is empty."""
     index = position.rfind(peg)
     return None if index < 0 else len(position) - index
 
 
-def after(position: str, move: Move) -> str:
+def apply_move(position: str, move: Move) -> str:
+    """Return the position after a move, without checking that the move is legal."""
     index = len(position) - move.disk
     return position[:index] + move.target + position[index + 1 :]
 
 
 def check_disks(disks: int) -> None:
+    """Raise ToppleError unless `disks` is a whole number from 1 to MAX_DISKS."""
     if not isinstance(disks, int) or not 1 <= disks <= MAX_DISKS:
         raise ToppleError(f"The number of disks must be a whole number from 1 to {MAX_DISKS:,}, not {disks}.")
 
 
 def check_step(step: int, total: int) -> None:
+    """Raise ToppleError unless `step` is a whole number from 0 to `total`."""
     if not isinstance(step, int) or not 0 <= step <= total:
         raise ToppleError(f"There is no such step; give a whole number from 0 to {total}.")
 
 
 def why_illegal(position: str, source: str, target: str) -> str:
-    """Why the top disk of `source` cannot go to `target` under the classic rules; nothing if it can."""
+    """Return why the classic rules forbid moving the top disk of `source` to `target`, or "" if they allow it."""
     disk, below = top_disk(position, source), top_disk(position, target)
     if disk is None:
         return f"Peg {source} is empty."
@@ -60,7 +64,10 @@ def why_illegal(position: str, source: str, target: str) -> str:
 
 
 def parse_position(text: str, disks: int | None = None, pegs: int = 3) -> str:
-    """A letter for each disk, or with `disks` given, one letter for a whole tower."""
+    """Return the position that a user typed, or raise ToppleError.
+
+    With `disks` given, one letter stands for a whole tower.
+    """
     position = "".join(str(text).split()).upper()
     if not position or not set(position) <= set(PEGS[:pegs]):
         raise ToppleError(
@@ -69,8 +76,9 @@ def parse_position(text: str, disks: int | None = None, pegs: int = 3) -> str:
         )
     if disks and len(position) not in (1, disks):
         raise ToppleError(f"That position has {len(position)} letters; give one for each of the {disks} disks.")
-    return position * (disks if disks and len(position) == 1 else 1)
+    return position * disks if disks and len(position) == 1 else position
 
 
 def is_tower(position: str) -> bool:
+    """Return whether all the disks are on one peg."""
     return len(set(position)) == 1

@@ -1,18 +1,28 @@
-"""All positions on three pegs as the points of a Sierpinski triangle, in whole numbers.
+"""Maps the positions on three pegs to the points of a Sierpinski triangle, in whole numbers.
 
-A place (u, v) counts edges from the top corner, down the left side and down the right. The largest disk picks
-one of three half-size triangles. In that one the other two pegs swap corners, so that a move is always an edge.
+A grid point (u, v) counts edges from the top corner, down the left side and down the right. The largest disk picks one
+of three half-size triangles. In that one the other two pegs swap corners, so that a move is always an edge.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-Place = tuple[int, int]
-Window = tuple[int, int, int, int]  # The least and greatest u, and the least and greatest v.
-CORNERS: tuple[Place, ...] = ((0, 0), (1, 0), (0, 1))  # Top, left, right; for the largest disk, A, B and C.
+GridPoint = tuple[int, int]
+CORNERS: tuple[GridPoint, ...] = ((0, 0), (1, 0), (0, 1))  # Top, left, right; for the largest disk, A, B and C.
 _SWAPS = ((0, 2, 1), (2, 1, 0), (1, 0, 2))
 
 
-def place_of(position: str) -> Place:
+class GridBounds(NamedTuple):
+    """The part of the grid that is in view, with the limits included."""
+
+    u_low: int
+    u_high: int
+    v_low: int
+    v_high: int
+
+
+def grid_point_of(position: str) -> GridPoint:
+    """Return the grid point of a position."""
     u, v, pegs = 0, 0, "ABC"
     for peg in position:
         corner = pegs.index(peg)
@@ -21,9 +31,9 @@ def place_of(position: str) -> Place:
     return u, v
 
 
-def position_near(place: Place, disks: int) -> str:
-    """The position at a place, or near it if the place is in a hole or outside."""
-    (u, v), pegs, letters = place, "ABC", []
+def position_near(point: GridPoint, disks: int) -> str:
+    """Return the position at a grid point, or a nearby one if the point is in a hole or outside."""
+    (u, v), pegs, letters = point, "ABC", []
     for level in range(disks - 1, -1, -1):
         shares = ((2 << level) - 1 - u - v, u, v)
         corner = shares.index(max(shares))
@@ -33,21 +43,21 @@ def position_near(place: Place, disks: int) -> str:
     return "".join(letters)
 
 
-def triangles_in(window: Window, disks: int, smallest: int) -> Iterator[tuple[Place, int]]:
-    """The top corner and the number of disks of each triangle in view, down to those of `smallest` disks."""
-    u_low, u_high, v_low, v_high = window
-    waiting = [(0, 0, disks)]
-    while waiting:
-        u, v, level = waiting.pop()
+def triangles_in(bounds: GridBounds, disks: int, smallest: int) -> Iterator[tuple[GridPoint, int]]:
+    """Yield the top corner and the number of disks of each triangle in view, down to those of `smallest` disks."""
+    u_low, u_high, v_low, v_high = bounds
+    stack = [(0, 0, disks)]
+    while stack:
+        u, v, level = stack.pop()
         side = 1 << level
         if u <= u_high and v <= v_high and max(u, u_low) + max(v, v_low) <= u + v + side:
             yield (u, v), level
             if level > smallest:
-                waiting += [(u + du * side // 2, v + dv * side // 2, level - 1) for du, dv in CORNERS]
+                stack += [(u + du * side // 2, v + dv * side // 2, level - 1) for du, dv in CORNERS]
 
 
-def bridges(top: Place, level: int) -> list[tuple[Place, Place]]:
-    """The three moves of the largest disk of a triangle."""
+def bridges(top: GridPoint, level: int) -> list[tuple[GridPoint, GridPoint]]:
+    """Return the three edges that join a triangle's sub-triangles, which are the moves of its largest disk."""
     (u, v), half = top, 1 << (level - 1)
     return [
         ((u + half - 1, v), (u + half, v)),
@@ -56,12 +66,16 @@ def bridges(top: Place, level: int) -> list[tuple[Place, Place]]:
     ]
 
 
-def clipped(one: Place, other: Place, window: Window) -> tuple[Place, Place] | None:
-    """The part in view of a straight run of edges. Floats would miss it by miles at 64 disks."""
+def clip_segment(one: GridPoint, other: GridPoint, bounds: GridBounds) -> tuple[GridPoint, GridPoint] | None:
+    """Return the ends of the part of a straight run of edges that is in view, or None if none is.
+
+    It works in whole numbers, because floats are far too coarse at 64 disks.
+    """
     steps = max(abs(other[0] - one[0]), abs(other[1] - one[1]))
     directions = [(b - a) // (steps or 1) for a, b in zip(one, other, strict=True)]
     first, last = 0, steps
-    for start, direction, low, high in zip(one, directions, window[::2], window[1::2], strict=True):
+    limits = (bounds.u_low, bounds.u_high), (bounds.v_low, bounds.v_high)
+    for start, direction, (low, high) in zip(one, directions, limits, strict=True):
         if direction:
             enters, leaves = sorted(((low - start) * direction, (high - start) * direction))
             first, last = max(first, enters), min(last, leaves)

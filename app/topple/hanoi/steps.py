@@ -1,4 +1,4 @@
-"""Steps as people type and read them."""
+"""Parses the step numbers that people type, and formats how long the steps take."""
 
 import re
 from fractions import Fraction
@@ -15,16 +15,20 @@ _LARGE_NUMBERS = ["million", "billion", "trillion", "quadrillion", "quintillion"
 
 
 def parse_step(text: str, total: int) -> int:
-    """Read `1,000,000`, `1 000 000`, `2^63`, `2^63 - 1`, `1e6`, `0b1101`, `0xff` or `50%`, exactly."""
+    """Return the exact step that a text names. Raises ToppleError unless it is from 0 to `total`.
+
+    It reads `1,000,000`, `1 000 000`, `2^63`, `2^63 - 1`, `1e6`, `0b1101`, `0xff` and `50%`.
+    """
     entry = text.strip().lower().replace("−", "-")
-    step = _value(entry, total) if len(entry) <= _LONGEST_ENTRY else None
+    step = _evaluate(entry, total) if len(entry) <= _LONGEST_ENTRY else None
     if step is None:
         raise ToppleError(f"Give a step from 0 to {total}, written like 49, 1,000, 2^5, 0b1101 or 50%.")
     check_step(step, total)
     return step
 
 
-def _value(entry: str, total: int) -> int | None:
+def _evaluate(entry: str, total: int) -> int | None:
+    """Return the whole number that an entry stands for, or None. Some that are too large give `total` + 1."""
     # Separators count only between groups of three, so that 1.5 and 1,5 are not taken for 15.
     if re.fullmatch(rf"-?\d+|\d{{1,3}}({_GROUP})\d{{3}}(\1\d{{3}})*", entry):
         return int(re.sub(_GROUP, "", entry))
@@ -43,17 +47,18 @@ def _value(entry: str, total: int) -> int | None:
     return None
 
 
-def duration(seconds: int) -> str:
-    """A span of time in its largest unit, to about three digits: `585 billion years`."""
+def format_duration(seconds: int) -> str:
+    """Return a span of time in its largest unit, to about three digits, such as `585 billion years`."""
     length, name = next(((n, name) for n, name in _PERIODS if seconds >= n), _PERIODS[-1])
     tenths = (20 * seconds + length) // (2 * length)
     if tenths >= 10**7:
-        return f"{_large(tenths // 10)} years"
+        return f"{_format_large_number(tenths // 10)} years"
     amount = f"{tenths / 10:g}" if tenths < 100 else f"{(tenths + 5) // 10:,}"
     return f"{amount} {name}" + ("" if amount == "1" else "s")
 
 
-def _large(number: int) -> str:
+def _format_large_number(number: int) -> str:
+    """Return a number of a million or more to three digits, such as `585 billion` or `1.2 × 10^30`."""
     digits = str(round(number, 3 - len(str(number))))
     power = len(digits) - 1
     if power // 3 - 2 < len(_LARGE_NUMBERS):

@@ -1,4 +1,4 @@
-"""Moving a whole tower under each set of rules, as a recursion whose lengths are known beforehand."""
+"""Moves a whole tower under each set of rules, by a recursion whose move counts are known beforehand."""
 
 from functools import cache
 from itertools import permutations
@@ -11,7 +11,7 @@ _FORBIDDEN = {"classic": (), "cyclic": ("BA", "CB", "AC"), "adjacent": ("AC", "C
 
 
 class Call(NamedTuple):
-    """Move the disks above `low`, up to `high`, from `source` to `target`, with the help of `spares`."""
+    """A recursive call that moves disks `low` + 1 to `high` from `source` to `target`, by way of the pegs `spares`."""
 
     high: int
     source: str
@@ -23,16 +23,24 @@ class Call(NamedTuple):
 Item = Call | Move
 
 
+class _FrameStewart(NamedTuple):
+    """The least number of moves, and how many disks to park for it, both indexed by the number of disks."""
+
+    moves: list[int]
+    parked: list[int]
+
+
 def tower_call(disks: int, source: str, target: str, pegs: int = 3) -> Call:
+    """Return the call that moves a whole tower, with all the other pegs as spares."""
     return Call(disks, source, target, "".join(peg for peg in PEGS[:pegs] if peg not in (source, target)))
 
 
-def plan(call: Call, rules: str) -> tuple[Item, ...]:
-    """What a call of one or more disks does."""
+def expand_call(call: Call, rules: str) -> tuple[Item, ...]:
+    """Return the moves and smaller calls that a call of one or more disks consists of."""
     high, source, target, spares, low = call
     spare, others = spares[0], spares[1:]
     if others and high - low > 1:  # Frame and Stewart: park some, move the rest with one peg fewer.
-        split = low + _frame_stewart(len(spares))[1][high - low]
+        split = low + _frame_stewart(len(spares)).parked[high - low]
         return (
             Call(split, source, spare, target + others, low),
             Call(high, source, target, others, split),
@@ -48,34 +56,35 @@ def plan(call: Call, rules: str) -> tuple[Item, ...]:
     )
 
 
-def length(item: Item, rules: str) -> int:
+def move_count(item: Item, rules: str) -> int:
+    """Return how many moves an item takes, without expanding it."""
     if isinstance(item, Move):
         return 1
     if len(item.spares) > 1:
-        return _frame_stewart(len(item.spares))[0][item.high - item.low]
+        return _frame_stewart(len(item.spares)).moves[item.high - item.low]
     if rules == "classic":
         return (1 << (item.high - item.low)) - 1
-    return _restricted(rules)[item.high][item.source + item.target]
+    return _restricted_counts(rules)[item.high][item.source + item.target]
 
 
 @cache
-def _frame_stewart(spares: int) -> tuple[list[int], list[int]]:
-    """For each number of disks, the moves and how many disks to park.
+def _frame_stewart(spares: int) -> _FrameStewart:
+    """Return the Frame-Stewart tables for a number of spare pegs.
 
     Both terms of 2 moves[parked] + fewer[rest] are convex, so each further disk joins whichever costs less.
     """
-    fewer = _frame_stewart(spares - 1)[0] if spares > 2 else [2**n - 1 for n in range(MAX_DISKS + 1)]
+    fewer = _frame_stewart(spares - 1).moves if spares > 2 else [2**n - 1 for n in range(MAX_DISKS + 1)]
     moves, parked = [0, 1], [0, 0]
     for disks in range(2, MAX_DISKS + 1):
         cost, best = min((2 * moves[k] + fewer[disks - k], k) for k in (max(parked[-1], 1), parked[-1] + 1))
         moves.append(cost)
         parked.append(best)
-    return moves, parked
+    return _FrameStewart(moves, parked)
 
 
 @cache
-def _restricted(rules: str) -> list[dict[str, int]]:
-    """For each number of disks, the moves between each two of three pegs."""
+def _restricted_counts(rules: str) -> list[dict[str, int]]:
+    """Return the move counts under the cyclic or adjacent rules, by number of disks and then by pegs, such as "AC"."""
     table = [{a + b: 0 for a, b in permutations("ABC", 2)}]
     for _ in range(MAX_DISKS):
         less = table[-1]

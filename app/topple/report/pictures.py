@@ -1,4 +1,4 @@
-"""A check's pictures as inline SVG: the model from two sides, its footprint, and the tilt that it survives."""
+"""Draws a check as inline SVG: the model from two sides, its footprint, and the tilt that it survives."""
 
 import base64
 import math
@@ -15,25 +15,26 @@ from topple.report.sentences import margin_in_words
 from topple.solid.surface import decimate
 
 _PIXELS = 260
-_MOST_TRIANGLES = 150_000
+_MAX_TRIANGLES = 150_000
 
 
 def pictures_of(check: Check) -> str:
+    """Return the HTML `<figure>` elements that illustrate a check."""
     stability = check.stability
-    vertices, faces = decimate(*check.body.solid.shown, _MOST_TRIANGLES)
+    vertices, faces = decimate(*check.body.solid.shown, _MAX_TRIANGLES)
     placed = transform_points(stability.placement() @ check.body.from_solid, vertices)
     figures = [
-        (_view(check, placed @ view.T, faces, view), caption)
+        (_model_view(check, placed @ view.T, faces, view), caption)
         for view, caption in (
             (camera(-32, 19), "The centre of mass, its plumb line and the support polygon."),
             (camera(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
         )
     ]
-    figures.append((_footprint(check), f"From above. {margin_in_words(check.result)}"))
+    figures.append((_footprint_view(check), f"From above. {margin_in_words(check.result)}"))
     if stability.feet:
         figures.append(
             (
-                _polar(check, stability.feet.tip_angles_deg(AZIMUTHS_DEG)),
+                _polar_plot(check, stability.feet.tip_angles_deg(AZIMUTHS_DEG)),
                 "The tilt that it survives in each direction. The dashed ring is the minimum.",
             )
         )
@@ -44,24 +45,27 @@ def pictures_of(check: Check) -> str:
     )
 
 
-def _view(check: Check, seen: Floats, faces: Ints, view: Floats) -> str:
-    picture, corner, pixel = render(seen, faces, _PIXELS)
+def _model_view(check: Check, camera_vertices: Floats, faces: Ints, view: Floats) -> str:
+    """Return SVG of the shaded model, with its support polygon, plumb line and centre of mass drawn over it."""
+    rendering = render(camera_vertices, faces, _PIXELS)
 
     def project(points: Floats) -> Floats:
-        pixels: Floats = (points @ view[:2].T - corner) * [1, -1] / pixel
+        pixels: Floats = (points @ view[:2].T - rendering.top_left) * [1, -1] / rendering.pixel_size
         return pixels
 
     polygon = check.stability.footprint.polygon
     centre, foot = project(np.array([[0, 0, check.stability.extent.centre_height], [0, 0, 0]]))
+    png = base64.b64encode(rendering.png).decode()
     return (
-        f'<image width="100%" height="100%" href="data:image/png;base64,{base64.b64encode(picture).decode()}"/>'
-        + _shape("support", project(np.column_stack([polygon, np.zeros(len(polygon))])))
-        + _shape("dashed", np.array([centre, foot]))
-        + _dot("centre", centre)
+        f'<image width="100%" height="100%" href="data:image/png;base64,{png}"/>'
+        + _svg_polygon("support", project(np.column_stack([polygon, np.zeros(len(polygon))])))
+        + _svg_polygon("dashed", np.array([centre, foot]))
+        + _svg_dot("centre", centre)
     )
 
 
-def _footprint(check: Check) -> str:
+def _footprint_view(check: Check) -> str:
+    """Return SVG of the support polygon from above, with its weakest edge and the centre of mass."""
     footprint, reach = check.stability.footprint, max(check.result.size) / 40
     low, high = bounds(np.vstack([footprint.polygon, [[-reach, -reach], [reach, reach]]]))
 
@@ -70,15 +74,16 @@ def _footprint(check: Check) -> str:
         return pixels
 
     return (
-        _shape("support", project(footprint.polygon))
-        + _shape("weak", project(footprint.edge_towards(check.stability.azimuth_deg)))
-        + _shape("dashed", project(np.array([[0, 0], footprint.nearest])))
-        + _dot("centre", project(np.zeros(2)))
-        + _text("front", _PIXELS / 2, _PIXELS - 6)
+        _svg_polygon("support", project(footprint.polygon))
+        + _svg_polygon("weak", project(footprint.edge_towards(check.stability.azimuth_deg)))
+        + _svg_polygon("dashed", project(np.array([[0, 0], footprint.nearest])))
+        + _svg_dot("centre", project(np.zeros(2)))
+        + _svg_text("front", _PIXELS / 2, _PIXELS - 6)
     )
 
 
-def _polar(check: Check, angles: Floats) -> str:
+def _polar_plot(check: Check, angles: Floats) -> str:
+    """Return SVG of the tip angle at each of AZIMUTHS_DEG, with the required angle as a dashed ring."""
     result, middle = check.result, _PIXELS / 2
     outer = 10 * math.ceil(max(float(angles.max()), result.min_angle_deg, 1) / 10)
 
@@ -87,24 +92,25 @@ def _polar(check: Check, angles: Floats) -> str:
         pixels: Floats = middle + (np.array([np.cos(turns), -np.sin(turns)]) * degrees / outer * 105).T
         return pixels
 
-    rings = [_shape("ring", project(AZIMUTHS_DEG[::3], outer * share)) for share in (0.5, 1)]
-    labels = [_text(f"{outer * share:g}°", middle, middle - 105 * share - 3) for share in (0.5, 1)]
+    rings = [_svg_polygon("ring", project(AZIMUTHS_DEG[::3], outer * share)) for share in (0.5, 1)]
+    labels = [_svg_text(f"{outer * share:g}°", middle, middle - 105 * share - 3) for share in (0.5, 1)]
     return (
-        "".join([*rings, _shape("support", project(AZIMUTHS_DEG, angles)), *labels])
-        + _shape("dashed", project(AZIMUTHS_DEG[::3], result.min_angle_deg))
-        + _dot("weakest", project(np.array(check.stability.azimuth_deg), result.tip_angle_deg or 0))
-        + _text("front", middle, _PIXELS - 6)
+        "".join([*rings, _svg_polygon("support", project(AZIMUTHS_DEG, angles)), *labels])
+        + _svg_polygon("dashed", project(AZIMUTHS_DEG[::3], result.min_angle_deg))
+        + _svg_dot("weakest", project(np.array(check.stability.azimuth_deg), result.tip_angle_deg or 0))
+        + _svg_text("front", middle, _PIXELS - 6)
     )
 
 
-def _shape(kind: str, points: Floats) -> str:
+def _svg_polygon(css_class: str, points: Floats) -> str:
+    """Return a polygon through pixels (n, 2), or a polyline if there are fewer than three."""
     tag = "polygon" if len(points) > 2 else "polyline"
-    return f'<{tag} class="{kind}" points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())}"/>'
+    return f'<{tag} class="{css_class}" points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())}"/>'
 
 
-def _dot(kind: str, at: Floats) -> str:
-    return f'<circle class="{kind}" cx="{at[0]:.1f}" cy="{at[1]:.1f}" r="5"/>'
+def _svg_dot(css_class: str, at: Floats) -> str:
+    return f'<circle class="{css_class}" cx="{at[0]:.1f}" cy="{at[1]:.1f}" r="5"/>'
 
 
-def _text(words: str, x: float, y: float) -> str:
+def _svg_text(words: str, x: float, y: float) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}">{words}</text>'

@@ -1,8 +1,9 @@
-"""A shaded picture of a mesh, without OpenGL: one ray a pixel."""
+"""Renders a shaded picture of a mesh by ray casting, without OpenGL."""
 
 import math
 import struct
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +12,21 @@ from topple.geometry.transforms import azimuth_vector, normalize_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import cast_grid
 
-_FINER = 2  # Rays a pixel, each way.
+_SUPERSAMPLING = 2  # Rays a pixel, each way.
 _CLAY = np.array([0.886, 0.827, 0.753]) ** 2
-_KEY, _FILL = np.array([-0.43, 0.62, 0.656]), np.array([0.8, -0.12, 0.588])
+_KEY_LIGHT, _FILL_LIGHT = np.array([-0.43, 0.62, 0.656]), np.array([0.8, -0.12, 0.588])
+
+
+class Rendering(NamedTuple):
+    """A square picture, and where it lies in the camera's axes."""
+
+    png: bytes
+    top_left: Floats
+    pixel_size: float
 
 
 def camera(azimuth_deg: float, elevation_deg: float) -> Floats:
-    """Rows: to the right, up, and towards the eye."""
+    """Return the 3 x 3 rotation into a camera's axes. Its rows point right, up, and towards the eye."""
     up = math.radians(elevation_deg)
     eye, right = (
         azimuth_vector(azimuth_deg) * math.cos(up) + np.array([0, 0, math.sin(up)]),
@@ -26,25 +35,31 @@ def camera(azimuth_deg: float, elevation_deg: float) -> Floats:
     return np.array([right, np.cross(eye, right), eye])
 
 
-def render(seen: Floats, faces: Ints, pixels: int) -> tuple[bytes, Floats, float]:
-    """A square PNG of vertices in a camera's axes, its top left corner in those axes, and a pixel's length."""
-    low, high = bounds(seen)
-    side, rays = float((high - low)[:2].max()) * 1.16, pixels * _FINER
+def render(camera_vertices: Floats, faces: Ints, pixels: int) -> Rendering:
+    """Return an orthographic picture, `pixels` square, of a mesh whose vertices are in a camera's axes."""
+    low, high = bounds(camera_vertices)
+    side, rays = float((high - low)[:2].max()) * 1.16, pixels * _SUPERSAMPLING
     corner = (low + high)[:2] / 2 - side / 2
-    hits = cast_grid(seen, faces, side / rays, np.eye(3))
+    hits = cast_grid(camera_vertices, faces, side / rays, np.eye(3))
     front = np.isinf(hits.gaps)
-    normals = normalize_rows(area_vectors(seen[faces[hits.faces[front]]]))
+    normals = normalize_rows(area_vectors(camera_vertices[faces[hits.faces[front]]]))
     normals *= np.sign(normals[:, 2:])
-    light = 0.17 + 0.08 * normals[:, 1] + 0.76 * (normals @ _KEY).clip(0) + 0.17 * (normals @ _FILL).clip(0)
+    light = 0.17 + 0.08 * normals[:, 1] + 0.76 * (normals @ _KEY_LIGHT).clip(0) + 0.17 * (normals @ _FILL_LIGHT).clip(0)
     column, row = ((hits.points[front, :2] - corner) * (rays / side) + 1e-6).astype(int).T
     image = np.zeros((rays, rays, 4), np.float32)
     image[rays - 1 - row, column] = np.column_stack([np.sqrt(np.outer(light, _CLAY)), np.ones(len(light))])
-    mean = np.mean([image[i::_FINER, j::_FINER] for i in range(_FINER) for j in range(_FINER)], axis=0)
+    mean = np.mean(
+        [image[i::_SUPERSAMPLING, j::_SUPERSAMPLING] for i in range(_SUPERSAMPLING) for j in range(_SUPERSAMPLING)],
+        axis=0,
+    )
     mean[..., :3] /= mean[..., 3:].clip(1e-6)
-    return _png((mean.clip(0, 1) * 255).astype(np.uint8)), corner + np.array([0, side]), side / pixels
+    png = _encode_png((mean.clip(0, 1) * 255).astype(np.uint8))
+    return Rendering(png, corner + np.array([0, side]), side / pixels)
 
 
-def _png(image: Ints) -> bytes:
+def _encode_png(image: Ints) -> bytes:
+    """Return the PNG file of an 8-bit RGBA image (height, width, 4)."""
+
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 

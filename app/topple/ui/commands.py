@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 @dataclass(frozen=True)
 class Command:
+    """A menu entry. In `menu` and `text`, & marks the access key; `keys` holds shortcuts joined by " or "."""
+
     menu: str
     text: str
     keys: str
@@ -16,14 +18,16 @@ class Command:
 
 
 class Tab(QWidget):
-    """What the window asks of a tab."""
+    """The base class of the tabs, with the methods that the window calls on each."""
 
     gestures: Sequence[tuple[str, str]] = ()  # Keys and mouse gestures that are in no menu.
 
     def commands(self) -> list[Command]:
+        """Return the menu entries to offer while this tab is shown."""
         return []
 
     def may_close(self) -> bool:
+        """Return whether the window may close. A tab with unsaved work asks the user here."""
         return True
 
     def shut_down(self) -> None:

@@ -1,4 +1,4 @@
-"""The list of shortcuts, and the About box."""
+"""Shows the list of shortcuts and the About box."""
 
 from collections.abc import Sequence
 
@@ -13,16 +13,18 @@ from topple.ui.widgets.layout import column, form, label, row
 
 
 def show_shortcuts(parent: QWidget, commands: Sequence[Command], gestures: Sequence[tuple[str, str]]) -> None:
+    """Open a dialog that lists the commands' keys beside the other keys and mouse gestures."""
     keys = [
-        (" or ".join(map(_native, command.keys.split(" or "))), command.text.replace("&", "").rstrip("…"))
+        (" or ".join(map(_native_key_text, command.keys.split(" or "))), command.text.replace("&", "").rstrip("…"))
         for command in commands
         if command.keys
     ]
     tables = [column(form(*((how, label(what)) for how, what in rows)), None) for rows in (keys, gestures)]
-    _show(parent, "Keys and mouse", row(*tables, spacing=36))
+    _open_dialog(parent, "Keys and mouse", row(*tables, spacing=36))
 
 
 def show_about(parent: QWidget) -> None:
+    """Open a dialog that gives the version and the libraries used."""
     picture = QLabel()
     picture.setPixmap(icon("topple").pixmap(64))
     words = column(
@@ -33,14 +35,16 @@ def show_about(parent: QWidget) -> None:
             "muted",
         ),
     )
-    _show(parent, "About Topple", row(column(picture, None), words, spacing=18))
+    _open_dialog(parent, "About Topple", row(column(picture, None), words, spacing=18))
 
 
-def _native(keys: str) -> str:
+def _native_key_text(keys: str) -> str:
+    """Return a shortcut as this platform writes it."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def _show(parent: QWidget, title: str, content: QLayout) -> None:
+def _open_dialog(parent: QWidget, title: str, content: QLayout) -> None:
+    """Open a dialog with a Close button, and return without waiting for it."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

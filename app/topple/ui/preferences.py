@@ -1,4 +1,4 @@
-"""What is remembered between runs. A damaged or missing value is read as its default."""
+"""Remembers preferences between runs. A damaged or missing value is read as its default."""
 
 import json
 from contextlib import suppress
@@ -14,19 +14,24 @@ T = TypeVar("T")
 
 
 def own_folder() -> Path:
+    """Return Topple's folder in the user's configuration directory."""
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation), "topple")
 
 
 class Preferences:
+    """A store of values by key, kept as preferences.json in `folder`."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._path = folder / "preferences.json"
 
     def get(self, key: str, default: T) -> T:
+        """Return the stored value, or `default` if there is none of the same type."""
         value: T = self._read().get(key, default)
         return value if type(value) is type(default) else default
 
     def set(self, key: str, value: object) -> None:
+        """Store a value at once. A failure to write is ignored."""
         # Read afresh, so that two windows keep each other's changes. A read-only home is no reason to stop.
         with suppress(OSError, ToppleError):
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Colours by name, light and dark, and icons in those colours."""
+"""Defines the light and dark colours, and makes fonts and icons."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -16,6 +16,8 @@ THEMES = ("system", "light", "dark")
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours by purpose, as #rrggbb. A `_wash` is the pale background that goes with a verdict's colour."""
+
     window: str
     panel: str
     hover: str
@@ -53,11 +55,12 @@ DARK = Theme(
 
 
 def theme() -> Theme:
-    """The theme in force. Widgets hear of a change through their PaletteChange event."""
+    """Return the theme in force. Widgets hear of a change through their PaletteChange event."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
 def apply_theme(app: QApplication, name: str) -> None:
+    """Set the application's palette and style sheet to one of THEMES."""
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
     role = QPalette.ColorRole
@@ -80,6 +83,7 @@ def apply_theme(app: QApplication, name: str) -> None:
 
 
 def tint(name: str | QColor, opacity: float) -> QColor:
+    """Return a colour with the given opacity, from 0 to 1."""
     colour = QColor(name)
     colour.setAlphaF(opacity)
     return colour
@@ -87,6 +91,7 @@ def tint(name: str | QColor, opacity: float) -> QColor:
 
 @cache
 def font(pixels: float, bold: bool = False) -> QFont:
+    """Return the application's font at a size in pixels. It is cached, so do not change it."""
     chosen = QGuiApplication.font()
     chosen.setPixelSize(max(1, round(pixels)))
     chosen.setBold(bold)
@@ -95,6 +100,7 @@ def font(pixels: float, bold: bool = False) -> QFont:
 
 @cache
 def code_font(pixels: int) -> QFont:
+    """Return the system's fixed-width font at a size in pixels. It is cached, so do not change it."""
     chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     chosen.setPixelSize(pixels)
     return chosen
@@ -102,6 +108,7 @@ def code_font(pixels: int) -> QFont:
 
 @cache
 def icon(name: str, colour: str = "") -> QIcon:
+    """Return the named SVG icon from the resources, drawn in `colour`."""
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
     pixmap = QPixmap(128, 128)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -1,1 +1,1 @@
-"""The Hanoi tab."""
+"""This package holds the Hanoi tab and its widgets."""

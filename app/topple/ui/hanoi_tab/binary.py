@@ -1,34 +1,39 @@
-"""The restore algorithm at work: each bit of the step places one disk."""
+"""Explains the binary restore algorithm, in which each bit of the step places one disk."""
+
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.solution import Solution
-from topple.ui.hanoi_tab.board import DISK_INK, disk_colour
-from topple.ui.hanoi_tab.rows import Rows
+from topple.ui.hanoi_tab.board import DISK_TEXT_COLOUR, disk_colour
+from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import CENTRE, LEFT, RIGHT, rounded, write
 from topple.ui.widgets.layout import column, described, label
 
 _PER_LINE, _LINE_HEIGHT, _NAME_WIDTH = 32, 19, 46
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class Binary(QWidget):
+class BinaryPanel(QWidget):
+    """Shows the step's bits above a table of what each one means. Clicking either flips a bit."""
+
     jumped = Signal(object)
     highlighted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.bits, self.table, self._remark = _Bits(), _Table(), label(role="muted", wrap=True)
+        self.bits, self.table, self._remark = _BitDisplay(), _DiskTable(), label(role="muted", wrap=True)
         described(self.table, "Restore algorithm", "A row for each disk. Click it, or press Enter, to flip its bit.")
         self.setLayout(column(self.bits, self.table, self._remark, spacing=3, grow=self.table))
         self.bits.flipped.connect(self._flip)
         self.table.pressed.connect(lambda index: self._flip(self.bits.disks - index))
-        self.table.pointed.connect(self._point_at)
+        self.table.hovered.connect(self._hover)
 
     def show_step(self, solution: Solution, step: int) -> None:
+        """Show the bits of a step, and which disk moves next."""
         disks, moving = len(solution.start), _moving_disk(step)
         self.bits.show_bits(step, disks)
         self.table.step, self.table.position = step, solution.position_at(step)
@@ -42,26 +47,36 @@ class Binary(QWidget):
     def _flip(self, disk: int) -> None:
         self.jumped.emit(self.bits.step ^ (1 << (disk - 1)))
 
-    def _point_at(self, index: int) -> None:
+    def _hover(self, index: int) -> None:
+        """Highlight the disk of the table's row `index`, or no disk if it is -1."""
         disk = self.bits.disks - index
         self.highlighted.emit(range(disk, disk + 1) if index >= 0 else None)
 
 
 def _moving_disk(step: int) -> int:
+    """Return the disk that moves after `step` moves, which is the place of the step's lowest 0 bit."""
     return (step ^ (step + 1)).bit_length()
 
 
-def _columns(box: QRectF) -> list[tuple[QRectF, Qt.AlignmentFlag]]:
-    """Disk, pivot, side, what remains, and peg."""
+class _Cell(NamedTuple):
+    """Where a cell of the table is, and how its text is aligned."""
+
+    box: QRectF
+    align: Qt.AlignmentFlag
+
+
+def _columns(box: QRectF) -> list[_Cell]:
+    """Return the cells of the row in `box`: disk, pivot, side of the pivot, remainder and peg."""
     edges = [0, 36, 82, 152, 326, 356]
     aligns = [CENTRE, RIGHT, CENTRE, RIGHT, CENTRE]
     return [
-        (QRectF(a, box.y(), b - a, box.height()), align) for a, b, align in zip(edges, edges[1:], aligns, strict=False)
+        _Cell(QRectF(a, box.y(), b - a, box.height()), align)
+        for a, b, align in zip(edges, edges[1:], aligns, strict=False)
     ]
 
 
-class _Bits(QWidget):
-    """The step in binary and in Gray code, and under them the headings of the table."""
+class _BitDisplay(QWidget):
+    """Shows the step in binary and in Gray code, and under them the headings of the table."""
 
     flipped = Signal(int)
 
@@ -82,6 +97,7 @@ class _Bits(QWidget):
         return -(-self.disks // _PER_LINE)
 
     def bit_box(self, disk: int) -> QRectF:
+        """Return the rectangle of a disk's binary digit."""
         across = min(self.disks, _PER_LINE)
         width, (line, place) = min(22, (self.width() - _NAME_WIDTH) / across), divmod(disk - 1, _PER_LINE)
         return QRectF(
@@ -120,17 +136,20 @@ class _Bits(QWidget):
                 write(painter, box, name, colours.muted, align)
 
 
-class _Table(Rows):
+class _DiskTable(RowList):
+    """Lists each disk, largest first, with how its bit of the step decides its peg."""
+
     def __init__(self) -> None:
         super().__init__()
         self.step, self.position = 0, "A"
 
     def cells(self, index: int) -> list[str]:
+        """Return the texts of a row's five cells."""
         disk = len(self.position) - index
         pivot = 1 << (disk - 1)
         return [
             str(disk),
-            f"{pivot:,}" if pivot < 10_000 else f"2{str(disk - 1).translate(_RAISED)}",
+            f"{pivot:,}" if pivot < 10_000 else f"2{str(disk - 1).translate(_SUPERSCRIPTS)}",
             "after: 1" if self.step & pivot else "before: 0",
             f"{self.step % pivot:,}",
             self.position[index],
@@ -143,8 +162,8 @@ class _Table(Rows):
         colours, disks, columns = theme(), len(self.position), _columns(box)
         if disks - index == _moving_disk(self.step):
             rounded(painter, box, 5, colours.selected)
-        rounded(painter, columns[0][0].adjusted(4, 4, -4, -4), 6, disk_colour(disks - index, disks))
-        inks = (DISK_INK, colours.muted, colours.text, colours.muted, colours.text)
+        rounded(painter, columns[0].box.adjusted(4, 4, -4, -4), 6, disk_colour(disks - index, disks))
+        inks = (DISK_TEXT_COLOUR, colours.muted, colours.text, colours.muted, colours.text)
         for number, (text, ink, (cell, align)) in enumerate(zip(self.cells(index), inks, columns, strict=True)):
             painter.setFont(font(12, bold=number in (0, 4)))
             write(painter, cell, text, ink, align)

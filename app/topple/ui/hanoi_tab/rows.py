@@ -1,4 +1,4 @@
-"""A scrolling list that paints only the rows in view, so that 64 of them cost no more than a dozen."""
+"""Provides a scrolling list that paints only the rows in view, so that 64 of them cost no more than a dozen."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -10,8 +10,10 @@ from topple.ui.widgets.drawing import rounded
 ROW_HEIGHT = 24
 
 
-class Rows(QAbstractScrollArea):
-    pointed = Signal(int)  # A row, or -1.
+class RowList(QAbstractScrollArea):
+    """A list whose subclasses paint and describe the rows. `current` is the row under the mouse or keys, or -1."""
+
+    hovered = Signal(int)  # A row, or -1.
     pressed = Signal(int, bool)  # A row, and whether by its right end or with Shift.
 
     def __init__(self) -> None:
@@ -24,22 +26,25 @@ class Rows(QAbstractScrollArea):
         self.count, self.current, self._wanted = 0, -1, 0
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
+        """Paint row `index` in `box`."""
         raise NotImplementedError
 
     def describe_row(self, index: int) -> str:
+        """Return a row's text for screen readers."""
         raise NotImplementedError
 
     def show_rows(self, count: int, wanted: int) -> None:
-        """`wanted` is scrolled into view, unless the user is at a row."""
+        """Set the number of rows, and scroll to row `wanted` unless the user is pointing at a row."""
         self.count, self._wanted = count, wanted
         self._set_range()
         if self.current < 0:
             self._reveal(wanted)
         else:
-            self._point_at(min(self.current, count - 1))
+            self._hover(min(self.current, count - 1))
         self.viewport().update()
 
     def row_box(self, index: int) -> QRectF:
+        """Return a row's rectangle in the viewport."""
         return QRectF(0, index * ROW_HEIGHT - self.verticalScrollBar().value(), self.viewport().width(), ROW_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -57,7 +62,7 @@ class Rows(QAbstractScrollArea):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index = int(event.position().y() + self.verticalScrollBar().value()) // ROW_HEIGHT
-        self._point_at(index if 0 <= index < self.count else -1)
+        self._hover(index if 0 <= index < self.count else -1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -65,14 +70,14 @@ class Rows(QAbstractScrollArea):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut, QEvent.Type.Hide):
-            self._point_at(-1)
+            self._hover(-1)
         elif event.type() == QEvent.Type.FocusIn and self.current < 0:
-            self._point_at(min(0, self.count - 1))
+            self._hover(min(0, self.count - 1))
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._point_at(min(max(self.current + (1 if event.key() == Qt.Key.Key_Down else -1), 0), self.count - 1))
+            self._hover(min(max(self.current + (1 if event.key() == Qt.Key.Key_Down else -1), 0), self.count - 1))
             self._reveal(self.current)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._press(False, event.modifiers())
@@ -83,11 +88,12 @@ class Rows(QAbstractScrollArea):
         if self.current >= 0:
             self.pressed.emit(self.current, at_end or bool(keys & Qt.KeyboardModifier.ShiftModifier))
 
-    def _point_at(self, index: int) -> None:
+    def _hover(self, index: int) -> None:
+        """Make a row current, or none if `index` is -1, and announce it."""
         self.current = index
         if index >= 0:
             self.setAccessibleDescription(self.describe_row(index))
-        self.pointed.emit(index)
+        self.hovered.emit(index)
         self.viewport().update()
 
     def _set_range(self) -> None:
@@ -95,5 +101,6 @@ class Rows(QAbstractScrollArea):
         self.verticalScrollBar().setPageStep(self.viewport().height())
 
     def _reveal(self, index: int) -> None:
+        """Scroll just far enough to bring a row into view."""
         bar = self.verticalScrollBar()
         bar.setValue(min(max(bar.value(), (index + 1) * ROW_HEIGHT - self.viewport().height()), index * ROW_HEIGHT))

@@ -1,4 +1,4 @@
-"""Which disk moves when: the marks of a ruler, at any zoom, at a cost that depends only on the pixels."""
+"""Shows which disk moves when as the marks of a ruler, at any zoom, at a cost that depends only on the pixels."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -14,12 +14,14 @@ from topple.ui.widgets.drawing import LEFT, RIGHT, pen, write
 from topple.ui.widgets.keys import ZOOM_KEYS
 from topple.ui.widgets.layout import described
 
-# The step and disk of the moves from one step to another that are at least so many steps apart.
+# Takes a first step, a last step and a least spacing, and returns the step and disk of each move to mark.
 Marks = Callable[[int, int, int], list[tuple[int, int]]]
 _PIXELS_PER_MARK, _FEWEST_MOVES = 7, 15
 
 
 class Ruler(QWidget):
+    """Paints a mark for each move, taller for a larger disk, over the `span` steps from step `first`."""
+
     moved = Signal(object)
 
     def __init__(self) -> None:
@@ -29,20 +31,24 @@ class Ruler(QWidget):
         self._marks: Marks = lambda *_: []
         self._total = self.span = self._disks = 1
         self._step = self.first = self._wheel = 0
-        self._drawn: tuple[tuple[int, ...], list[tuple[int, int]]] = ((), [])
+        self._cached_view: tuple[int, int, int] | None = None  # The arguments that gave `_cached_marks`.
+        self._cached_marks: list[tuple[int, int]] = []
 
     def reset(self, marks: Marks, total: int, disks: int) -> None:
-        self._marks, self._disks, self._drawn = marks, disks, ((), [])
+        """Start again with a new sequence of `total` moves, zoomed all the way out."""
+        self._marks, self._disks, self._cached_view = marks, disks, None
         self._total = self.span = max(total, 1)
         self.first = 0
 
     def show_step(self, step: int) -> None:
+        """Move the cursor to a step, and scroll if it is out of view."""
         self._step = step
         if not self.first <= step <= self.first + self.span:
             self._start_at(step - self.span // 2)
         self.update()
 
     def zoom(self, notches: int, around: int | None = None) -> None:
+        """Halve the span for each notch, or double it if negative, about step `around` or else the current one."""
         around = self._step if around is None else around
         span = min(max(int((self.span + 1) / Fraction(2) ** notches) - 1, _FEWEST_MOVES), self._total)
         first, self.span = around - (around - self.first) * span // self.span, span
@@ -71,9 +77,9 @@ class Ruler(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, pixels, bottom = theme(), self.width() - 2 * INSET, self.height()
         view = (self.first, self.first + self.span, self.span * _PIXELS_PER_MARK // pixels)
-        if self._drawn[0] != view:
-            self._drawn = view, sorted(self._marks(*view))
-        marks, per_move = self._drawn[1], pixels / self.span
+        if self._cached_view != view:
+            self._cached_view, self._cached_marks = view, sorted(self._marks(*view))
+        marks, per_move = self._cached_marks, pixels / self.span
         sizes = sorted({disk for _, disk in marks})
         looks = {d: (disk_colour(d, self._disks), 4 + 28 * (i + 1) / len(sizes)) for i, d in enumerate(sizes)}
         width = min(max(per_move - 2, 2), 16)

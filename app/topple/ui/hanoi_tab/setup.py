@@ -1,4 +1,4 @@
-"""Choosing the puzzle: the bar across the top, and the box for any start and goal."""
+"""Lets the user choose the puzzle, in the bar across the top or in the dialog for any start and goal."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from topple.ui.theme import code_font
 from topple.ui.widgets.inputs import Choice, Number
 from topple.ui.widgets.layout import column, described, form, label, row
 
-MOST_DISKS = 64
+MAX_WINDOW_DISKS = 64
 _VARIANTS = {
     (3, "classic"): "Classic",
     **{(pegs, "classic"): f"{pegs} pegs" for pegs in (4, 5, 6)},
@@ -22,12 +22,14 @@ _VARIANTS = {
 
 
 class PuzzleBar(QWidget):
+    """Offers the number of disks, the rules and the goal peg, and emits `chosen` with the new Solution."""
+
     chosen = Signal(object)
     finished = Signal()  # The keys can go back to the slider.
 
     def __init__(self) -> None:
         super().__init__()
-        self.disks = Number("Disks", (1, MOST_DISKS), lambda _: self._choose(), decimals=0)
+        self.disks = Number("Disks", (1, MAX_WINDOW_DISKS), lambda _: self._choose(), decimals=0)
         self.rules = Choice("Rules", _VARIANTS, lambda _: self._choose())
         self.goal = Choice("Goal peg", {}, lambda _: self._choose())
         self.disks.lineEdit().returnPressed.connect(self.finished, Qt.ConnectionType.QueuedConnection)
@@ -37,6 +39,7 @@ class PuzzleBar(QWidget):
         self.setLayout(row(*(row(label(name, "muted"), field) for name, field in named), spacing=14))
 
     def show_puzzle(self, solution: Solution) -> None:
+        """Set the controls to match a solution, without emitting `chosen`."""
         self.disks.show_value(len(solution.start))
         self.rules.show_value((solution.pegs, solution.rules))
         is_usual = solution.start == "A" * len(solution.start) != solution.goal and is_tower(solution.goal)
@@ -51,6 +54,8 @@ class PuzzleBar(QWidget):
 
 
 class PuzzleDialog(QDialog):
+    """Asks for any start and goal, and calls `chosen` with their Solution."""
+
     def __init__(self, parent: QWidget, start: str, goal: str, chosen: Callable[[Solution], object]) -> None:
         super().__init__(parent)
         self._chosen = chosen
@@ -71,11 +76,12 @@ class PuzzleDialog(QDialog):
         self._disks = len(start)
 
     def _read(self) -> None:
+        """Accept the typed positions, or show what is wrong with them and stay open."""
         try:
             start, goal = parse_position(self.start.text()), parse_position(self.goal.text())
             disks = max(len(start), len(goal)) if len(start + goal) > 2 else self._disks
-            if disks > MOST_DISKS:
-                raise ToppleError(f"The window shows up to {MOST_DISKS} disks; `topple hanoi` takes more.")
+            if disks > MAX_WINDOW_DISKS:
+                raise ToppleError(f"The window shows up to {MAX_WINDOW_DISKS} disks; `topple hanoi` takes more.")
             solution = solve(disks, start, goal)
         except ToppleError as error:
             self.problem.setText(str(error))

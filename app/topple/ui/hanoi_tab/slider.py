@@ -1,4 +1,4 @@
-"""A trackbar over Python integers. QSlider stops at 2^31, and floats lose steps past 2^53."""
+"""Provides a slider over Python integers, because QSlider stops at 2^31 and floats lose steps past 2^53."""
 
 from fractions import Fraction
 
@@ -17,6 +17,8 @@ _PIXELS_PER_MOVE = 6
 
 
 class StepSlider(QWidget):
+    """A slider that emits `moved` with the step that the user asks for. It moves only when `show_step` is called."""
+
     moved = Signal(object)
 
     def __init__(self) -> None:
@@ -29,11 +31,13 @@ class StepSlider(QWidget):
         self._wheel = 0
 
     def show_step(self, step: int, total: int) -> None:
+        """Put the handle at `step` of `total`, without emitting `moved`."""
         self.step, self.total = step, total
         self.setAccessibleDescription(f"Step {step} of {total}")
         self.update()
 
     def x_of(self, step: int) -> float:
+        """Return the x coordinate of a step on the track."""
         return INSET + step / max(self.total, 1) * self._span
 
     @property
@@ -42,6 +46,7 @@ class StepSlider(QWidget):
 
     @property
     def _page(self) -> int:
+        """The number of steps that Page Up and Page Down move by."""
         return max(2, (self.total + 1) // 16)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -1,4 +1,4 @@
-"""The Hanoi tab. It scrubs a solution or somebody's list of moves, or hands the disks to the player."""
+"""Assembles the Hanoi tab, which steps through a solution or a list of moves, or lets the user play."""
 
 import random
 from collections.abc import Callable
@@ -16,14 +16,14 @@ from topple.common.number_format import format_count
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.notation import read_moves
 from topple.hanoi.review import Review, guess_disks, read_text, review
-from topple.hanoi.rules import Move, after, is_tower, top_disk
-from topple.hanoi.solution import Solution, is_plain, large_moves, solve
+from topple.hanoi.rules import Move, apply_move, is_tower, top_disk
+from topple.hanoi.solution import Solution, has_classic_rules, large_moves, solve
 from topple.ui.commands import Command, Tab
-from topple.ui.hanoi_tab.board import Board, Scene
+from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanations import NAMES, Explanations
 from topple.ui.hanoi_tab.play import PlayBar
 from topple.ui.hanoi_tab.ruler import Ruler
-from topple.ui.hanoi_tab.setup import MOST_DISKS, PuzzleBar, PuzzleDialog
+from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS, PuzzleBar, PuzzleDialog
 from topple.ui.hanoi_tab.transport import Transport
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.banner import Banner
@@ -32,7 +32,7 @@ from topple.ui.widgets.layout import button, column, frame, label, row, with_rol
 from topple.ui.widgets.pictures import save_picture
 
 _PEG_KEYS: dict[int, str] = {Qt.Key.Key_1: "A", Qt.Key.Key_2: "B", Qt.Key.Key_3: "C"}
-_TRAIL = 200  # Moves drawn on the map.
+_TRAIL_MOVES = 200  # Moves drawn on the map.
 _RULES = {
     (3, "cyclic"): "Disks may only go from A to B, from B to C, and from C to A.",
     (3, "adjacent"): "Disks may only go to the next peg.",
@@ -42,6 +42,11 @@ _UNPROVED = "The Frame–Stewart solution: the shortest known, but proved shorte
 
 
 class HanoiTab(Tab):
+    """Connects the board, the step controls, the explanations and the game.
+
+    `solution` is the current puzzle, and `reviewed` is the list of moves that is shown in its place, if any.
+    """
+
     gestures = (
         ("Space, Shift+Space", "Play forwards, backwards"),
         ("Left, Right, wheel", "One move"),
@@ -62,8 +67,8 @@ class HanoiTab(Tab):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
             text.setMinimumWidth(1)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
-        self.to_wasted = button("First wasted move", lambda: self._go_to_fault(wasted=True))
-        self.to_illegal = button("Illegal move", lambda: self._go_to_fault(wasted=False))
+        self.to_wasted = button("First wasted move", lambda: self._go_to_mistake(wasted=True))
+        self.to_illegal = button("Illegal move", lambda: self._go_to_mistake(wasted=False))
         self._close_list = button("Close the list", lambda: self.set_puzzle(self.solution))
         faults = row(None, self.to_wasted, self.to_illegal, self._close_list, None)
         self._bottom = QStackedWidget()
@@ -85,11 +90,11 @@ class HanoiTab(Tab):
         self.explanations.map.chart.chosen.connect(self._choose_on_map)
         self.puzzle.chosen.connect(self.set_puzzle)
         self.puzzle.finished.connect(self.setFocus)
-        self.board.touched.connect(self._touch)
+        self.board.peg_selected.connect(self._select_peg)
         self.play.changed.connect(self._show_game)
-        self.play.handed_back.connect(lambda: self._start_from(self.play.game.position))
-        self.play.quit.connect(lambda: self.set_puzzle(self.solution, self.transport.step * (not self.listed)))
-        self.listed: Review | None = None
+        self.play.solve_requested.connect(lambda: self._start_from(self.play.game.position))
+        self.play.quit.connect(lambda: self.set_puzzle(self.solution, 0 if self.reviewed else self.transport.step))
+        self.reviewed: Review | None = None
         self.set_puzzle(solve(6))
 
     @property
@@ -136,55 +141,60 @@ class HanoiTab(Tab):
         self.transport.pause()
         self.play.timer.stop()
 
-    def set_puzzle(self, solution: Solution, step: int = 0, listed: Review | None = None) -> None:
-        """With `listed`, its moves are on the slider, and the solution is what they are held against."""
-        self.solution, self.listed = solution, listed
+    def set_puzzle(self, solution: Solution, step: int = 0, reviewed: Review | None = None) -> None:
+        """End any game and show a puzzle at a step. With `reviewed`, the slider runs over that list's moves instead."""
+        self.solution, self.reviewed = solution, reviewed
         self.play.timer.stop()
         self.banner.hide()
         self._bottom.setCurrentIndex(0)
         self.puzzle.show_puzzle(solution)
-        self.play_button.setEnabled(is_plain(solution))
-        self.to_wasted.setVisible(listed is not None and listed.wasted_step is not None)
-        self.to_illegal.setVisible(listed is not None and listed.illegal is not None)
-        self._close_list.setVisible(listed is not None)
+        self.play_button.setEnabled(has_classic_rules(solution))
+        self.to_wasted.setVisible(reviewed is not None and reviewed.wasted_step is not None)
+        self.to_illegal.setVisible(reviewed is not None and reviewed.illegal is not None)
+        self._close_list.setVisible(reviewed is not None)
         rules = _RULES.get((solution.pegs, solution.rules), "" if solution.is_proved_shortest else _UNPROVED)
         goal = "" if is_tower(solution.goal) else "The dashed outlines are the goal."
-        self._tell(" ".join(listed.in_words()) if listed else rules or goal)
-        total = (listed or solution).total_moves
-        self.ruler.reset(listed.large_moves if listed else partial(large_moves, solution), total, len(solution.start))
+        self._show_remark(" ".join(reviewed.in_words()) if reviewed else rules or goal)
+        total = (reviewed or solution).total_moves
+        self.ruler.reset(
+            reviewed.large_moves if reviewed else partial(large_moves, solution), total, len(solution.start)
+        )
         self.transport.reset(total, step)
 
     def take_over(self) -> None:
+        """Let the user play on from the position shown, or from the start if that position is the goal."""
         self.transport.pause()
         position = self.board.scene.position
         self._bottom.setCurrentWidget(self.play)
         for each in (self.to_wasted, self.to_illegal, self._close_list):
             each.hide()
         self.play_button.setEnabled(False)
-        self._tell("")
+        self._show_remark("")
         self.play.begin(self.solution.start if position == self.solution.goal else position, self.solution.goal)
         self.board.setFocus()
 
     def show_list(self, read: Callable[[], str]) -> None:
+        """Review and show the moves in the text that `read` returns. A ToppleError goes to the banner."""
         try:
-            start = self.solution.start if is_plain(self.solution) else "A" * len(self.solution.start)
+            start = self.solution.start if has_classic_rules(self.solution) else "A" * len(self.solution.start)
             listing = read_moves(read(), start)
         except ToppleError as error:
             self.banner.complain(str(error))
             return
         goal = None if is_tower(start) and is_tower(self.solution.goal) else self.solution.goal
-        if goal is None and (disks := guess_disks(listing)) and len(start) != disks <= MOST_DISKS:
+        if goal is None and (disks := guess_disks(listing)) and len(start) != disks <= MAX_WINDOW_DISKS:
             start = start[0] * disks
             listing.remarks.append(f"It seems to be for {format_count(disks, 'disk')}.")
-        listed = review(listing, start, goal)
-        self.set_puzzle(Solution(start, listed.goal), 0, listed)
+        reviewed = review(listing, start, goal)
+        self.set_puzzle(Solution(start, reviewed.goal), 0, reviewed)
 
     def open_list(self, path: Path) -> None:
+        """Review and show the moves in a text file."""
         self.show_list(partial(read_text, path))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _PEG_KEYS:
-            self._touch(_PEG_KEYS[event.key()])
+            self._select_peg(_PEG_KEYS[event.key()])
         elif self.is_playing:
             if event.key() == Qt.Key.Key_H:
                 self.play.give_hint()
@@ -196,7 +206,8 @@ class HanoiTab(Tab):
             self.ruler.keyPressEvent(event)
             self.transport.slider.keyPressEvent(event)
 
-    def _touch(self, peg: str) -> None:
+    def _select_peg(self, peg: str) -> None:
+        """Pass a chosen peg to the game, and first start a game if the peg has a disk to pick up."""
         position = self.board.scene.position
         if self.play_button.isEnabled() and top_disk(position, peg) and position != self.solution.goal:
             self.take_over()
@@ -204,56 +215,62 @@ class HanoiTab(Tab):
             self.play.touch(peg)
 
     def _choose_on_map(self, position: str) -> None:
-        if self.is_playing and self.play.game.made and self.play.game.left:
-            self._tell("That would end your game. To start from a point of the map, stop playing first.")
+        """Go to a position that was clicked on the map, unless that would end a game in progress."""
+        if self.is_playing and self.play.game.moves_made and self.play.game.moves_left:
+            self._show_remark("That would end your game. To start from a point of the map, stop playing first.")
         else:
             self._start_from(position)
 
     def _start_from(self, position: str) -> None:
-        """On the slider if the solution passes through it; else as the start of a new one."""
+        """Go to a position's step if the solution passes through it, and otherwise solve anew from there."""
         step = self.solution.find(position)
         self.set_puzzle(Solution(position, self.solution.goal) if step is None else self.solution, step or 0)
         self.transport.slider.setFocus()
 
     def _show_step(self, step: int, seconds: float) -> None:
-        route, listed = self.listed or self.solution, self.listed
+        """Update the board, the ruler and the explanations for a step of the solution or the list."""
+        route, reviewed = self.reviewed or self.solution, self.reviewed
         position, move = route.position_at(step), route.move_at(step)
         caption, role = move.in_words() if move else "Solved" if position == route.goal else "The list ends here", ""
         trail: list[str] = []
-        if listed:
-            first = max(step - _TRAIL, 0)
-            trail = list(accumulate(listed.legal[first:step], after, initial=listed.position_at(first)))
-            if step == listed.wasted_step:
+        if reviewed:
+            first = max(step - _TRAIL_MOVES, 0)
+            trail = list(accumulate(reviewed.legal[first:step], apply_move, initial=reviewed.position_at(first)))
+            if step == reviewed.wasted_step:
                 caption, role = f"{caption}: wasted", "bad"
-            elif listed.illegal and not move:
-                caption, role, move = f"Illegal: {listed.reason}", "bad", Move(0, *listed.illegal[2:])
-        self._show(Scene(position, route.goal, route.pegs, move), caption, role, seconds)
+            elif (illegal := reviewed.illegal) and not move:
+                caption, role, move = f"Illegal: {reviewed.reason}", "bad", Move(0, illegal.source, illegal.target)
+        self._show(BoardState(position, route.goal, route.pegs, move), caption, role, seconds)
         self.ruler.show_step(step)
         self.explanations.show_step(self.solution, step, trail)
 
     def _show_game(self) -> None:
         play, game = self.play, self.play.game
-        self._show(Scene(game.position, game.goal, 3, play.arrow, play.held), play.caption, play.role, 0.22)
-        self.explanations.show_step(Solution(game.position, game.goal), 0, game.positions[: game.made + 1][-_TRAIL:])
+        self._show(BoardState(game.position, game.goal, 3, play.arrow, play.held), play.caption, play.role, 0.22)
+        self.explanations.show_step(
+            Solution(game.position, game.goal), 0, game.positions[: game.moves_made + 1][-_TRAIL_MOVES:]
+        )
 
-    def _show(self, scene: Scene, caption: str, role: str, seconds: float) -> None:
-        flown = move_between(self.board.scene.position, scene.position) if seconds else None
-        self.board.show_scene(scene, flown, seconds)
+    def _show(self, scene: BoardState, caption: str, role: str, seconds: float) -> None:
+        """Show a board state and its caption. If one disk has moved, it is animated over `seconds`."""
+        animated_move = move_between(self.board.scene.position, scene.position) if seconds else None
+        self.board.show_scene(scene, animated_move, seconds)
         with_role(self.caption, f"title {role}".strip()).setText(caption)
 
-    def _tell(self, remark: str) -> None:
+    def _show_remark(self, remark: str) -> None:
         self.remark.setText(remark)
         self.remark.setVisible(bool(remark))
 
-    def _go_to_fault(self, wasted: bool) -> None:
-        if self.listed:
-            self.transport.go_to((self.listed.wasted_step or 0) if wasted else self.listed.total_moves)
+    def _go_to_mistake(self, wasted: bool) -> None:
+        """Jump to the list's first wasted move, or else to its illegal move."""
+        if self.reviewed:
+            self.transport.go_to((self.reviewed.wasted_step or 0) if wasted else self.reviewed.total_moves)
 
     def _set_random_puzzle(self) -> None:
         self.set_puzzle(random_puzzle(len(self.solution.start), random.Random()))
 
     def _ask_for_puzzle(self) -> None:
-        shown = self.board.scene if self.solution.pegs == 3 else Scene("A" * len(self.solution.start), "B")
+        shown = self.board.scene if self.solution.pegs == 3 else BoardState("A" * len(self.solution.start), "B")
         PuzzleDialog(
             self, shown.position, shown.goal[0] if is_tower(shown.goal) else shown.goal, self.set_puzzle
         ).open()

@@ -1,4 +1,4 @@
-"""Everything that chooses a step: the slider, the buttons, the box, and playback."""
+"""Holds the controls that choose a step: the slider, the buttons, the step box and playback."""
 
 import time
 from fractions import Fraction
@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from topple.common.errors import ToppleError
-from topple.hanoi.steps import duration, parse_step
+from topple.hanoi.steps import format_duration, parse_step
 from topple.ui.hanoi_tab.slider import StepSlider
 from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import IconButton, column, described, label, row, with_role
@@ -18,11 +18,13 @@ _SPEEDS: dict[Fraction | None, str] = {
     **{Fraction(speed): f"{speed:,} moves/s" for speed in (2, 4, 10, 100, 10_000, 1_000_000)},
     None: "All in a minute",
 }
-_FASTEST_FLIGHT = 10  # Moves a second; beyond this the disks jump.
+_FASTEST_ANIMATED = 10  # Moves a second; beyond this the disks jump.
 _STEP_SECONDS = 0.25
 
 
 class Transport(QWidget):
+    """Owns the current step, and emits `stepped` when it is set. `direction` is 1 or -1 during playback, else 0."""
+
     stepped = Signal(object, float)  # The step, and the seconds that a single move may take to fly.
 
     def __init__(self) -> None:
@@ -57,7 +59,7 @@ class Transport(QWidget):
         controls.setContentsMargins(10, 0, 10, 0)
         self.setLayout(column(self.slider, controls, spacing=2))
         self.direction = 0
-        self._clock, self._owed = 0.0, Fraction(0)
+        self._clock, self._moves_due = 0.0, Fraction(0)
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._advance)
 
@@ -70,26 +72,30 @@ class Transport(QWidget):
         return self.slider.total
 
     def reset(self, total: int, step: int = 0) -> None:
+        """Start again with a sequence of `total` moves, at `step`."""
         self.slider.show_step(step, total)
         self.of_total.setText(f"of {total:,}")
         self.entry.setFixedWidth(max(70, self.entry.fontMetrics().horizontalAdvance(f"{total:,}") + 24))
         self.go_to(step, 0)
 
     def go_to(self, step: int, seconds: float = _STEP_SECONDS) -> None:
+        """Stop playback and show a step. A single move is animated over `seconds`."""
         self.pause()
         self._show(step, seconds)
 
     def toggle(self, direction: int) -> None:
+        """Play forwards (1) or backwards (-1), or pause if it already plays that way."""
         if self.direction == direction:
             self.pause()
             return
         if self.step == (self.total if direction > 0 else 0):
             self._show(self.total - self.step, 0)
-        self._clock, self._owed = time.monotonic(), Fraction(9, 10)  # The first move comes almost at once.
+        self._clock, self._moves_due = time.monotonic(), Fraction(9, 10)  # The first move comes almost at once.
         self._set_direction(direction)
         self._timer.start()
 
     def focus_entry(self) -> None:
+        """Stop playback and select the step box for typing."""
         self.pause()
         self.entry.setFocus()
         self.entry.selectAll()
@@ -105,11 +111,12 @@ class Transport(QWidget):
         self.backwards.show_picture("pause" if direction < 0 else "rewind")
 
     def _advance(self) -> None:
+        """Make as many moves as have come due since the timer last fired."""
         speed, now = self.speed.value() or Fraction(self.total + 1, 60), time.monotonic()
-        due, self._owed = divmod(self._owed + speed * Fraction(now - self._clock), 1)
+        due, self._moves_due = divmod(self._moves_due + speed * Fraction(now - self._clock), 1)
         self._clock = now
         if due:
-            self._show(self.step + self.direction * due, 0.7 / speed if speed <= _FASTEST_FLIGHT else 0)
+            self._show(self.step + self.direction * due, 0.7 / speed if speed <= _FASTEST_ANIMATED else 0)
             if self.step in (0, self.total):
                 self.pause()
 
@@ -117,11 +124,12 @@ class Transport(QWidget):
         step = min(max(step, 0), self.total)
         self.slider.show_step(step, self.total)
         with_role(self.entry, "").setText(f"{step:,}")
-        rest = f"{duration(self.total - step)} left at one move a second" if step < self.total else "Done"
+        rest = f"{format_duration(self.total - step)} left at one move a second" if step < self.total else "Done"
         with_role(self.remark, "muted").setText(rest)
         self.stepped.emit(step, seconds)
 
     def _read_entry(self) -> None:
+        """Go to the typed step, or show why it cannot be read."""
         try:
             self.go_to(parse_step(self.entry.text(), self.total))
         except ToppleError as error:

@@ -1,1 +1,1 @@
-"""The 3D view. It draws what it is given, and knows nothing of checks."""
+"""This package is the 3D view. It draws what it is given, and knows nothing of checks."""

@@ -25,6 +25,8 @@ _FLOOR = flat_surface(np.stack([0 * _RIM[1:], _RIM[:-1], _RIM[1:]], axis=1))
 
 
 class StageItem(GLGraphicsItem):  # type: ignore[misc]
+    """The pyqtgraph item that draws the floor, the model and its layers, and owns their OpenGL buffers."""
+
     def __init__(self) -> None:
         super().__init__()
         self.stage: Stage | None = None
@@ -32,27 +34,29 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
 
     @property
     def is_moving(self) -> bool:
+        """Whether the camera or the model is moving, in which case the coarse mesh is drawn."""
         return self.hurried or bool(self.stage and self.stage.in_motion)
 
     def initializeGL(self) -> None:
-        self._clay, self._floor = _program("clay"), _program("floor")
-        self._shadow = GL.glGenTextures(1)
-        self._shadow_of: Stage | None = None
+        self._clay_program, self._floor_program = _link_program("clay"), _link_program("floor")
+        self._shadow_texture = GL.glGenTextures(1)
+        self._shadow_stage: Stage | None = None
         self._buffers: dict[Surface, Any] = {}
 
     def paint(self) -> None:
+        """Draw the stage, and free the buffers of surfaces that are no longer on it."""
         stage = self.stage
         if stage is None:
             return
         view, self._projection = self.view().matrices()
-        shrink = np.diag([1 / stage.length] * 3 + [1])
-        self._view = view @ stage.tilt @ shrink
+        to_scene_lengths = np.diag([1 / stage.length] * 3 + [1])
+        self._view = view @ stage.tilt @ to_scene_lengths
         display = stage.display
         surface = display.moving if self.is_moving else display.still
         layers = [Layer(surface, stage.placement, theme().clay), *stage.layers]
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
-        self._draw_floor(stage, view @ stage.tilt, shrink)
+        self._draw_floor(stage, view @ stage.tilt, to_scene_lengths)
         GL.glEnable(GL.GL_DEPTH_TEST)
         for layer in sorted(layers, key=lambda layer: (layer.on_top, layer.opacity < 1)):
             self._draw_layer(layer)
@@ -66,25 +70,31 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         }:
             GL.glDeleteBuffers(2, self._buffers.pop(unused))
 
-    def _draw_floor(self, stage: Stage, model_view: Floats, shrink: Floats) -> None:
+    def _draw_floor(self, stage: Stage, model_view: Floats, to_scene_lengths: Floats) -> None:
+        """Draw the grid and the contact shadow, which is computed again when the stage has changed."""
         GL.glActiveTexture(GL.GL_TEXTURE0)
-        GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow)
-        if self._shadow_of is not stage:
-            image = cast_shadow(transform_points(shrink @ stage.placement, stage.display.shadow_points), _FLOOR_RADIUS)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow_texture)
+        if self._shadow_stage is not stage:
+            image = cast_shadow(
+                transform_points(to_scene_lengths @ stage.placement, stage.display.shadow_points), _FLOOR_RADIUS
+            )
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, SIZE, SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, image)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
-            self._shadow_of = stage
+            self._shadow_stage = stage
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_BLEND)
-        self._use(self._floor, model_view)
-        GL.glUniform1f(GL.glGetUniformLocation(self._floor, "cell"), _round_length(stage.length / 14) / stage.length)
-        GL.glUniform1f(GL.glGetUniformLocation(self._floor, "radius"), _FLOOR_RADIUS)
-        GL.glUniform4f(GL.glGetUniformLocation(self._floor, "line_colour"), *_rgb(theme().faint), 0.55)
+        self._use_program(self._floor_program, model_view)
+        GL.glUniform1f(
+            GL.glGetUniformLocation(self._floor_program, "cell"), _round_length(stage.length / 14) / stage.length
+        )
+        GL.glUniform1f(GL.glGetUniformLocation(self._floor_program, "radius"), _FLOOR_RADIUS)
+        GL.glUniform4f(GL.glGetUniformLocation(self._floor_program, "line_colour"), *_rgb(theme().faint), 0.55)
         self._draw(_FLOOR)
 
     def _draw_layer(self, layer: Layer) -> None:
-        self._use(self._clay, self._view @ layer.placement)
-        GL.glUniform4f(GL.glGetUniformLocation(self._clay, "colour"), *_rgb(layer.colour) ** 2, layer.opacity)
+        """Draw one surface with clay shading, in the layer's colour and opacity."""
+        self._use_program(self._clay_program, self._view @ layer.placement)
+        GL.glUniform4f(GL.glGetUniformLocation(self._clay_program, "colour"), *_rgb(layer.colour) ** 2, layer.opacity)
         if layer.on_top:
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glDepthFunc(GL.GL_LEQUAL)
@@ -95,12 +105,14 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         (GL.glEnable if layer.opacity < 1 else GL.glDisable)(GL.GL_BLEND)
         self._draw(layer.surface)
 
-    def _use(self, program: int, model_view: Floats) -> None:
+    def _use_program(self, program: int, model_view: Floats) -> None:
+        """Make a shader program current, and give it the model-view and projection matrices."""
         GL.glUseProgram(program)
         for name, matrix in (("model_view", model_view), ("projection", self._projection)):
             GL.glUniformMatrix4fv(GL.glGetUniformLocation(program, name), 1, True, matrix.astype(np.float32))
 
     def _draw(self, surface: Surface) -> None:
+        """Draw a surface's triangles, uploading them first if they are new."""
         is_new = surface not in self._buffers
         if is_new:
             self._buffers[surface] = GL.glGenBuffers(2)
@@ -115,7 +127,8 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glDrawElements(GL.GL_TRIANGLES, surface.faces.size, GL.GL_UNSIGNED_INT, None)
 
 
-def _program(name: str) -> int:
+def _link_program(name: str) -> int:
+    """Compile and link the named pair of shaders, and return the program's id."""
     program: int = GL.glCreateProgram()
     for suffix, kind in (("vert", GL.GL_VERTEX_SHADER), ("frag", GL.GL_FRAGMENT_SHADER)):
         source = (RESOURCES / "shaders" / f"{name}.{suffix}").read_text(encoding="utf-8")
@@ -130,6 +143,6 @@ def _rgb(name: str) -> Floats:
 
 
 def _round_length(length: float) -> float:
-    """The nearest of 1, 2 or 5 times a power of ten."""
+    """Return the nearest length that is 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(length))
     return min((power * step for step in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / length)))

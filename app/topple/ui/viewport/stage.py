@@ -1,4 +1,4 @@
-"""What the 3D view is asked to show."""
+"""Defines what the 3D view is asked to show."""
 
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from topple.solid.surface import Surface, make_surface, sample_surface
 from topple.ui.viewport.support import Support
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
-_MOST_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (50_000, 20_000), "none": (30_000, 30_000)}
+_MAX_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (50_000, 20_000), "none": (30_000, 30_000)}
 _SHADOW_POINTS = 12_000
 
 
@@ -24,16 +24,17 @@ class DisplayMesh:
 
 
 def make_display_mesh(solid: Solid, support: Support) -> DisplayMesh:
+    """Return a solid's surfaces for display, decimated to what this kind of OpenGL can draw smoothly."""
     vertices, faces = solid.shown
-    still_most, moving_most = _MOST_TRIANGLES[support]
-    still = make_surface(vertices, faces, still_most if len(faces) > 1.5 * still_most else len(faces))
-    moving = still if len(still.faces) <= 1.5 * moving_most else make_surface(vertices, faces, moving_most)
+    still_limit, moving_limit = _MAX_TRIANGLES[support]
+    still = make_surface(vertices, faces, still_limit if len(faces) > 1.5 * still_limit else len(faces))
+    moving = still if len(still.faces) <= 1.5 * moving_limit else make_surface(vertices, faces, moving_limit)
     return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS))
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """A further surface, such as a highlight."""
+    """A surface to draw besides the model, such as a highlight, with the 4 x 4 matrix that places it."""
 
     surface: Surface
     placement: Floats
@@ -44,7 +45,10 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """The floor is z = 0 before `tilt`, which moves it with all that is on it. Matrices are 4 x 4."""
+    """Everything in one frame: the model, its placement on the floor, and further layers.
+
+    The floor is z = 0 before `tilt`, which moves it with all that is on it. Matrices are 4 x 4.
+    """
 
     display: DisplayMesh
     placement: Floats

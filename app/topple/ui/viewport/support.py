@@ -1,4 +1,4 @@
-"""Finding out what OpenGL there is, without loading the libraries that draw with it."""
+"""Finds out what OpenGL is available, without loading the libraries that draw with it."""
 
 from functools import cache
 from typing import Literal
@@ -12,7 +12,7 @@ _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic
 
 
 def request_opengl() -> None:
-    """Call before making the application; macOS takes no later request."""
+    """Ask Qt for an OpenGL 3.3 core profile. Call this before making the application, as macOS ignores it later."""
     wanted = QSurfaceFormat()
     wanted.setVersion(*_VERSION)
     wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
@@ -22,6 +22,7 @@ def request_opengl() -> None:
 
 @cache
 def opengl_support() -> Support:
+    """Return whether OpenGL 3.3 is drawn by "hardware" or by "software", or "none" if it is not available."""
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
         return "none"
     context, surface = QOpenGLContext(), QOffscreenSurface()

@@ -1,4 +1,4 @@
-"""The 3D view's camera, mouse and keys. The camera works in scene lengths, whatever the model's size."""
+"""Handles the 3D view's camera, mouse and keys. The camera works in scene lengths, whatever the model's size."""
 
 import math
 from collections.abc import Callable
@@ -30,13 +30,13 @@ _HALF_ANGLE = math.radians(14)  # Of the view, across the shorter side.
 _DEGREES_PER_PIXEL = 0.4
 _CLICK_PIXELS = 4
 _KEY_PIXELS = 25  # An arrow key is a drag of this length.
-_CALM_MS = 180  # Without input for so long, the detail is drawn.
-_FILL_MS = 80  # About what a software renderer needs to fill a smooth frame.
-_ROOM = 1.35  # The view is this much larger than what it frames.
+_IDLE_MS = 180  # Without input for so long, the detail is drawn.
+_PRERENDER_MS = 80  # About what a software renderer needs to fill an anti-aliased frame.
+_FRAME_MARGIN = 1.35  # The view is this much larger than what it frames.
 
 
-class _Sheet(QWidget):
-    """Clear film over the view. Qt's own rasteriser draws lines and text more crisply than it does in OpenGL."""
+class _OverlayWidget(QWidget):
+    """A transparent widget over the view, because Qt draws lines and text more crisply outside OpenGL."""
 
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
@@ -50,15 +50,17 @@ class _Sheet(QWidget):
 
 
 class Viewport(GLViewWidget):  # type: ignore[misc]
+    """Shows a Stage with an orbiting camera. It draws a coarse mesh during input, and the full one when idle."""
+
     picked = Signal(object, object)  # A clicked point of the model and its normal, in the solid's coordinates.
     turned = Signal(object, bool)  # A rotation vector in the world's axes, and whether it begins a drag.
 
     def __init__(self) -> None:
-        self._sheet = _Sheet(self._paint_overlay)  # pyqtgraph's constructor calls `update`.
+        self._overlay_widget = _OverlayWidget(self._paint_overlay)  # pyqtgraph's constructor calls `update`.
         super().__init__()
-        self._smooth: QOpenGLFramebufferObject | None = None
-        self._is_drawn_ahead = False
-        self.setLayout(column(self._sheet))
+        self._multisample_buffer: QOpenGLFramebufferObject | None = None
+        self._is_prerendered = False
+        self.setLayout(column(self._overlay_widget))
         described(self, "3D view", "Arrow keys orbit, Shift+arrows pan, plus and minus zoom, Home fits the model.")
         self.setToolTip("")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -69,15 +71,16 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._framed: Floats = np.zeros((1, 3))
         self._pressed = self._last = QPointF()
         self._dragging = False
-        self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
-        self._calm.timeout.connect(self._draw_ahead)
+        self._idle_timer = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._idle_timer.timeout.connect(self._prerender)
 
     def show_stage(self, stage: Stage, overlay: Overlay | None = None) -> None:
+        """Show a stage, with an optional function that paints markers over it."""
         self.item.stage, self.overlay = stage, overlay
         if stage.display.still is stage.display.moving:
             self.update()
         else:  # A quick frame first, and the detail when the window has nothing else to do.
-            self._hurry()
+            self._draw_coarse()
 
     def frame_points(self, points: Floats) -> None:
         """Fit these points, on the floor's axes, into the view, now and whenever a preset is chosen."""
@@ -86,20 +89,22 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
             self.fit()
 
     def fit(self) -> None:
+        """Centre the camera on the framed points, at the distance where they all fit in the view."""
         low, high = bounds(self._framed)
         centre = (low + high) / 2
         x, y, nearer = self.matrices()[0][:3, :3] @ (self._framed - centre).T
         sideways = np.maximum(np.abs(x) / self.width(), np.abs(y) / self.height()) * min(self.width(), self.height())
-        distance = max(float((nearer + _ROOM * sideways / math.tan(_HALF_ANGLE)).max()), 1)
+        distance = max(float((nearer + _FRAME_MARGIN * sideways / math.tan(_HALF_ANGLE)).max()), 1)
         self.setCameraPosition(pos=Vector(*centre), distance=distance)
 
     def look_from(self, view: str) -> None:
+        """Turn the camera to one of the VIEWS, and fit the framed points."""
         azimuth, elevation = VIEWS[view]
         self.setCameraPosition(azimuth=azimuth, elevation=elevation)
         self.fit()
 
     def matrices(self) -> tuple[Floats, Floats]:
-        """The view and the projection."""
+        """Return the 4 x 4 view and projection matrices."""
         distance = self.opts["distance"]
         near, far, shorter = max(distance - 4, distance / 50), distance + 4, min(self.width(), self.height())
         zoom = shorter / math.tan(_HALF_ANGLE)
@@ -108,7 +113,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         return np.array(self.viewMatrix().data()).reshape(4, 4).T, projection
 
     def project(self, points: Floats) -> list[QPointF]:
-        """From the floor's axes, in the model's unit, to pixels."""
+        """Return the pixels of points (n, 3) that are given in the floor's axes and the model's unit."""
         x, y, _, w = self._to_clip() @ np.column_stack([points, np.ones(len(points))]).T
         x, y = (1 + x / w.clip(1e-3)) * self.width() / 2, (1 - y / w.clip(1e-3)) * self.height() / 2
         return [QPointF(*pixel) for pixel in zip(x.tolist(), y.tolist(), strict=True)]
@@ -118,44 +123,45 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         if self.item.is_moving and opengl_support() == "software":  # Anti-aliasing would halve the frame rate.
             super().paintGL()
             return
-        smooth = self._draw_smoothly()
+        buffer = self._draw_multisampled()
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self.defaultFramebufferObject())
-        GL.glBlitFramebuffer(*[0, 0, smooth.width(), smooth.height()] * 2, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
-        smooth.release()
-        self._is_drawn_ahead = False
+        GL.glBlitFramebuffer(*[0, 0, buffer.width(), buffer.height()] * 2, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        buffer.release()
+        self._is_prerendered = False
 
-    def _draw_smoothly(self) -> QOpenGLFramebufferObject:
-        """Into a buffer with anti-aliasing, which is left bound."""
+    def _draw_multisampled(self) -> QOpenGLFramebufferObject:
+        """Draw into the anti-aliased buffer unless it is already prerendered, and return it, still bound."""
         size = self.size() * self.devicePixelRatioF()
-        if self._smooth is None or self._smooth.size() != size:
+        if self._multisample_buffer is None or self._multisample_buffer.size() != size:
             wanted = QOpenGLFramebufferObjectFormat()
             wanted.setAttachment(QOpenGLFramebufferObject.Attachment.Depth)
             wanted.setSamples(4)
-            self._smooth, self._is_drawn_ahead = QOpenGLFramebufferObject(size, wanted), False
-        self._smooth.bind()
-        if not self._is_drawn_ahead:
+            self._multisample_buffer, self._is_prerendered = QOpenGLFramebufferObject(size, wanted), False
+        self._multisample_buffer.bind()
+        if not self._is_prerendered:
             GL.glViewport(0, 0, size.width(), size.height())
             super().paintGL()
-        return self._smooth
+        return self._multisample_buffer
 
-    def _draw_ahead(self) -> None:
-        """The renderer fills the detailed frame in its own threads. Showing it later spares the window that wait."""
-        self.item.hurried = self._is_drawn_ahead = False
+    def _prerender(self) -> None:
+        """Start the detailed frame in the renderer's threads and show it later, so that the window need not wait."""
+        self.item.hurried = self._is_prerendered = False
         if self.isValid() and not self.item.is_moving:
             self.makeCurrent()
-            self._draw_smoothly().release()
+            self._draw_multisampled().release()
             GL.glFlush()
             self.doneCurrent()
-            self._is_drawn_ahead = True
-            QTimer.singleShot(_FILL_MS, self, super().update)
+            self._is_prerendered = True
+            QTimer.singleShot(_PRERENDER_MS, self, super().update)
 
     def update(self) -> None:
-        self._is_drawn_ahead = False
+        """Discard the prerendered frame, and schedule a repaint of the view and its overlay."""
+        self._is_prerendered = False
         super().update()
-        self._sheet.update()
+        self._overlay_widget.update()
 
     def warm_up(self) -> None:
-        """Have the shaders compiled now, rather than at the moment when the first model arrives."""
+        """Draw a dummy stage, so that the shaders are compiled before the first model arrives."""
         if self.item.stage is None:
             surface = flat_surface(np.eye(3)[None] / 4)
             ghost = Layer(surface, np.eye(4), theme().clay, 0.5)
@@ -181,13 +187,13 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._drag(change.x(), change.y(), event.modifiers(), event.buttons() != Qt.MouseButton.LeftButton, begins)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._dragging and event.button() == Qt.MouseButton.LeftButton and (hit := self._hit(event.position())):
+        if not self._dragging and event.button() == Qt.MouseButton.LeftButton and (hit := self._pick(event.position())):
             self.picked.emit(*hit)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
         self._dragging = True  # So that its release is no click.
-        stage, hit = self.item.stage, self._hit(event.position())
+        stage, hit = self.item.stage, self._pick(event.position())
         if stage and hit:
             self.setCameraPosition(
                 pos=Vector(*transform_points(stage.tilt, transform_points(stage.placement, hit[0]) / stage.length))
@@ -206,12 +212,13 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
             self._zoom(ZOOM_KEYS[event.key()])
         elif event.key() == Qt.Key.Key_Home:
             self.fit()
-        elif event.key() == Qt.Key.Key_Return and (hit := self._hit(QPointF(self.rect().center()))):
+        elif event.key() == Qt.Key.Key_Return and (hit := self._pick(QPointF(self.rect().center()))):
             self.picked.emit(*hit)
         else:
             event.ignore()
 
     def _drag(self, dx: float, dy: float, keys: Qt.KeyboardModifier, pans: bool, begins: bool) -> None:
+        """Pan, turn the model or orbit for a drag of (dx, dy) pixels, as the buttons and modifier keys say."""
         right, up, _ = self.matrices()[0][:3, :3]
         if pans or keys & Qt.KeyboardModifier.ShiftModifier:
             pixel = 2 * self.opts["distance"] * math.tan(_HALF_ANGLE) / min(self.width(), self.height())
@@ -220,32 +227,36 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
             self.turned.emit((right * dy + up * dx) * math.radians(_DEGREES_PER_PIXEL), begins)
         else:
             self.orbit(-dx * _DEGREES_PER_PIXEL, dy * _DEGREES_PER_PIXEL)
-        self._hurry()
+        self._draw_coarse()
 
     def _zoom(self, notches: float) -> None:
         self.opts["distance"] = min(max(self.opts["distance"] * 0.87**notches, 0.08), 30)
-        self._hurry()
+        self._draw_coarse()
 
-    def _hurry(self) -> None:
+    def _draw_coarse(self) -> None:
+        """Redraw with the coarse mesh now, and with the detailed one once input has paused."""
         self.item.hurried = True
-        self._calm.start()
+        self._idle_timer.start()
         self.update()
 
     def put_off_detail(self) -> None:
-        """What is shown is about to change, and the cores are better spent on that."""
-        if self._calm.isActive():
-            self._calm.start()
+        """Delay a pending detailed frame, because the stage is about to change and that work needs the cores."""
+        if self._idle_timer.isActive():
+            self._idle_timer.start()
 
     def show_detail(self) -> None:
+        """Redraw with the detailed mesh without waiting for input to pause."""
         self.item.hurried = False
         self.update()
 
     def _to_clip(self) -> Floats:
+        """Return the 4 x 4 matrix from the floor's axes, in the model's unit, to clip space."""
         assert self.item.stage
         view, projection = self.matrices()
         return projection @ view @ self.item.stage.tilt @ np.diag([1 / self.item.stage.length] * 3 + [1])
 
-    def _hit(self, pixel: QPointF) -> tuple[Floats, Floats] | None:
+    def _pick(self, pixel: QPointF) -> tuple[Floats, Floats] | None:
+        """Return the model's point and normal under a pixel, in the solid's coordinates, or None if it is not there."""
         if (stage := self.item.stage) is None:
             return None
         x, y = 2 * pixel.x() / self.width() - 1, 1 - 2 * pixel.y() / self.height()

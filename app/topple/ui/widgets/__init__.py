@@ -1,1 +1,1 @@
-"""Widgets and helpers that both tabs use."""
+"""This package holds the widgets and helpers that both tabs use."""

@@ -1,4 +1,4 @@
-"""A message across the top of a tab. It never blocks, and stays until it is closed or outdated."""
+"""Shows a message across the top of a tab."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -7,6 +7,8 @@ from topple.ui.widgets.layout import IconButton, label, row, with_role
 
 
 class Banner(QFrame):
+    """A message strip that never blocks, and stays until it is closed, hidden or replaced."""
+
     def __init__(self) -> None:
         super().__init__()
         self.message = label(wrap=True)
@@ -16,9 +18,11 @@ class Banner(QFrame):
         self.hide()
 
     def complain(self, text: str) -> None:
+        """Show a message in the style of an error."""
         self._show(text, "problem")
 
     def tell(self, text: str) -> None:
+        """Show a message in the style of a notice."""
         self._show(text, "notice")
 
     def _show(self, text: str, role: str) -> None:

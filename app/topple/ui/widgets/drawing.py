@@ -1,4 +1,4 @@
-"""Strokes that several painted widgets share."""
+"""Provides the QPainter helpers that several painted widgets share."""
 
 import math
 
@@ -12,28 +12,33 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def pen(colour: Colour, width: float = 1, dashed: bool = False) -> QPen:
+    """Return a pen with round caps and joins."""
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def rounded(painter: QPainter, box: QRectF, radius: float, colour: Colour) -> None:
+    """Fill a rectangle with rounded corners."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawRoundedRect(box, radius, radius)
 
 
 def dot(painter: QPainter, at: QPointF, radius: float, colour: Colour, rim: Colour | None = None) -> None:
+    """Fill a circle, and outline it if `rim` gives a colour."""
     painter.setPen(Qt.PenStyle.NoPen if rim is None else pen(rim, 1.5))
     painter.setBrush(QColor(colour))
     painter.drawEllipse(at, radius, radius)
 
 
 def write(painter: QPainter, box: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag = CENTRE) -> None:
+    """Draw text aligned in `box`, without clipping it to the box."""
     painter.setPen(QColor(colour))
     painter.drawText(box, align.value | Qt.TextFlag.TextDontClip.value, text)
 
 
 def arrow_head(painter: QPainter, tail: QPointF, tip: QPointF, size: float, colour: Colour) -> None:
+    """Draw the head, `size` pixels long, of an arrow from `tail` to `tip`."""
     along = tip - tail
     along *= size / (math.hypot(along.x(), along.y()) or 1)
     across = QPointF(-along.y(), along.x()) * 0.5

@@ -1,4 +1,4 @@
-"""The keys that move and zoom a view."""
+"""Lists the keys that move and zoom a view."""
 
 from PySide6.QtCore import Qt
 

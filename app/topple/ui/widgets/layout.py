@@ -1,4 +1,4 @@
-"""Short ways to make and arrange plain widgets."""
+"""Provides short ways to make and arrange plain widgets."""
 
 import html
 from collections.abc import Callable, Iterable
@@ -27,10 +27,12 @@ W = TypeVar("W", bound=QWidget)
 
 
 def row(*items: Item, margin: int = 0, spacing: int = 6, grow: Item = None) -> QHBoxLayout:
+    """Return a horizontal layout of the items. None adds a stretch, and the item `grow` takes the spare width."""
     return _fill(QHBoxLayout(), items, margin, spacing, grow)
 
 
 def column(*items: Item, margin: int = 0, spacing: int = 8, grow: Item = None) -> QVBoxLayout:
+    """Return a vertical layout of the items. None adds a stretch, and the item `grow` takes the spare height."""
     return _fill(QVBoxLayout(), items, margin, spacing, grow)
 
 
@@ -48,6 +50,7 @@ def _fill(layout: B, items: Iterable[Item], margin: int, spacing: int, grow: Ite
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """Return a two-column layout of labels and their fields."""
     layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setHorizontalSpacing(10)
@@ -58,13 +61,14 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
 
 
 def frame(layout: QLayout, role: str = "") -> QFrame:
+    """Return a frame that holds a layout, styled by `role`."""
     made = with_role(QFrame(), role)
     made.setLayout(layout)
     return made
 
 
 def with_role(widget: W, role: str) -> W:
-    """Choose among the looks in the style sheet."""
+    """Set the `role` property by which the style sheet picks a widget's look, and return the widget."""
     if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
         widget.style().unpolish(widget)
@@ -73,7 +77,7 @@ def with_role(widget: W, role: str) -> W:
 
 
 def described(widget: W, name: str, description: str = "") -> W:
-    """Name a widget for screen readers, with the description as its tooltip too."""
+    """Give a widget a name and a description for screen readers, and a tooltip, and return the widget."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(description)
     widget.setToolTip(plain_tip(description or name))
@@ -81,12 +85,12 @@ def described(widget: W, name: str, description: str = "") -> W:
 
 
 def plain_tip(text: str) -> str:
-    """Tooltips guess whether they are given HTML; this one shows exactly the text."""
+    """Return a tooltip that shows exactly the text, which Qt might otherwise take for HTML."""
     return f"<qt>{html.escape(text)}</qt>"
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """A label that never reads its text as HTML."""
+    """Return a label that never reads its text as HTML."""
     made = with_role(QLabel(), role)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -97,6 +101,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def button(text: str, run: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    """Return a push button that calls `run`, and that takes the focus from Tab but not from a click."""
     made = with_role(QPushButton(text), role)
     made.setToolTip(tip)
     made.setAutoDefault(True)  # Enter presses it too.
@@ -106,6 +111,8 @@ def button(text: str, run: Callable[[], object], tip: str = "", role: str = "") 
 
 
 class IconButton(QToolButton):
+    """A button with only an icon, which follows the theme. `name` is its tooltip and its accessible name."""
+
     def __init__(self, picture: str, name: str, run: Callable[[], object]) -> None:
         super().__init__()
         described(self, name)
@@ -115,6 +122,7 @@ class IconButton(QToolButton):
         self.show_picture(picture)
 
     def show_picture(self, picture: str) -> None:
+        """Change to the named icon."""
         self._picture = picture
         self.setIcon(icon(picture, theme().text))
 

@@ -1,4 +1,4 @@
-"""Saving what a widget shows."""
+"""Saves what a widget shows as a picture."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +13,7 @@ from topple.common.saving import save
 
 
 def save_picture(widget: QWidget, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Save a widget as PNG or SVG, by the path's suffix. It refuses to overwrite any of `inputs`."""
     if path.suffix.lower() not in (".png", ".svg"):
         raise ToppleError(f"Cannot save a picture as {path.name}; give a name that ends in .png or .svg.")
     buffer = QBuffer()

@@ -1,4 +1,4 @@
-"""Says what slow work is doing. It floats, as making room for it would have the 3D view drawn again."""
+"""Shows what slow work is doing."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,8 @@ _WIDTH, _ABOVE_BOTTOM, _STEPS = 460, 58, 20
 
 
 class Progress(QFrame):
+    """A progress bar with a Cancel button. It floats, because making room for it would redraw the 3D view."""
+
     def __init__(self, parent: QWidget, over: QWidget, cancel: Callable[[], object]) -> None:
         super().__init__(parent)
         self._parent, self._over = parent, over
@@ -21,7 +23,7 @@ class Progress(QFrame):
         with_role(self, "floating").hide()
 
     def show_stage(self, stage: str) -> None:
-        """No stage means that the work has ended."""
+        """Show the name of the current stage and advance the bar. An empty name means that the work has ended."""
         self.setVisible(bool(stage))
         if stage:
             height = self.sizeHint().height()

@@ -1,4 +1,4 @@
-"""A part of a side panel that folds away, and a table of named figures."""
+"""Provides a collapsible section of a side panel, and a table of named figures."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,8 @@ from topple.ui.widgets.layout import button, column, form, frame, label
 
 
 class Section(QWidget):
+    """A heading that shows or hides its content. It emits `opening` before it opens, and `toggled` afterwards."""
+
     opening = Signal()
     toggled = Signal(bool)
 
@@ -29,9 +31,11 @@ class Section(QWidget):
         return self.header.isChecked()
 
     def fill(self, *items: QWidget | QLayout) -> None:
+        """Append widgets and layouts to the content."""
         self._inside.addLayout(column(*items))
 
     def unfold(self, is_open: bool = True) -> None:
+        """Open the section, or close it if `is_open` is False."""
         if is_open:
             self.opening.emit()
         self.header.setChecked(is_open)
@@ -40,6 +44,7 @@ class Section(QWidget):
         self.toggled.emit(is_open)
 
     def visit(self) -> None:
+        """Open the section and give its heading the keyboard focus."""
         self.unfold()
         self.header.setFocus()
 
@@ -52,6 +57,8 @@ class Section(QWidget):
 
 
 class Figures(QWidget):
+    """A two-column table of names and selectable values. `values` holds the value labels by name."""
+
     def __init__(self) -> None:
         super().__init__()
         self._form: QFormLayout = form()
@@ -60,6 +67,7 @@ class Figures(QWidget):
         self.values: dict[str, QLabel] = {}
 
     def show_figures(self, figures: Sequence[tuple[str, str]]) -> None:
+        """Show pairs of a name and its text. The rows are rebuilt only if the names have changed."""
         if [name for name, _ in figures] != list(self.values):
             while self._form.rowCount():
                 self._form.removeRow(0)
