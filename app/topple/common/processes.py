@@ -1,0 +1,133 @@
+"""Calling a function on many items in other processes, which may crash or be stopped without harm.
+
+`multiprocessing` is not used, as its workers run the caller's script again unless that has a `__main__` guard, and
+as it cannot wait for more than about 60 of them on Windows.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+from topple.common.progress import checkpoint
+
+T = TypeVar("T")
+R = TypeVar("R")
+_POLL_SECONDS = 0.05
+# The child gets the parent's import path first, so that it finds Topple wherever the parent did.
+_START = f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as own; own.serve()"
+
+
+class Crashed:
+    """Stands for the answer of a process that died."""
+
+
+def core_count() -> int:
+    """Return the number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def map_in_processes(
+    task: Callable[[T], R], items: Sequence[T], jobs: int
+) -> Generator[tuple[int, R | Crashed], None, None]:
+    """Yield each item's index and answer as they come. Closing the generator stops the work at once.
+
+    The task, the items and the answers are pickled, so the task must be a function of some module.
+    """
+    waiting, answers = SimpleQueue[tuple[int, T]](), SimpleQueue[tuple[int, Any]]()
+    for numbered in enumerate(items):
+        waiting.put(numbered)
+    workers = [_Worker(task, waiting, answers) for _ in range(min(jobs, len(items)))]
+    try:
+        left = len(items)
+        while left:
+            checkpoint()
+            try:
+                answer = answers.get(timeout=_POLL_SECONDS)
+            except Empty:
+                continue
+            left -= 1
+            yield answer
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+class _Worker:
+    """A thread that feeds items to one process, and starts another if that one dies."""
+
+    def __init__(
+        self, task: Callable[[T], R], waiting: SimpleQueue[tuple[int, T]], answers: SimpleQueue[tuple[int, Any]]
+    ) -> None:
+        self._task, self._waiting, self._answers = task, waiting, answers
+        self._process: subprocess.Popen[bytes] | None = None
+        self._is_stopped, self._lock = False, threading.Lock()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._is_stopped = True
+            if self._process:
+                self._process.kill()
+        self._thread.join()
+
+    def _run(self) -> None:
+        with suppress(Empty):
+            while not self._is_stopped:
+                index, item = self._waiting.get_nowait()
+                try:
+                    self._answers.put((index, self._ask(item)))
+                except Exception:  # noqa: BLE001 - However it failed, the caller is waiting for an answer.
+                    self._end_process()
+                    self._answers.put((index, Crashed()))
+        self._end_process()
+
+    def _ask(self, item: object) -> Any:
+        messages = [item]
+        with self._lock:
+            if self._is_stopped:
+                return Crashed()
+            if self._process is None:
+                self._process, messages = _start_process(), [sys.path, self._task, item]
+        assert self._process.stdin
+        assert self._process.stdout
+        for message in messages:
+            pickle.dump(message, self._process.stdin)
+        self._process.stdin.flush()
+        return pickle.load(self._process.stdout)
+
+    def _end_process(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+
+def _start_process() -> "subprocess.Popen[bytes]":
+    """Start a server outside the terminal's reach, so that Ctrl+C stops only the parent, which then stops it."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _START],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def serve() -> None:
+    """In the child, answer the parent's items until its pipe closes."""
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not get among the replies.
+    task = pickle.load(requests)
+    while requests.peek(1):  # type: ignore[union-attr]
+        pickle.dump(task(pickle.load(requests)), replies)
+        replies.flush()
