@@ -53,12 +53,12 @@ def longest_stall(app, tab, path):
     beats, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
-    for act in (lambda: tab.open_paths([path]), tab.bench.check):
+    for act in (lambda: tab.open_paths([path]), tab.controller.check):
         act()
-        wait(app, lambda: tab.bench.busy)
+        wait(app, lambda: tab.controller.busy)
         end = time.perf_counter() + 0.5
         wait(app, lambda end=end: time.perf_counter() < end)
-    wait(app, lambda: tab.bench.state.body.model.known_hull is None)
+    wait(app, lambda: tab.controller.state.body.model.known_hull is None)
     timer.stop()
     return 1000 * max(b - a for a, b in pairwise(beats))
 
@@ -72,7 +72,7 @@ def main(path, folder):
     tab = window.stability()
     QTest.qWait(1000)
     figures["stall_ms"] = longest_stall(app, tab, path)
-    assert tab.bench.state.check
+    assert tab.controller.state.check
 
     frames = []
     tab.view.viewport.frameSwapped.connect(lambda: frames.append(1))
@@ -85,12 +85,12 @@ def main(path, folder):
     figures["orbit_fps"] = 1000 / milliseconds(orbit, 60)
     QTest.qWait(500)
     chance, verdicts = random.Random(0), []
-    tab.bench.changed.connect(lambda: verdicts.append(time.perf_counter()))
+    tab.controller.changed.connect(lambda: verdicts.append(time.perf_counter()))
     spans = []
     for _ in range(30):
         start = time.perf_counter()
-        tab.bench.edit(turn_deg=(chance.uniform(-30, 30), chance.uniform(-30, 30), 0))
-        wait(app, lambda: tab.bench.busy)
+        tab.controller.edit(turn_deg=(chance.uniform(-30, 30), chance.uniform(-30, 30), 0))
+        wait(app, lambda: tab.controller.busy)
         spans.append(1000 * (verdicts[-1] - start))
         tab.view.fall.stop()
         QTest.qWait(150)

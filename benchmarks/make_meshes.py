@@ -7,7 +7,7 @@ import numpy as np
 import trimesh
 
 from topple.files.stl import RECORD
-from topple.files.write import encode
+from topple.files.write import encode_model
 
 TRIANGLES = 1_310_000
 
@@ -51,7 +51,7 @@ def main(folder):
     mesh.export(folder / "large.obj", header="up: z")
     mesh.export(folder / "large.ply")
     mesh.export(folder / "text.stl", file_type="stl_ascii")
-    (folder / "large.3mf").write_bytes(encode(".3mf", {"Model": (vertices, faces)}))
+    (folder / "large.3mf").write_bytes(encode_model(".3mf", {"Model": (vertices, faces)}))
     lump, lump_faces = stone(TRIANGLES // 4, seed=2)
     messy = with_holes(*stone(TRIANGLES * 3 // 4)), with_holes(lump / 2 + np.float32([10, 0, 20]), lump_faces)
     write_stl(folder / "messy.stl", *messy)

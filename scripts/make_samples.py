@@ -15,7 +15,7 @@ from scipy.interpolate import CubicSpline
 
 from topple.common.assets import RESOURCES
 from topple.geometry.arrays import Floats, lengths
-from topple.report.render import camera, render
+from topple.report.render import camera_rotation, render
 
 Joint = tuple[float, float, float, float]  # x, y, z and radius.
 Field = Callable[[Floats], Floats]
@@ -134,6 +134,6 @@ if __name__ == "__main__":
     for name, make in SAMPLES.items():
         mesh = make().to_mesh64()
         trimesh.Trimesh(mesh.vert_properties, mesh.tri_verts).export(RESOURCES / "samples" / f"{name}.stl")
-        seen = np.array(mesh.vert_properties) @ camera(-32, 14).T
+        seen = np.array(mesh.vert_properties) @ camera_rotation(-32, 14).T
         (RESOURCES / "samples" / f"{name}.png").write_bytes(render(seen, np.array(mesh.tri_verts, int), 260)[0])
         print(name, len(mesh.tri_verts), "triangles")

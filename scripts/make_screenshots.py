@@ -52,7 +52,7 @@ def stability(window: Window) -> None:
     tab = window.stability()
 
     def wait() -> None:
-        while tab.bench.busy or tab.view.fall.state() == tab.view.fall.State.Running:
+        while tab.controller.busy or tab.view.fall.state() == tab.view.fall.State.Running:
             pause(20)
 
     tab.open_paths([sample_path("dinosaur-small-feet")], checking=True)

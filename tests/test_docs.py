@@ -11,7 +11,7 @@ from topple.analysis.settings import Settings
 from topple.common.assets import RESOURCES
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {page: page.read_text("utf-8") for page in [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]}
 TEXT = "\n".join(PAGES.values())
 
 

@@ -33,11 +33,11 @@ def main(folder):
         if count % 3 == 0:
             tab.open_paths([samples[0]], checking=True)
             pause(count % 20)
-            tab.bench.cancel()
+            tab.controller.cancel()
         tab.open_paths([path], checking=True)
-        while tab.bench.busy:
+        while tab.controller.busy:
             pause(5)
-        assert tab.bench.state.check.result.file == str(path)
+        assert tab.controller.state.check.result.file == str(path)
         window.tabs.setCurrentIndex(0)
         window.hanoi.transport.toggle(1)
         pause(20)

@@ -1,25 +1,33 @@
 """The public functions for models."""
 
+import inspect
 import os
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from topple.analysis.body import make_body
-from topple.analysis.check import check_model, resting_poses
-from topple.analysis.model import Model, make_model, open_model
+from topple.analysis.check import resting_poses
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.balance.poses import Pose
+from topple.common.declarations import check_keywords
 from topple.common.errors import ToppleError
+from topple.files.in_memory import mesh_from
+from topple.fixes.options import FixOptions
 from topple.geometry.arrays import Floats, Ints
-from topple.geometry.mesh import Mesh, check_coordinates
+from topple.geometry.mesh import check_coordinates
 from topple.solid.adjacency import recover_faces
 from topple.solid.build import solidify
 from topple.solid.prisms import centre_of_mass, inertia_tensor
+from topple.studies.batch import CheckTask, check_all
+from topple.studies.evaluate import evaluate_study, open_study
+
+if TYPE_CHECKING:
+    from trimesh import Scene, Trimesh
 
 __all__ = [
     "Fixed",
@@ -27,18 +35,23 @@ __all__ = [
     "Pose",
     "Result",
     "check",
+    "check_many",
     "faces_from_adjacency",
     "fix",
     "mass_properties",
     "poses",
 ]
 
-Source = str | os.PathLike[str] | tuple[ArrayLike, ArrayLike]
+P = ParamSpec("P")
+R = TypeVar("R")
+FilePath: TypeAlias = str | os.PathLike[str]
+Arrays: TypeAlias = tuple[ArrayLike, ArrayLike]
+ModelLike: TypeAlias = "FilePath | Arrays | Mapping[str, Arrays | Trimesh] | Trimesh | Scene"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MassProperties:
-    """Of a solid of density 1. The inertia is about the centre of mass."""
+    """The figures of a solid of density 1. The inertia is about the centre of mass."""
 
     volume: float
     area: float
@@ -58,56 +71,92 @@ class Fixed:
     result: Result
     vertices: Floats
     faces: Ints
+    warnings: list[str] = field(default_factory=list)
 
 
-def check(model: Source, **options: Any) -> Result:
-    """Does it stand? `model` is a file's path, or (vertices, faces) with z up and in millimetres.
+# These classes are never made. Their constructors are the functions' signatures, with every declared setting as a
+# keyword, so that editors and type checkers know the keywords without a second list of them.
+@dataclass(frozen=True)
+class _OneModel(Settings):
+    model: ModelLike
 
-    The options are listed in docs/command-line.md. Bad input raises ToppleError.
+
+@dataclass(frozen=True)
+class _ManyModels(Settings):
+    models: Iterable[ModelLike]
+    jobs: int | None = None
+
+
+@dataclass(frozen=True)
+class _OneFix(FixOptions, _OneModel):
+    method: str
+    output: FilePath | None = None
+
+
+def _with_signature_of(arguments: Callable[P, object]) -> Callable[[Callable[..., R]], Callable[P, R]]:
+    def decorate(function: Callable[..., R]) -> Callable[P, R]:
+        returned = function.__annotations__["return"]
+        vars(function)["__signature__"] = inspect.signature(arguments).replace(return_annotation=returned)
+        return function
+
+    return decorate
+
+
+@_with_signature_of(_OneModel)
+def check(model: ModelLike, **options: Any) -> Result:
+    """Return whether a model stands, with all its figures.
+
+    `model` is the path of a model or a study, (vertices, faces), a dict of those by part name, or a trimesh Trimesh
+    or Scene. What is in memory has z up, and is in millimetres unless trimesh knows otherwise. The options are listed
+    in docs/command-line.md, and override a study's. Bad input raises ToppleError.
     """
-    settings = Settings(**options)
-    return check_model(_model_from(model, settings), settings).result
+    return evaluate_study(*open_study(model, options)).result
 
 
-def poses(model: Source, **options: Any) -> list[Pose]:
-    """Every way that it can rest, likeliest first. The arguments are those of `check`."""
-    settings = Settings(**options)
-    return resting_poses(make_body(_model_from(model, settings), settings))
+@_with_signature_of(_ManyModels)
+def check_many(models: Iterable[ModelLike], jobs: int | None = None, **options: Any) -> list[Result | ToppleError]:
+    """Check models in `jobs` processes, by default one for each core, and return the results in the same order.
+
+    A model that cannot be checked gives its error in place of a result, and does not stop the rest.
+    """
+    task = CheckTask(Settings.checked(options))
+    if isinstance(models, str | os.PathLike | Mapping):
+        raise ToppleError("Give a list of models; for one, use check.")
+    outcomes = sorted(check_all(list(models), task, jobs), key=lambda pair: pair[0])
+    return [outcome.result or ToppleError(outcome.error) for _, outcome in outcomes]
 
 
-def fix(
-    model: Source,
-    method: str,
-    output: str | os.PathLike[str] | None = None,
-    *,
-    standard_base: bool = False,
-    ballast: str = "steel",
-    **options: Any,
-) -> Fixed:
-    """The least base, flatten, ballast or fill that makes it stand. If it does, it is written to `output`."""
-    from topple.fixes.editable import make_editable
-    from topple.fixes.export import export
-    from topple.fixes.proposals import propose
+@_with_signature_of(_OneModel)
+def poses(model: ModelLike, **options: Any) -> list[Pose]:
+    """Return every way that a model can rest, likeliest first. The arguments are those of `check`."""
+    return resting_poses(evaluate_study(*open_study(model, options), checking=False).body)
 
-    settings = Settings(**options)
-    body = make_body(_model_from(model, settings), settings)
-    proposal = propose(method, make_editable(body), standard_base, ballast)
-    if output is not None and proposal.reaches:
-        export(proposal.editable, Path(output), [Path(body.model.file)] if body.model.file else [])
-    mesh = proposal.editable.model.mesh
+
+@_with_signature_of(_OneFix)
+def fix(model: ModelLike, method: str, output: FilePath | None = None, **options: Any) -> Fixed:
+    """Return the least fix by `method` that makes a model stand. If there is one, it is written to `output`."""
+    from topple.studies.fixing import check_fix_request, run_fix
+
+    check_keywords(options, Settings, FixOptions)
+    wanted = FixOptions(**{name: options.pop(name) for name in FixOptions.declarations() if name in options})
+    target = None if output is None else Path(output)
+    check_fix_request(method, target, [Path(model)] if isinstance(model, str | os.PathLike) else [])
+    outcome = run_fix(evaluate_study(*open_study(model, options), checking=False), method, wanted, target)
+    proposal = outcome.proposal
     return Fixed(
         reached=proposal.reaches,
-        description=proposal.words,
+        description=outcome.description,
         added_g=proposal.added_grams,
-        result=proposal.editable.check.result,
-        vertices=mesh.vertices,
-        faces=mesh.faces,
+        result=outcome.result,
+        vertices=proposal.editable.mesh.vertices,
+        faces=proposal.editable.mesh.faces,
+        warnings=outcome.result.warnings,
     )
 
 
 def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:
-    """Volume, centre of mass and inertia of the solid that triangles enclose."""
-    mesh = _mesh_from((vertices, faces))
+    """Return the volume, centre of mass and inertia of the solid that triangles enclose."""
+    mesh = mesh_from((vertices, faces))
     solid = solidify(mesh.vertices, mesh.faces)
     return MassProperties(
         volume=solid.volume,
@@ -120,7 +169,7 @@ def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:
 
 
 def faces_from_adjacency(points: ArrayLike, adjacency: ArrayLike) -> Ints:
-    """A polyhedron's outward triangles, from its points (n, 3) and which of them share an edge (n, n)."""
+    """Return a polyhedron's outward triangles, from its points (n, 3) and which of them share an edge (n, n)."""
     remedy = "Give points of shape (n, 3) and an adjacency matrix of shape (n, n)."
     try:
         corners, adjacent = np.array(points, float), np.array(adjacency, float) != 0
@@ -130,21 +179,3 @@ def faces_from_adjacency(points: ArrayLike, adjacency: ArrayLike) -> Ints:
         raise ToppleError(remedy)
     check_coordinates(corners)
     return recover_faces(corners, (adjacent | adjacent.T) & ~np.eye(len(corners), dtype=bool))
-
-
-def _model_from(source: Source, settings: Settings) -> Model:
-    if isinstance(source, str | os.PathLike):
-        return open_model(os.fspath(source), settings)
-    return make_model(_mesh_from(source), settings)
-
-
-def _mesh_from(arrays: tuple[ArrayLike, ArrayLike]) -> Mesh:
-    remedy = "Give a path, or vertices of shape (n, 3) and whole-number faces of shape (m, 3)."
-    try:
-        points, triangles = arrays
-        vertices, faces = np.ascontiguousarray(points, float), np.asarray(triangles)
-    except (TypeError, ValueError) as error:
-        raise ToppleError(remedy) from error
-    if vertices.shape[1:] != (3,) or (faces.size and (faces.shape[1:] != (3,) or faces.dtype.kind not in "iu")):
-        raise ToppleError(remedy)
-    return Mesh(vertices, faces.astype(np.int64))

@@ -10,7 +10,7 @@ from topple.balance.basins import find_basins
 from topple.balance.settle import settle
 from topple.balance.stability import judge_stability
 from topple.balance.toppling import barrier_height, roll_on_slope
-from topple.geometry.transforms import transform_points, turn_angles, turn_matrix
+from topple.geometry.transforms import euler_angles, euler_matrix, transform_points
 
 
 def centred(mesh):
@@ -83,5 +83,5 @@ def test_the_barrier_is_the_first_summit_past_the_lean_limit(seed):
 @given(st.tuples(*[st.sampled_from([-170, -90, 0, 33, 90])] * 3))
 def test_angles_and_rotations_convert_both_ways(degrees):
     matrix = Rotation.from_euler("xyz", degrees, degrees=True).as_matrix()
-    assert turn_matrix(degrees) == pytest.approx(matrix)
-    assert turn_matrix(turn_angles(matrix)) == pytest.approx(matrix, abs=1e-8)
+    assert euler_matrix(degrees) == pytest.approx(matrix)
+    assert euler_matrix(euler_angles(matrix)) == pytest.approx(matrix, abs=1e-8)

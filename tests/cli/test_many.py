@@ -8,9 +8,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from crashing import die_on_bad
 from shapes import BOX_TIP_DEG, ball, box, leaning, write
-from topple.studies.batch import run_all
 
 
 @pytest.fixture
@@ -54,11 +52,6 @@ def test_the_table_the_csv_and_the_report_keep_names_as_text(run, folder, tmp_pa
 def test_a_forgotten_name_does_not_cost_a_model(run, folder):
     assert run("check", "--csv", "herd/a.STL", "herd/young/c.stl").code == 2
     assert run("check", "herd/a.STL").code == 1
-
-
-def test_a_crash_does_not_stop_the_rest():
-    outcomes = dict(run_all(die_on_bad, ["one", "bad", "bad", "two"], 2))
-    assert ["crashed" in outcomes[index].error for index in range(4)] == [False, True, True, False]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends a signal to a process group.")

@@ -4,7 +4,7 @@ import trimesh
 from manifold3d import Manifold
 
 import topple
-from shapes import arrays, ball, box, flipped, leaning, together, without, write
+from shapes import arrays, ball, box, flipped, leaning, together, turned, without, write
 from topple.common.assets import RESOURCES
 
 CONE = arrays(Manifold.cylinder(30, 0, 10, 32))
@@ -101,3 +101,29 @@ def test_materials_and_weights_can_be_given_again(run, tmp_path, suffix):
     (again,) = run("check", tmp_path / f"out{suffix}", *said["check_options"], "--json").objects
     assert again["tip_angle_deg"] == pytest.approx(said["result"]["tip_angle_deg"], abs=0.05)
     assert "fused" in run("fix", tmp_path / "in.glb", *options, "-o", tmp_path / "out.stl").objects[0]["warnings"][-1]
+
+
+def test_a_fix_keeps_the_doubts_about_the_mesh_and_labels_them(run, tmp_path):
+    cape = np.array([[1, 1, 61], [181, 1, 61], [181, 181, 91.0]]), np.array([[0, 1, 2]])
+    path = write(tmp_path / "caped.stl", together(leaning(30), cape))
+    before, fixed = topple.check(path), topple.fix(path, "base")
+    assert before.confidence == fixed.result.confidence == "uncertain"
+    assert fixed.warnings == [f"Before the fix: {warning}" for warning in before.warnings]
+    (said,) = run("fix", path, "--method=base", "-o", tmp_path / "out.stl", "--json").objects
+    assert (said["warnings"], said["result"]) == (fixed.warnings, fixed.result.to_dict())
+
+
+def test_python_says_that_a_fused_stl_tips(tmp_path):
+    parts = {"Foot": box((20, 30, 10)), "Arm": (leaning(34)[0] + [0, 0, 10], leaning(34)[1])}
+    fixed = topple.fix(parts, "base", tmp_path / "out.stl", part_materials={"Foot": "lead"})
+    assert (fixed.result.verdict, topple.check(tmp_path / "out.stl").verdict) == ("stands", "tips")
+    assert "fused, and made so it would tip over" in fixed.warnings[-1]
+
+
+def test_the_plane_of_full_infill_keeps_its_side_when_the_model_is_moved():
+    model = turned(box(at=(100, 0, 7)), "x", -90)
+    made = {"up": "y", "wall_mm": 1, "infill_percent": 0, "density": 1, "solid_beyond": (0, -1, 0, -28)}
+    result = topple.fix(model, "flatten", turn_deg=(0, 0, 40), **made).result
+    core = 18 * 28 * 38
+    assert result.mass_g == pytest.approx((36000 - core) / 1000, rel=0.01)
+    assert result.center_of_mass[2] == pytest.approx((36000 * 30 - core * 40) / (36000 - core), rel=0.01)

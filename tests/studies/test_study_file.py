@@ -1,14 +1,14 @@
 import json
+import math
 import shutil
 
 import pytest
 
+import topple
 from shapes import ball, leaning, write
 from topple import ToppleError
-from topple.analysis.check import check_model
-from topple.analysis.model import load_mesh, make_model
 from topple.analysis.settings import Settings
-from topple.studies.study import load_study, replay, save_study
+from topple.studies.study_file import load_study, save_study
 
 # As version 1 wrote it. Every later release must open this, and get the same model.
 VERSION_1 = """{"format": "topple-study", "version": 1,
@@ -39,9 +39,9 @@ def test_version_1_opens_whole(saved):
     again = load_study(saved)
     saved.write_text(VERSION_1)
     study, _ = load_study(saved)
-    assert again == (study, "")
+    assert again == (study, ())
     assert study.settings == Settings(**json.loads(VERSION_1)["settings"])
-    result = check_model(make_model(replay(load_mesh(study.path), study.steps), study.settings), study.settings).result
+    result = topple.check(saved)
     volume = 2400 * 99 + 3.14159 * (100**2 * 5 - 5**2 * 10)
     assert (result.size, result.mass_g) == (pytest.approx([200, 200, 104]), pytest.approx(volume / 500 + 7, rel=1e-3))
 
@@ -49,12 +49,12 @@ def test_version_1_opens_whole(saved):
 def test_a_folder_can_be_moved_whole(saved, tmp_path):
     moved = shutil.move(saved.parent, tmp_path / "elsewhere")
     study, remark = load_study(moved / saved.name)
-    assert (study.path, remark) == (moved / "models" / "lean.stl", "")
+    assert (study.path, remark) == (moved / "models" / "lean.stl", ())
 
 
 def test_a_changed_or_moved_model_is_named(saved):
     model = write(saved.parent / "models" / "lean.stl", ball())
-    assert "lean.stl has changed" in load_study(saved)[1]
+    assert "lean.stl has changed" in topple.check(saved).warnings[0]
     model.unlink()
     with pytest.raises(ToppleError, match=r"lean\.stl, has been moved"):
         load_study(saved)
@@ -63,7 +63,12 @@ def test_a_changed_or_moved_model_is_named(saved):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer"),
+        ('"version": 2', '"version": 3', "newer"),
+        ('"diameter": 200.0', '"diameter": -5', "damaged. A base's diameter must be"),
+        ('"sink": 1.0', '"sink": null', "damaged. The depth of the feet"),
+        ('"lead"', '"cheese"', "damaged. There is no material"),
+        ('"base"', '"glue"', "damaged. The method must be"),
+        ('"friction"', '"fiction"', "damaged"),
         ('"depth": 20.0', '"depth": NaN', "damaged"),
         ('"depth": 20.0', '"depth": "x"', "damaged"),
         ("}", "", "damaged"),
@@ -73,3 +78,38 @@ def test_a_bad_study_is_refused(saved, old, new, cause):
     saved.write_text(saved.read_text().replace(old, new))
     with pytest.raises(ToppleError, match=cause):
         load_study(saved)
+
+
+@pytest.mark.parametrize(("grams", "follows"), [(math.pi * 250 * 0.01134, True), (20, False)])
+def test_the_ballast_of_version_1_keeps_its_answer_and_follows_the_size_or_says_not(saved, run, grams, follows):
+    content = json.loads(VERSION_1)
+    fix = {"material": "lead", "pockets": [[-10.0, 0.0, 10.0, 10.0, 10.0]]}
+    content["fixes"] = [{"settings": {}, "method": "ballast", "fix": fix}]
+    content["settings"] = {"density": 1, "weights": [[3, [0, 0, 0]], [grams, [-10.0, 0.0, 10.0]]]}
+    saved.write_text(json.dumps(content))
+    save_study(load_study(saved).study, saved)
+    plastic = 36 - math.pi / 4
+    assert topple.check(saved).mass_g == pytest.approx(plastic + 3 + grams, rel=1e-4)
+    (large,) = run("check", saved, "--height=120", "--json", "--report", page := saved.with_suffix(".html")).objects
+    assert large["mass_g"] == pytest.approx(8 * plastic + 3 + grams * (8 if follows else 1), rel=1e-4)
+    assert ("does not follow a change of size" in page.read_text("utf-8")) != follows
+
+
+def test_the_stored_keys_are_those_of_version_1_and_more(saved):
+    old, new = json.loads(VERSION_1), json.loads(saved.read_text())
+    assert new["settings"].items() >= old["settings"].items()
+    assert [(each["method"], each["fix"]) for each in new["fixes"]] == [(e["method"], e["fix"]) for e in old["fixes"]]
+
+
+def test_the_commands_and_python_take_a_study_and_options_override_it(saved, run):
+    (plain,) = run("check", saved, "--json").objects
+    assert plain == topple.check(saved).to_dict()
+    assert (plain["min_angle_deg"], plain["file"]) == (10, str(saved))
+    assert run("check", saved, "--min-angle=89").code == 1
+    assert topple.check(saved, height_mm=208).size == pytest.approx([400, 400, 208])
+    assert [pose["down"] for pose in run("poses", saved, "--json").objects[0]["poses"]] == [
+        pose.down for pose in topple.poses(saved)
+    ]
+    out = saved.with_suffix(".3mf")
+    assert run("fix", saved, "--method=base", "--min-angle=72", "-o", out).code == 0
+    assert topple.check(out).size[0] > 200

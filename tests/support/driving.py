@@ -75,8 +75,8 @@ def drop(window, *paths):
 
 def settled(qtbot, tab):
     """Wait for the worker, and give the latest result."""
-    qtbot.waitUntil(lambda: not tab.bench.busy, timeout=60_000)
-    state = tab.bench.state
+    qtbot.waitUntil(lambda: not tab.controller.busy, timeout=60_000)
+    state = tab.controller.state
     return state and state.check and state.check.result
 
 

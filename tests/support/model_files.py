@@ -20,6 +20,13 @@ def exported(kind, mesh=None, **options):
     return data.encode() if isinstance(data, str) else data
 
 
+def named_solids(meshes):
+    """A text STL with a solid for each name."""
+    return b"\n".join(
+        exported("stl_ascii", mesh).replace(b"solid ", b"solid " + name.encode()) for name, mesh in meshes.items()
+    )
+
+
 class Gltf:
     def __init__(self):
         self.json, self.data = {"asset": {"version": "2.0"}, "accessors": [], "bufferViews": []}, b""

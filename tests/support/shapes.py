@@ -52,6 +52,11 @@ def without(mesh, unwanted):
     return mesh[0], mesh[1][~unwanted(mesh[0][mesh[1]])]
 
 
+def close_call():
+    """A leaning box with no top, which only just stands, and would not if the missing top bulged."""
+    return without(leaning(14.7), lambda corners: (corners[..., 2] == 60).all(axis=1))
+
+
 def turned(mesh, axes, degrees):
     return Rotation.from_euler(axes, degrees, degrees=True).apply(mesh[0]), mesh[1]
 

@@ -83,13 +83,13 @@ def test_after_an_orbit_the_detail_comes_back_by_itself_and_is_never_stale(qtbot
     view = tab.view.viewport
     roll(view, -1)
     coarse = seen(tab)
-    qtbot.waitUntil(lambda: not view.item.hurried)
+    qtbot.waitUntil(lambda: not view.item.camera_moving)
     drawn_ahead = seen(tab)
     view.update()
     assert (drawn_ahead == seen(tab)).all()
     assert (drawn_ahead != coarse).any()
     roll(view, -1)
-    qtbot.waitUntil(lambda: not view.item.hurried)
+    qtbot.waitUntil(lambda: not view.item.camera_moving)
     view.fit()
     assert is_clay(seen(tab)).sum() > 1.2 * is_clay(drawn_ahead).sum()
 
@@ -118,7 +118,7 @@ def test_slow_work_shows_progress_and_can_be_cancelled(qtbot, tab, tmp_path, mon
     qtbot.waitUntil(tab.progress.isVisible)
     click(tab.progress.cancel)
     qtbot.waitUntil(stopped.is_set)
-    assert tab.bench.state is None
+    assert tab.controller.state is None
     assert not tab.progress.isVisible()
 
 

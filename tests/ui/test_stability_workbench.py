@@ -1,5 +1,10 @@
 import gc
+import os
+import subprocess
+import sys
+import threading
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,14 +12,17 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+import topple
 from driving import CTRL, SHIFT, Key, choose, click, drag, drop, open_and_check, press, settled, type_into
 from model_files import exported
 from pixels import is_colour, pixels
-from shapes import BOX_TIP_DEG, box, leaning, without, write
+from shapes import BOX_TIP_DEG, box, close_call, leaning, without, write
+from topple.studies import evaluate
 from topple.ui.application import report_errors_in
 from topple.ui.preferences import Preferences
-from topple.ui.stability_tab import outputs, state
+from topple.ui.stability_tab import outputs
 from topple.ui.stability_tab.model_view import HIGHLIGHT
+from topple.ui.theme import theme
 from topple.ui.window import Window
 
 
@@ -74,7 +82,7 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     result = open_and_check(qtbot, tab, out)
     assert (result.verdict, result.confidence, result.tip_angle_deg) == ("stands", "exact", pytest.approx(6, abs=1))
     drop(tab.window(), study)
-    assert settled(qtbot, tab) == fixed
+    assert settled(qtbot, tab) == replace(fixed, file=str(study))
 
 
 def test_clicking_a_finding_shows_where(qtbot, tab, tmp_path):
@@ -126,12 +134,12 @@ def test_a_weight_is_placed_moved_scaled_and_removed(qtbot, tab):
     click(section.place)
     click(tab.view.viewport, on_model(tab, 10, 0, 45))
     settled(qtbot, tab)
-    assert tab.bench.settings.weights[0].position == pytest.approx((20, 15, 45), abs=0.3)
+    assert tab.controller.settings.weights[0].position == pytest.approx((20, 15, 45), abs=0.3)
     type_into(section.grams, "44.64")
     type_into(section.position[0], "50")
     assert (settled(qtbot, tab).verdict, settled(qtbot, tab).center_of_mass[0]) == ("tips", pytest.approx(30))
-    tab.bench.edit(height_mm=120)
-    assert tab.bench.settings.weights[0].position[0] == 100
+    tab.controller.edit(height_mm=120)
+    assert tab.controller.settings.weights[0].position[0] == 100
     click(section.remove)
     assert settled(qtbot, tab).stands
 
@@ -191,10 +199,10 @@ def test_a_changed_file_is_read_again_and_a_half_written_one_does_no_harm(qtbot,
     before, view = settled(qtbot, tab), tab.view.viewport
     drag(view, QPoint(100, 100), QPoint(200, 100), button=Qt.MouseButton.RightButton)
     camera = view.matrices()[0]
-    with qtbot.waitSignal(tab.bench.failed):
+    with qtbot.waitSignal(tab.controller.failed):
         path.write_bytes(exported("stl", leaning(30))[:300])
     assert settled(qtbot, tab) is before
-    with qtbot.waitSignal(tab.bench.reloaded):
+    with qtbot.waitSignal(tab.controller.reloaded):
         write(path, leaning(30))
     assert (settled(qtbot, tab).verdict, settled(qtbot, tab).units) == ("tips", "cm")
     assert view.matrices()[0] == pytest.approx(camera)
@@ -248,7 +256,7 @@ def test_a_report_of_the_open_model(qtbot, tab, saving_as):
 
 
 def test_only_the_latest_model_shows_and_the_others_are_freed(qtbot, tab, path):
-    earlier = weakref.ref(tab.bench.state.body.model)
+    earlier = weakref.ref(tab.controller.state.body.model)
     for offset in range(6):
         drop(tab.window(), write(path.with_name(f"{offset}.stl"), leaning(offset)))
         tab.window().tabs.setCurrentIndex(offset % 2)
@@ -270,7 +278,7 @@ def test_damaged_preferences_do_not_stop_the_start(qtbot, tmp_path, stored):
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(qtbot, tab, path, monkeypatch):
     monkeypatch.setattr("sys.excepthook", None)
     report_errors_in(tab.window())
-    monkeypatch.setattr(state, "check_model", lambda *_: 1 / 0)
+    monkeypatch.setattr(evaluate, "check_model", lambda *_: 1 / 0)
     choose(tab.view.up, "Y")
     assert (settled(qtbot, tab).up, tab.view.up.value()) == ("z", "z")
     assert "ZeroDivisionError" in tab.window().banner.message.text()
@@ -286,3 +294,83 @@ def test_an_odd_size_is_pointed_out_and_enter_checks(qtbot, tab, tmp_path):
     choose(tab.view.units, "m")
     settled(qtbot, tab)
     assert not tab.panel.size_hint.isVisible()
+
+
+@pytest.fixture
+def results_held(monkeypatch):
+    """Once this is called, no check ends until the event that it returns is set."""
+    released, check = threading.Event(), evaluate.check_model
+
+    def hold():
+        monkeypatch.setattr(evaluate, "check_model", lambda *given: released.wait(60) and check(*given))
+        return released
+
+    yield hold
+    released.set()
+
+
+def test_a_fix_is_saved_and_guarded_from_the_moment_that_it_is_applied(qtbot, tab, tmp_path, saving_as, results_held):
+    open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30)))
+    click(tab.panel.fix_button)
+    settled(qtbot, tab)
+    released, study = results_held(), saving_as("lean.topple")
+    click(tab.panel.fix.apply)
+    cancel = QMessageBox.StandardButton.Cancel
+    QTimer.singleShot(0, lambda: click(QApplication.activeModalWidget().button(cancel)))
+    assert not tab.window().close()
+    tab.window().activateWindow()
+    qtbot.waitUntil(tab.window().isActiveWindow)
+    press(Key.Key_S, CTRL)
+    assert tab.controller.state.tips
+    released.set()
+    assert topple.check(study).stands
+
+
+@pytest.mark.usefixtures("path")
+def test_undo_during_a_check_takes_back_one_edit(qtbot, tab, results_held):
+    choose(tab.view.units, "cm")
+    settled(qtbot, tab)
+    released = results_held()
+    choose(tab.view.up, "Y")
+    tab.window().activateWindow()
+    press(Key.Key_Z, CTRL)
+    released.set()
+    assert (settled(qtbot, tab).units, settled(qtbot, tab).up, tab.view.up.value()) == ("cm", "z", "z")
+    press(Key.Key_Y, CTRL)
+    assert settled(qtbot, tab).up == "y"
+
+
+def test_a_close_call_is_amber(qtbot, tab, tmp_path):
+    assert open_and_check(qtbot, tab, write(tmp_path / "open.stl", close_call())).verdict == "stands"
+    assert tab.panel.verdict.headline.text() == "Too close to call"
+    assert is_colour(pixels(tab.panel.verdict.grab().toImage()), theme().precarious_wash, 2).mean() > 0.5
+
+
+def test_quitting_after_a_fix_prints_nothing(tmp_path):
+    script = """
+import sys
+from PySide6.QtCore import QTimer
+from topple.cli import main
+from topple.ui.window import Window
+
+def drive(window):
+    tab = window.stability()
+    if tab.controller.state and not tab.controller.busy:
+        if not tab.panel.fix.is_open:
+            tab.panel.fix.unfold()
+        elif not tab.controller.state.study.steps:
+            tab.panel.fix.apply.click()
+            tab.controller.edit(min_angle_deg=20)
+        else:
+            tab.may_close = lambda: print(len(tab.panel.fix.options)) or True
+            return window.close()
+    QTimer.singleShot(100, lambda: drive(window))
+
+Window.show = lambda window: (window.setVisible(True), QTimer.singleShot(0, lambda: drive(window)))
+sys.exit(main(sys.argv[1:]))
+"""
+    command = [sys.executable, "-c", script, write(tmp_path / "lean.stl", leaning(30))]
+    own = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path)}
+    done = subprocess.run(command, env=own, capture_output=True, text=True, timeout=120, check=True)
+    assert int(done.stdout) > 0
+    assert "nanobind" not in done.stderr

@@ -1,4 +1,4 @@
-"""The check that the window, the command line and the Python API share."""
+"""The check: from a model and its settings to a verdict with all its figures."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from topple.analysis.body import Body, make_body
 from topple.analysis.model import Model
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
-from topple.balance.hull import hull_corners
+from topple.balance.hull import hull_vertex_indices
 from topple.balance.poses import Pose, find_poses
 from topple.balance.stability import Stability, judge_stability
 from topple.balance.toppling import barrier_height
@@ -22,7 +22,7 @@ from topple.solid.solid import Finding
 
 GRAVITY = 9.80665
 _SIDES = ("right", "back right", "back", "back left", "left", "front left", "front", "front right")
-_WOULD = {"stands": "stand", "precarious": "be precarious", "tips": "tip over"}
+WOULD = {"stands": "stand", "precarious": "be precarious", "tips": "tip over"}
 _NEGLIGIBLE_SHIFT = 1e-5  # Of the size.
 
 
@@ -36,14 +36,15 @@ class Check:
     result: Result
 
 
-def check_model(model: Model, settings: Settings) -> Check:
+def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ()) -> Check:
+    """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
     body, solid = make_body(model, settings), model.solid
     checkpoint("Settling")
     stability = judge_stability(
         body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below
     )
     close_call = _close_call(body, stability)
-    findings = (Finding(close_call), *solid.findings) if close_call else solid.findings
+    findings = (*map(Finding, filter(None, (close_call, *remarks))), *solid.findings)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
     direction = azimuth_vector(stability.azimuth_deg) @ stability.frame
@@ -58,7 +59,7 @@ def check_model(model: Model, settings: Settings) -> Check:
         tip_angle_deg=stability.tip_angle_deg,
         min_angle_deg=settings.min_angle_deg,
         fall_direction=direction.tolist(),
-        falls_towards=_side(stability.azimuth_deg, direction),
+        falls_towards=_side_with_axes(stability.azimuth_deg, direction),
         margin=stability.footprint.margin,
         **_mass_figures(body),
         support_polygon=(stability.footprint.corners + body.centre).tolist(),
@@ -70,25 +71,26 @@ def check_model(model: Model, settings: Settings) -> Check:
 
 
 def resting_poses(body: Body) -> list[Pose]:
-    """A weight outside the hull is taken to be fixed there, and can touch the floor too."""
+    """Return every way that a body can rest. A weight outside the hull is fixed there, and can touch the floor."""
     checkpoint("Finding the poses")
     points = body.points(body.model.hull())
-    if weights := body.settings.weights:
+    if weights := body.weights:
         points = np.vstack([points, np.array([weight.position for weight in weights]) - body.centre])
-        points = points[hull_corners(points)]
+        points = points[hull_vertex_indices(points)]
     return find_poses(points, body.settings.lean_limit_deg)
 
 
 def _mass_figures(body: Body) -> dict[str, Any]:
+    """Return the result's fields for size, mass and inertia. The principal axes make a right-handed frame."""
     solid, inertia = body.solid, inertia_tensor(body.moments)
-    real = inertia / 1000 * (body.scale * body.millimetres / 1000) ** 2
+    real = inertia / 1000 * (body.sizing.mm_per_file_unit / 1000) ** 2
     principal, axes = np.linalg.eigh(real)
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), range(3)])
     axes[:, 2] = np.cross(axes[:, 0], axes[:, 1])
     return {
         "volume": float(solid.volume * body.scale**3),
         "area": float(solid.area * body.scale**2),
-        "size": (solid.size * body.scale).tolist(),
+        "size": body.size.tolist(),
         "mass_g": body.grams,
         "center_of_mass": body.centre.tolist(),
         "solid_center_of_mass": body.in_results(centre_of_mass(body.solid_moments)).tolist(),
@@ -100,12 +102,12 @@ def _mass_figures(body: Body) -> dict[str, Any]:
 
 
 def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
-    """A level push at height H topples it when its moment about the feet passes the weight's."""
+    """Return the result's fields for pushes. One topples the body when its moment passes the weight's."""
     settings, weight = body.settings, body.grams / 1000 * GRAVITY
     height = settings.push_height_mm or stability.extent.height * body.millimetres
     force = energy = 0.0
     if feet := stability.feet:
-        force = weight * feet.least(feet.levers)[0] * body.millimetres / height
+        force = weight * feet.least(feet.moment_arms).value * body.millimetres / height
         rise = barrier_height(stability.points, stability.frame, stability.azimuth_deg, feet.lean_limit)
         energy = weight * rise * body.millimetres / 1000
     return {
@@ -117,9 +119,9 @@ def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
 
 
 def _close_call(body: Body, stability: Stability) -> str:
-    """Why the verdict cannot be trusted, if another reading of the mesh gives another."""
+    """Return why the verdict cannot be trusted, if another reading of the mesh gives another; else nothing."""
     settings = body.settings
-    grams_per_volume = (body.grams - body.weight_moments[0, 0]) / body.solid.volume
+    grams_per_volume = body.own_grams / body.solid.volume
     for doubt in body.solid.doubts:
         other = body.moments + doubt.change * grams_per_volume
         if other[0, 0] <= 0:
@@ -133,16 +135,17 @@ def _close_call(body: Body, stability: Stability) -> str:
             stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg
         ).verdict
         if verdict != stability.verdict:
-            return f"Too close to call. {doubt.reason}, and then it would {_WOULD[verdict]}."
+            return f"Too close to call. {doubt.reason}, and then it would {WOULD[verdict]}."
     return ""
 
 
-def _side(azimuth_deg: float, direction: Floats) -> str:
-    """A side as seen in the front view, and in the file's axes: `front (-Y)`."""
+def _side_with_axes(azimuth_deg: float, direction: Floats) -> str:
+    """Return a side as seen in the front view, and in the file's axes: `front (-Y)`."""
     named = np.flatnonzero(np.abs(direction) > np.sin(np.pi / 8))
     axes = " ".join(("+" if direction[axis] > 0 else "-") + "XYZ"[axis] for axis in named)
     return f"{side_name(azimuth_deg)} ({axes})"
 
 
 def side_name(azimuth_deg: float) -> str:
+    """Return the nearest of the eight sides, as seen in the front view."""
     return _SIDES[round(azimuth_deg / 45) % 8]

@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from topple.analysis.settings import Settings
-from topple.balance.hull import hull_corners, load_in_background
+from topple.balance.hull import hull_vertex_indices, preload_scipy
+from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.read import read_mesh
 from topple.geometry.arrays import Floats, Ints
-from topple.geometry.mesh import Mesh
+from topple.geometry.mesh import Mesh, least_confidence
 from topple.solid.build import solidify
 from topple.solid.core import Core, find_core
 from topple.solid.solid import Finding, Solid
@@ -25,56 +25,55 @@ _LARGE = 300_000  # Triangles.
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """The solid of the parts that are on, with what is slow to work out from it and outlives a change of settings."""
+
     file: str | None
     mesh: Mesh  # All its parts.
     parts: tuple[str, ...]  # Those that are on.
     solid: Solid
-    # What is slow to work out and outlives a change of settings.
-    _subsets: dict[frozenset[str], Solid | None] = field(default_factory=dict)
-    _cores: dict[tuple[Solid, float, int | None], Core] = field(default_factory=dict)
-    _hulls: list[Ints] = field(default_factory=list)
+    _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _hull: Cache[None, Ints] = field(default_factory=lambda: Cache(1))
 
     @property
     def known_hull(self) -> Ints | None:
-        return self._hulls[0] if self._hulls else None
+        """What `hull` gives, if it has been worked out by now."""
+        return self._hull.peek(None)
 
     def hull(self) -> Ints:
-        """The vertices of the convex hull. One check is quicker without it, and many are quicker with it."""
-        if not self._hulls:
-            self._hulls.append(hull_corners(self.solid.vertices))
-        return self._hulls[0]
+        """Return the vertices on the convex hull. One check is quicker without it, and many are quicker with it."""
+        return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices))
 
     def core(self, region: Solid, wall: float, axis: int | None) -> Core:
-        """Of a print, in the solid or in one of `solid_of`."""
-        if (region, wall, axis) not in self._cores:
-            _make_room(self._cores)
-            self._cores[region, wall, axis] = find_core(self.solid, region, wall, axis)
-        return self._cores[region, wall, axis]
+        """Return the light core of a print, as far as it lies in `region`: the solid, or one from `solid_of`."""
+        return self._cores.get((region, wall, axis), lambda: find_core(self.solid, region, wall, axis))
 
     def solid_of(self, names: Collection[str]) -> Solid | None:
-        """The union of some parts, if they have a volume by themselves."""
+        """Return the union of some parts, or None if they have no volume by themselves."""
         key = frozenset(names) | {part.name for part in self.mesh.parts if part.negative} & set(self.parts)
         if key >= set(self.parts):
             return self.solid
-        if key not in self._subsets:
-            _make_room(self._subsets)
+
+        def make() -> Solid | None:
             try:
-                self._subsets[key] = _solid_of(self.mesh.only(key))
+                return _make_solid(self.mesh.only(key))
             except ToppleError:
-                self._subsets[key] = None
-        return self._subsets[key]
+                return None
+
+        return self._subsets.get(key, make)
 
 
 def make_model(mesh: Mesh, settings: Settings, file: str | None = None) -> Model:
+    """Repair and weigh the parts that the settings leave on."""
     parts = chosen_parts(mesh, settings)
-    return Model(file, mesh, parts, _solid_of(mesh.only(parts)))
+    return Model(file, mesh, parts, _make_solid(mesh.only(parts)))
 
 
 def load_mesh(path: Path) -> Mesh:
-    """Loose triangles take six times the memory of welded ones, and the mesh is kept."""
+    """Read a file and weld it, as the mesh is kept and loose triangles take six times the memory."""
     mesh = read_mesh(path)
     if len(mesh.faces) > _LARGE:
-        load_in_background()
+        preload_scipy()
     if len(mesh.vertices) <= len(mesh.faces):
         return mesh
     checkpoint("Welding")
@@ -82,12 +81,8 @@ def load_mesh(path: Path) -> Mesh:
     return replace(mesh, vertices=vertices, faces=faces)
 
 
-def open_model(file: str, settings: Settings) -> Model:
-    return make_model(load_mesh(Path(file)), settings, file)
-
-
 def chosen_parts(mesh: Mesh, settings: Settings) -> tuple[str, ...]:
-    mesh.check_part_names([*settings.only, *settings.without, *dict(settings.part_materials)])
+    """Return the names of the parts that are on. `only` keeps negative parts, which still cut what is left."""
     only, without = set(settings.only), set(settings.without)
     return tuple(
         part.name
@@ -96,22 +91,24 @@ def chosen_parts(mesh: Mesh, settings: Settings) -> tuple[str, ...]:
     )
 
 
-def _solid_of(mesh: Mesh) -> Solid:
-    notes = list(mesh.notes)
-    if not any(part.negative for part in mesh.parts):
-        solid = solidify(mesh.vertices, mesh.faces)
-    else:
-        vertices, faces, sources = _with_cuts(mesh)
+def _make_solid(mesh: Mesh) -> Solid:
+    """Return the solid with negative parts cut out, and with the mesh's own notes and confidence."""
+    notes, sources = list(mesh.notes), list[Solid]()
+    vertices, faces = mesh.vertices, mesh.faces
+    if any(part.negative for part in mesh.parts):
+        vertices, faces, sources = _cut_negative_parts(mesh)
         notes += ["Negative parts are cut out.", *(f.text for source in sources for f in source.findings)]
-        solid = solidify(vertices, faces)
-        grades = ["exact", "repaired", "uncertain"]
-        solid = replace(solid, confidence=max((s.confidence for s in (solid, *sources)), key=grades.index))
+    solid = solidify(vertices, faces)
     said = {finding.text for finding in solid.findings}
-    return replace(solid, findings=(*solid.findings, *(Finding(n) for n in dict.fromkeys(notes) if n not in said)))
+    return replace(
+        solid,
+        confidence=least_confidence(mesh.confidence, *(each.confidence for each in (solid, *sources))),
+        findings=(*solid.findings, *(Finding(note) for note in dict.fromkeys(notes) if note not in said)),
+    )
 
 
-def _with_cuts(mesh: Mesh) -> tuple[Floats, Ints, list[Solid]]:
-    """The surface after each group's negative parts are cut from it, and the solids that were cut."""
+def _cut_negative_parts(mesh: Mesh) -> tuple[Floats, Ints, list[Solid]]:
+    """Return the surface after each group's negative parts are cut from it, and the solids that were cut."""
     from topple.solid.booleans import to_arrays, to_manifold, union
 
     sizes = [part.count for part in mesh.parts]
@@ -126,8 +123,3 @@ def _with_cuts(mesh: Mesh) -> tuple[Floats, Ints, list[Solid]]:
     if (whole := union(results)).is_empty():
         raise ToppleError("Its negative parts leave no volume; switch them off.")
     return *to_arrays(whole), solids
-
-
-def _make_room(kept: dict[Any, Any]) -> None:
-    if len(kept) >= _MOST_KEPT:
-        del kept[next(iter(kept))]

@@ -47,11 +47,11 @@ class Result:
         return self.verdict == "stands"
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `topple check --json` prints."""
+        """Return the object that `topple check --json` prints."""
         return dict(vars(self))
 
     def to_urdf(self) -> str:
-        """A URDF `<inertial>` block, in kilograms and metres."""
+        """Return a URDF `<inertial>` block, in kilograms and metres."""
         centre = " ".join(f"{value * MILLIMETRES[self.units] / 1000:.9g}" for value in self.center_of_mass)
         terms = " ".join(
             f'i{"xyz"[i]}{"xyz"[j]}="{self.inertia_kg_m2[i][j]:.9g}"' for i in range(3) for j in range(i, 3)
@@ -65,9 +65,10 @@ class Result:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A result or an error. `pictures` is HTML for the report."""
+    """What came of checking one model of a batch: a result or an error. `pictures` is HTML for the report."""
 
     file: str
     result: Result | None = None
     error: str = ""
     pictures: str = ""
+    assumptions: tuple[str, ...] = ()

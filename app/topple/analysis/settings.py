@@ -1,148 +1,184 @@
-"""Everything that the user can say about a model, checked once."""
+"""Everything that the user can say about a model. Each setting is declared here, and nowhere else."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from numbers import Real
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
+from topple.analysis.materials import DENSITY, FARTHEST, Material, MaterialName, PartMaterials, Weights
 from topple.common.choices import DENSITIES, MILLIMETRES, UP_AXES
-from topple.common.errors import ToppleError
+from topple.common.declarations import Declared, Lifetime, Names, Number, Numbers, OneOf, declare
 
-Material = str | float  # A name, or a density in g/cm³.
 USUAL_WALL_MM, USUAL_INFILL_PERCENT = 0.9, 15.0  # What slicers start with.
-_FARTHEST = 1e12
+
+_shape = partial(declare, group="the model", lifetime=Lifetime.UNTIL_FIX)
+_making = partial(declare, group="what it is made of", lifetime=Lifetime.NEXT_MODEL)
+_demand = partial(declare, group="what it must stand", lifetime=Lifetime.NEXT_MODEL)
 
 
-class Weight(NamedTuple):
-    """A point mass, in the results' coordinates."""
+class Printing(NamedTuple):
+    """How a print is built: a solid wall around a lighter core."""
 
-    grams: float
-    position: tuple[float, ...]
+    wall_mm: float
+    infill_percent: float
+
+    @property
+    def infill_share(self) -> float:
+        return self.infill_percent / 100
+
+
+class Plane(NamedTuple):
+    """The boundary of the half-space in which a point dotted with `normal` exceeds `offset`."""
+
+    normal: tuple[float, ...]
+    offset: float
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """None means: as the file says, or not wanted. The fields are described in docs/command-line.md."""
+class Settings(Declared):
+    """The fields are the Python keywords, and their types are what those accept. Lists are kept as tuples.
 
-    up: str | None = None
-    units: str | None = None
-    height_mm: float | None = None
-    turn_deg: tuple[float, ...] = (0.0, 0.0, 0.0)
-    only: tuple[str, ...] = ()
-    without: tuple[str, ...] = ()
-    material: str = "PLA"
-    density: float | None = None
-    part_materials: tuple[tuple[str, Material], ...] = ()
-    wall_mm: float | None = None
-    infill_percent: float | None = None
-    solid_beyond: tuple[float, ...] | None = None
-    weights: tuple[Weight, ...] = ()
-    min_angle_deg: float = 5.0
-    lean_limit_deg: float = 10.0
-    push_height_mm: float | None = None
-    friction: float = 0.5
+    None means: as the file says, or not wanted. docs/command-line.md describes each.
+    """
 
-    def __post_init__(self) -> None:
-        _check_choice("The up axis", self.up, UP_AXES)
-        _check_choice("The units", self.units, MILLIMETRES)
-        for field, (name, low, high, unit) in _RANGES.items():
-            if (value := getattr(self, field)) is not None or getattr(Settings, field) is not None:
-                self._put(field, in_range(name, value, low, high, unit))
-        self._put("material", material_name(self.material))
-        self._put("turn_deg", _numbers("A turn", self.turn_deg, 3, 3600))
-        if self.solid_beyond is not None:
-            self._put("solid_beyond", _numbers("The plane of full infill", self.solid_beyond, 4, _FARTHEST))
-        for field in ("only", "without"):
-            names = getattr(self, field)
-            self._put(field, tuple(map(str, [names] if isinstance(names, str) else _listed(names))))
-        pairs = self.part_materials.items() if isinstance(self.part_materials, Mapping) else self.part_materials
-        self._put("part_materials", tuple((str(part), _material(made)) for part, made in _pairs(pairs)))
-        weights = [
-            Weight(in_range("A weight", grams, 0, _FARTHEST, "grams"), _numbers("A position", at, 3, _FARTHEST))
-            for grams, at in _pairs(self.weights)
-        ]
-        self._put("weights", tuple(weights))
+    up: str | None = _shape(
+        "up",
+        OneOf("The up axis", UP_AXES),
+        None,
+        "--up x|y|z",
+        "the up axis; write a negative one as --up=-y",
+        replaces=("turn_deg",),
+    )
+    units: str | None = _shape(
+        "units",
+        OneOf("The units", MILLIMETRES),
+        None,
+        f"--units {'|'.join(MILLIMETRES)}",
+        "what the file's numbers mean",
+        replaces=("height_mm", "scale"),
+    )
+    height_mm: float | None = _shape(
+        "height_mm",
+        Number("The height", 0.001, 1e9, "mm"),
+        None,
+        "--height MM",
+        "scale it to this height",
+        replaces=("scale",),
+    )
+    scale: float | None = _shape(
+        "scale",
+        Number("The scale", 1e-30, 1e30),
+        None,
+        "--scale FACTOR",
+        "multiply its size by this, unless a height is given",
+        replaces=("height_mm",),
+    )
+    turn_deg: Sequence[float] = _shape(
+        "turn_deg", Numbers("A turn", 3, 3600), (0.0, 0.0, 0.0), "--turn X,Y,Z", "turn it by these degrees first"
+    )
+    only: Sequence[str] = _shape("only", Names(), (), "--only PART", "check this part alone", replaces=("without",))
+    without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out")
+
+    material: str = _making(
+        "material", MaterialName(), "PLA", "--material NAME", f"one of {', '.join(DENSITIES)}", replaces=("density",)
+    )
+    density: float | None = _making("density", DENSITY, None, "--density G_PER_CM3", "in place of a material")
+    part_materials: Mapping[str, Material] | Sequence[tuple[str, Material]] = _making(
+        "part_materials",
+        PartMaterials(),
+        (),
+        "--part-material PART=MATERIAL",
+        "a name or a density for one part",
+        lifetime=Lifetime.UNTIL_FIX,
+    )
+    wall_mm: float | None = _making(
+        "wall_mm",
+        Number("The wall", 0.001, 1e6, "mm"),
+        None,
+        "--wall MM",
+        f"printed, with this solid skin ({USUAL_WALL_MM})",
+    )
+    infill_percent: float | None = _making(
+        "infill_percent",
+        Number("The infill", 0, 100, "%"),
+        None,
+        "--infill PERCENT",
+        f"printed, with this infill; 0 is hollow ({USUAL_INFILL_PERCENT:g})",
+    )
+    solid_beyond: Sequence[float] | None = _making(
+        "solid_beyond",
+        Numbers("The plane of full infill", 4, FARTHEST),
+        None,
+        "--solid-beyond X,Y,Z,D",
+        "full infill where a point dotted with X,Y,Z passes D",
+        lifetime=Lifetime.THIS_MODEL,
+    )
+    weights: Sequence[tuple[float, Collection[float]]] = _making(
+        "weights", Weights(), (), "--weight GRAMS@X,Y,Z", "a point mass", lifetime=Lifetime.THIS_MODEL
+    )
+
+    min_angle_deg: float = _demand(
+        "min_angle_deg", Number("The minimum angle", 0, 89, "degrees"), 5.0, "--min-angle DEG", "the tilt to survive"
+    )
+    lean_limit_deg: float = _demand(
+        "lean_limit_deg", Number("The lean limit", 0, 45, "degrees"), 10.0, "--lean-limit DEG", "how far it may rock"
+    )
+    push_height_mm: float | None = _demand(
+        "push_height_mm",
+        Number("The push height", 0.001, 1e9, "mm"),
+        None,
+        "--push-height MM",
+        "where a push acts (the top)",
+        lifetime=Lifetime.THIS_MODEL,
+    )
+    friction: float = _demand(
+        "friction", Number("The friction", 0, 10), 0.5, "--friction MU", "to tell whether it slides before it topples"
+    )
 
     @property
     def base_density(self) -> float:
-        """Of the parts that have no material of their own."""
+        """The density, in g/cm³, of the parts that have no material of their own."""
         return self.density or DENSITIES[self.material]
 
     @property
-    def printed(self) -> tuple[float, float] | None:
-        """The wall in mm and the share of the core that is filled; None if it is solid."""
+    def printing(self) -> Printing | None:
+        """The wall and the infill, with the usual value for one that is not given; None if the model is solid."""
         if self.wall_mm is None and self.infill_percent is None:
             return None
         infill = USUAL_INFILL_PERCENT if self.infill_percent is None else self.infill_percent
-        return self.wall_mm or USUAL_WALL_MM, infill / 100
+        return Printing(self.wall_mm or USUAL_WALL_MM, infill)
 
-    def _put(self, field: str, value: object) -> None:
-        object.__setattr__(self, field, value)
+    @property
+    def fill_plane(self) -> Plane | None:
+        """The plane beyond which a print's infill is full, in the results' coordinates; None if there is none."""
+        if self.solid_beyond is None or self.printing is None:
+            return None
+        return Plane(tuple(self.solid_beyond[:3]), self.solid_beyond[3])
 
+    @property
+    def sets_size(self) -> bool:
+        """Whether the user has said how large the model is, in any way."""
+        return bool(self.units or self.height_mm or self.scale)
 
-_RANGES = {
-    "height_mm": ("The height", 0.001, 1e9, "mm"),
-    "density": ("The density", 0.0001, 1000, "g/cm³"),
-    "wall_mm": ("The wall", 0.001, 1e6, "mm"),
-    "infill_percent": ("The infill", 0, 100, "percent"),
-    "min_angle_deg": ("The minimum angle", 0, 89, "degrees"),
-    "lean_limit_deg": ("The lean limit", 0, 45, "degrees"),
-    "push_height_mm": ("The push height", 0.001, 1e9, "mm"),
-    "friction": ("The friction", 0, 10, "(it has no unit)"),
-}
+    @property
+    def named_parts(self) -> list[str]:
+        """Every part that a setting names, once each."""
+        return list(dict.fromkeys([*self.only, *self.without, *dict(self.part_materials)]))
 
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """Return these settings with some changed, and with those that the changes replace back at their defaults."""
+        declared = self.declarations()
+        dropped = {other: declared[other].default for name in changes for other in declared[name].replaces}
+        return replace(self, **{**dropped, **changes})
 
-def _is_within(value: Any, low: float, high: float) -> bool:
-    return bool(isinstance(value, Real) and not isinstance(value, bool) and value <= high and not value < low)
+    def after_fix(self) -> "Settings":
+        """Return the settings that are left once a fix has built size, pose and parts into the mesh."""
+        return self._keeping(Lifetime.THIS_MODEL, Lifetime.NEXT_MODEL)
 
+    def for_next_model(self) -> "Settings":
+        """Return the settings that carry over to another model."""
+        return self._keeping(Lifetime.NEXT_MODEL)
 
-def in_range(name: str, value: Any, low: float, high: float, unit: str) -> float:
-    if not _is_within(value, low, high):
-        raise ToppleError(f"{name} must be a number from {low:g} to {high:g} {unit}, not {value}.")
-    return float(value)
-
-
-def material_name(text: object) -> str:
-    """In any letter case."""
-    wanted = str(text).strip().lower().replace("aluminum", "aluminium")
-    for name in DENSITIES:
-        if name.lower() == wanted:
-            return name
-    raise ToppleError(f"There is no material {text!r}; give a density, or one of {', '.join(DENSITIES)}.")
-
-
-def density_of(material: Material) -> float:
-    return DENSITIES[material] if isinstance(material, str) else material
-
-
-def _material(value: object) -> Material:
-    return (
-        material_name(value)
-        if isinstance(value, str)
-        else in_range(_RANGES["density"][0], value, *_RANGES["density"][1:])
-    )
-
-
-def _check_choice(name: str, value: object, choices: Iterable[str]) -> None:
-    if value not in (None, *choices):
-        raise ToppleError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-
-
-def _listed(values: Any) -> list[Any]:
-    if not isinstance(values, Iterable):
-        raise ToppleError(f"Give a list, not {values!r}.")
-    return list(values)
-
-
-def _pairs(values: Any) -> list[list[Any]]:
-    pairs = [_listed(pair) for pair in _listed(values)]
-    if any(len(pair) != 2 for pair in pairs):
-        raise ToppleError("Give weights as (grams, (x, y, z)), and part materials as {part: material}.")
-    return pairs
-
-
-def _numbers(name: str, values: Any, count: int, limit: float) -> tuple[float, ...]:
-    numbers = _listed(values)
-    if len(numbers) != count or not all(_is_within(n, -limit, limit) for n in numbers):
-        raise ToppleError(f"{name} must be {count} numbers from -{limit:g} to {limit:g}, not {values}.")
-    return tuple(map(float, numbers))
+    def _keeping(self, *lifetimes: Lifetime) -> "Settings":
+        declared = self.declarations().items()
+        return Settings(**{name: getattr(self, name) for name, each in declared if each.lifetime in lifetimes})

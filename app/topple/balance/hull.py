@@ -44,11 +44,11 @@ def convex_hull(points: Floats) -> Hull:
     return Hull(hull.simplices, hull.neighbors, hull.equations[:, :3])
 
 
-def hull_corners(points: Floats) -> Ints:
+def hull_vertex_indices(points: Floats) -> Ints:
     """Return the sorted indices of those of the points (n, 3) that are vertices of their convex hull."""
     return np.unique(convex_hull(points).facets)
 
 
-def load_in_background() -> None:
+def preload_scipy() -> None:
     """Start importing SciPy in a thread. It takes a quarter of a second, which can pass while a mesh is welded."""
     threading.Thread(target=import_module, args=["scipy.spatial"]).start()

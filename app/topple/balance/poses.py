@@ -7,7 +7,7 @@ import numpy as np
 
 from topple.balance.basins import find_basins
 from topple.balance.settle import settle
-from topple.balance.tilt import find_feet
+from topple.balance.tilt import find_support_hull
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import rotation_to_floor
@@ -54,7 +54,7 @@ def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
     for index in np.argsort(-np.array(totals), kind="stable"):
         if totals[index] > _NEVER:
             checkpoint()
-            feet = find_feet(points, rotation_to_floor(pose_downs[index]), math.radians(lean_limit_deg))
+            feet = find_support_hull(points, rotation_to_floor(pose_downs[index]), math.radians(lean_limit_deg))
             tip_angle, down = feet.least(feet.tip_angles_deg).value, pose_downs[index].round(12) + 0.0
             poses.append(Pose(probability=float(totals[index]), down=down.tolist(), tip_angle_deg=tip_angle))
     return poses

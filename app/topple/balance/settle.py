@@ -55,7 +55,7 @@ def settle(points: Floats, down: Floats) -> list[Roll]:
     return rolls
 
 
-def within_reach(points: Floats, down: Floats, angle: float) -> Floats:
+def contact_candidates(points: Floats, down: Floats, angle: float) -> Floats:
     """Return the points that could touch the floor after a roll of up to `angle` radians, and some that could not."""
     depths = points @ down
     lowest = int(depths.argmax())
@@ -71,7 +71,7 @@ def _append_rolls(points: Floats, down: Floats, allowed: float, tolerance: float
         if len(points) > _MANY_POINTS and stage >= _LAST_STAGE:
             checkpoint()
             angle = min(stage, allowed)
-            if _append_rolls(within_reach(points, down, angle), down, angle, tolerance, rolls):
+            if _append_rolls(contact_candidates(points, down, angle), down, angle, tolerance, rolls):
                 return True
         elif roll := _next_roll(points, down, allowed, tolerance):
             rolls.append(roll)

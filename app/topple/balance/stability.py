@@ -10,7 +10,7 @@ import numpy as np
 
 from topple.balance.polygons import convex_hull_2d, nearest_edge, outward_normals
 from topple.balance.settle import TOUCHING, Roll, settle
-from topple.balance.tilt import Feet, find_feet
+from topple.balance.tilt import SupportHull, find_support_hull
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import (
     affine_matrix,
@@ -67,7 +67,7 @@ class Stability:
     start_frame: Floats
     end_frame: Floats
     rolls: tuple[Roll, ...]
-    feet: Feet | None  # None if it tips.
+    feet: SupportHull | None  # None if it tips.
 
     @property
     def frame(self) -> Floats:
@@ -126,7 +126,7 @@ def judge_stability(
         verdict, feet, tip_angle = "tips", None, None
         azimuth = _fall_azimuth_deg(rolls, frame, math.radians(lean_limit_deg))
     else:
-        feet = find_feet(points, end_frame, math.radians(lean_limit_deg))
+        feet = find_support_hull(points, end_frame, math.radians(lean_limit_deg))
         tip_angle, azimuth = feet.least(feet.tip_angles_deg)
         verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
     return Stability(verdict, settle_angle, tip_angle, azimuth, points, below, frame, end_frame, tuple(rolls), feet)

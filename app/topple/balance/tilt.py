@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.balance.hull import convex_hull
-from topple.balance.settle import within_reach
+from topple.balance.settle import contact_candidates
 from topple.geometry.arrays import Floats, Ints
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
@@ -41,7 +41,7 @@ class _Contacts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Feet:
+class SupportHull:
     """The hull of the points that a settled body can rock on; z is up, and the centre of mass at 0."""
 
     points: Floats
@@ -55,13 +55,13 @@ class Feet:
         azimuth, rocked, ahead, below = self._contacts(azimuths_deg)
         return np.degrees(_max_by_group(azimuth, np.arctan2(ahead, below) - rocked, len(azimuths_deg)))
 
-    def levers(self, azimuths_deg: Floats) -> Floats:
+    def moment_arms(self, azimuths_deg: Floats) -> Floats:
         """Return for each azimuth the longest level moment arm with which the body's weight resists a push."""
         azimuth, rocked, ahead, below = self._contacts(azimuths_deg)
         return _max_by_group(azimuth, ahead * np.cos(rocked) - below * np.sin(rocked), len(azimuths_deg))
 
     def least(self, measure: Callable[[Floats], Floats]) -> Minimum:
-        """Return the minimum of `tip_angles_deg` or `levers` over all azimuths, by a sweep that is then refined."""
+        """Return the minimum of `tip_angles_deg` or `moment_arms` over all azimuths, by a sweep that is then refined."""
         values = measure(AZIMUTHS_DEG)
         valleys = np.flatnonzero((values <= np.roll(values, 1)) & (values <= np.roll(values, -1)))
         best = AZIMUTHS_DEG[valleys[np.argsort(values[valleys])[:_VALLEYS]]]
@@ -99,12 +99,12 @@ class Feet:
         return _Contacts(np.tile(azimuth[valid], 2), np.tile(rocked[valid].clip(0), 2), ahead.ravel(), -z.ravel())
 
 
-def find_feet(points: Floats, frame: Floats, lean_limit: float) -> Feet:
+def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> SupportHull:
     """Return the feet of points (n, 3), taken from the centre of mass, that rest when turned by `frame`.
 
     The body may rock by up to `lean_limit` radians.
     """
-    near = within_reach(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
+    near = contact_candidates(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
     near = np.vstack([near, np.zeros(3)])  # Gives a flat base a hull, and never touches the floor.
     hull = convex_hull(near)
     (edge_points, edge_facets), normals = hull.edges(), hull.normals
@@ -113,7 +113,7 @@ def find_feet(points: Floats, frame: Floats, lean_limit: float) -> Feet:
     arcs = np.arccos((one * other).sum(axis=1).clip(-1, 1))
     slopes = np.arccos((-normals[:, 2]).clip(-1, 1))[edge_facets].sum(axis=1)
     matters = (slopes - arcs) / 2 <= lean_limit + 1e-6
-    return Feet(near, normals, edge_points[matters], edge_facets[matters], lean_limit)
+    return SupportHull(near, normals, edge_points[matters], edge_facets[matters], lean_limit)
 
 
 def _max_by_group(groups: Ints, values: Floats, count: int) -> Floats:

@@ -14,6 +14,7 @@ ERROR, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in COMMANDS else "window"
     # Our matrices are thin. More BLAS threads only cost start-up time, and fight with --jobs.
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def stop_printing() -> None:
-    """After the pipe has closed, so that nothing more is flushed into it."""
+    """Send standard output nowhere, so that nothing more is flushed into a pipe that has closed."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -45,6 +46,7 @@ def complain(message: str) -> None:
 
 
 def refuse(file: str, why: str, as_json: bool) -> int:
+    """Say why a file cannot be used, also as JSON if that is asked for, and return the exit code."""
     complain(f"{file}: {why}")
     if as_json:
         print(json.dumps({"file": file, "error": why}), flush=True)
@@ -52,5 +54,5 @@ def refuse(file: str, why: str, as_json: bool) -> int:
 
 
 def printable(text: str) -> str:
-    """Text from a file or its name, without control characters that would steer the terminal."""
+    """Return text from a file or its name, without control characters that would steer the terminal."""
     return "".join(c if c.isprintable() else " " for c in text)

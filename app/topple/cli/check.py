@@ -5,17 +5,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from topple.analysis.result import Outcome, Result
+from topple.analysis.settings import Settings
 from topple.cli import ERROR, printable, refuse, stop_printing
-from topple.cli.options import add_model_options, settings_from
+from topple.cli.options import add_options, given_options
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target, save
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
-from topple.studies.batch import Task, check_file, core_count, find_models, run_all
+from topple.studies.batch import CheckTask, check_all, find_models
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
 _BAR_WIDTH = 30
@@ -23,22 +23,22 @@ _BAR_WIDTH = 30
 
 def run(arguments: list[str]) -> int:
     parser = ArgumentParser("topple check", description="Say whether models stand.")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="models, or folders of them")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="models, studies, or folders of models")
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true", help="print one JSON object a line")
     style.add_argument("--urdf", action="store_true", help="print a URDF <inertial> block for each")
-    parser.add_argument("--jobs", type=int, default=core_count(), metavar="N", help="files at a time (all cores)")
+    parser.add_argument("--jobs", type=int, metavar="N", help="files at a time (all cores)")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with pictures")
     parser.add_argument("--csv", type=Path, metavar="OUT.csv", help="write a table")
-    add_model_options(parser)
+    add_options(parser, Settings)
     options = parser.parse_intermixed_args(arguments)
-    settings, files = settings_from(options), find_models(options.files)
+    task = CheckTask(given_options(options, Settings), with_pictures=bool(options.report))
+    files = find_models(options.files)
     inputs = list(map(Path, files))
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
     if as_table:
         print(_ROW.format(*COLUMNS, "File"))
-    task = partial(check_file, settings=settings, with_pictures=bool(options.report))
     outcomes = []
     with closing(_in_order(task, files, options.jobs)) as stream:
         for outcome in stream:
@@ -59,12 +59,12 @@ def run(arguments: list[str]) -> int:
     if options.report:
         from topple.report.page import report_page
 
-        save(options.report, report_page(outcomes, settings), inputs)
+        save(options.report, report_page(outcomes), inputs)
     return max(ERROR if result is None else int(not result.stands) for result in results)
 
 
 def _check_options(options: Namespace, inputs: list[Path]) -> None:
-    if options.jobs < 1:
+    if options.jobs is not None and options.jobs < 1:
         raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
     targets = [target for target in (options.report, options.csv) if target]
     if len({target.resolve() for target in targets}) < len(targets):
@@ -75,7 +75,8 @@ def _check_options(options: Namespace, inputs: list[Path]) -> None:
             raise ToppleError(f"{target} is named like a model; give a name that ends in .html or .csv.")
 
 
-def _in_order(task: Task, files: list[str], jobs: int) -> Generator[Outcome, None, None]:
+def _in_order(task: CheckTask, files: list[str], jobs: int | None) -> Generator[Outcome, None, None]:
+    """Yield the outcomes in the order of the files, each as soon as those before it are known."""
     if len(files) == 1:
         yield task(files[0])
         return
@@ -83,7 +84,7 @@ def _in_order(task: Task, files: list[str], jobs: int) -> Generator[Outcome, Non
     given = 0
     try:
         _show_progress(0, len(files))
-        with closing(run_all(task, files, jobs)) as stream:
+        with closing(check_all(files, task, jobs)) as stream:
             for index, outcome in stream:
                 early[index] = outcome
                 _show_progress(None, len(files))
@@ -96,7 +97,7 @@ def _in_order(task: Task, files: list[str], jobs: int) -> Generator[Outcome, Non
 
 
 def _show_progress(done: int | None, total: int) -> None:
-    """On a terminal only. None wipes the bar, so that a line can be printed."""
+    """Draw a bar, on a terminal only. None wipes the bar, so that a line can be printed."""
     if sys.stderr.isatty():
         bar = "" if done is None else f"[{'#' * (_BAR_WIDTH * done // total):.<{_BAR_WIDTH}}] {done:,} of {total:,}"
         print(f"\r{bar:<{_BAR_WIDTH + 26}}\r", end="", file=sys.stderr, flush=True)
@@ -110,10 +111,10 @@ def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
     elif options.json:
         print(json.dumps(outcome.result.to_dict()), flush=True)
     elif not as_table:
-        print(outcome.result.to_urdf() if options.urdf else in_full(outcome.result), flush=True)
+        print(outcome.result.to_urdf() if options.urdf else _full_text(outcome.result), flush=True)
 
 
-def in_full(result: Result) -> str:
+def _full_text(result: Result) -> str:
     lines = [f"{result.file}: {headline(result).upper()}", explanation(result), ""]
     lines += [f"  {name:<18}{value}" for figures in all_figures(result) for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from topple import __version__
+from topple.analysis.settings import Settings
 from topple.cli.display import require_display
-from topple.cli.options import add_model_options, settings_from
+from topple.cli.options import add_options, given_options
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
 
@@ -28,9 +29,9 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
     parser.add_argument("--screenshot", type=Path, metavar="PNG", help="check, save a picture and exit")
     parser.add_argument("--version", action="version", version=f"Topple {__version__}")
-    add_model_options(parser)
+    add_options(parser, Settings)
     options = parser.parse_intermixed_args(arguments)
-    settings = settings_from(options)
+    settings = given_options(options, Settings)
     if options.screenshot:
         check_target(options.screenshot, options.files)
     require_display()

@@ -6,7 +6,6 @@ MODEL_SUFFIXES = (".stl", ".obj", ".ply", ".off", ".glb", ".gltf", ".3mf", ".dae
 STUDY_SUFFIX = ".topple"
 LIST_SUFFIXES = (".txt", ".csv", ".log", ".out")  # Of Hanoi moves.
 EXPORT_FORMATS = {".stl": "STL", ".3mf": "3MF", ".obj": "OBJ", ".glb": "GLB"}
-METHODS = ("base", "flatten", "ballast", "fill")
 
 # Typical densities, in g/cm³. Filaments vary by about 3% between makers, and woods by far more.
 DENSITIES = {

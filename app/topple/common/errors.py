@@ -1,12 +1,16 @@
-"""The one exception that stands for bad input."""
+"""The exception that stands for bad input, and any error as a sentence."""
 
 
 class ToppleError(ValueError):
     """Input that Topple cannot use. The message names the cause and the remedy."""
 
 
+class UnknownOptionError(ToppleError, TypeError):
+    """A misspelt keyword. It is a TypeError too, as it would be for any other function."""
+
+
 def error_message(error: Exception) -> str:
-    """Any error as a sentence for the user."""
+    """Return the sentence that tells the user about an error, expected or not."""
     if isinstance(error, ToppleError):
         return str(error)
     if isinstance(error, MemoryError):

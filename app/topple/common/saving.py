@@ -6,6 +6,8 @@ from pathlib import Path
 
 from topple.common.errors import ToppleError
 
+Stamp = tuple[int, int] | None
+
 
 def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse a target that cannot be written, or that is one of the inputs under any name."""
@@ -35,3 +37,12 @@ def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise ToppleError(f"Cannot write {path} ({error.strerror}); choose another place.") from error
+
+
+def file_stamp(path: Path) -> Stamp:
+    """Return a file's time and size, which change when it is saved; None if it cannot be seen."""
+    try:
+        facts = path.stat()
+    except OSError:
+        return None
+    return facts.st_mtime_ns, facts.st_size

@@ -27,7 +27,7 @@ def check_format(path: Path) -> str:
     return suffix
 
 
-def encode(
+def encode_model(
     suffix: str, parts: dict[str, Arrays], modifier: Arrays | None = None, printed: tuple[float, float] | None = None
 ) -> bytes:
     """Return the bytes of a model file that holds the named parts. For STL there must be exactly one.

@@ -8,9 +8,12 @@ import numpy as np
 from manifold3d import Manifold
 
 from topple.balance.polygons import convex_hull_2d, nearest_edge
+from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
-from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, attempt, find_size
+from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, Method, Trial, length
+from topple.fixes.options import FixOptions
+from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, attempt, find_size
 from topple.geometry.arrays import Floats, lengths
 from topple.geometry.transforms import affine_matrix
 
@@ -24,15 +27,15 @@ _GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 9)] * 2), axis=-1).reshape(-1,
 
 
 @dataclass(frozen=True)
-class Base:
-    x: float
-    y: float
-    diameter: float
-    thickness: float
-    sink: float  # How deep the feet go into it.
+class Base(Fix):
+    x: float = declare("x", COORDINATE)
+    y: float = declare("y", COORDINATE)
+    diameter: float = declare("diameter", length("A base's diameter"))
+    thickness: float = declare("thickness", length("A base's thickness"))
+    sink: float = declare("sink", Number("The depth of the feet in a base", 0, LONGEST_MM, "mm"))
 
     def apply(self, editable: EditableSolid) -> EditableSolid:
-        lifted = editable.moved(affine_matrix(np.eye(3), np.array([0, 0, self.thickness - self.sink])))
+        lifted = editable.transformed(affine_matrix(np.eye(3), np.array([0, 0, self.thickness - self.sink])))
         disc = Manifold.cylinder(self.thickness, self.diameter / 2, -1, _SIDES).translate((self.x, self.y, 0))
         return replace(lifted, solids={**lifted.solids, None: lifted.solids.get(None, Manifold()) + disc})
 
@@ -40,13 +43,13 @@ class Base:
     def size_mm(self) -> float:
         return self.diameter
 
-    def in_words(self) -> str:
-        across, thick = format_number(self.diameter, 3), format_number(self.thickness, 2)
+    def describe(self, growth: float = 1.0) -> str:
+        across, thick = format_number(self.diameter * growth, 3), format_number(self.thickness * growth, 2)
         return f"A round base, {across} mm across and {thick} mm thick."
 
 
-def find_base(editable: EditableSolid, standard: bool = False) -> Trial:
-    """It carries the whole of the feet, or if the target needs less, reaches under each."""
+def find_base(editable: EditableSolid, options: FixOptions) -> Trial:
+    """Return a base that carries the whole of the feet or, if the target needs less, reaches under each."""
     height, size = editable.height, editable.model.solid.diagonal
     areas = np.array([editable.whole.slice(sink * height).area() for sink in _SINKS])
     sink = float(height * _SINKS[np.argmax(areas >= min((_JOINT_WIDTH * size) ** 2, 0.6 * areas.max()))])
@@ -64,18 +67,18 @@ def find_base(editable: EditableSolid, standard: bool = False) -> Trial:
             if may_overhang:
                 reach = max(*(-nearest_edge(sole - middle)[0] for sole in soles), 0) + _GRIP * size
                 radius = min(max(math.dist(middle, centre[:2]) + centre[2] * slope, reach), radius)
-            added = _grams(editable, radius, thickness)
+            added = _disc_grams(editable, radius, thickness)
             centre = (centre + (grams * own + added * np.append(middle, thickness / 2)) / (grams + added)) / 2
         return Base(float(middle[0]), float(middle[1]), 2 * float(radius), thickness, sink)
 
     aim = editable.settings.min_angle_deg + SPARE_DEG
     sizes = -10, aim, max(min(aim + 25, 89), aim)
     trial = find_size(partial(base, False), editable, *sizes)
-    if trial.spare > MOST_SPARE_DEG and not standard:
+    if trial.spare > MOST_SPARE_DEG and not options.standard_base:
         smaller = find_size(partial(base, True), editable, *sizes)
         if smaller.reaches and smaller.editable.model.solid.pieces <= trial.editable.model.solid.pieces:
             return smaller
-    if not standard:
+    if not options.standard_base:
         return trial
     assert isinstance(trial.fix, Base)
     larger = [*STANDARD_DIAMETERS_MM, 10 * math.ceil(trial.fix.diameter / 10)]
@@ -83,7 +86,10 @@ def find_base(editable: EditableSolid, standard: bool = False) -> Trial:
 
 
 def _smallest_circle(feet: Floats, rim: float, centre: Floats, margin: float) -> tuple[Floats, float]:
-    """Around the feet and a margin about the centre. The radius is convex in the middle, so zoom in on it."""
+    """Return the middle and radius of the least circle around the feet with their rim, and the centre with its margin.
+
+    The radius is a convex function of the middle, so a grid that zooms in finds it.
+    """
     points, pads = np.vstack([feet, centre]), np.append(np.full(len(feet), rim), margin)
     middle, span = points.mean(axis=0), float(np.ptp(points, axis=0).max())
     for _ in range(14):
@@ -93,7 +99,18 @@ def _smallest_circle(feet: Floats, rim: float, centre: Floats, margin: float) ->
     return middle, float(radii.min())
 
 
-def _grams(editable: EditableSolid, radius: float, thickness: float) -> float:
-    wall, infill = editable.settings.printed or (0, 1)
+def _disc_grams(editable: EditableSolid, radius: float, thickness: float) -> float:
+    """Return the mass of a disc that is made as the model is."""
+    printing = editable.settings.printing
+    wall, infill = (printing.wall_mm, printing.infill_share) if printing else (0, 1)
     core = max(radius - wall, 0) ** 2 * max(thickness - 2 * wall, 0)
     return math.pi * (radius**2 * thickness - (1 - infill) * core) * editable.settings.base_density / 1000
+
+
+METHOD = Method(
+    key="base",
+    fix_type=Base,
+    find=find_base,
+    if_overshooting="That is more than the angle needs, but a smaller one misses a foot or the standard size.",
+    is_asked_for=lambda options: options.standard_base,
+)

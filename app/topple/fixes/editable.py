@@ -1,4 +1,4 @@
-"""An editable solid: a body as something to make, which can be cut, joined and checked again."""
+"""A body as something to make, which can be cut, joined and checked again."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,41 +9,61 @@ from manifold3d import Manifold
 
 from topple.analysis.body import Body
 from topple.analysis.check import Check, check_model
+from topple.analysis.materials import Material, Weight, density_of
 from topple.analysis.model import Model, make_model
-from topple.analysis.settings import Material, Settings, Weight, density_of
+from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
-from topple.geometry.mesh import Mesh, Part
+from topple.geometry.inserts import Insert
+from topple.geometry.mesh import Confidence, Mesh, Part
 from topple.geometry.transforms import affine_matrix, transform_points
 from topple.solid.booleans import printable_arrays, to_manifold, union
+
+_BEFORE = "Before the fix: "
 
 
 @dataclass(frozen=True, eq=False)
 class EditableSolid:
+    """A solid for each material, in millimetres with z up.
+
+    Cutting and joining give a clean mesh whatever went in, so what was said of the original is carried along.
+    """
+
     solids: dict[Material | None, Manifold]  # None is the model's own material.
     settings: Settings  # With positions in its own coordinates.
-    file: str | None = None
+    file: str | None
+    inserts: tuple[Insert, ...]
+    confidence: Confidence  # Of the original.
+    notes: tuple[str, ...]  # The warnings about the original.
 
     @cached_property
     def whole(self) -> Manifold:
+        """The union of all the materials."""
         return union(self.solids.values())
 
     @cached_property
-    def model(self) -> Model:
+    def mesh(self) -> Mesh:
         """A part for each material, as precise as a file will hold it."""
         solids = {name: printable_arrays(solid) for name, solid in self.solids.items() if not solid.is_empty()}
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
-        mesh = Mesh(
+        return Mesh(
             *concatenate_meshes(solids.values()),
             tuple(Part(_part_name(material), len(faces)) for material, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
+            notes=self.notes,
+            confidence=self.confidence,
+            inserts=self.inserts,
         )
-        return make_model(mesh, self.model_settings, self.file)
+
+    @cached_property
+    def model(self) -> Model:
+        return make_model(self.mesh, self.model_settings, self.file)
 
     @property
     def model_settings(self) -> Settings:
+        """The settings for `mesh`, which give each of its parts its material."""
         made_of = [each for each, solid in self.solids.items() if each is not None and not solid.is_empty()]
         return replace(self.settings, part_materials=tuple((_part_name(each), each) for each in made_of))
 
@@ -55,29 +75,34 @@ class EditableSolid:
     def height(self) -> float:
         return float(self.whole.bounding_box()[5])
 
-    def parts_apart(self) -> dict[str, Manifold]:
-        """A solid for each material, without what a denser one takes."""
+    def separate_parts(self) -> dict[str, Manifold]:
+        """Return a solid for each material, without what a denser one takes, by the name of its part."""
         parts, taken = {}, Manifold()
         for material in sorted(self.solids, key=lambda each: -density_of(each or self.settings.base_density)):
             parts[_part_name(material)], taken = self.solids[material] - taken, taken + self.solids[material]
         return {name: solid for name, solid in parts.items() if not solid.is_empty()}
 
     def with_settings(self, settings: Settings) -> "EditableSolid":
-        """The same shape, so its model need not be made again."""
+        """Return the same shape under other settings. Its model is shared, and need not be made again."""
         other = replace(self, settings=settings)
-        vars(other).update(whole=self.whole, model=self.model)
+        vars(other).update(whole=self.whole, mesh=self.mesh, model=self.model)
         return other
 
-    def changed(self, change: Callable[[Manifold], Manifold]) -> "EditableSolid":
+    def map_solids(self, change: Callable[[Manifold], Manifold]) -> "EditableSolid":
+        """Return it with the same change, such as a cut, made to the solid of each material."""
         return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
 
-    def moved(self, matrix: Floats) -> "EditableSolid":
-        changed = self.changed(lambda solid: solid.transform(matrix[:3]))
-        return replace(changed, settings=_moved_settings(self.settings, matrix))
+    def transformed(self, matrix: Floats) -> "EditableSolid":
+        """Return it moved by a rigid 4 x 4 matrix, with its weights, inserts and plane of full infill."""
+        return replace(
+            self.map_solids(lambda solid: solid.transform(matrix[:3])),
+            settings=_transform_positions(self.settings, matrix),
+            inserts=tuple(insert.transformed(matrix) for insert in self.inserts),
+        )
 
 
 def make_editable(body: Body) -> EditableSolid:
-    """The body as it is put down, centred on the origin and standing on z = 0."""
+    """Return the body as it is put down, centred on the origin and standing on z = 0."""
     model, settings = body.model, body.settings
     linear = body.frame * body.millimetres
     low, high = bounds(body.in_results(body.solid.vertices) @ linear.T)
@@ -88,12 +113,19 @@ def make_editable(body: Body) -> EditableSolid:
         if part.name in model.parts and not part.negative:
             names.setdefault(own.get(part.name), []).append(part.name)
     regions = {material: model.solid_of(parts) for material, parts in names.items()}
-    solids = {material: to_manifold(solid).transform(from_file[:3]) for material, solid in regions.items() if solid}
-    plain = replace(settings, up=None, units=None, height_mm=None, turn_deg=(0, 0, 0), only=(), without=())
-    return EditableSolid(solids, _moved_settings(replace(plain, part_materials=()), from_results), model.file)
+    notes = (_BEFORE + finding.text.removeprefix(_BEFORE) for finding in body.solid.findings)
+    return EditableSolid(
+        {material: to_manifold(solid).transform(from_file[:3]) for material, solid in regions.items() if solid},
+        _transform_positions(settings.after_fix(), from_results),
+        model.file,
+        tuple(insert.transformed(from_results) for insert in body.inserts),
+        body.solid.confidence,
+        tuple(dict.fromkeys(notes)),
+    )
 
 
-def _moved_settings(settings: Settings, matrix: Floats) -> Settings:
+def _transform_positions(settings: Settings, matrix: Floats) -> Settings:
+    """Return the settings with their weights and their plane of full infill moved by a 4 x 4 matrix."""
     weights = tuple(Weight(grams, tuple(transform_points(matrix, np.array(at)))) for grams, at in settings.weights)
     if settings.solid_beyond is None:
         return replace(settings, weights=weights)

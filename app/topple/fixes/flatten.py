@@ -8,10 +8,13 @@ from functools import partial
 import numpy as np
 
 from topple.analysis.check import side_name
+from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid
-from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, Trial, find_size, first_good
+from topple.fixes.method import LONGEST_MM, Fix, Method, Trial
+from topple.fixes.options import FixOptions
+from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, find_size, first_good
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_matrix
 from topple.solid.booleans import union
@@ -26,51 +29,51 @@ _LEANS_DEG = (2, 4, 7, 10, 14, 19, 25, 32)
 _DEGREES_PER_HEIGHT = 250  # A lean of 10 degrees spoils a sculpture about as much as losing 4% of its height.
 _DIRECTIONS = np.array([azimuth_vector(azimuth)[:2] for azimuth in np.arange(0, 360, 5.625)])
 _MOST_TRIANGLES, _MOST_TRIED = 25_000, 5
+_LEAN = Number("A lean", -90, 90, "degrees")
 Lean = tuple[float, float]  # Degrees towards +x and +y.
 
 
 @dataclass(frozen=True)
-class Flatten:
-    lean_x_deg: float
-    lean_y_deg: float
-    depth: float
+class Flatten(Fix):
+    lean_x_deg: float = declare("lean_x_deg", _LEAN)
+    lean_y_deg: float = declare("lean_y_deg", _LEAN)
+    depth: float = declare("depth", Number("The depth of a trim", 0, LONGEST_MM, "mm"))
 
     def apply(self, editable: EditableSolid) -> EditableSolid:
-        leaning = editable.moved(affine_matrix(_turn((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
-        lowered = leaning.moved(
+        leaning = editable.transformed(affine_matrix(_lean_matrix((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
+        lowered = leaning.transformed(
             affine_matrix(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth]))
         )
-        trimmed = lowered.changed(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
+        trimmed = lowered.map_solids(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
         least, floor = _CRUMB * trimmed.whole.volume(), 1e-9 * trimmed.height
         crumbs = [
             bit for bit in trimmed.whole.decompose() if 0 < bit.volume() < least and bit.bounding_box()[2] < floor
         ]
-        return trimmed.changed(lambda solid: solid - union(crumbs)) if crumbs else trimmed
+        return trimmed.map_solids(lambda solid: solid - union(crumbs)) if crumbs else trimmed
 
     @property
     def size_mm(self) -> float:
         return self.depth
 
-    def in_words(self) -> str:
-        lean, trim = (
-            math.hypot(self.lean_x_deg, self.lean_y_deg),
-            f"{format_number(self.depth, 2)} mm off the bottom.",
-        )
+    def describe(self, growth: float = 1.0) -> str:
+        lean = math.hypot(self.lean_x_deg, self.lean_y_deg)
+        trim = f"{format_number(self.depth * growth, 2)} mm off the bottom."
         side = side_name(math.degrees(math.atan2(self.lean_y_deg, self.lean_x_deg)))
         return f"Lean it {lean:.1f}° to the {side} and trim {trim}" if lean >= 0.05 else f"Trim {trim}"
 
 
-def find_flatten(editable: EditableSolid) -> Trial | None:
-    sketch = _Sketch(editable)
+def find_flatten(editable: EditableSolid, options: FixOptions) -> Trial | None:
+    """Return the lean and trim that spoil the model least, or None if every one would cut a piece loose."""
+    coarse = _CoarseCopy(editable)
     leans = [(0.0, 0.0), *(_lean(angle, azimuth) for angle in _LEANS_DEG for azimuth in range(0, 360, 30))]
     x, y, z = editable.check.stability.end_frame[:, 2]
     if (settled := math.degrees(math.acos(min(z, 1)))) < _LEANS_DEG[-1]:
         leans.append(_lean(settled, math.degrees(math.atan2(y, x))))
-    found = {lean: sketch.least_trim(lean) for lean in leans}
+    found = {lean: coarse.least_trim(lean) for lean in leans}
     for step in (3, 1.5, 1.5, 0.7, 0.3):
         x, y = min(found, key=found.__getitem__)
         around = [(x + dx, y + dy) for dx, dy in (_lean(step, azimuth) for azimuth in range(0, 360, 45))]
-        found |= {lean: sketch.least_trim(lean) for lean in around if math.hypot(*lean) <= _LEANS_DEG[-1]}
+        found |= {lean: coarse.least_trim(lean) for lean in around if math.hypot(*lean) <= _LEANS_DEG[-1]}
 
     def trials() -> Iterator[Trial]:
         for lean in sorted(found, key=found.__getitem__)[: 3 * _MOST_TRIED : 3]:
@@ -83,7 +86,7 @@ def find_flatten(editable: EditableSolid) -> Trial | None:
     return first_good(trials())
 
 
-class _Sketch:
+class _CoarseCopy:
     """A coarse copy, on which hundreds of leans can be tried."""
 
     def __init__(self, editable: EditableSolid) -> None:
@@ -95,14 +98,14 @@ class _Sketch:
         rods = inside_spans(solid, 1500)
         shares = np.array([0.125, 0.375, 0.625, 0.875])[:, None, None]
         self._points = (rods.starts + (rods.ends - rods.starts) * shares).reshape(-1, 3) + solid.origin
-        self._masses = np.tile(rods.volumes, 4) / 4 / solid.volume * (1 - body.weight_moments[0, 0] / body.grams)
+        self._masses = np.tile(rods.volumes, 4) / 4 / solid.volume * body.own_grams / body.grams
         self._centre, self._height = body.centre, editable.height
         self._aim = editable.settings.min_angle_deg + SPARE_DEG
 
     def least_trim(self, lean: Lean) -> tuple[float, float]:
-        """The cost and the depth. Where no depth is enough, the best depth, at a cost above all others."""
+        """Return the cost and the depth of the least trim. If none is enough, the best, at a cost above all others."""
         checkpoint()
-        turn = _turn(lean)
+        turn = _lean_matrix(lean)
         vertices, points, centre = self._vertices @ turn.T, self._points @ turn.T, turn @ self._centre
         floor = vertices[:, 2].min()
         low, high = np.sort(vertices[self._edges, 2], axis=0) - floor
@@ -140,6 +143,15 @@ def _lean(angle_deg: float, azimuth_deg: float) -> Lean:
     return x, y
 
 
-def _turn(lean: Lean) -> Floats:
+def _lean_matrix(lean: Lean) -> Floats:
     angle = math.hypot(*lean)
     return rotation_matrix(np.array([-lean[1], lean[0], 0]) / (angle or 1), math.radians(angle))
+
+
+METHOD = Method(
+    key="flatten",
+    fix_type=Flatten,
+    find=find_flatten,
+    if_impossible="Every trim that would help cuts a piece loose.",
+    if_overshooting="That is more than the angle needs, but with less it does not stand flat.",
+)

@@ -2,66 +2,26 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from topple.analysis.check import Check
-from topple.balance.settle import within_reach
+from topple.balance.settle import contact_candidates
 from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid
+from topple.fixes.method import Fix, Trial
 from topple.geometry.arrays import Floats
 
 SPARE_DEG = 0.3  # Aim this far past the target ...
 _WINDOW_DEG = (0.05, 0.8)  # ... and stop between these.
 MOST_SPARE_DEG = 2.0
-_STILL_DEG = 0.01
 _MOST_TRIALS = 10
 _AZIMUTHS = np.radians(np.arange(0, 360, 7.5))
 _ROCKS = 9
 
 
-class Fix(Protocol):
-    """A frozen dataclass of plain numbers, so that a study can keep it."""
-
-    def apply(self, editable: EditableSolid) -> EditableSolid: ...
-
-    def in_words(self) -> str: ...
-
-    @property
-    def size_mm(self) -> float:
-        """The one length that says how large it is."""
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    fix: Fix
-    editable: EditableSolid  # With the fix.
-    may_rock: bool = True
-
-    @property
-    def angle(self) -> float:
-        """The tip angle, continued below zero for a body that tips."""
-        check = self.editable.check
-        if check.result.tip_angle_deg is not None and not self._rocks:
-            return check.result.tip_angle_deg
-        return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent.centre_height))) - 0.01
-
-    @property
-    def _rocks(self) -> bool:
-        return not self.may_rock and self.editable.check.result.settle_angle_deg > _STILL_DEG
-
-    @property
-    def spare(self) -> float:
-        return self.angle - self.editable.settings.min_angle_deg
-
-    @property
-    def reaches(self) -> bool:
-        return self.editable.check.result.stands and not self._rocks
-
-
 def attempt(fix: Fix, editable: EditableSolid, may_rock: bool = True) -> Trial:
+    """Apply a fix. The trial is checked only when its angle is asked for."""
     checkpoint()
     return Trial(fix, fix.apply(editable), may_rock)
 
@@ -69,7 +29,7 @@ def attempt(fix: Fix, editable: EditableSolid, may_rock: bool = True) -> Trial:
 def find_size(
     make: Callable[[float], Fix], editable: EditableSolid, low: float, guess: float, high: float, may_rock: bool = True
 ) -> Trial:
-    """The least size that reaches the target, if the angle grows with it; else the best that was seen."""
+    """Return the least fix `make(size)` that reaches the target, if the angle grows with size; else the best seen."""
     trials = {guess: attempt(make(guess), editable, may_rock)}
     size = guess
     while len(trials) < _MOST_TRIALS and not _WINDOW_DEG[0] <= trials[size].spare <= _WINDOW_DEG[1]:
@@ -88,7 +48,7 @@ def find_size(
 
 
 def first_good(trials: Iterable[Trial]) -> Trial | None:
-    """The first that reaches the target without going far past it; else whichever comes nearest."""
+    """Return the first that reaches the target without going far past it; else whichever comes nearest."""
     seen = []
     for trial in trials:
         if trial.reaches and trial.spare <= MOST_SPARE_DEG:
@@ -97,10 +57,13 @@ def first_good(trials: Iterable[Trial]) -> Trial | None:
     return min(seen, key=lambda trial: (not trial.reaches, abs(trial.spare)), default=None)
 
 
-def estimator(check: Check) -> Callable[[Floats], Floats]:
-    """The tip angles for other centres of mass (n, 3). Which vertex touches does not depend on the centre."""
+def tip_angle_estimator(check: Check) -> Callable[[Floats], Floats]:
+    """Return a function that gives the tip angles (n) that the body would have with other centres of mass (n, 3).
+
+    It is quick because the vertex that touches after some rocking does not depend on the centre.
+    """
     body, limit = check.body, math.radians(max(check.body.settings.lean_limit_deg, 0.5))
-    points = within_reach(body.outer_points, np.array([0, 0, -1.0]), limit) + body.centre
+    points = contact_candidates(body.outer_points, np.array([0, 0, -1.0]), limit) + body.centre
     headings = np.column_stack([np.cos(_AZIMUTHS), np.sin(_AZIMUTHS)])
     rocks = limit * np.linspace(0.03, 1, _ROCKS) ** 2
     reach, level = np.empty((2, len(headings), _ROCKS))

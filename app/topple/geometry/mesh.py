@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 import numpy as np
 
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
+from topple.geometry.inserts import Insert
 
+Confidence = Literal["exact", "repaired", "uncertain"]
 MAX_TRIANGLES = 30_000_000
 _LARGEST_COORDINATE = 1e30  # Inertia takes the fifth power, which must stay finite.
 
@@ -32,7 +35,9 @@ class Mesh:
     units: str | None = None
     up: str = "z"
     up_declared: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # Warnings about how the triangles came to be.
+    confidence: Confidence = "exact"  # No result from it can be trusted further than this.
+    inserts: tuple[Insert, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -45,19 +50,20 @@ class Mesh:
         check_triangle_count(len(self.faces))
         check_indices(self.faces, len(self.vertices))
         check_coordinates(self.vertices)
-        object.__setattr__(self, "parts", _named_apart(self.parts or (Part("Model", len(self.faces)),)))
+        object.__setattr__(self, "parts", _with_unique_names(self.parts or (Part("Model", len(self.faces)),)))
 
     @property
     def part_names(self) -> list[str]:
         return [part.name for part in self.parts]
 
     def check_part_names(self, names: Collection[str]) -> None:
+        """Refuse a name that no part has, and list those that there are."""
         if unknown := sorted(set(names) - set(self.part_names)):
             listed = ", ".join(self.part_names[:20]) + (", …" if len(self.parts) > 20 else "")
             raise ToppleError(f"It has no part named {unknown[0]!r}; its parts are: {listed}.")
 
     def only(self, names: Collection[str]) -> "Mesh":
-        """The named parts alone."""
+        """Return a mesh of the named parts alone."""
         wanted = set(names)
         kept = [part.name in wanted for part in self.parts]
         if all(kept):
@@ -68,7 +74,13 @@ class Mesh:
         return replace(self, faces=self.faces[np.repeat(kept, [p.count for p in self.parts])], parts=parts)
 
 
+def least_confidence(*grades: Confidence) -> Confidence:
+    """Return the grade that promises least."""
+    return max(grades, key=get_args(Confidence).index)
+
+
 def check_triangle_count(count: int) -> None:
+    """Refuse more triangles than the limit."""
     if count > MAX_TRIANGLES:
         raise ToppleError(
             f"It has {count:,} triangles, past the limit of {MAX_TRIANGLES:,}; decimate it or export a part."
@@ -76,17 +88,20 @@ def check_triangle_count(count: int) -> None:
 
 
 def check_indices(indices: Ints, vertex_count: int) -> None:
+    """Refuse an index that is past either end of the vertices."""
     if indices.size and not 0 <= indices.min() <= indices.max() < vertex_count:
         raise bad_index(int(indices[(indices < 0) | (indices >= vertex_count)][0]), vertex_count)
 
 
 def bad_index(index: float, vertex_count: int, where: str = "A face") -> ToppleError:
+    """Return the error for an index that names no vertex."""
     return ToppleError(
         f"{where} uses vertex index {index:.12g}, but there are only {vertex_count:,} vertices; export the model again."
     )
 
 
 def check_coordinates(vertices: Floats) -> None:
+    """Refuse a coordinate that is not finite, or so large that the inertia would not be."""
     limit = _LARGEST_COORDINATE
     if vertices.size and not -limit < float(vertices.min()) <= float(vertices.max()) < limit:
         bad = np.flatnonzero(~(np.abs(vertices) < limit).all(axis=1))[0]
@@ -96,8 +111,8 @@ def check_coordinates(vertices: Floats) -> None:
         )
 
 
-def _named_apart(parts: tuple[Part, ...]) -> tuple[Part, ...]:
-    """Without empty parts, and with a name of its own for each: Leg, Leg 2."""
+def _with_unique_names(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """Return the parts that have faces, with repeated names numbered: Leg, Leg 2."""
     named: dict[str, Part] = {}
     copies: dict[str, int] = {}
     for part in parts:

@@ -74,14 +74,14 @@ def normalize_rows(vectors: Floats) -> Floats:
     return units
 
 
-def turn_matrix(degrees: Sequence[float]) -> Floats:
+def euler_matrix(degrees: Sequence[float]) -> Floats:
     """Return the rotation (3, 3) for three Euler angles: about the world's x, then its y, then its z."""
     x, y, z = (rotation_matrix(axis, math.radians(angle)) for axis, angle in zip(np.eye(3), degrees, strict=True))
     return z @ y @ x
 
 
-def turn_angles(matrix: Floats) -> tuple[float, float, float]:
-    """Return the Euler angles in degrees from which `turn_matrix` would make this rotation."""
+def euler_angles(matrix: Floats) -> tuple[float, float, float]:
+    """Return the Euler angles in degrees from which `euler_matrix` would make this rotation."""
     level = math.hypot(matrix[0, 0], matrix[1, 0])
     y = math.atan2(-matrix[2, 0], level)
     if level < 1e-9:  # Then x and z turn about the same line.

@@ -6,21 +6,23 @@ from pathlib import Path
 
 from topple import __version__
 from topple.analysis.result import Outcome
-from topple.analysis.settings import Settings
 from topple.common.assets import RESOURCES
-from topple.report.sentences import COLUMNS, all_figures, assumptions, explanation, headline, table_cells, tally
+from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally, tone
 
 
-def report_page(outcomes: Sequence[Outcome], settings: Settings, remarks: Sequence[str] = ()) -> bytes:
+def report_page(outcomes: Sequence[Outcome]) -> bytes:
+    """Return the page. Assumptions that hold for every model stand once at the end, and others with their model."""
+    checked = [outcome.assumptions for outcome in outcomes if outcome.result] or [()]
+    shared = [sentence for sentence in checked[0] if all(sentence in own for own in checked)]
     title = Path(outcomes[0].file).name if len(outcomes) == 1 else f"{len(outcomes):,} models"
     body = [_overview(outcomes)] if len(outcomes) > 1 else []
-    body += [_section(index, outcome) for index, outcome in enumerate(outcomes)]
+    body += [_section(index, outcome, shared) for index, outcome in enumerate(outcomes)]
     style = (RESOURCES / "styles" / "report.css").read_text(encoding="utf-8")
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(title)}: stability</title><style>{style}</style></head><body>"
-        f"<h1>Stability report</h1>{''.join(body)}<h2>Assumptions</h2>{_items([*remarks, *assumptions(settings)])}"
+        f"<h1>Stability report</h1>{''.join(body)}<h2>Assumptions</h2>{_items(shared)}"
         f"<footer>Made with Topple {__version__}.</footer></body></html>\n"
     ).encode(errors="backslashreplace")
 
@@ -35,7 +37,7 @@ def _overview(outcomes: Sequence[Outcome]) -> str:
     return f'<p>{summary}</p><table class="overview"><tr>{head}</tr>{"".join(rows)}</table>'
 
 
-def _section(index: int, outcome: Outcome) -> str:
+def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
     start, result = f'<section id="model-{index}"><h2>{escape(outcome.file)}</h2>', outcome.result
     if result is None:
         return f'{start}<p class="verdict tips"><b>Not checked</b>{escape(outcome.error)}</p></section>'
@@ -44,9 +46,9 @@ def _section(index: int, outcome: Outcome) -> str:
         for figures in all_figures(result)
     )
     return (
-        f'{start}<p class="verdict {result.verdict}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
+        f'{start}<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
         f'{_items(result.warnings, "warnings")}<div class="row">{outcome.pictures}</div>'
-        f'<div class="row">{tables}</div></section>'
+        f'<div class="row">{tables}</div>{_items(each for each in outcome.assumptions if each not in shared)}</section>'
     )
 
 

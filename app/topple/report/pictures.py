@@ -10,7 +10,7 @@ from topple.analysis.check import Check
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.transforms import transform_points
-from topple.report.render import camera, render
+from topple.report.render import camera_rotation, render
 from topple.report.sentences import margin_in_words
 from topple.solid.surface import decimate
 
@@ -26,8 +26,8 @@ def pictures_of(check: Check) -> str:
     figures = [
         (_model_view(check, placed @ view.T, faces, view), caption)
         for view, caption in (
-            (camera(-32, 19), "The centre of mass, its plumb line and the support polygon."),
-            (camera(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
+            (camera_rotation(-32, 19), "The centre of mass, its plumb line and the support polygon."),
+            (camera_rotation(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
         )
     ]
     figures.append((_footprint_view(check), f"From above. {margin_in_words(check.result)}"))

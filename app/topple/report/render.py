@@ -25,7 +25,7 @@ class Rendering(NamedTuple):
     pixel_size: float
 
 
-def camera(azimuth_deg: float, elevation_deg: float) -> Floats:
+def camera_rotation(azimuth_deg: float, elevation_deg: float) -> Floats:
     """Return the 3 x 3 rotation into a camera's axes. Its rows point right, up, and towards the eye."""
     up = math.radians(elevation_deg)
     eye, right = (

@@ -16,24 +16,25 @@ _SMALLEST_MM, _LARGEST_MM = 8, 5000
 
 
 def tone(result: Result) -> str:
-    """The verdict whose colour and icon it gets: a close call is a warning, whichever way it went."""
+    """Return the verdict whose colour and icon it gets: a close call is a warning, whichever way it went."""
     return "precarious" if result.too_close_to_call else result.verdict
 
 
 def headline(result: Result, brief: bool = False) -> str:
+    """Return the verdict in a word or a few."""
     if result.too_close_to_call:
         return "Too close" if brief else "Too close to call"
     return _HEADLINES[result.verdict]
 
 
 def format_point(coordinates: Iterable[float], size: float) -> str:
-    """Coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
+    """Return coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
     decimals = 4 - round(math.log10(size))
     return ", ".join(format_number(round(value, decimals), 12).replace(",", "") for value in coordinates)
 
 
 def explanation(result: Result) -> str:
-    """What the verdict means for this model, in a sentence or two."""
+    """Return what the verdict means for this model, in a sentence or two."""
     way = f"towards the {result.falls_towards}"
     if result.tip_angle_deg is None:
         if result.settle_angle_deg < 1e-6:
@@ -50,6 +51,7 @@ def explanation(result: Result) -> str:
 
 
 def key_figures(result: Result) -> list[tuple[str, str]]:
+    """Return the names and values of the figures that stand right under the verdict."""
     unit, size = result.units, max(result.size)
     figures = [
         ("Tip angle", _angle(result.tip_angle_deg)),
@@ -64,13 +66,16 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
 
 
 def model_figures(result: Result) -> list[tuple[str, str]]:
+    """Return the names and values that say what was checked."""
     figures = [("Size", size_in_words(result.size, result.units)), ("Up", result.up.upper())]
     if len(result.parts) > 1:
-        figures.append(("Parts", ", ".join(result.parts[:_MOST_PARTS]) + ", …" * (len(result.parts) > _MOST_PARTS)))
+        more = ", …" if len(result.parts) > _MOST_PARTS else ""
+        figures.append(("Parts", ", ".join(result.parts[:_MOST_PARTS]) + more))
     return [*figures, ("Confidence", result.confidence)]
 
 
 def push_figures(result: Result) -> list[tuple[str, str]]:
+    """Return the names and values for pushes and knocks; none if it tips."""
     if result.tip_angle_deg is None:
         return []
     return [
@@ -81,11 +86,12 @@ def push_figures(result: Result) -> list[tuple[str, str]]:
 
 
 def all_figures(result: Result) -> list[list[tuple[str, str]]]:
+    """Return every figure, in three tables."""
     return [key_figures(result), push_figures(result), model_figures(result)]
 
 
 def inertia_in_words(result: Result) -> str:
-    """Everything about the mass, as text to copy."""
+    """Return everything about the mass, as text to copy."""
 
     def rows(vectors: Iterable[Iterable[float]]) -> list[str]:
         return ["  " + " ".join(f"{value:13.6g}" for value in vector) for vector in vectors]
@@ -110,11 +116,12 @@ def size_in_words(size: Iterable[float], units: str) -> str:
 
 
 def format_mass(grams: float) -> str:
+    """Return a mass in grams or kilograms, with its unit."""
     return f"{format_number(grams)} g" if grams < 1000 else f"{format_number(grams / 1000)} kg"
 
 
 def table_cells(result: Result | None) -> tuple[str, ...]:
-    """A row under `COLUMNS`. None is a file that could not be checked."""
+    """Return a row under `COLUMNS`. None is a file that could not be checked."""
     if result is None:
         return "Error", "", "", "", ""
     angles = _angle(result.tip_angle_deg), _angle(result.settle_angle_deg)
@@ -122,6 +129,7 @@ def table_cells(result: Result | None) -> tuple[str, ...]:
 
 
 def tally(results: Sequence[Result | None]) -> str:
+    """Return a sentence that counts the verdicts of a batch. None is a file that could not be checked."""
     counts = Counter(result.verdict if result else "" for result in results)
     kinds = {"stands": "standing", "precarious": "precarious", "tips": "tipping over", "": "not checked"}
     said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
@@ -129,46 +137,48 @@ def tally(results: Sequence[Result | None]) -> str:
 
 
 def brief_assumptions(body: Body, fixes: int) -> str:
-    """What is being weighed, in a line."""
+    """Return what is being weighed, in a line."""
     settings = body.settings
     material = f"{settings.density:g} g/cm³" if settings.density else settings.material
     said = [
-        size_in_words(body.solid.size * body.scale, body.units),
+        size_in_words(body.size, body.units),
         "several materials" if settings.part_materials else material,
     ]
-    said.append(f"{100 * settings.printed[1]:g}% infill" if settings.printed else "solid")
+    said.append(f"{settings.printing.infill_percent:g}% infill" if settings.printing else "solid")
     said += [format_count(len(settings.weights), "weight")] if settings.weights else []
     said += [format_count(fixes, "fix", "fixes")] if fixes else []
     return " · ".join(said)
 
 
 def odd_size_remark(body: Body) -> str:
-    """A remark if the size comes from the file alone, and is not that of anything that people make."""
+    """Return a remark if the size comes from the file alone and is unlike anything that people make; else nothing."""
     longest = float(body.solid.size.max()) * body.millimetres
-    if body.settings.units or body.settings.height_mm or _SMALLEST_MM <= longest <= _LARGEST_MM:
+    if body.settings.sets_size or _SMALLEST_MM <= longest <= _LARGEST_MM:
         return ""
     size = f"only {format_number(longest, 2)} mm" if longest < _SMALLEST_MM else f"{format_number(longest / 1000, 2)} m"
     return f"It is {size} long. If that is wrong, set its units or its height."
 
 
 def assumptions(settings: Settings) -> list[str]:
+    """Return a sentence for each thing that the result takes for granted."""
     made_of = (
         f"{settings.base_density:g} g/cm³"
         if settings.density
         else f"{settings.material} ({settings.base_density:g} g/cm³)"
     )
     said = [f"Solid, of {made_of}."]
-    if printed := settings.printed:
-        said = [f"Printed in {made_of}, with {printed[0]:g} mm walls and {100 * printed[1]:g}% infill."]
+    if printing := settings.printing:
+        said = [f"Printed in {made_of}, with {printing.wall_mm:g} mm walls and {printing.infill_percent:g}% infill."]
         said += ["The infill is full on one side of a plane."] if settings.solid_beyond else []
     said += [
         f"Part {part} is of {made if isinstance(made, str) else f'{made:g} g/cm³'}."
-        for part, made in settings.part_materials
+        for part, made in dict(settings.part_materials).items()
     ]
     said += [
         f"A weight of {format_mass(grams)} at {', '.join(map(format_number, at))}." for grams, at in settings.weights
     ]
     said += [f"Scaled to a height of {settings.height_mm:g} mm."] if settings.height_mm else []
+    said += [f"Scaled by {settings.scale:g}."] if settings.scale and not settings.height_mm else []
     if any(settings.turn_deg):
         said.append(f"Turned by {', '.join(f'{angle:.1f}°' for angle in settings.turn_deg)} about x, y and z.")
     return [
@@ -185,6 +195,7 @@ def _angle(degrees: float | None) -> str:
 
 
 def margin_in_words(result: Result) -> str:
+    """Return a sentence that says where the plumb line falls."""
     if abs(result.margin) < 1e-6 * max(result.size):
         return "The centre of mass is right over the edge of the feet."
     side = "inside" if result.margin > 0 else "outside"

@@ -1,30 +1,60 @@
-"""Checking many files at once, each in a process that can crash without harm to the rest."""
+"""Checking many models at once, each in a process that can crash without harm to the rest."""
 
 import os
-import signal
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from topple.analysis.result import Outcome
 from topple.analysis.settings import Settings
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError, error_message
 from topple.common.number_format import format_count
+from topple.common.processes import Crashed, core_count, map_in_processes
 from topple.common.progress import checkpoint
 from topple.common.saving import save
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+
+@dataclass(frozen=True)
+class CheckTask:
+    """How to check each model of a batch. Calling it never raises an error, as one model must not stop the rest."""
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+    carried_over: Settings = field(default_factory=Settings)
+    with_pictures: bool = False
+
+    def __call__(self, model: Any) -> Outcome:
+        from topple.studies.evaluate import evaluate_study, open_study
+
+        try:
+            evaluation = evaluate_study(*open_study(model, self.options, self.carried_over))
+            return evaluation.outcome(_name_of(model), self.with_pictures)
+        except Exception as error:  # noqa: BLE001
+            return Outcome(_name_of(model), error=error_message(error))
 
 
-Task = Callable[[str], Outcome]
+def check_all(
+    models: Sequence[Any], task: CheckTask, jobs: int | None = None
+) -> Generator[tuple[int, Outcome], None, None]:
+    """Yield each model's index and outcome as they come, from `jobs` processes or one for each core.
+
+    Closing the generator stops the work at once.
+    """
+    if jobs is not None and jobs < 1:
+        raise ToppleError(f"The number of jobs must be 1 or more, not {jobs}.")
+    with closing(map_in_processes(task, models, jobs or core_count())) as answers:
+        for index, answer in answers:
+            if isinstance(answer, Crashed):
+                why = "Checking it crashed, perhaps for lack of memory; try it alone."
+                answer = Outcome(_name_of(models[index]), error=why)
+            yield index, answer
 
 
 def find_models(names: Iterable[str]) -> list[str]:
-    """Files as they are given, and the models in and under folders, by name. Hidden ones are passed over."""
+    """Return files as they are given, and the models in and under folders, by name. Hidden ones are passed over."""
     files = []
     for name in names:
         found = []
@@ -37,23 +67,8 @@ def find_models(names: Iterable[str]) -> list[str]:
     return files
 
 
-def check_file(file: str, settings: Settings, with_pictures: bool = False) -> Outcome:
-    from topple.analysis.check import check_model
-    from topple.analysis.model import open_model
-
-    try:
-        check = check_model(open_model(file, settings), settings)
-        if not with_pictures:
-            return Outcome(file, check.result)
-        from topple.report.pictures import pictures_of
-
-        return Outcome(file, check.result, pictures=pictures_of(check))
-    except Exception as error:  # noqa: BLE001 - One file must not stop the rest.
-        return Outcome(file, error=error_message(error))
-
-
 def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
-    """Copy the models that stand, replacing nothing, and say what was done."""
+    """Copy the models that stand, replacing nothing, and return a sentence about what was done."""
     standing = [Path(o.file) for o in outcomes if o.result and o.result.stands and not o.result.too_close_to_call]
     for source in standing:
         checkpoint("Copying")
@@ -62,60 +77,11 @@ def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
             save(next(folder / name for name in names if not (folder / name).exists()), source.read_bytes())
         except OSError as error:
             raise ToppleError(f"Cannot copy {source} ({error.strerror}); check the folder again.") from error
-    remark = " A .gltf file also needs its .bin file." * any(path.suffix.lower() == ".gltf" for path in standing)
-    return f"Copied {format_count(len(standing), 'model')} to {folder}.{remark}"
+    said = f"Copied {format_count(len(standing), 'model')} to {folder}."
+    if any(path.suffix.lower() == ".gltf" for path in standing):
+        said += " A .gltf file also needs its .bin file."
+    return said
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def run_all(task: Task, files: Sequence[str], jobs: int) -> Generator[tuple[int, Outcome], None, None]:
-    """Each file's index and outcome, as they come. Closing the generator stops the work at once."""
-    from multiprocessing import get_context
-    from multiprocessing.connection import wait
-
-    context, waiting = get_context("spawn"), list(reversed(range(len(files))))
-    workers: dict[Any, Any] = {}
-    busy: dict[Any, int] = {}
-
-    def retire(pipe: Any) -> None:
-        process = workers.pop(pipe)
-        process.kill()
-        process.join()
-        pipe.close()
-
-    try:
-        while waiting or busy:
-            while waiting and len(busy) < jobs:
-                if not (pipe := next((each for each in workers if each not in busy), None)):
-                    pipe, far_end = context.Pipe()
-                    process = context.Process(target=_serve, args=(far_end, task), daemon=True)
-                    process.start()
-                    workers[pipe] = process
-                    far_end.close()
-                busy[pipe] = waiting.pop()
-                with suppress(OSError):  # If it has died, reading from it says so.
-                    pipe.send(files[busy[pipe]])
-            checkpoint()
-            ready: list[Any] = wait(list(busy), timeout=0.05)
-            for pipe in ready:
-                index = busy.pop(pipe)
-                try:
-                    outcome = pipe.recv()
-                except (EOFError, OSError):
-                    retire(pipe)
-                    outcome = Outcome(
-                        files[index], error="Checking it crashed, perhaps for lack of memory; try it alone."
-                    )
-                yield index, outcome
-    finally:
-        for pipe in list(workers):
-            retire(pipe)
-
-
-def _serve(pipe: "Connection", task: Task) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
-    with suppress(EOFError, OSError):
-        while True:
-            pipe.send(task(pipe.recv()))
+def _name_of(model: Any) -> str:
+    return os.fspath(model) if isinstance(model, str | os.PathLike) else ""

@@ -5,16 +5,16 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
+from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from topple.analysis.settings import Settings
-from topple.ui.preferences import Preferences, own_folder
+from topple.ui.preferences import Preferences, config_folder
 from topple.ui.theme import icon
 from topple.ui.viewport.support import request_opengl
 from topple.ui.widgets.pictures import save_picture
@@ -35,23 +35,24 @@ def make_application() -> QApplication:
     return app
 
 
-def start(paths: Sequence[Path], settings: Settings, screenshot: Path | None) -> int:
+def start(paths: Sequence[Path], options: Mapping[str, Any], screenshot: Path | None) -> int:
+    """Show the window until it is closed, or only until `screenshot` is saved, and return the exit code."""
     app = make_application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window(Preferences(own_folder()), remember=screenshot is None)
+    window = Window(Preferences(config_folder()), remember=screenshot is None)
     report_errors_in(window)
     window.show()
     if screenshot:
         try:
             if paths:
-                window.stability().check_for_picture(paths, settings)
+                window.stability().check_for_picture(paths, options)
             app.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
             save_picture(window, screenshot, paths)
         finally:
             window.close()
         return 0
     if paths:
-        QTimer.singleShot(0, lambda: window.open_paths(paths, settings))
+        QTimer.singleShot(0, lambda: window.open_paths(paths, options))
     return app.exec()
 
 
@@ -66,7 +67,7 @@ def report_errors_in(window: Window) -> None:
             with log.open("w" if full else "a", encoding="utf-8", errors="replace") as stream:
                 print(time.ctime(), file=stream)
                 traceback.print_exception(kind, error, trace, file=stream)
-        window.banner.complain(
+        window.banner.show_error(
             f"Something unexpected went wrong ({kind.__name__}: {error}). Your work is still here. "
             f"Details are in {log}."
         )

@@ -13,7 +13,7 @@ from topple.common.saving import save
 T = TypeVar("T")
 
 
-def own_folder() -> Path:
+def config_folder() -> Path:
     """Return Topple's folder in the user's configuration directory."""
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation), "topple")
 

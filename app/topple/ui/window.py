@@ -1,15 +1,14 @@
 """The main window: two tabs, and the menus of whichever is in front."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
-from topple.analysis.settings import Settings
 from topple.common.assets import RESOURCES
 from topple.common.choices import LIST_SUFFIXES, MODEL_SUFFIXES, STUDY_SUFFIX
 from topple.ui.commands import Command, Tab
@@ -58,12 +57,12 @@ class Window(QMainWindow):
         self.tabs.setCurrentIndex(1)
         return self._stability
 
-    def open_paths(self, paths: Sequence[Path], settings: Settings | None = None) -> None:
+    def open_paths(self, paths: Sequence[Path], options: Mapping[str, Any] | None = None) -> None:
         if len(paths) == 1 and paths[0].suffix.lower() in LIST_SUFFIXES:
             self.tabs.setCurrentIndex(0)
             self.hanoi.open_list(paths[0])
         elif paths:
-            self.stability().open_paths(paths, settings)
+            self.stability().open_paths(paths, options)
 
     def ask_for_models(self) -> None:
         suffixes = (*MODEL_SUFFIXES, STUDY_SUFFIX)

@@ -10,7 +10,7 @@ from topple.hanoi.solution import Solution
 from topple.ui.hanoi_tab.board import DISK_TEXT_COLOUR, disk_colour
 from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import CENTRE, LEFT, RIGHT, rounded, write
+from topple.ui.widgets.drawing import CENTRE, LEFT, RIGHT, draw_text, fill_rounded_rect
 from topple.ui.widgets.layout import column, described, label
 
 _PER_LINE, _LINE_HEIGHT, _NAME_WIDTH = 32, 19, 46
@@ -117,13 +117,13 @@ class _BitDisplay(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, value in (("Binary", self.step), ("Gray", self.step ^ (self.step >> 1))):
                 painter.setFont(font(12))
-                write(painter, QRectF(0, 0, _NAME_WIDTH, _LINE_HEIGHT), name, colours.muted, LEFT)
+                draw_text(painter, QRectF(0, 0, _NAME_WIDTH, _LINE_HEIGHT), name, colours.muted, LEFT)
                 painter.setFont(code_font(14 if self.disks < 24 else 12))
                 for disk, box in enumerate(boxes, 1):
                     if disk == moving:
-                        rounded(painter, box, 4, colours.accent)
+                        fill_rounded_rect(painter, box, 4, colours.accent)
                     bit = value >> (disk - 1) & 1
-                    write(
+                    draw_text(
                         painter,
                         box,
                         str(bit),
@@ -133,7 +133,7 @@ class _BitDisplay(QWidget):
             painter.setFont(font(11, bold=True))
             names = ("disk", "pivot", "step is", "remains", "peg")
             for name, (box, align) in zip(names, _columns(QRectF(0, 6, 0, 20)), strict=True):
-                write(painter, box, name, colours.muted, align)
+                draw_text(painter, box, name, colours.muted, align)
 
 
 class _DiskTable(RowList):
@@ -161,9 +161,9 @@ class _DiskTable(RowList):
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         colours, disks, columns = theme(), len(self.position), _columns(box)
         if disks - index == _moving_disk(self.step):
-            rounded(painter, box, 5, colours.selected)
-        rounded(painter, columns[0].box.adjusted(4, 4, -4, -4), 6, disk_colour(disks - index, disks))
+            fill_rounded_rect(painter, box, 5, colours.selected)
+        fill_rounded_rect(painter, columns[0].box.adjusted(4, 4, -4, -4), 6, disk_colour(disks - index, disks))
         inks = (DISK_TEXT_COLOUR, colours.muted, colours.text, colours.muted, colours.text)
         for number, (text, ink, (cell, align)) in enumerate(zip(self.cells(index), inks, columns, strict=True)):
             painter.setFont(font(12, bold=number in (0, 4)))
-            write(painter, cell, text, ink, align)
+            draw_text(painter, cell, text, ink, align)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.rules import PEGS, Move, is_tower, top_disk
 from topple.ui.theme import font, theme, tint
-from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, pen, rounded, write
+from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, draw_text, fill_rounded_rect, pen
 
 _THINNEST_NUMBERED = 12  # Pixels. Thinner disks get their numbers beside them, on alternate sides.
 DISK_TEXT_COLOUR = "#16202e"
@@ -158,14 +158,14 @@ class Board(QWidget):
     def _paint_pegs(self, painter: QPainter) -> None:
         scene, colours, (column_width, thickness, floor, peg_top) = self.scene, theme(), self._layout
         span, rod = column_width * scene.pegs, min(10, max(5, thickness / 3))
-        rounded(painter, QRectF((self.width() - span) / 2, floor, span, 9), 4.5, colours.peg)
+        fill_rounded_rect(painter, QRectF((self.width() - span) / 2, floor, span, 9), 4.5, colours.peg)
         painter.setFont(font(14, bold=True))
         for peg in PEGS[: scene.pegs]:
             x = self.peg_x(peg)
-            rounded(painter, QRectF(x - rod / 2, peg_top, rod, floor - peg_top + 6), rod / 2, colours.peg)
+            fill_rounded_rect(painter, QRectF(x - rod / 2, peg_top, rod, floor - peg_top + 6), rod / 2, colours.peg)
             is_goal = set(scene.goal) == {peg}
             name, colour = (f"{peg} · goal", colours.accent) if is_goal else (peg, colours.muted)
-            write(painter, QRectF(x - 60, floor + 12, 120, 22), name, colour)
+            draw_text(painter, QRectF(x - 60, floor + 12, 120, 22), name, colour)
 
     def _paint_arrow(self, painter: QPainter, move: Move) -> None:
         source, target = self.peg_x(move.source), self.peg_x(move.target)
@@ -222,12 +222,12 @@ class Board(QWidget):
         painter.drawRoundedRect(box.adjusted(0, gap, 0, -gap), thickness * 0.42, thickness * 0.42)
         if thickness >= _THINNEST_NUMBERED:
             painter.setFont(font(min(18, 5 + thickness * 0.42), bold=True))
-            write(painter, box, str(disk), DISK_TEXT_COLOUR)
+            draw_text(painter, box, str(disk), DISK_TEXT_COLOUR)
             return
         painter.setFont(font(min(11, 2 * thickness), bold=moves_next))
         on_left = self.scene.position[:-disk].count(self.scene.position[-disk]) % 2
         beside = QRectF(box.left() - 23 if on_left else box.right() + 3, box.center().y() - 8, 20, 16)
-        write(
+        draw_text(
             painter,
             beside,
             str(disk),

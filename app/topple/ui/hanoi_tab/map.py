@@ -22,7 +22,7 @@ from topple.hanoi.sierpinski import (
     triangles_in,
 )
 from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import Colour, dot, pen, rounded, write
+from topple.ui.widgets.drawing import Colour, draw_dot, draw_text, fill_rounded_rect, pen
 from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
@@ -200,15 +200,15 @@ class StateGraph(QWidget):
             for peg, (u, v) in zip("ABC", CORNERS, strict=True):
                 at = self.pixel_of((u * self._side_edges, v * self._side_edges)) + QPointF(0, 22 if u + v else -20)
                 if QRectF(self.rect()).contains(at):
-                    write(painter, QRectF(at.x() - 30, at.y() - 9, 60, 18), f"all {peg}", colours.muted)
+                    draw_text(painter, QRectF(at.x() - 30, at.y() - 9, 60, 18), f"all {peg}", colours.muted)
             for position, radius, fill, rim in (
                 (self._goal, 6, colours.panel, colours.accent),
                 (self._position, 7, colours.text, colours.panel),
             ):
                 if QRectF(self.rect()).contains(at := self.pixel_of(grid_point_of(position))):
-                    dot(painter, at, radius, fill, rim)
+                    draw_dot(painter, at, radius, fill, rim)
             if self.hasFocus():
-                dot(painter, QRectF(self.rect()).center(), 9, "transparent", colours.accent)
+                draw_dot(painter, QRectF(self.rect()).center(), 9, "transparent", colours.accent)
 
     def _paint_graph(self, painter: QPainter, bounds: GridBounds) -> None:
         """Paint the edges in view, leaving out triangles that are too small to see."""
@@ -245,11 +245,11 @@ class StateGraph(QWidget):
             if QRectF(self.rect()).contains(at := self.pixel_of(point)):
                 name = position_near(point, disks)
                 text = name if disks < 6 else f"…{name[-4:]}"
-                dot(painter, at, 3, colours.muted)
-                rounded(
+                draw_dot(painter, at, 3, colours.muted)
+                fill_rounded_rect(
                     painter, QRectF(at.x() - 3 * len(text) - 1, at.y() + 5, 6 * len(text) + 2, 10), 3, colours.panel
                 )
-                write(
+                draw_text(
                     painter,
                     QRectF(at.x() - 20, at.y() + 4, 40, 12),
                     text,

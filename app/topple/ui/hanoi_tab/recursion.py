@@ -10,7 +10,7 @@ from topple.hanoi.solution import Frame, Solution, stack_at
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import LEFT, RIGHT, rounded, write
+from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
 from topple.ui.widgets.layout import column, described, label
 
 
@@ -100,15 +100,17 @@ class _Pseudocode(QWidget):
         colours = theme()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            rounded(painter, QRectF(self.rect()), 8, colours.window)
+            fill_rounded_rect(painter, QRectF(self.rect()), 8, colours.window)
             for index, (code, phase) in enumerate(_HEAD + (_code_lines(self.frame) if self.frame else _DIRECT)):
                 box = QRectF(5, 6 + index * _LINE_HEIGHT, self.width() - 10, _LINE_HEIGHT)
                 if is_current := self.frame is not None and index == len(_HEAD) + self.frame.phase:
-                    rounded(painter, box, 4, colours.selected)
+                    fill_rounded_rect(painter, box, 4, colours.selected)
                 painter.setFont(code_font(12))
-                write(painter, box.adjusted(5, 0, 0, 0), code, colours.text, LEFT)
+                draw_text(painter, box.adjusted(5, 0, 0, 0), code, colours.text, LEFT)
                 painter.setFont(font(12, bold=is_current))
-                write(painter, box.adjusted(0, 0, -5, 0), phase, colours.text if is_current else colours.muted, RIGHT)
+                draw_text(
+                    painter, box.adjusted(0, 0, -5, 0), phase, colours.text if is_current else colours.muted, RIGHT
+                )
 
 
 class _CallStack(RowList):
@@ -125,15 +127,15 @@ class _CallStack(RowList):
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         colours, frame, y = theme(), self.frames[index], box.center().y()
-        rounded(painter, QRectF(6, y - 5, 14, 10), 4, disk_colour(frame.call.high, self.disks))
+        fill_rounded_rect(painter, QRectF(6, y - 5, 14, 10), 4, disk_colour(frame.call.high, self.disks))
         painter.setFont(code_font(12))
-        write(painter, box.adjusted(27, 0, 0, 0), _call_text(frame), colours.text, LEFT)
+        draw_text(painter, box.adjusted(27, 0, 0, 0), _call_text(frame), colours.text, LEFT)
         width = 30 / frame.phases
         for phase in range(frame.phases):
             colour = colours.accent if phase == frame.phase else colours.faint if phase < frame.phase else colours.line
-            rounded(painter, QRectF(box.right() - 150 + phase * width, y - 3, width - 2, 6), 2, colour)
+            fill_rounded_rect(painter, QRectF(box.right() - 150 + phase * width, y - 3, width - 2, 6), 2, colour)
         painter.setFont(font(12))
-        write(
+        draw_text(
             painter,
             box.adjusted(box.width() - 115, 0, 0, 0),
             _code_lines(frame)[frame.phase].phase_name,
@@ -141,7 +143,7 @@ class _CallStack(RowList):
             LEFT,
         )
         if index == self.current:
-            write(painter, box.adjusted(0, 0, -3, 0), "end", colours.accent, RIGHT)
+            draw_text(painter, box.adjusted(0, 0, -3, 0), "end", colours.accent, RIGHT)
 
 
 def _call_text(frame: Frame) -> str:

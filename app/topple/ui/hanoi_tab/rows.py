@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from topple.ui.theme import theme
-from topple.ui.widgets.drawing import rounded
+from topple.ui.widgets.drawing import fill_rounded_rect
 
 ROW_HEIGHT = 24
 
@@ -57,7 +57,7 @@ class RowList(QAbstractScrollArea):
             painter.fillRect(event.rect(), theme().panel)
             for index in range(first, min(self.count, first + self.height() // ROW_HEIGHT + 2)):
                 if index == self.current:
-                    rounded(painter, self.row_box(index), 5, theme().hover)
+                    fill_rounded_rect(painter, self.row_box(index), 5, theme().hover)
                 self.paint_row(painter, index, self.row_box(index))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

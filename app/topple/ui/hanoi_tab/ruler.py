@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.slider import INSET
 from topple.ui.theme import font, theme
-from topple.ui.widgets.drawing import LEFT, RIGHT, pen, write
+from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, pen
 from topple.ui.widgets.keys import ZOOM_KEYS
 from topple.ui.widgets.layout import described
 
@@ -92,13 +92,13 @@ class Ruler(QWidget):
                 painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
                 if per_move > 14 or (disk in named and x > labelled + 16):
                     labelled = x
-                    write(painter, QRectF(x - 12, bottom - height - 12, 24, 12), str(disk), colours.muted)
+                    draw_text(painter, QRectF(x - 12, bottom - height - 12, 24, 12), str(disk), colours.muted)
             painter.setPen(pen(colours.text, 1.5))
             painter.drawLine(QPointF(x := self._x_of(self._step), 14), QPointF(x, bottom))
             if self.span < self._total:
                 ends = QRectF(INSET, 0, pixels, 11)
-                write(painter, ends, f"from step {self.first:,}", colours.muted, LEFT)
-                write(painter, ends, f"{self.span:,} moves; right-click for all", colours.muted, RIGHT)
+                draw_text(painter, ends, f"from step {self.first:,}", colours.muted, LEFT)
+                draw_text(painter, ends, f"{self.span:,} moves; right-click for all", colours.muted, RIGHT)
 
     def _x_of(self, step: int) -> float:
         return INSET + (step - self.first) / self.span * (self.width() - 2 * INSET)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QWidget
 
 from topple.ui.theme import theme, tint
-from topple.ui.widgets.drawing import dot, pen, rounded
+from topple.ui.widgets.drawing import draw_dot, fill_rounded_rect, pen
 from topple.ui.widgets.layout import described
 
 INSET = 14  # Pixels at each end, for the handle.
@@ -95,12 +95,12 @@ class StepSlider(QWidget):
         colours, x, y = theme(), self.x_of(self.step), self.height() / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            rounded(painter, QRectF(INSET, y - 3, self._span, 6), 3, colours.line)
-            rounded(painter, QRectF(INSET, y - 3, x - INSET, 6), 3, colours.accent)
+            fill_rounded_rect(painter, QRectF(INSET, y - 3, self._span, 6), 3, colours.line)
+            fill_rounded_rect(painter, QRectF(INSET, y - 3, x - INSET, 6), 3, colours.accent)
             if self.total * 8 <= self._span:
                 painter.setPen(pen(colours.faint))
                 for tick in map(self.x_of, range(self.total + 1)):
                     painter.drawLine(QPointF(tick, y + 6), QPointF(tick, y + 9))
             if self.hasFocus():
-                dot(painter, QPointF(x, y), 13, tint(colours.accent, 0.25))
-            dot(painter, QPointF(x, y), 9, colours.accent, colours.panel)
+                draw_dot(painter, QPointF(x, y), 13, tint(colours.accent, 0.25))
+            draw_dot(painter, QPointF(x, y), 9, colours.accent, colours.panel)

@@ -179,7 +179,7 @@ class HanoiTab(Tab):
             start = self.solution.start if has_classic_rules(self.solution) else "A" * len(self.solution.start)
             listing = read_moves(read(), start)
         except ToppleError as error:
-            self.banner.complain(str(error))
+            self.banner.show_error(str(error))
             return
         goal = None if is_tower(start) and is_tower(self.solution.goal) else self.solution.goal
         if goal is None and (disks := guess_disks(listing)) and len(start) != disks <= MAX_WINDOW_DISKS:
@@ -281,7 +281,7 @@ class HanoiTab(Tab):
 
     def _copy_position(self) -> None:
         QGuiApplication.clipboard().setText(self.board.scene.position)
-        self.banner.tell(f"Copied {self.board.scene.position}: each disk's peg, largest disk first.")
+        self.banner.show_notice(f"Copied {self.board.scene.position}: each disk's peg, largest disk first.")
 
     def _save_picture(self) -> None:
         if path := ask_to_save(self, "Save a picture", Path("hanoi"), {".png": "PNG picture", ".svg": "SVG drawing"}):
@@ -289,6 +289,6 @@ class HanoiTab(Tab):
                 with self.explanations.map.without_controls():
                     save_picture(self.picture, path)
             except ToppleError as error:
-                self.banner.complain(str(error))
+                self.banner.show_error(str(error))
             else:
-                self.banner.tell(f"Saved {path}.")
+                self.banner.show_notice(f"Saved {path}.")

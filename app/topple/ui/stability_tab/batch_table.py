@@ -1,7 +1,6 @@
 """Many models at once: a table that fills as their checks come in."""
 
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
@@ -9,9 +8,8 @@ from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from topple.analysis.result import Outcome
-from topple.analysis.settings import Settings
 from topple.report.sentences import COLUMNS, table_cells, tally, tone
-from topple.studies.batch import check_file, core_count, find_models, run_all
+from topple.studies.batch import CheckTask, check_all, find_models
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import IconButton, button, column, described, label, plain_tip, row, with_role
 from topple.ui.widgets.worker import Worker
@@ -30,7 +28,7 @@ class BatchTable(QFrame):
     def __init__(self) -> None:
         super().__init__()
         with_role(self, "bar").hide()
-        self.worker, self.settings = Worker(self), Settings()
+        self.worker, self.task = Worker(self), CheckTask()
         self._run = object()
         self._outcomes: dict[int, Outcome] = {}
         self._rows = QStandardItemModel(0, len(COLUMNS) + 2, self)
@@ -63,9 +61,9 @@ class BatchTable(QFrame):
     def outcomes(self) -> list[Outcome]:
         return [self._outcomes[index] for index in sorted(self._outcomes)]
 
-    def start(self, paths: list[Path], settings: Settings) -> None:
+    def start(self, paths: list[Path], task: CheckTask) -> None:
         run = self._run = object()
-        self.settings, self._outcomes = settings, {}
+        self.task, self._outcomes = task, {}
         self._rows.setRowCount(0)
         self.status.setText("Looking for models…")
         self.stop.show()
@@ -73,7 +71,7 @@ class BatchTable(QFrame):
 
         def work() -> None:
             files = find_models(map(str, paths))
-            with closing(run_all(partial(check_file, settings=settings), files, core_count())) as stream:
+            with closing(check_all(files, task)) as stream:
                 for index, outcome in stream:
                     self._arrived.emit(run, index, len(files), outcome)
 

@@ -12,7 +12,7 @@ from topple.report.sentences import format_mass
 from topple.solid.prisms import centre_of_mass
 from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project
-from topple.ui.widgets.drawing import Colour, arrow_head, dot, pen, rounded, write
+from topple.ui.widgets.drawing import Colour, arrow_head, draw_dot, draw_text, fill_rounded_rect, pen
 
 _MOST_CONTACTS = 60
 
@@ -29,7 +29,7 @@ def paint_footprint(painter: QPainter, project: Project, check: Check, length: f
     painter.setBrush(tint(colours.accent, 0.22))
     painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
     for contact in project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))):
-        dot(painter, contact, 2, colours.accent)
+        draw_dot(painter, contact, 2, colours.accent)
     edge = on_floor(footprint.edge_towards(stability.azimuth_deg))
     one_end, other_end = project(edge)
     _line(painter, one_end, other_end, verdict_colour, 4)
@@ -47,7 +47,7 @@ def paint_centre(painter: QPainter, project: Project, placement: Floats, down: F
     painter.drawLine(top, foot)
     painter.setPen(pen(colours.text, 1.6, dashed=True))
     painter.drawLine(top, foot)
-    dot(painter, foot, 4, colours.text, colours.panel)
+    draw_dot(painter, foot, 4, colours.text, colours.panel)
     paint_centre_symbol(painter, top)
     tag(painter, top, "centre of mass")
 
@@ -55,14 +55,14 @@ def paint_centre(painter: QPainter, project: Project, placement: Floats, down: F
 def paint_masses(painter: QPainter, project: Project, body: Body, placement: Floats) -> None:
     """The weights, and where the centre of mass of a print would be if it were solid."""
     colours = theme()
-    for grams, position in body.settings.weights:
+    for grams, position in body.weights:
         (at,) = project(transform_points(placement, np.array([position]) - body.centre))
-        rounded(painter, QRectF(at.x() - 7, at.y() - 7, 14, 14), 4, colours.panel)
-        rounded(painter, QRectF(at.x() - 5, at.y() - 5, 10, 10), 2, colours.text)
+        fill_rounded_rect(painter, QRectF(at.x() - 7, at.y() - 7, 14, 14), 4, colours.panel)
+        fill_rounded_rect(painter, QRectF(at.x() - 5, at.y() - 5, 10, 10), 2, colours.text)
         tag(painter, at, format_mass(grams), on_left=True)
-    if body.settings.printed:
+    if body.settings.printing:
         (at,) = project(transform_points(placement @ body.from_solid, centre_of_mass(body.solid_moments)[None]))
-        dot(painter, at, 5.5, colours.panel, colours.text)
+        draw_dot(painter, at, 5.5, colours.panel, colours.text)
         tag(painter, at, "if solid", on_left=True)
 
 
@@ -70,13 +70,13 @@ def paint_prompt(painter: QPainter, text: str, width: int) -> None:
     painter.setFont(font(13))
     half = painter.fontMetrics().horizontalAdvance(text) / 2 + 14
     box = QRectF(width / 2 - half, 10, 2 * half, 28)
-    rounded(painter, box, 14, theme().accent)
-    write(painter, box, text, theme().on_accent)
+    fill_rounded_rect(painter, box, 14, theme().accent)
+    draw_text(painter, box, text, theme().on_accent)
 
 
 def paint_centre_symbol(painter: QPainter, at: QPointF) -> None:
-    dot(painter, at, 10, "#ffffff")
-    dot(painter, at, 8, "#ffd23f", "#1b2029")
+    draw_dot(painter, at, 10, "#ffffff")
+    draw_dot(painter, at, 8, "#ffd23f", "#1b2029")
     painter.setBrush(QColor("#1b2029"))
     painter.setPen(Qt.PenStyle.NoPen)
     for start in (0, 180):
@@ -87,8 +87,8 @@ def tag(painter: QPainter, at: QPointF, text: str, on_left: bool = False) -> Non
     painter.setFont(font(12))
     width = painter.fontMetrics().horizontalAdvance(text) + 12
     box = QRectF(at.x() - 15 - width if on_left else at.x() + 15, at.y() - 10, width, 20)
-    rounded(painter, box, 5, tint(theme().panel, 0.85))
-    write(painter, box, text, theme().text)
+    fill_rounded_rect(painter, box, 5, tint(theme().panel, 0.85))
+    draw_text(painter, box, text, theme().text)
 
 
 def paint_axes(painter: QPainter, view: Floats, frame: Floats, height: int) -> None:
@@ -99,7 +99,7 @@ def paint_axes(painter: QPainter, view: Floats, frame: Floats, height: int) -> N
         painter.setPen(pen(theme().muted, 1.5))
         painter.drawLine(origin, origin + QPointF(x, -y) * 24)
         if abs(x) + abs(y) > 0.2:
-            write(painter, QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34), name, theme().muted)
+            draw_text(painter, QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34), name, theme().muted)
 
 
 def _line(painter: QPainter, start: QPointF, end: QPointF, colour: Colour, width: float) -> None:

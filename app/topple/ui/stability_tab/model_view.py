@@ -14,14 +14,15 @@ from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import rotation_matrix, transform_points
 from topple.solid.solid import Finding
 from topple.solid.surface import Surface, flat_surface
+from topple.studies.edits import turn_by
 from topple.ui.stability_tab import markers
-from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.scenes import Scene, standing, with_ghost
 from topple.ui.stability_tab.state import State
 from topple.ui.viewport.stage import Layer
 from topple.ui.viewport.support import opengl_support
 from topple.ui.viewport.viewport import VIEWS, Project, Viewport
-from topple.ui.widgets.drawing import dot
+from topple.ui.widgets.drawing import draw_dot
 from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import button, column, frame, label, row
 
@@ -32,16 +33,12 @@ _NO_OPENGL = "The 3D view needs OpenGL 3.3, which is not available here.\nThe ve
 
 
 class ModelView(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, controller: StudyController) -> None:
         super().__init__()
-        self._bench = bench
+        self._controller = controller
         self.viewport = Viewport() if opengl_support() != "none" else None
-        self.up = Choice(
-            "Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: bench.edit(up=up, turn_deg=(0, 0, 0))
-        )
-        self.units = Choice(
-            "Units", {unit: unit for unit in MILLIMETRES}, lambda unit: bench.edit(units=unit, height_mm=None)
-        )
+        self.up = Choice("Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: controller.edit(up=up))
+        self.units = Choice("Units", {unit: unit for unit in MILLIMETRES}, lambda unit: controller.edit(units=unit))
         self._names = label(role="muted"), label(role="muted")
         self.replay = button("Replay the fall", self.play_fall)
         controls = row(self._names[0], self.up, self._names[1], self.units, self.replay, None, margin=7)
@@ -50,8 +47,8 @@ class ModelView(QWidget):
         if viewport := self.viewport:
             for name in VIEWS:
                 controls.addWidget(button(name, partial(viewport.look_from, name)))
-            bench.opened.connect(partial(viewport.look_from, "3D"))
-            bench.asked.connect(viewport.put_off_detail)
+            controller.opened.connect(partial(viewport.look_from, "3D"))
+            controller.asked.connect(viewport.delay_detail)
             viewport.picked.connect(self._pick)
             viewport.turned.connect(self._turn)
         shown = self.viewport or self.notice
@@ -65,8 +62,8 @@ class ModelView(QWidget):
         self._highlight: tuple[Surface, Floats] | None = None
         self._picker: Picker | None = None
         self._prompt, self._drag = "", object()
-        bench.changed.connect(self._show_state)
-        bench.opened.connect(self._present)
+        controller.changed.connect(self._show_state)
+        controller.opened.connect(self._present)
 
     def play_fall(self) -> None:
         self.fall.stop()
@@ -122,7 +119,7 @@ class ModelView(QWidget):
             markers.paint_axes(painter, viewport.matrices()[0], axes / np.linalg.norm(axes[0]), viewport.height())
             if highlight:  # Dots, as the triangles may be too small to see.
                 for place in project(transform_points(stage.placement, highlight[1])):
-                    dot(painter, place, 2.5, HIGHLIGHT)
+                    draw_dot(painter, place, 2.5, HIGHLIGHT)
             scene.overlay(painter, project)
             if self._prompt:
                 markers.paint_prompt(painter, self._prompt, viewport.width())
@@ -140,19 +137,19 @@ class ModelView(QWidget):
         return replace(scene, stage=replace(scene.stage, in_motion=True))
 
     def _show_state(self) -> None:
-        before, state = self._state, self._bench.state
+        before, state = self._state, self._controller.state
         assert state
         mesh, settings = state.body.model.mesh, state.study.settings
         self.up.show_value(state.body.up)
         self.units.show_value(state.body.units)
         self._names[0].setText("Up" if settings.up or mesh.up_declared else "Up (assumed)")
-        self._names[1].setText("  Units" if settings.units or settings.height_mm or mesh.units else "  Units (assumed)")
+        self._names[1].setText("  Units" if settings.sets_size or mesh.units else "  Units (assumed)")
         if state is before:
             return
         self._state = state
         self.replay.setVisible(state.tips and self.viewport is not None)
         self.ask_for_point(None)
-        if before and before.source is state.source and not self._held.isActive():
+        if before and before.evaluation.source is state.evaluation.source and not self._held.isActive():
             is_turned = not np.array_equal(before.body.frame, state.body.frame)
             if is_turned or before.display is not state.display or before.tips != state.tips:
                 self._present()
@@ -172,4 +169,5 @@ class ModelView(QWidget):
             self._drag = object()
         if angle := float(np.linalg.norm(vector)):
             self._held.start()
-            self._bench.turn(rotation_matrix(vector / angle, angle), self._drag)
+            turn = turn_by(self._controller.settings, rotation_matrix(vector / angle, angle))
+            self._controller.edit(self._drag, **turn)

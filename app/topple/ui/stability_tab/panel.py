@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from topple.report.sentences import brief_assumptions, key_figures, odd_size_remark
-from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.footprint_plot import FootprintPlot
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.sections.explain import ExplainSection
 from topple.ui.stability_tab.sections.fix import FixSection
 from topple.ui.stability_tab.sections.materials import MaterialSection
@@ -27,20 +27,25 @@ _WIDTH, _MARGIN = 384, 14
 
 class Panel(QFrame):
     def __init__(
-        self, bench: Bench, view: ModelView, export: Callable[[], object], open_example: Callable[[], object]
+        self,
+        controller: StudyController,
+        view: ModelView,
+        export: Callable[[], object],
+        open_example: Callable[[], object],
     ) -> None:
         super().__init__()
         with_role(self, "side").setFixedWidth(_WIDTH)
-        self._bench = bench
+        self._controller = controller
         self.name, self.summary = label(role="strong"), label(role="muted", wrap=True)
         self.size_hint = label(role="bad", wrap=True)
-        self.check_button = button("Check stability", bench.check, "Ctrl+Enter", "primary")
+        self.check_button = button("Check stability", controller.check, "Ctrl+Enter", "primary")
         self.check_button.setMinimumHeight(40)
         self.verdict, self.figures, self.findings, self.plot = VerdictCard(), Figures(), FindingList(), FootprintPlot()
-        self.fix, self.model = FixSection(bench, view, export), ModelSection(bench, view)
-        self.material, self.weights = MaterialSection(bench, view), WeightSection(bench, view)
-        self.tilt, self.pose = TiltSection(bench, view), PoseSection(bench, view)
-        self.explain = ExplainSection(bench, view, open_example)
+        self.fix = FixSection(controller, view, controller.new_worker(), controller.apply_fix, export)
+        self.model, self.material = ModelSection(controller), MaterialSection(controller)
+        self.weights, self.tilt = WeightSection(controller, view), TiltSection(controller, view)
+        self.pose = PoseSection(controller, view, controller.new_worker(), controller.failed.emit)
+        self.explain = ExplainSection(view, open_example)
         self.sections = [self.fix, self.model, self.material, self.weights, self.tilt, self.pose, self.explain]
         self.fix_button = button("Make it stand", self.fix.unfold, "Ctrl+M", "primary")
         details = column(self.findings, self.figures, self.plot, column(*self.sections, spacing=0), None)
@@ -54,26 +59,28 @@ class Panel(QFrame):
         )
         answer.setContentsMargins(_MARGIN, 10, _MARGIN, 0)
         self.setLayout(column(answer, self._scroll, grow=self._scroll))
-        self._following: BenchSection | None = None
+        self._following: StateSection | None = None
         self._scroll.verticalScrollBar().rangeChanged.connect(self._follow_soon)
         self._scroll.verticalScrollBar().actionTriggered.connect(lambda _: setattr(self, "_following", None))
         self.findings.chosen.connect(view.highlight)
+        self.fix.opening.connect(controller.check)
         for section in self.sections:
             section.opening.connect(partial(self._make_room_for, section))
             section.toggled.connect(self._offer_fix)
-        bench.changed.connect(self._show_state)
-        bench.opened.connect(self._start_afresh)
+        controller.changed.connect(self._show_state)
+        controller.opened.connect(self._start_afresh)
 
     def _show_state(self) -> None:
-        state = self._bench.state
+        state = self._controller.state
         assert state
-        name = state.study.path.name
+        assert self._controller.document
+        name = self._controller.document.model_path.name
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * _MARGIN))
         self.name.setToolTip(plain_tip(str(state.study.path)))
         self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
         self.size_hint.setText(odd_size_remark(state.body))
         self.size_hint.setVisible(bool(self.size_hint.text()))
-        self.findings.show_findings(state.check.findings if state.check else state.body.solid.findings)
+        self.findings.show_findings(state.evaluation.findings)
         for widget in (self.verdict, self.figures, self.plot):
             widget.setVisible(state.check is not None)
         self.check_button.setVisible(state.check is None)
@@ -82,20 +89,23 @@ class Panel(QFrame):
             self.verdict.show_result(state.check.result)
             self.figures.show_figures(key_figures(state.check.result))
             self.plot.show_check(state.check)
+        for section in self.sections:
+            section.follow(state)
 
     def _start_afresh(self) -> None:
         if self.fix.is_open:
             self.fix.unfold(False)
+        self.tilt.slider.setValue(0)
         self._following = None  # A new model's findings come first.
         self._scroll.verticalScrollBar().setValue(0)
 
     def _offer_fix(self) -> None:
-        check = self._bench.state and self._bench.state.check
+        check = self._controller.state and self._controller.state.check
         self.fix_button.setVisible(
             bool(check and not check.result.stands) and not any(s.is_open for s in self.sections)
         )
 
-    def _make_room_for(self, opening: BenchSection) -> None:
+    def _make_room_for(self, opening: StateSection) -> None:
         for section in self.sections:
             if section.is_open and section is not opening:
                 section.unfold(False)

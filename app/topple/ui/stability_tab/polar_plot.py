@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from topple.analysis.check import Check
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.ui.theme import font, theme, tint
-from topple.ui.widgets.drawing import LEFT, dot, pen, write
+from topple.ui.widgets.drawing import LEFT, draw_dot, draw_text, pen
 from topple.ui.widgets.layout import described
 
 _RADIUS = 76
@@ -55,12 +55,12 @@ class PolarPlot(QWidget):
                 painter.setPen(pen(colours.line))
                 painter.drawEllipse(middle, _RADIUS * share, _RADIUS * share)
                 at = self.point_at(60, self._outer * share)
-                write(
+                draw_text(
                     painter, QRectF(at.x() + 1, at.y() - 12, 30, 12), f"{self._outer * share:g}°", colours.muted, LEFT
                 )
             for azimuth, name, gap in ((0, "right", 16), (90, "back", 9), (180, "left", 14), (270, "front", 9)):
                 at = self.point_at(azimuth, self._outer * (1 + gap / _RADIUS))
-                write(painter, QRectF(at.x() - 20, at.y() - 7, 40, 14), name, colours.muted)
+                draw_text(painter, QRectF(at.x() - 20, at.y() - 7, 40, 14), name, colours.muted)
             painter.setPen(pen(colours.text, 1, dashed=True))
             painter.drawEllipse(middle, *[self._minimum / self._outer * _RADIUS] * 2)
             painter.drawLine(QPointF(222, 74), QPointF(236, 74))
@@ -72,7 +72,7 @@ class PolarPlot(QWidget):
             painter.drawPolygon(QPolygonF(list(map(self.point_at, AZIMUTHS_DEG.tolist(), self.angles))))
             painter.drawRect(QRectF(223, 47, 12, 10))
             for at in (self.point_at(*self._weakest), QPointF(229, 96)):
-                dot(painter, at, 4.5, colours.tips, colours.panel)
+                draw_dot(painter, at, 4.5, colours.tips, colours.panel)
             painter.setFont(font(11))
             keys = (
                 "tilt it survives",
@@ -81,4 +81,4 @@ class PolarPlot(QWidget):
                 "tilt table",
             )
             for index, text in enumerate(keys):
-                write(painter, QRectF(243, 44 + 22 * index, 100, 16), text, colours.muted, LEFT)
+                draw_text(painter, QRectF(243, 44 + 22 * index, 100, 16), text, colours.muted, LEFT)

@@ -30,12 +30,12 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.stage: Stage | None = None
-        self.hurried = False  # The camera is moving.
+        self.camera_moving = False  # The camera is moving.
 
     @property
     def is_moving(self) -> bool:
         """Whether the camera or the model is moving, in which case the coarse mesh is drawn."""
-        return self.hurried or bool(self.stage and self.stage.in_motion)
+        return self.camera_moving or bool(self.stage and self.stage.in_motion)
 
     def initializeGL(self) -> None:
         self._clay_program, self._floor_program = _link_program("clay"), _link_program("floor")

@@ -7,7 +7,7 @@ import numpy as np
 from topple.geometry.arrays import Floats
 from topple.solid.solid import Solid
 from topple.solid.surface import Surface, make_surface, sample_surface
-from topple.ui.viewport.support import Support
+from topple.ui.viewport.support import OpenGLSupport
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
 _MAX_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (50_000, 20_000), "none": (30_000, 30_000)}
@@ -23,7 +23,7 @@ class DisplayMesh:
     shadow_points: Floats  # Points all over it, which cast the shadow.
 
 
-def make_display_mesh(solid: Solid, support: Support) -> DisplayMesh:
+def make_display_mesh(solid: Solid, support: OpenGLSupport) -> DisplayMesh:
     """Return a solid's surfaces for display, decimated to what this kind of OpenGL can draw smoothly."""
     vertices, faces = solid.shown
     still_limit, moving_limit = _MAX_TRIANGLES[support]

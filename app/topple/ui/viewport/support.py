@@ -5,7 +5,7 @@ from typing import Literal
 
 from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
-Support = Literal["none", "software", "hardware"]
+OpenGLSupport = Literal["none", "software", "hardware"]
 _VERSION = (3, 3)
 _GL_RENDERER = 0x1F01
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
@@ -21,7 +21,7 @@ def request_opengl() -> None:
 
 
 @cache
-def opengl_support() -> Support:
+def opengl_support() -> OpenGLSupport:
     """Return whether OpenGL 3.3 is drawn by "hardware" or by "software", or "none" if it is not available."""
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
         return "none"

@@ -145,7 +145,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def _prerender(self) -> None:
         """Start the detailed frame in the renderer's threads and show it later, so that the window need not wait."""
-        self.item.hurried = self._is_prerendered = False
+        self.item.camera_moving = self._is_prerendered = False
         if self.isValid() and not self.item.is_moving:
             self.makeCurrent()
             self._draw_multisampled().release()
@@ -166,8 +166,8 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
             surface = flat_surface(np.eye(3)[None] / 4)
             ghost = Layer(surface, np.eye(4), theme().clay, 0.5)
             self.item.stage = Stage(DisplayMesh(surface, surface, np.eye(3)), np.eye(4), 1, layers=(ghost,))
-            for hurried in (True, False):
-                self.item.hurried = hurried
+            for camera_moving in (True, False):
+                self.item.camera_moving = camera_moving
                 self.grabFramebuffer()
             self.item.stage = None
 
@@ -235,18 +235,18 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def _draw_coarse(self) -> None:
         """Redraw with the coarse mesh now, and with the detailed one once input has paused."""
-        self.item.hurried = True
+        self.item.camera_moving = True
         self._idle_timer.start()
         self.update()
 
-    def put_off_detail(self) -> None:
+    def delay_detail(self) -> None:
         """Delay a pending detailed frame, because the stage is about to change and that work needs the cores."""
         if self._idle_timer.isActive():
             self._idle_timer.start()
 
     def show_detail(self) -> None:
         """Redraw with the detailed mesh without waiting for input to pause."""
-        self.item.hurried = False
+        self.item.camera_moving = False
         self.update()
 
     def _to_clip(self) -> Floats:

@@ -17,11 +17,11 @@ class Banner(QFrame):
         self.setLayout(row(self.message, close, margin=8, grow=self.message))
         self.hide()
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         """Show a message in the style of an error."""
         self._show(text, "problem")
 
-    def tell(self, text: str) -> None:
+    def show_notice(self, text: str) -> None:
         """Show a message in the style of a notice."""
         self._show(text, "notice")
 

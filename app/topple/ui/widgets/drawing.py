@@ -17,21 +17,21 @@ def pen(colour: Colour, width: float = 1, dashed: bool = False) -> QPen:
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
-def rounded(painter: QPainter, box: QRectF, radius: float, colour: Colour) -> None:
+def fill_rounded_rect(painter: QPainter, box: QRectF, radius: float, colour: Colour) -> None:
     """Fill a rectangle with rounded corners."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawRoundedRect(box, radius, radius)
 
 
-def dot(painter: QPainter, at: QPointF, radius: float, colour: Colour, rim: Colour | None = None) -> None:
+def draw_dot(painter: QPainter, at: QPointF, radius: float, colour: Colour, rim: Colour | None = None) -> None:
     """Fill a circle, and outline it if `rim` gives a colour."""
     painter.setPen(Qt.PenStyle.NoPen if rim is None else pen(rim, 1.5))
     painter.setBrush(QColor(colour))
     painter.drawEllipse(at, radius, radius)
 
 
-def write(painter: QPainter, box: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag = CENTRE) -> None:
+def draw_text(painter: QPainter, box: QRectF, text: str, colour: Colour, align: Qt.AlignmentFlag = CENTRE) -> None:
     """Draw text aligned in `box`, without clipping it to the box."""
     painter.setPen(QColor(colour))
     painter.drawText(box, align.value | Qt.TextFlag.TextDontClip.value, text)

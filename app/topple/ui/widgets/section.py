@@ -43,7 +43,7 @@ class Section(QWidget):
         self._show_arrow()
         self.toggled.emit(is_open)
 
-    def visit(self) -> None:
+    def open_and_focus(self) -> None:
         """Open the section and give its heading the keyboard focus."""
         self.unfold()
         self.header.setFocus()

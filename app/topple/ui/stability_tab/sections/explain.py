@@ -9,24 +9,25 @@ from PySide6.QtWidgets import QSlider
 from topple.common.number_format import format_number
 from topple.geometry.transforms import transform_points
 from topple.report.sentences import format_point
-from topple.ui.stability_tab.bench import Bench
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.scenes import Prisms
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row
 from topple.ui.widgets.section import Figures
 
 _MOST_FACES = 2000
+_OVERLAP = "Where parts overlap, the prisms count twice; the check takes that off afterwards."
 _METHOD = (
     "Drop each triangle onto the floor. The prism under one that faces up adds (blue); under one that faces "
     "down it subtracts (orange). Everything outside the model cancels."
 )
 
 
-class ExplainSection(BenchSection):
-    def __init__(self, bench: Bench, view: ModelView, open_example: Callable[[], object]) -> None:
-        super().__init__("Explain the method", bench, view)
+class ExplainSection(StateSection):
+    def __init__(self, view: ModelView, open_example: Callable[[], object]) -> None:
+        super().__init__("Explain the method")
+        self.view = view
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Prism")
         self.slider.valueChanged.connect(self._show_prism)
         self.back = IconButton("previous", "Previous prism", lambda: self.slider.setValue(self.slider.value() - 1))
@@ -43,7 +44,7 @@ class ExplainSection(BenchSection):
         self._prisms = Prisms.of(state) if is_small else None
         self._steps.setVisible(is_small)
         self._example.setVisible(not is_small)
-        remark = "Where parts overlap, the prisms count twice; the check takes that off afterwards." * solid.overlaps
+        remark = _OVERLAP if solid.overlaps else ""
         self._remark.setText(
             remark if is_small else f"This model has too many triangles to follow: {len(solid.faces):,}."
         )
@@ -53,7 +54,7 @@ class ExplainSection(BenchSection):
             self._show_prism()
 
     def leave(self) -> None:
-        super().leave()
+        self.view.show_special(None)
         self._prisms = None
 
     def _show_prism(self) -> None:

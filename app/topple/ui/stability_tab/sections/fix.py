@@ -8,25 +8,34 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
 from topple.common.choices import DENSITIES
-from topple.studies.study import Step
-from topple.ui.stability_tab.bench import Bench
+from topple.fixes.options import FixOptions
+from topple.report.fix_sentences import cost_and_gain
+from topple.studies.evaluate import Evaluation
+from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controls import setting_box
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
-from topple.ui.viewport.support import Support, opengl_support
-from topple.ui.widgets.inputs import Choice, Number
+from topple.ui.viewport.support import OpenGLSupport, opengl_support
+from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import button, described, form, label, row
+from topple.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
+    from topple.studies.fixing import FixOutcome
     from topple.ui.stability_tab.sections.fix_options import Option
 
+ApplyFix = Callable[["FixOutcome", Evaluation], object]
 _PREVIEW = "Preview, in mm with Z up. Apply it to keep it."
 
 
-class FixSection(BenchSection):
-    def __init__(self, bench: Bench, view: ModelView, export: Callable[[], object]) -> None:
-        super().__init__("Make it stand", bench, view)
-        self.target = Number("Angle to reach", (0, 89), lambda angle: bench.edit(min_angle_deg=angle), "°")
+class FixSection(StateSection):
+    def __init__(
+        self, editor: Editor, view: ModelView, worker: Worker, apply: ApplyFix, export: Callable[[], object]
+    ) -> None:
+        super().__init__("Make it stand")
+        self.view, self._worker, self._apply_fix = view, worker, apply
+        self.target = described(setting_box(editor, "min_angle_deg"), "Angle to reach")
         self.standard = QCheckBox("Base in a standard miniature size")
         self.standard.toggled.connect(self.refresh)
         heavy = {name: name.capitalize() for name, density in DENSITIES.items() if density >= DENSITIES["sand"]}
@@ -43,10 +52,8 @@ class FixSection(BenchSection):
         self.export = button("Export to print…", export, "Ctrl+E")
         options = form(("Reach", self.target), ("Ballast", self.ballast))
         self.fill(self.list, self.details, row(self.apply, self.export, None), options, self.standard)
-        self._worker = bench.new_worker()
         self.options: list[Option] = []
         self._worker.progressed.connect(self._note_progress)
-        self.opening.connect(self._check_first)
 
     def show_state(self, state: State) -> None:
         self.target.show_value(state.study.settings.min_angle_deg)
@@ -55,11 +62,12 @@ class FixSection(BenchSection):
         if state.check is None:
             self.details.setText("Check it first.")
         elif state.check.result.stands and (state.study.steps or not self.standard.isChecked()):
-            done = [step.fix.in_words() for step in state.study.steps]
+            done = state.evaluation.fix_sentences
             self.details.setText(" ".join([*done, "It stands. For more, raise the angle to reach."]))
         else:
             self.details.setText("Working out the options…")
-            work = partial(_find, state, self.standard.isChecked(), self.ballast.value(), opengl_support())
+            wanted = FixOptions(standard_base=self.standard.isChecked(), ballast=self.ballast.value())
+            work = partial(_find, state, wanted, opengl_support())
             self.export.hide()
             self._worker.request(work, self._offer, self.details.setText)
 
@@ -70,10 +78,6 @@ class FixSection(BenchSection):
         if not stage and not self.options:  # It has ended. If it was not cancelled, the options come next.
             self.details.setText("Stopped. Fold and unfold this section to try again.")
 
-    def _check_first(self) -> None:
-        if self.bench.state and not self.bench.state.check:
-            self.bench.check()
-
     def leave(self) -> None:
         self._worker.cancel()
         self._show_options([])
@@ -82,14 +86,11 @@ class FixSection(BenchSection):
         self.list.clear()
         self.options = options
         for option in options:
+            proposal = option.outcome.proposal
             gain = (
-                option.proposal.gain
-                if option.preview
-                else "not needed"
-                if option.proposal.reaches
-                else "cannot reach it"
+                cost_and_gain(proposal) if option.preview else "not needed" if proposal.reaches else "cannot reach it"
             )
-            self.list.addItem(QListWidgetItem(f"{option.proposal.method.capitalize()}: {gain}"))
+            self.list.addItem(QListWidgetItem(f"{proposal.method.key.capitalize()}: {gain}"))
         self.export.setVisible(not options)  # It would write the model without the fix that is on show.
         self.list.setVisible(bool(options))
         self.apply.setVisible(bool(options))
@@ -103,19 +104,19 @@ class FixSection(BenchSection):
     def _preview(self, index: int) -> None:
         option = self.options[index] if 0 <= index < len(self.options) else None
         scene = option.preview if option else None
-        self.details.setText(option.proposal.words if option else "")
+        self.details.setText(option.outcome.description if option else "")
         self.apply.setEnabled(scene is not None)
         self.view.show_special(scene, _PREVIEW if scene else "")
         self.view.frame_scenes(*filter(None, [scene]))
 
     def _apply(self) -> None:
-        state, option = self.bench.state, self.options[self.list.currentRow()]
-        if state and option.preview and option.proposal.fix and not self.bench.worker.busy:
+        state, option = self.state, self.options[self.list.currentRow()]
+        if state and option.preview:
             self.header.setFocus()
-            self.bench.apply(Step(state.study.settings, option.proposal.fix), option.proposal.editable.model_settings)
+            self._apply_fix(option.outcome, state.evaluation)
 
 
-def _find(state: State, standard_base: bool, ballast: str, support: Support) -> "list[Option]":
+def _find(state: State, wanted: FixOptions, support: OpenGLSupport) -> "list[Option]":
     from topple.ui.stability_tab.sections.fix_options import find_options
 
-    return find_options(state, standard_base, ballast, support)
+    return find_options(state, wanted, support)

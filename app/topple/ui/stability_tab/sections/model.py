@@ -3,26 +3,27 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from topple.analysis.settings import Material
+from topple.analysis.materials import Material
 from topple.geometry.mesh import Mesh
 from topple.report.sentences import size_in_words
-from topple.ui.stability_tab.bench import Bench
-from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.studies.edits import switch_parts
+from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controls import setting_box
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.sections.materials import MaterialChoice
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 from topple.ui.widgets.section import Figures
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
-class ModelSection(BenchSection):
-    def __init__(self, bench: Bench, view: ModelView) -> None:
-        super().__init__("Size and parts", bench, view)
-        self.height_mm = Number("Height", (0.01, 1e7), lambda mm: bench.edit(height_mm=mm), " mm", 2)
-        self._unscale = button("As in the file", lambda: bench.edit(height_mm=None))
+class ModelSection(StateSection):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__("Size and parts")
+        self.editor = editor
+        self.height_mm = setting_box(editor, "height_mm", 2)
+        self._unscale = button("As in the file", lambda: editor.edit(height_mm=None))
         self._figures = Figures()
         self.parts = described(QTreeWidget(columnCount=2), "Parts")
         self.parts.setToolTip("")
@@ -33,8 +34,8 @@ class ModelSection(BenchSection):
         self.parts.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.parts.itemChanged.connect(self._switch)
         self.parts.currentItemChanged.connect(self._show_material)
-        self.alone = button("This part alone", lambda: bench.edit(only=(self._current,), without=()))
-        self.all = button("All parts", lambda: bench.edit(only=(), without=()))
+        self.alone = button("This part alone", lambda: editor.edit(only=(self._current,)))
+        self.all = button("All parts", lambda: editor.edit(only=()))
         self.material = MaterialChoice("Material of this part", self._set_material, "As the model")
         rule = label("Where parts overlap, the denser one counts.", "muted", wrap=True)
         self._several = frame(
@@ -47,9 +48,9 @@ class ModelSection(BenchSection):
 
     def show_state(self, state: State) -> None:
         body, settings = state.body, state.study.settings
-        mesh, size = body.model.mesh, body.solid.size * body.scale
-        self.height_mm.show_value(float(size["xyz".index(body.up[-1])]) * body.millimetres)
-        self._unscale.setEnabled(settings.height_mm is not None)
+        mesh, size = body.model.mesh, body.size
+        self.height_mm.show_value(float(size[body.sizing.up_index]) * body.millimetres)
+        self._unscale.setEnabled(bool(settings.height_mm or settings.scale))
         figures = [("Size", size_in_words(size, body.units)), ("Triangles", f"{len(mesh.faces):,}")]
         self._figures.show_figures([*figures, ("Confidence", body.solid.confidence)])
         self._several.setVisible(len(mesh.parts) > 1)
@@ -74,11 +75,12 @@ class ModelSection(BenchSection):
         return list(filter(None, map(self.parts.topLevelItem, range(self.parts.topLevelItemCount()))))
 
     def _switch(self) -> None:
-        self.bench.edit(only=(), without=[item.text(0) for item in self._items() if item.checkState(0) == _OFF])
+        is_on = {item.text(0): item.checkState(0) == _ON for item in self._items()}
+        self.editor.edit(**switch_parts(self.editor.settings, is_on))
 
     def _show_material(self) -> None:
-        self.material.show_material(dict(self.bench.settings.part_materials).get(self._current))
+        self.material.show_material(dict(self.editor.settings.part_materials).get(self._current))
 
     def _set_material(self, material: Material | None) -> None:
-        chosen = dict(self.bench.settings.part_materials) | {self._current: material}
-        self.bench.edit(part_materials={part: made for part, made in chosen.items() if made is not None})
+        chosen = dict(self.editor.settings.part_materials) | {self._current: material}
+        self.editor.edit(part_materials={part: made for part, made in chosen.items() if made is not None})

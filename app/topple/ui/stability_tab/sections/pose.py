@@ -1,5 +1,6 @@
 """Which way up: turning the model, and the ways that it can rest."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,19 +9,22 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from topple.analysis.check import resting_poses
 from topple.balance.poses import Pose
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import rotation_to_floor, turn_angles, up_frame
+from topple.geometry.transforms import euler_angles, rotation_to_floor, up_frame
 from topple.report.sentences import format_percent
-from topple.ui.stability_tab.bench import Bench
+from topple.studies.edits import turn_by
+from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import button, described, form, label, row
+from topple.ui.widgets.worker import Worker
 
 
-class PoseSection(BenchSection):
-    def __init__(self, bench: Bench, view: ModelView) -> None:
-        super().__init__("Which way up", bench, view)
+class PoseSection(StateSection):
+    def __init__(self, editor: Editor, view: ModelView, worker: Worker, failed: Callable[[str], object]) -> None:
+        super().__init__("Which way up")
+        self.editor, self.view, self._worker, self._failed = editor, view, worker, failed
         self.angles = [Number(f"Turn about {axis}", (-360, 360), lambda _: self._type(), "°", 2, 5) for axis in "xyz"]
         self.drag = button("Turn by dragging", self._arm, "Or hold Ctrl while you drag, or press Ctrl+arrows.")
         self.drag.setCheckable(True)
@@ -30,7 +34,7 @@ class PoseSection(BenchSection):
         for each in (self.drag, self.face):
             each.setEnabled(view.viewport is not None)
         self.adopt = button("Keep the settled pose", self._adopt)
-        self.reset = button("Upright again", lambda: bench.edit(turn_deg=(0, 0, 0)))
+        self.reset = button("Upright again", lambda: editor.edit(turn_deg=(0, 0, 0)))
         self.list = described(QTreeWidget(), "Resting poses", "Choose a pose to see it.")
         self.list.setHeaderLabels(["Pose", "Chance", "Tip angle"])
         self.list.setRootIsDecorated(False)
@@ -40,7 +44,6 @@ class PoseSection(BenchSection):
         remark = label("The chance is from a random orientation, put down with no momentum.", "muted", wrap=True)
         turn = form(("Turn x, y, z", row(*self.angles)))
         self.fill(turn, row(self.drag, self.face), row(self.adopt, self.reset), self.list, remark)
-        self._worker = bench.new_worker()
         self.poses: list[Pose] = []
         self._listed_for: object = None
 
@@ -53,12 +56,10 @@ class PoseSection(BenchSection):
         if (key := (state.display, body.moments.tobytes(), body.up, settings.lean_limit_deg)) != self._listed_for:
             self._listed_for = key
             self._show_poses(body.up, [])
-            self._worker.request(
-                partial(resting_poses, body), partial(self._show_poses, body.up), self.bench.failed.emit
-            )
+            self._worker.request(partial(resting_poses, body), partial(self._show_poses, body.up), self._failed)
 
     def leave(self) -> None:
-        super().leave()
+        self.view.ask_for_point(None)
         self._worker.cancel()
         self._listed_for = None
         self.drag.setChecked(False)
@@ -74,21 +75,21 @@ class PoseSection(BenchSection):
             )
 
     def _choose(self, item: QTreeWidgetItem) -> None:
-        if state := self.bench.state:
+        if state := self.state:
             down = up_frame(state.body.up) @ self.poses[self.list.indexOfTopLevelItem(item)].down
-            self.bench.edit(turn_deg=turn_angles(rotation_to_floor(down)))
+            self.editor.edit(turn_deg=euler_angles(rotation_to_floor(down)))
 
     def _type(self) -> None:
-        self.bench.edit(turn_deg=[field.value() for field in self.angles])
+        self.editor.edit(turn_deg=[field.value() for field in self.angles])
 
     def _arm(self) -> None:
         if self.view.viewport:
             self.view.viewport.drag_turns_model = self.drag.isChecked()
 
     def _face_down(self, _: Floats, normal: Floats) -> None:
-        if state := self.bench.state:
-            self.bench.turn(rotation_to_floor(state.body.frame @ normal))
+        if state := self.state:
+            self.editor.edit(**turn_by(self.editor.settings, rotation_to_floor(state.body.frame @ normal)))
 
     def _adopt(self) -> None:
-        if (state := self.bench.state) and state.check:
-            self.bench.edit(turn_deg=turn_angles(state.check.stability.end_frame @ up_frame(state.body.up).T))
+        if (state := self.state) and state.check:
+            self.editor.edit(turn_deg=euler_angles(state.check.stability.end_frame @ up_frame(state.body.up).T))

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QSlider
 
 from topple.analysis.check import side_name
 from topple.report.sentences import push_figures
-from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controls import setting_box
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.polar_plot import PolarPlot
 from topple.ui.stability_tab.scenes import on_slope
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.inputs import Choice, Number, Switch
+from topple.ui.widgets.inputs import Choice, Switch
 from topple.ui.widgets.layout import column, described, form, frame, label, row
 from topple.ui.widgets.section import Figures
 
@@ -22,18 +23,19 @@ _SIDES = {float(azimuth): side_name(azimuth).capitalize() for azimuth in range(0
 _TICKS_PER_DEGREE = 10
 
 
-class TiltSection(BenchSection):
-    def __init__(self, bench: Bench, view: ModelView) -> None:
-        super().__init__("How stable it is", bench, view)
+class TiltSection(StateSection):
+    def __init__(self, editor: Editor, view: ModelView) -> None:
+        super().__init__("How stable it is")
+        self.view = view
         self.polar, self.outcome, self.figures = PolarPlot(), label(wrap=True), Figures()
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Tilt of the floor")
         self.slider.setSingleStep(5)
         self.direction = Choice("Direction of the tilt", {}, self._aim)
-        self.push_height = Number("Push height", (0.01, 1e7), lambda mm: bench.edit(push_height_mm=mm), " mm")
-        self.friction = Number("Friction", (0, 10), lambda mu: bench.edit(friction=mu), "", 2, 0.05)
-        self.minimum = Number("Minimum angle", (0, 89), lambda angle: bench.edit(min_angle_deg=angle), "°")
-        self.presets = Switch("Minimum angle", _PRESETS, lambda angle: bench.edit(min_angle_deg=float(angle)))
-        self.lean = Number("Lean limit", (0, 45), lambda angle: bench.edit(lean_limit_deg=angle), "°")
+        self.push_height = setting_box(editor, "push_height_mm")
+        self.friction = setting_box(editor, "friction", 2, 0.05)
+        self.minimum = setting_box(editor, "min_angle_deg")
+        self.presets = Switch("Minimum angle", _PRESETS, lambda angle: editor.edit(min_angle_deg=float(angle)))
+        self.lean = setting_box(editor, "lean_limit_deg")
         table = row(label("Tilt table", "strong"), self.slider, self.direction, grow=self.slider)
         push = row(label("Push at", "muted"), self.push_height, label("  Friction", "muted"), self.friction, None)
         self._standing = frame(column(self.polar, table, self.outcome, push, self.figures))
@@ -45,7 +47,6 @@ class TiltSection(BenchSection):
         self._framed: tuple[State, float] | None = None
         self.slider.valueChanged.connect(self._tilt)
         self.polar.chosen.connect(self._aim)
-        bench.opened.connect(lambda: self.slider.setValue(0))
 
     def show_state(self, state: State) -> None:
         settings, check = state.study.settings, state.check
@@ -75,7 +76,7 @@ class TiltSection(BenchSection):
         self.refresh()
 
     def _tilt(self) -> None:
-        state, tilt = self.bench.state, self.slider.value() / _TICKS_PER_DEGREE
+        state, tilt = self.state, self.slider.value() / _TICKS_PER_DEGREE
         if not (tilt and state and state.check and not state.tips):
             self.outcome.setText("Drag the slider to tilt the floor.")
             self.view.show_special(None)
@@ -86,8 +87,10 @@ class TiltSection(BenchSection):
         scene, turned = on_slope(state, azimuth, tilt)
         does = "holds" if turned < 0.05 else f"rocks by {turned:.1f}° and holds"
         does = "goes over" if turned > settings.lean_limit_deg else does
-        slides = " With this friction it would have slid by now." * (math.tan(math.radians(tilt)) > settings.friction)
-        self.outcome.setText(f"At {tilt:.1f}° it {does}.{slides}")
+        said = f"At {tilt:.1f}° it {does}."
+        if math.tan(math.radians(tilt)) > settings.friction:
+            said += " With this friction it would have slid by now."
+        self.outcome.setText(said)
         self.view.show_special(scene)
         if self._framed != (state, azimuth):  # Room for it to go over.
             self._framed = state, azimuth

@@ -5,12 +5,14 @@ import math
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
-from topple.analysis.settings import Weight
+from topple.analysis.materials import GRAMS, POSITION, Weight
+from topple.analysis.settings import Settings
 from topple.geometry.arrays import Floats
 from topple.report.sentences import format_mass, format_point
-from topple.ui.stability_tab.bench import Bench
+from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controls import number_box
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import BenchSection
+from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import button, column, described, form, frame, row
@@ -18,17 +20,19 @@ from topple.ui.widgets.layout import button, column, described, form, frame, row
 _FIRST_GRAMS = 10.0
 
 
-class WeightSection(BenchSection):
-    def __init__(self, bench: Bench, view: ModelView) -> None:
-        super().__init__("Weights", bench, view)
+class WeightSection(StateSection):
+    def __init__(self, editor: Editor, view: ModelView) -> None:
+        super().__init__("Weights")
+        self.editor, self.view = editor, view
         self.place = button("Add by clicking", lambda: self._ask(adding=True))
         self.place.setEnabled(view.viewport is not None)
         self.add = button("Add by typing", self._add_at_centre, "It starts at the centre of mass.")
         self.list = described(QListWidget(), "Weights")
         self.list.setFixedHeight(76)
         self.list.currentRowChanged.connect(self._select)
-        self.grams = Number("Grams", (0, 1e9), lambda grams: self._change(grams=grams), " g", 2)
-        self.position = [Number(f"Position {axis}", (-1e9, 1e9), lambda _: self._move(), decimals=4) for axis in "xyz"]
+        self.grams = number_box(GRAMS, lambda grams: self._change(grams=grams), 2, 1)
+        limits = -POSITION.limit, POSITION.limit
+        self.position = [Number(f"Position {axis}", limits, lambda _: self._move(), decimals=4) for axis in "xyz"]
         self.relocate = button("Move by clicking", lambda: self._ask(adding=False))
         self.relocate.setEnabled(view.viewport is not None)
         self.remove = button("Remove", self._remove)
@@ -38,7 +42,7 @@ class WeightSection(BenchSection):
         self._index = 0
 
     def show_state(self, state: State) -> None:
-        weights = state.study.settings.weights
+        weights = _weights(state.study.settings)
         self._editor.setVisible(bool(weights))
         self._index = min(self._index, max(len(weights) - 1, 0))
         with QSignalBlocker(self.list):
@@ -56,15 +60,18 @@ class WeightSection(BenchSection):
                 field.setSingleStep(10 ** round(math.log10(state.length) - 2))
                 field.show_value(value)
 
+    def leave(self) -> None:
+        self.view.ask_for_point(None)
+
     def _select(self, index: int) -> None:
         self._index = max(index, 0)
         self.refresh()
 
     def _ask(self, adding: bool) -> None:
         def picked(place: Floats, _: Floats) -> None:
-            assert self.bench.state
-            decimals = 3 - math.floor(math.log10(self.bench.state.length))
-            position = tuple(self.bench.state.body.in_results(place).round(decimals).tolist())
+            assert self.state
+            decimals = 3 - math.floor(math.log10(self.state.length))
+            position = tuple(self.state.body.in_results(place).round(decimals).tolist())
             if adding:
                 self._add(position)
             else:
@@ -73,23 +80,27 @@ class WeightSection(BenchSection):
         self.view.ask_for_point(picked, "Click where the weight goes.")
 
     def _add_at_centre(self) -> None:
-        if self.bench.state:
-            self._add(tuple(self.bench.state.body.centre.tolist()))
+        if self.state:
+            self._add(tuple(self.state.body.centre.tolist()))
 
     def _add(self, position: tuple[float, ...]) -> None:
-        weights = self.bench.settings.weights
+        weights = _weights(self.editor.settings)
         self._index = len(weights)
-        self.bench.edit(weights=(*weights, Weight(weights[-1].grams if weights else _FIRST_GRAMS, position)))
+        self.editor.edit(weights=(*weights, Weight(weights[-1].grams if weights else _FIRST_GRAMS, position)))
 
     def _move(self) -> None:
         self._change(position=tuple(field.value() for field in self.position))
 
     def _change(self, grams: float | None = None, position: tuple[float, ...] | None = None) -> None:
-        weights = list(self.bench.settings.weights)
+        weights = _weights(self.editor.settings)
         if self._index < len(weights):
             old = weights[self._index]
             weights[self._index] = Weight(old.grams if grams is None else grams, position or old.position)
-            self.bench.edit(weights=weights)
+            self.editor.edit(weights=weights)
 
     def _remove(self) -> None:
-        self.bench.edit(weights=[each for i, each in enumerate(self.bench.settings.weights) if i != self._index])
+        self.editor.edit(weights=[each for i, each in enumerate(self.editor.settings.weights) if i != self._index])
+
+
+def _weights(settings: Settings) -> list[Weight]:
+    return [Weight(grams, tuple(position)) for grams, position in settings.weights]

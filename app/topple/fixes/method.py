@@ -1,0 +1,87 @@
+"""What every method of fixing provides: a `Fix` that holds its dimensions, and a `Method` that finds one."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from manifold3d import Manifold
+
+from topple.common.declarations import Declared, Number
+from topple.fixes.editable import EditableSolid
+from topple.fixes.options import FixOptions
+
+LONGEST_MM = 1e12
+COORDINATE = Number("A coordinate", -LONGEST_MM, LONGEST_MM, "mm")
+_STILL_DEG = 0.01  # Settling by less than this is rounding.
+
+
+def length(name: str) -> Number:
+    """Return the kind of a dimension that must be more than zero."""
+    return Number(name, 1e-12, LONGEST_MM, "mm")
+
+
+@dataclass(frozen=True)
+class Fix(Declared, ABC):
+    """One change to a model. Its declared fields are all that a study needs to make the change again."""
+
+    @abstractmethod
+    def apply(self, editable: EditableSolid) -> EditableSolid:
+        """Return the solid with this change, standing on z = 0."""
+
+    @abstractmethod
+    def describe(self, growth: float = 1.0) -> str:
+        """Return the change as a sentence, for a model that has since been made `growth` times as large."""
+
+    @property
+    @abstractmethod
+    def size_mm(self) -> float:
+        """The one length that says how large the change is."""
+
+    def inner_region(self, fixed: EditableSolid) -> Manifold | None:
+        """Return the part of the change that cannot be seen from outside, for a preview to show through."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A fix, and the solid that it gives."""
+
+    fix: Fix
+    editable: EditableSolid
+    may_rock: bool = True
+    baseline: EditableSolid | None = None  # What its added mass is counted from, if that is not the original.
+
+    @property
+    def angle(self) -> float:
+        """The tip angle, continued below zero for a body that tips."""
+        check = self.editable.check
+        if check.result.tip_angle_deg is not None and not self._rocks:
+            return check.result.tip_angle_deg
+        return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent.centre_height))) - 0.01
+
+    @property
+    def _rocks(self) -> bool:
+        return not self.may_rock and self.editable.check.result.settle_angle_deg > _STILL_DEG
+
+    @property
+    def spare(self) -> float:
+        """The degrees by which it passes the target; negative if it falls short."""
+        return self.angle - self.editable.settings.min_angle_deg
+
+    @property
+    def reaches(self) -> bool:
+        return self.editable.check.result.stands and not self._rocks
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """A way to make a model stand, as the registry lists it."""
+
+    key: str  # Its name in `--method` and in saved studies. It never changes.
+    fix_type: type[Fix]
+    find: Callable[[EditableSolid, FixOptions], Trial | None]  # Gives the best trial, or None if there is none.
+    if_impossible: str = ""  # What to say when there is none.
+    if_overshooting: str = ""  # Why no smaller fix will do, when the angle is far past the target.
+    is_asked_for: Callable[[FixOptions], bool] = lambda _: False  # Even of a model that stands already.
+    needs_3mf: bool = False

@@ -1,0 +1,112 @@
+"""The study that a user is working on: its history, whether it is saved, and how far its evaluation has got."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from topple.studies.edits import edit_study
+from topple.studies.evaluate import Evaluation, evaluate_study, read_source
+from topple.studies.history import History
+from topple.studies.study import Study
+from topple.studies.study_file import save_study
+
+if TYPE_CHECKING:
+    from topple.studies.fixing import FixOutcome
+
+
+class Document:
+    """An edit counts from the moment that it is asked for: saving and undoing never wait for its result.
+
+    Its owner runs `job` wherever it likes, and then calls `accept` or `reject`. Only that owner's thread may call
+    its methods; a job holds nothing that changes.
+    """
+
+    def __init__(self, first: Evaluation, file: Path | None = None) -> None:
+        self.evaluation = first  # The latest that was accepted.
+        self.file = file  # Where the study is saved.
+        self.is_checking = first.check is not None
+        self.is_rereading = False
+        self._history, self._saved = History((first.study,)), first.study
+        self._unconfirmed: list[History] = []  # The history before each change that has not been evaluated yet.
+
+    @property
+    def study(self) -> Study:
+        """The study as the user has asked for it."""
+        return self._history.current
+
+    @property
+    def model_path(self) -> Path:
+        assert self.study.path
+        return self.study.path
+
+    @property
+    def is_saved(self) -> bool:
+        return self.study == self._saved
+
+    @property
+    def is_evaluated(self) -> bool:
+        """Whether `evaluation` is all that has been asked for."""
+        is_checked = self.evaluation.check is not None
+        return self.evaluation.study == self.study and is_checked == self.is_checking and not self.is_rereading
+
+    def start_checking(self) -> None:
+        """From now on, give a verdict with every evaluation."""
+        self.is_checking = True
+
+    def reread(self) -> None:
+        """Have the next job read the model's file again."""
+        self.is_rereading = True
+
+    def edit(self, changes: Mapping[str, Any], gesture: object = None) -> None:
+        """Change some settings. Raises ToppleError, and changes nothing, if they are impossible."""
+        self._change(self._history.with_edit(edit_study(self.study, self.evaluation.source, changes), gesture))
+
+    def apply_fix(self, outcome: "FixOutcome", found_for: Evaluation) -> None:
+        """Apply a fix, unless the study or its model has changed since the fix was found."""
+        if outcome.study and found_for.study == self.study and found_for.source is self.evaluation.source:
+            found_for.source.remember_fixed(outcome.study, outcome.proposal.editable.model)
+            self._change(self._history.with_edit(outcome.study))
+
+    def can_move(self, steps: int) -> bool:
+        return self._history.can_move(steps)
+
+    def move(self, steps: int) -> None:
+        """Redo so many edits, or undo them if `steps` is negative."""
+        if self.can_move(steps):
+            self._change(self._history.moved(steps))
+
+    def save(self, path: Path) -> None:
+        save_study(self.study, path, set(self.evaluation.source.files) - {self.file})
+        self.file, self._saved = path, self.study
+
+    def job(self, checking: bool = False) -> Callable[[], Evaluation]:
+        """Return a function that evaluates the study as it is now. With `checking`, it gives a verdict in any case."""
+        study, source, is_rereading = self.study, self.evaluation.source, self.is_rereading
+        checking = checking or self.is_checking
+        return lambda: evaluate_study(
+            study, read_source(study, source.name) if is_rereading else source, checking=checking
+        )
+
+    def accept(self, evaluation: Evaluation) -> None:
+        """Take the answer of the latest job."""
+        self.evaluation, self.is_rereading, self._unconfirmed = evaluation, False, []
+
+    def reject(self) -> None:
+        """The latest job has failed, so take back the last thing that was asked for. Earlier ones still stand."""
+        if self.is_rereading:
+            self.is_rereading = False
+        elif self._unconfirmed:
+            self._history = self._unconfirmed.pop()
+        else:
+            self.withdraw()
+
+    def withdraw(self) -> None:
+        """Take back all that has not been evaluated yet, as when the user cancels."""
+        self._history = self._unconfirmed[0] if self._unconfirmed else self._history
+        self.accept(self.evaluation)
+        self.is_checking = self.evaluation.check is not None
+
+    def _change(self, history: History) -> None:
+        if history is not self._history:
+            self._unconfirmed.append(self._history)
+            self._history = history

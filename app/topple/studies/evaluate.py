@@ -1,0 +1,111 @@
+"""From a file or a study to its result. The window, the commands and the API all come through here."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from topple.analysis.body import Body, make_body
+from topple.analysis.check import Check, check_model
+from topple.analysis.model import load_mesh
+from topple.analysis.result import Outcome, Result
+from topple.analysis.settings import Settings
+from topple.common.choices import STUDY_SUFFIX
+from topple.common.saving import file_stamp
+from topple.files.in_memory import mesh_from
+from topple.report.fix_sentences import pause_sentences
+from topple.report.sentences import assumptions
+from topple.solid.solid import Finding
+from topple.studies.edits import edit_study
+from topple.studies.source import Source
+from topple.studies.study import Study
+from topple.studies.study_file import load_study
+
+Options = Mapping[str, Any]  # The settings that the user has given, by their Python keywords.
+
+
+class Opened(NamedTuple):
+    """A study, the model that it is about, and anything to say about how well the two still agree."""
+
+    study: Study
+    source: Source
+    remarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """All that has been worked out for a study."""
+
+    study: Study
+    source: Source
+    body: Body
+    check: Check | None  # None if it has only been weighed.
+    remarks: tuple[str, ...]  # About the study, rather than about the mesh.
+    fix_sentences: tuple[str, ...]  # What each fix is, at the model's present size.
+
+    @property
+    def result(self) -> Result:
+        assert self.check
+        return self.check.result
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """Every warning, with the triangles that it is about."""
+        return self.check.findings if self.check else (*map(Finding, self.remarks), *self.body.solid.findings)
+
+    def outcome(self, name: str, with_pictures: bool) -> Outcome:
+        """Return the result as tables and reports take it."""
+        said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.study.settings))
+        if not (with_pictures and self.check):
+            return Outcome(name, self.result, assumptions=said)
+        from topple.report.pictures import pictures_of
+
+        return Outcome(name, self.result, pictures=pictures_of(self.check), assumptions=said)
+
+
+def is_study_file(path: Path) -> bool:
+    return path.suffix.lower() == STUDY_SUFFIX
+
+
+def open_study(model: Any, options: Options, carried_over: Settings | None = None) -> Opened:
+    """Read a model or a saved study, or take a model that is in memory, and let `options` override its settings.
+
+    `carried_over` is what a model that is not a study starts from, in place of the defaults.
+    """
+    options = Settings.checked(options)
+    study, remarks = Study(None, carried_over or Settings()), tuple[str, ...]()
+    if not isinstance(model, str | os.PathLike):
+        source = Source(mesh_from(model))
+    else:
+        path = Path(model)
+        study, remarks = load_study(path) if is_study_file(path) else (replace(study, path=path.absolute()), ())
+        source = read_source(study, os.fspath(model))
+    return Opened(edit_study(study, source, options), source, remarks)
+
+
+def read_source(study: Study, name: str | None) -> Source:
+    """Read the study's model from its file. `name` is the file that the user gave, which may be the study's."""
+    assert study.path
+    stamp = file_stamp(study.path)
+    return Source(load_mesh(study.path), name, (study.path, Path(name or study.path)), stamp)
+
+
+def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:
+    """Apply the study's fixes, weigh the model and, if `checking`, find out whether it stands."""
+    model = source.model_of(study)
+    missing = sorted(set(study.settings.named_parts).difference(model.mesh.part_names))
+    remarks += tuple(f"It has no part named {name!r} now; what was set for that part is kept." for name in missing)
+    check = check_model(model, study.settings, remarks) if checking else None
+    body = check.body if check else make_body(model, study.settings)
+    return Evaluation(study, source, body, check, remarks, _describe_fixes(study, source, body))
+
+
+def _describe_fixes(study: Study, source: Source, body: Body) -> tuple[str, ...]:
+    sentences = []
+    for step, growth in zip(study.steps, source.fix_growths(study), strict=True):
+        sentences.append(step.fix.describe(growth))
+        if step.is_among_weights:
+            sentences[-1] += " It is weighed as the list of weights says, which does not follow a change of size."
+    return (*sentences, *pause_sentences(body))

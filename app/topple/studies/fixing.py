@@ -1,0 +1,65 @@
+"""Running a fix on a study, and writing a file to print."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from topple.analysis.result import Result
+from topple.common.errors import ToppleError
+from topple.common.saving import check_target
+from topple.files.write import check_format
+from topple.fixes.editable import EditableSolid, make_editable
+from topple.fixes.export import ONLY_3MF, export
+from topple.fixes.options import FixOptions
+from topple.fixes.proposals import Proposal, propose
+from topple.fixes.registry import method_named
+from topple.report.fix_sentences import describe_proposal
+from topple.report.sentences import odd_size_remark
+from topple.studies.evaluate import Evaluation
+from topple.studies.study import Step, Study
+
+
+@dataclass(frozen=True, eq=False)
+class FixOutcome:
+    """What came of trying one method on a study."""
+
+    proposal: Proposal
+    description: str
+    result: Result  # Of the model with the fix. Its warnings are all that there are, also about the written file.
+    study: Study | None  # With the fix as its last step; None if there is no fix, or it is not enough.
+
+
+def check_fix_request(method: str, output: Path | None, inputs: list[Path]) -> None:
+    """Refuse an unknown method, or a file that could not be written, before the work is done."""
+    needs_3mf = method_named(method).needs_3mf
+    if output is not None:
+        check_target(output, inputs)
+        if check_format(output) != ".3mf" and needs_3mf:
+            raise ToppleError(ONLY_3MF)
+
+
+def run_fix(
+    before: Evaluation,
+    method: str,
+    options: FixOptions,
+    output: Path | None = None,
+    editable: EditableSolid | None = None,
+) -> FixOutcome:
+    """Find the method's fix and, if the model then stands, write it to `output`.
+
+    A caller that tries several methods passes `make_editable(before.body)`, so that it is made only once.
+    """
+    proposal = propose(method_named(method), editable or make_editable(before.body), options)
+    fixed, study = proposal.editable, before.study
+    warnings = [*before.remarks, *fixed.check.result.warnings, *filter(None, [odd_size_remark(before.body)])]
+    if output is not None and proposal.reaches:
+        warnings += export(fixed, output, before.source.files)
+    after = None
+    if proposal.fix and proposal.reaches:
+        after = Study(study.path, fixed.model_settings, (*study.steps, Step(study.settings, proposal.fix)))
+    return FixOutcome(proposal, describe_proposal(proposal), replace(fixed.check.result, warnings=warnings), after)
+
+
+def export_study(evaluation: Evaluation, path: Path) -> list[str]:
+    """Write the model as the study leaves it, and return warnings about the written file."""
+    warnings = [] if evaluation.result.stands else ["As it is, it does not stand."]
+    return warnings + export(make_editable(evaluation.body), path, evaluation.source.files)

@@ -1,0 +1,73 @@
+"""A model as it was read, and the models that studies make from it."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from topple.analysis.body import find_sizing, make_body
+from topple.analysis.model import Model, chosen_parts, make_model
+from topple.analysis.settings import Settings
+from topple.common.cache import Cache
+from topple.common.saving import Stamp
+from topple.geometry.mesh import Mesh
+from topple.studies.study import Step, Study
+
+Steps = tuple[Step, ...]
+_MOST_KEPT = 3  # Enough that one undo and one redo need no new repair, and few as each may be large.
+
+
+class _Fixed(NamedTuple):
+    """A mesh after some steps, and by how much the later ones have enlarged each step's fix."""
+
+    mesh: Mesh
+    growths: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One reading of a model. It keeps what is slow to work out, and any thread may ask it."""
+
+    mesh: Mesh
+    name: str | None = None  # As results give it.
+    files: tuple[Path, ...] = ()  # All that was read, and so must never be written over.
+    stamp: Stamp = None  # Of the model's file, just before it was read.
+    _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _models: Cache[tuple[Steps, tuple[str, ...]], Model] = field(default_factory=lambda: Cache(_MOST_KEPT))
+
+    def mesh_of(self, study: Study) -> Mesh:
+        """Return the mesh as the study's fixes leave it."""
+        return self._after(study.steps).mesh
+
+    def model_of(self, study: Study) -> Model:
+        """Return the parts of that mesh that the study leaves on, as a solid."""
+        return self._model(study.steps, study.settings)
+
+    def fix_growths(self, study: Study) -> tuple[float, ...]:
+        """Return, for each fix, how many times as large the model is now as when that fix was applied."""
+        return self._growths(study.steps, study.settings)
+
+    def remember_fixed(self, study: Study, model: Model) -> None:
+        """Keep the model that the search for the study's last fix has made, so that it is not made again."""
+        *earlier, last = study.steps
+        self._fixed.put(study.steps, _Fixed(model.mesh, (*self._growths(tuple(earlier), last.settings), 1.0)))
+        self._models.put((study.steps, model.parts), model)
+
+    def _model(self, steps: Steps, settings: Settings) -> Model:
+        mesh = self._after(steps).mesh
+        return self._models.get((steps, chosen_parts(mesh, settings)), lambda: make_model(mesh, settings, self.name))
+
+    def _growths(self, steps: Steps, settings: Settings) -> tuple[float, ...]:
+        growth = find_sizing(self._model(steps, settings), settings).mm_per_file_unit
+        return tuple(growth * earlier for earlier in self._after(steps).growths)
+
+    def _after(self, steps: Steps) -> _Fixed:
+        return self._fixed.get(steps, lambda: self._apply(steps[:-1], steps[-1])) if steps else _Fixed(self.mesh, ())
+
+    def _apply(self, earlier: Steps, step: Step) -> _Fixed:
+        from topple.fixes.editable import make_editable
+
+        editable = make_editable(make_body(self._model(earlier, step.settings), step.settings))
+        fixed = step.fix.apply(editable)
+        if step.is_among_weights:
+            fixed = replace(fixed, inserts=editable.inserts)
+        return _Fixed(fixed.mesh, (*self._growths(earlier, step.settings), 1.0))

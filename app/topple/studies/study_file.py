@@ -1,0 +1,130 @@
+"""Saving and loading a study. The file is described in docs/formats.md."""
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from topple.analysis.settings import Settings
+from topple.common.errors import ToppleError
+from topple.common.saving import save
+from topple.files.text import as_utf8
+from topple.studies.study import Step, Study
+
+VERSION = 2
+_FORMAT = "topple-study"
+_LARGEST_BYTES = 10_000_000
+_DAMAGED = "It is not a Topple study, or it is damaged; open the model itself."
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+
+
+class LoadedStudy(NamedTuple):
+    study: Study
+    remarks: tuple[str, ...]  # Says so if the model is no longer the one that the study was saved with.
+
+
+def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Write a study, but never over its model or another of `inputs`."""
+    assert study.path
+    model = study.path.absolute()
+    try:
+        relative = Path(os.path.relpath(model, path.absolute().parent)).as_posix()
+    except ValueError:  # On another drive.
+        relative = str(model)
+    content = {
+        "format": _FORMAT,
+        "version": VERSION,
+        "model": {"relative_path": relative, "path": str(model), "sha256": _sha256(model)},
+        "fixes": [_stored_step(step) for step in study.steps],
+        "settings": study.settings.to_stored(),
+    }
+    save(path, json.dumps(content, indent=1).encode(), [model, *inputs])
+
+
+def load_study(path: Path) -> LoadedStudy:
+    """Read a study of this version or an earlier one, and find its model."""
+    try:
+        if path.stat().st_size > _LARGEST_BYTES or not path.is_file():
+            raise ToppleError(_DAMAGED)
+        content = json.loads(as_utf8(path.read_bytes()))
+        if content["format"] != _FORMAT:
+            raise ToppleError(_DAMAGED)
+        if content["version"] > VERSION:
+            raise ToppleError("It was saved by a newer Topple; update Topple to open it.")
+        model, is_same = _find_model(path.parent, content["model"])
+        study = _read_study(model, content)
+    except ToppleError:
+        raise
+    except OSError as error:
+        raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
+    except _MALFORMED as error:
+        raise ToppleError(_DAMAGED) from error
+    changed = f"{model.name} has changed since this study was saved; check its weights and fixes."
+    return LoadedStudy(study, () if is_same else (changed,))
+
+
+def _read_study(model: Path, content: dict[str, Any]) -> Study:
+    try:
+        study = Study(model, Settings.from_stored(content["settings"]), tuple(map(_read_step, content["fixes"])))
+    except ToppleError as error:
+        raise ToppleError(f"The study is damaged. {error} Correct it, or open the model itself.") from error
+    return _from_version_1(study) if content["version"] < 2 else study
+
+
+def _stored_step(step: Step) -> dict[str, Any]:
+    from topple.fixes.registry import method_of
+
+    stored = {"settings": step.settings.to_stored(), "method": method_of(step.fix).key, "fix": step.fix.to_stored()}
+    return stored | ({"among_weights": True} if step.is_among_weights else {})
+
+
+def _read_step(stored: dict[str, Any]) -> Step:
+    from topple.fixes.registry import method_named
+
+    fix = method_named(stored["method"]).fix_type.from_stored(stored["fix"])
+    return Step(Settings.from_stored(stored["settings"]), fix, bool(stored.get("among_weights")))
+
+
+def _from_version_1(study: Study) -> Study:
+    """Version 1 added ballast to the weights, where the user could change it. Take it out again if that is safe.
+
+    It is safe if the ballast is the last fix, and its weights are still as it left them.
+    """
+    if not study.steps:
+        return study
+    from topple.fixes.ballast import Ballast
+
+    steps = [replace(step, is_among_weights=isinstance(step.fix, Ballast)) for step in study.steps]
+    if not isinstance(last := steps[-1].fix, Ballast):
+        return replace(study, steps=tuple(steps))
+    own = [
+        (grams, at)
+        for grams, at in study.settings.weights
+        if not any(tuple(at) == pocket.middle and math.isclose(grams, last.grams_in(pocket)) for pocket in last.pockets)
+    ]
+    if len(own) + len(last.pockets) != len(study.settings.weights):
+        return replace(study, steps=tuple(steps))
+    return Study(study.path, replace(study.settings, weights=own), (*steps[:-1], study.steps[-1]))
+
+
+def _find_model(folder: Path, stored: dict[str, Any]) -> tuple[Path, bool]:
+    """Return the model, looked for by each path and then beside the study, and whether it is unchanged."""
+    relative = stored["relative_path"]
+    places = [folder / relative, Path(stored["path"]), folder / relative.rpartition("/")[2]]
+    found = list(dict.fromkeys(Path(os.path.normpath(place.absolute())) for place in places if place.is_file()))
+    if not found:
+        raise ToppleError(f"Its model, {stored['path']}, has been moved or deleted; put it beside the study.")
+    same = next((place for place in found if stored["sha256"] in (None, _sha256(place))), None)
+    return same or found[0], same is not None
+
+
+def _sha256(path: Path) -> str | None:
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None
