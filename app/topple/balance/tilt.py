@@ -61,7 +61,7 @@ class SupportHull:
         return _max_by_group(azimuth, ahead * np.cos(rocked) - below * np.sin(rocked), len(azimuths_deg))
 
     def least(self, measure: Callable[[Floats], Floats]) -> Minimum:
-        """Return the minimum of `tip_angles_deg` or `moment_arms` over all azimuths, by a sweep that is then refined."""
+        """Return the least `tip_angles_deg` or `moment_arms` over all azimuths, by a sweep and its refinement."""
         values = measure(AZIMUTHS_DEG)
         valleys = np.flatnonzero((values <= np.roll(values, 1)) & (values <= np.roll(values, -1)))
         best = AZIMUTHS_DEG[valleys[np.argsort(values[valleys])[:_VALLEYS]]]
