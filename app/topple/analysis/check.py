@@ -1,6 +1,5 @@
 """The check: from a model and its settings to a verdict with all its figures."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +7,8 @@ import numpy as np
 
 from topple.analysis.body import Body, make_body
 from topple.analysis.model import Model
+from topple.analysis.parts import part_at
+from topple.analysis.readings import Reading, other_readings
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.balance.hull import hull_vertex_indices
@@ -23,7 +24,6 @@ from topple.solid.solid import Finding
 GRAVITY = 9.80665
 _SIDES = ("right", "back right", "back", "back left", "left", "front left", "front", "front right")
 WOULD = {"stands": "stand", "precarious": "be precarious", "tips": "tip over"}
-_NEGLIGIBLE_SHIFT = 1e-5  # Of the size.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Check:
     stability: Stability
     findings: tuple[Finding, ...]
     result: Result
+    least_tip_angle_deg: float | None  # Over all readings of the mesh; None if it tips in any.
 
 
 def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ()) -> Check:
@@ -43,7 +44,8 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
     stability = judge_stability(
         body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below
     )
-    close_call = _close_call(body, stability)
+    readings = list(other_readings(body, stability))
+    close_call = _close_call(stability, readings)
     findings = (*map(Finding, filter(None, (close_call, *remarks))), *solid.findings)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
@@ -57,7 +59,12 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
         too_close_to_call=bool(close_call),
         settle_angle_deg=stability.settle_angle_deg,
         tip_angle_deg=stability.tip_angle_deg,
+        lift_angle_deg=stability.lift_angle_deg,
+        **_lean_figures(body, stability),
+        rocks_before_falling=stability.rocks_before_falling(settings.lean_limit_deg),
         min_angle_deg=settings.min_angle_deg,
+        lean_limit_deg=settings.lean_limit_deg,
+        strict=settings.strict,
         fall_direction=direction.tolist(),
         falls_towards=_side_with_axes(stability.azimuth_deg, direction),
         margin=stability.footprint.margin,
@@ -67,7 +74,8 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
         confidence="uncertain" if close_call else solid.confidence,
         warnings=[finding.text for finding in findings],
     )
-    return Check(body, stability, findings, result)
+    angles = [each.tip_angle_deg for each in (stability, *(reading.stability for reading in readings))]
+    return Check(body, stability, findings, result, None if None in angles else min(angle or 0.0 for angle in angles))
 
 
 def resting_poses(body: Body) -> list[Pose]:
@@ -118,25 +126,25 @@ def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
     }
 
 
-def _close_call(body: Body, stability: Stability) -> str:
+def _close_call(stability: Stability, readings: list[Reading]) -> str:
     """Return why the verdict cannot be trusted, if another reading of the mesh gives another; else nothing."""
-    settings = body.settings
-    grams_per_volume = body.own_grams / body.solid.volume
-    for doubt in body.solid.doubts:
-        other = body.moments + doubt.change * grams_per_volume
-        if other[0, 0] <= 0:
-            continue
-        shift = (centre_of_mass(other) - centre_of_mass(body.moments)) * body.scale
-        swing = math.degrees(math.atan2(math.hypot(*shift), stability.extent.centre_height))
-        spare = abs((stability.tip_angle_deg or settings.min_angle_deg) - settings.min_angle_deg)
-        if math.hypot(*shift) < _NEGLIGIBLE_SHIFT * body.solid.diagonal * body.scale or 5 * swing < spare:
-            continue
-        verdict = judge_stability(
-            stability.points - shift, body.frame, settings.min_angle_deg, settings.lean_limit_deg
-        ).verdict
-        if verdict != stability.verdict:
-            return f"Too close to call. {doubt.reason}, and then it would {WOULD[verdict]}."
+    for reason, other in readings:
+        if other.verdict != stability.verdict:
+            return f"Too close to call. {reason}, and then it would {WOULD[other.verdict]}."
     return ""
+
+
+def _lean_figures(body: Body, stability: Stability) -> dict[str, Any]:
+    """Return the result's fields that say which way a leaning body has tipped, and what has caught it."""
+    if not stability.leans:
+        return {}
+    point, azimuth, up = stability.catching_point, stability.settle_azimuth_deg, stability.start_frame[2]
+    return {
+        "leans": True,
+        "leans_towards": _side_with_axes(azimuth, azimuth_vector(azimuth) @ stability.start_frame),
+        "caught_by": part_at(body.model, (point + body.centre) / body.scale) if len(body.model.parts) > 1 else None,
+        "caught_at_height": float(point @ up - (stability.points @ up).min()),
+    }
 
 
 def _side_with_axes(azimuth_deg: float, direction: Floats) -> str:

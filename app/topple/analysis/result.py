@@ -41,10 +41,29 @@ class Result:
     topple_energy_j: float
     confidence: Literal["exact", "repaired", "uncertain"]
     warnings: list[str]
+    # Fields that were added after 1.0.0 have defaults, so that a program that makes a Result keeps working.
+    lift_angle_deg: float | None = None
+    lean_limit_deg: float = 10.0
+    strict: bool = False
+    leans: bool = False
+    leans_towards: str | None = None
+    caught_by: str | None = None
+    caught_at_height: float | None = None
+    rocks_before_falling: bool = False
 
     @property
     def stands(self) -> bool:
         return self.verdict == "stands"
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether it stands with no reservation: it does not lean, and is not too close to call."""
+        return self.stands and not self.leans and not self.too_close_to_call
+
+    @property
+    def passes(self) -> bool:
+        """Whether `topple check` counts it as a success: it stands or, if `strict`, is steady."""
+        return self.is_steady if self.strict else self.stands
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `topple check --json` prints."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from topple.analysis.materials import DENSITY, FARTHEST, Material, MaterialName, PartMaterials, Weights
 from topple.common.choices import DENSITIES, MILLIMETRES, UP_AXES
-from topple.common.declarations import Declared, Lifetime, Names, Number, Numbers, OneOf, declare
+from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, declare
 
 USUAL_WALL_MM, USUAL_INFILL_PERCENT = 0.9, 15.0  # What slicers start with.
 
@@ -123,6 +123,7 @@ class Settings(Declared):
     lean_limit_deg: float = _demand(
         "lean_limit_deg", Number("The lean limit", 0, 45, "degrees"), 10.0, "--lean-limit DEG", "how far it may rock"
     )
+    strict: bool = _demand("strict", Flag(), False, "--strict", "also fail if it leans, or is too close to call")
     push_height_mm: float | None = _demand(
         "push_height_mm",
         Number("The push height", 0.001, 1e9, "mm"),

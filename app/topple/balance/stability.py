@@ -26,6 +26,9 @@ PointsBelow = Callable[[Floats, float], Floats]  # Takes the direction of up, an
 # Points within this share of the height count as contacts in the polygon that is shown, and nowhere else.
 _SHOWN_CONTACT = 1e-3
 _STRAIGHT = 1e-6  # A corner this share of the height off a straight side is rounding in the file.
+_LEVEL = 1e-3  # A contact at a slope of less than this from under the centre is on the floor, but for rounding.
+LEANING_DEG = 3.0  # Uneven feet settle by less, and nobody sees that. From here on, a model visibly leans.
+_SAME_PIVOT = 0.02  # Of the height: a pivot that has moved by less is still on the same edge.
 _SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
 
 
@@ -43,6 +46,7 @@ class Footprint:
     corners: Floats  # (n, 3), in the body's axes.
     polygon: Floats  # (n, 2), the same corners on the floor, anticlockwise.
     contacts: Floats  # (m, 2)
+    gaps: Floats  # (m), how far above the floor each contact is.
     margin: float  # From the plumb line to the polygon's rim; negative outside.
     nearest: Floats  # The point of the rim at that distance.
 
@@ -88,7 +92,55 @@ class Stability:
         touching = self.below(up, height) if self.below else self.points[self.points @ up <= height]
         contacts = touching @ self.frame[:2].T
         corners = convex_hull_2d(contacts, _STRAIGHT * top)
-        return Footprint(touching[corners], contacts[corners], contacts, *nearest_edge(contacts[corners]))
+        gaps = touching @ up + centre_height
+        return Footprint(touching[corners], contacts[corners], contacts, gaps, *nearest_edge(contacts[corners]))
+
+    @property
+    def leans(self) -> bool:
+        """Whether it stays up, but only after visibly turning."""
+        return self.feet is not None and self.settle_angle_deg >= LEANING_DEG - _SAME_ANGLE_DEG
+
+    @cached_property
+    def firm_polygon(self) -> Floats:
+        """Return the corners (n, 2) of what carries weight. Unlike the footprint, it leaves out a foot that hovers."""
+        footprint = self.footprint
+        is_firm = footprint.gaps <= _LEVEL * np.hypot(*footprint.contacts.T) + 10 * TOUCHING * self.extent.height
+        if is_firm.all():
+            return footprint.polygon
+        firm = footprint.contacts.compress(is_firm, axis=0)
+        return firm.take(convex_hull_2d(firm), axis=0)
+
+    @property
+    def lift_angle_deg(self) -> float | None:
+        """The least tilt at which a foot of the settled body lifts; None if it tips."""
+        if self.tip_angle_deg is None:
+            return None
+        is_footprint = self.firm_polygon is self.footprint.polygon
+        margin = self.footprint.margin if is_footprint else nearest_edge(self.firm_polygon)[0]
+        return min(math.degrees(math.atan2(max(margin, 0), self.extent.centre_height)), self.tip_angle_deg)
+
+    @property
+    def catching_point(self) -> Floats:
+        """The corner of the footprint that was highest as the body was put down, in the body's axes."""
+        point: Floats = self.footprint.corners[(self.footprint.corners @ self.start_frame[2]).argmax()]
+        return point
+
+    @property
+    def settle_azimuth_deg(self) -> float:
+        """The way that it turns as it settles."""
+        x, y, _ = self.start_frame @ -self.end_frame[2]
+        return math.degrees(math.atan2(y, x)) % 360
+
+    def rocks_before_falling(self, lean_limit_deg: float) -> bool:
+        """Return whether it tips, but has rolled onto another pivot by the time that it passes the lean limit."""
+        if self.feet is not None:
+            return False
+        for roll in self.rolls:
+            if math.dist(roll.pivot, self.rolls[0].pivot) > _SAME_PIVOT * self.extent.height:
+                return True
+            if math.degrees(angle_between(roll.down_after(roll.angle), -self.start_frame[2])) > lean_limit_deg:
+                break
+        return False
 
     def placement(self, share: float = 0.0) -> Floats:
         """Return the motion (4, 4) from the body's axes to the floor, `share` of the way through its fall.

@@ -60,7 +60,7 @@ def run(arguments: list[str]) -> int:
         from topple.report.page import report_page
 
         save(options.report, report_page(outcomes), inputs)
-    return max(ERROR if result is None else int(not result.stands) for result in results)
+    return max(ERROR if result is None else int(not result.passes) for result in results)
 
 
 def _check_options(options: Namespace, inputs: list[Path]) -> None:

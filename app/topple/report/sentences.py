@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from topple.analysis.body import Body
 from topple.analysis.result import Result
@@ -10,21 +11,41 @@ from topple.analysis.settings import Settings
 from topple.common.number_format import format_count, format_number
 
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
-_HEADLINES = {"stands": "Stands", "precarious": "Precarious", "tips": "Tips over"}
+
+
+class _Status(NamedTuple):
+    headline: str
+    tone: str
+    counted_as: str
+
+
+_STATUSES = {
+    "stands": _Status("Stands", "stands", "standing"),
+    "leans": _Status("Leans", "precarious", "leaning"),
+    "close": _Status("Too close to call", "precarious", "too close to call"),
+    "precarious": _Status("Precarious", "precarious", "precarious"),
+    "tips": _Status("Tips over", "tips", "tipping over"),
+}
+_STILL_UP_DEG = 30  # A model that rests at less than this has passed the lean limit, but is not lying down.
 _MOST_PARTS = 12
 _SMALLEST_MM, _LARGEST_MM = 8, 5000
 
 
+def status(result: Result) -> str:
+    """Return what a result is shown and counted as: its verdict, unless it is a close call or stands leaning."""
+    if result.too_close_to_call:
+        return "close"
+    return "leans" if result.stands and result.leans else result.verdict
+
+
 def tone(result: Result) -> str:
-    """Return the verdict whose colour and icon it gets: a close call is a warning, whichever way it went."""
-    return "precarious" if result.too_close_to_call else result.verdict
+    """Return the verdict whose colour and icon a result gets. A close call and a lean are warnings."""
+    return _STATUSES[status(result)].tone
 
 
 def headline(result: Result, brief: bool = False) -> str:
-    """Return the verdict in a word or a few."""
-    if result.too_close_to_call:
-        return "Too close" if brief else "Too close to call"
-    return _HEADLINES[result.verdict]
+    """Return the status in a word or a few."""
+    return "Too close" if brief and result.too_close_to_call else _STATUSES[status(result)].headline
 
 
 def format_point(coordinates: Iterable[float], size: float) -> str:
@@ -35,19 +56,35 @@ def format_point(coordinates: Iterable[float], size: float) -> str:
 
 def explanation(result: Result) -> str:
     """Return what the verdict means for this model, in a sentence or two."""
-    way = f"towards the {result.falls_towards}"
     if result.tip_angle_deg is None:
-        if result.settle_angle_deg < 1e-6:
-            return "Its centre of mass is at or below the floor; check where the weights are."
-        if result.margin >= -1e-6 * max(result.size):
-            return f"It falls {way}. Its feet are too small or too uneven to hold it."
-        return f"It falls {way}. Its centre of mass is {format_number(-result.margin, 3)} {result.units} past its feet."
-    rocks = f"It rocks by {result.settle_angle_deg:.1f}° and settles. " if result.settle_angle_deg >= 0.5 else ""
+        return _fall_in_words(result)
+    tilt = f"{result.tip_angle_deg:.1f}° towards the {result.falls_towards}"
     if result.stands:
-        return f"{rocks}It takes a tilt of {result.tip_angle_deg:.1f}° {way} to topple it."
-    return (
-        f"{rocks}A tilt of only {result.tip_angle_deg:.1f}° {way} topples it; the minimum is {result.min_angle_deg:g}°."
-    )
+        holds = f"It takes a tilt of {tilt} to topple it."
+    else:
+        holds = f"A tilt of only {tilt} topples it; the minimum is {result.min_angle_deg:g}°."
+    if result.leans:
+        height = f"{format_number(result.caught_at_height or 0, 2)} {result.units}"
+        catcher = f"its part {result.caught_by}" if result.caught_by else f"a point {height} above its base"
+        tipped = f"It tips by {result.settle_angle_deg:.1f}° towards the {result.leans_towards}"
+        return f"{tipped}, until {catcher} reaches the floor and catches it. {holds}"
+    if result.settle_angle_deg >= 0.5:
+        return f"It rocks by {result.settle_angle_deg:.1f}° and settles. {holds}"
+    return holds
+
+
+def _fall_in_words(result: Result) -> str:
+    way, settled = f"towards the {result.falls_towards}", result.settle_angle_deg
+    if settled < 1e-6:
+        return "Its centre of mass is at or below the floor; check where the weights are."
+    if result.lean_limit_deg < settled < _STILL_UP_DEG:
+        return f"It tips {way} and comes to rest leaning by {settled:.1f}°; the limit is {result.lean_limit_deg:g}°."
+    if result.rocks_before_falling:
+        return f"It rocks off its lowest point and falls {way}. Its feet are too uneven or too round to stop it."
+    if result.margin >= -1e-6 * max(result.size):
+        return f"It falls {way}. Its feet are too small or too uneven to hold it."
+    past = f"{format_number(-result.margin, 3)} {result.units}"
+    return f"It falls {way}. Its centre of mass is {past} past the part that touches the floor."
 
 
 def key_figures(result: Result) -> list[tuple[str, str]]:
@@ -79,6 +116,7 @@ def push_figures(result: Result) -> list[tuple[str, str]]:
     if result.tip_angle_deg is None:
         return []
     return [
+        ("A foot lifts at", _angle(result.lift_angle_deg)),
         ("Least push", f"{format_number(result.push_force_n, 3)} N at {format_number(result.push_height_mm)} mm"),
         ("When pushed", "it slides first" if result.slides_first else "it tips before it slides"),
         ("Least knock", f"{format_number(1000 * result.topple_energy_j, 3)} mJ"),
@@ -130,8 +168,8 @@ def table_cells(result: Result | None) -> tuple[str, ...]:
 
 def tally(results: Sequence[Result | None]) -> str:
     """Return a sentence that counts the verdicts of a batch. None is a file that could not be checked."""
-    counts = Counter(result.verdict if result else "" for result in results)
-    kinds = {"stands": "standing", "precarious": "precarious", "tips": "tipping over", "": "not checked"}
+    counts = Counter(status(result) if result else "" for result in results)
+    kinds = {name: each.counted_as for name, each in _STATUSES.items()} | {"": "not checked"}
     said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
     return f"{format_count(len(results), 'file')}: {said or 'nothing checked'}."
 
@@ -196,10 +234,11 @@ def _angle(degrees: float | None) -> str:
 
 def margin_in_words(result: Result) -> str:
     """Return a sentence that says where the plumb line falls."""
+    pose = "As it is put down, the" if result.verdict == "tips" else "Leaning, its" if result.leans else "The"
     if abs(result.margin) < 1e-6 * max(result.size):
-        return "The centre of mass is right over the edge of the feet."
+        return f"{pose} centre of mass is right over the edge of the support polygon."
     side = "inside" if result.margin > 0 else "outside"
-    return f"The centre of mass is {format_number(abs(result.margin), 3)} {result.units} {side} the edge of the feet."
+    return f"{pose} centre of mass is {format_number(abs(result.margin), 3)} {result.units} {side} the support polygon."
 
 
 def format_percent(share: float) -> str:

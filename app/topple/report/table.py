@@ -8,13 +8,14 @@ from topple.analysis.result import Outcome
 
 _KEYS = ("verdict", "tip_angle_deg", "settle_angle_deg", "mass_g", "volume", "units", "up", "push_force_n")
 _KEYS_AFTER = ("falls_towards", "confidence", "too_close_to_call")
+_KEYS_LAST = ("warnings", "error", "leans", "lift_angle_deg")  # New columns go last, so that none moves.
 _VECTORS = ("size", "center_of_mass")
 
 
 def csv_table(outcomes: Iterable[Outcome]) -> bytes:
     columns = [f"{key}_{axis}" for key in _VECTORS for axis in "xyz"]
     text = io.StringIO()
-    writer = csv.DictWriter(text, ["file", *_KEYS, *columns, *_KEYS_AFTER, "warnings", "error"], extrasaction="ignore")
+    writer = csv.DictWriter(text, ["file", *_KEYS, *columns, *_KEYS_AFTER, *_KEYS_LAST], extrasaction="ignore")
     writer.writeheader()
     for outcome in outcomes:
         row: dict[str, object] = {"error": outcome.error}

@@ -68,8 +68,8 @@ def find_models(names: Iterable[str]) -> list[str]:
 
 
 def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
-    """Copy the models that stand, replacing nothing, and return a sentence about what was done."""
-    standing = [Path(o.file) for o in outcomes if o.result and o.result.stands and not o.result.too_close_to_call]
+    """Copy the models that stand steadily, replacing nothing, and return a sentence about what was done."""
+    standing = [Path(o.file) for o in outcomes if o.result and o.result.is_steady]
     for source in standing:
         checkpoint("Copying")
         names = (f"{source.stem}-{number}{source.suffix}" if number > 1 else source.name for number in count(1))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
 from topple.analysis.check import Check
 from topple.geometry.arrays import bounds, subsample
-from topple.report.sentences import margin_in_words
+from topple.report.sentences import margin_in_words, tone
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.layout import column, described, label
 
@@ -48,7 +48,7 @@ class FootprintPlot(QWidget):
         self.polygon.setBrush(tint(colours.accent, 0.15))
         self._contacts.setData(pos=subsample(footprint.contacts, 150), size=3.5, pen=None, brush=colours.accent)
         edge = footprint.edge_towards(stability.azimuth_deg)
-        self._edge.setData(*edge.T, pen=pg.mkPen(getattr(colours, stability.verdict), width=3.5))
+        self._edge.setData(*edge.T, pen=pg.mkPen(getattr(colours, tone(check.result)), width=3.5))
         dashes = pg.mkPen(colours.text, width=1.5, style=Qt.PenStyle.DotLine)
         self._margin.setData(*np.array([[0, 0], footprint.nearest]).T, pen=dashes)
         self._centre.setData(pos=[(0, 0)], size=11, pen=pg.mkPen("#1b2029", width=1.5), brush="#ffd23f")

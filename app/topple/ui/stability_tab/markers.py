@@ -8,7 +8,7 @@ from topple.analysis.body import Body
 from topple.analysis.check import Check
 from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import azimuth_vector, transform_points
-from topple.report.sentences import format_mass
+from topple.report.sentences import format_mass, tone
 from topple.solid.prisms import centre_of_mass
 from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project
@@ -24,7 +24,7 @@ def on_floor(points: Floats) -> Floats:
 def paint_footprint(painter: QPainter, project: Project, check: Check, length: float) -> None:
     """The support polygon, the contacts, the edge that it would go over, and which way."""
     colours, stability = theme(), check.stability
-    footprint, verdict_colour = stability.footprint, getattr(colours, stability.verdict)
+    footprint, verdict_colour = stability.footprint, getattr(colours, tone(check.result))
     painter.setPen(pen(colours.accent, 1.8))
     painter.setBrush(tint(colours.accent, 0.22))
     painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))

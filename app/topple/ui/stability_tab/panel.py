@@ -102,7 +102,7 @@ class Panel(QFrame):
     def _offer_fix(self) -> None:
         check = self._controller.state and self._controller.state.check
         self.fix_button.setVisible(
-            bool(check and not check.result.stands) and not any(s.is_open for s in self.sections)
+            bool(check and not check.result.is_steady) and not any(s.is_open for s in self.sections)
         )
 
     def _make_room_for(self, opening: StateSection) -> None:

@@ -61,7 +61,7 @@ class FixSection(StateSection):
         self._show_options([])
         if state.check is None:
             self.details.setText("Check it first.")
-        elif state.check.result.stands and (state.study.steps or not self.standard.isChecked()):
+        elif state.check.result.is_steady and (state.study.steps or not self.standard.isChecked()):
             done = state.evaluation.fix_sentences
             self.details.setText(" ".join([*done, "It stands. For more, raise the angle to reach."]))
         else:

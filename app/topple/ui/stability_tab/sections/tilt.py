@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QCheckBox, QSlider
 
 from topple.analysis.check import side_name
 from topple.report.sentences import push_figures
@@ -40,9 +40,12 @@ class TiltSection(StateSection):
         push = row(label("Push at", "muted"), self.push_height, label("  Friction", "muted"), self.friction, None)
         self._standing = frame(column(self.polar, table, self.outcome, push, self.figures))
         self._idle = label(role="muted", wrap=True)
+        self.strict = QCheckBox("A lean or a close call fails")
+        self.strict.setToolTip("When the saved study is checked on the command line, as with --strict.")
+        self.strict.clicked.connect(lambda is_on: editor.edit(strict=is_on))
         limits = form(("Must survive", self.minimum), ("", self.presets), ("May rock by", self.lean))
         caution = label("These presets are for screening, not certification.", "muted", wrap=True)
-        self.fill(self._idle, self._standing, limits, caution)
+        self.fill(self._idle, self._standing, limits, self.strict, caution)
         self._azimuth: float | None = None  # None follows the weakest direction.
         self._framed: tuple[State, float] | None = None
         self.slider.valueChanged.connect(self._tilt)
@@ -52,6 +55,7 @@ class TiltSection(StateSection):
         settings, check = state.study.settings, state.check
         self.minimum.show_value(settings.min_angle_deg)
         self.presets.show_value(f"{settings.min_angle_deg:g}")
+        self.strict.setChecked(settings.strict)
         self.lean.show_value(settings.lean_limit_deg)
         self._standing.setVisible(check is not None and not state.tips)
         self._idle.setVisible(check is None or state.tips)
