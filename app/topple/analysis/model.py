@@ -4,19 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
+from topple.analysis.mesh_solid import make_solid
 from topple.analysis.settings import Settings
 from topple.balance.hull import hull_vertex_indices, preload_scipy
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.read import read_mesh
-from topple.geometry.arrays import Floats, Ints
-from topple.geometry.mesh import Mesh, least_confidence
-from topple.solid.build import solidify
+from topple.geometry.arrays import Ints
+from topple.geometry.mesh import Mesh
 from topple.solid.core import Core, find_core
-from topple.solid.solid import Finding, Solid
+from topple.solid.solid import Solid
 from topple.solid.weld import weld
 
 _MOST_KEPT = 8
@@ -56,7 +54,7 @@ class Model:
 
         def make() -> Solid | None:
             try:
-                return _make_solid(self.mesh.only(key))
+                return make_solid(self.mesh.only(key))
             except ToppleError:
                 return None
 
@@ -66,7 +64,7 @@ class Model:
 def make_model(mesh: Mesh, settings: Settings, file: str | None = None) -> Model:
     """Repair and weigh the parts that the settings leave on."""
     parts = chosen_parts(mesh, settings)
-    return Model(file, mesh, parts, _make_solid(mesh.only(parts)))
+    return Model(file, mesh, parts, make_solid(mesh.only(parts)))
 
 
 def load_mesh(path: Path) -> Mesh:
@@ -89,37 +87,3 @@ def chosen_parts(mesh: Mesh, settings: Settings) -> tuple[str, ...]:
         for part in mesh.parts
         if part.name not in without and (not only or part.name in only or part.negative)
     )
-
-
-def _make_solid(mesh: Mesh) -> Solid:
-    """Return the solid with negative parts cut out, and with the mesh's own notes and confidence."""
-    notes, sources = list(mesh.notes), list[Solid]()
-    vertices, faces = mesh.vertices, mesh.faces
-    if any(part.negative for part in mesh.parts):
-        vertices, faces, sources = _cut_negative_parts(mesh)
-        notes += ["Negative parts are cut out.", *(f.text for source in sources for f in source.findings)]
-    solid = solidify(vertices, faces)
-    said = {finding.text for finding in solid.findings}
-    return replace(
-        solid,
-        confidence=least_confidence(mesh.confidence, *(each.confidence for each in (solid, *sources))),
-        findings=(*solid.findings, *(Finding(note) for note in dict.fromkeys(notes) if note not in said)),
-    )
-
-
-def _cut_negative_parts(mesh: Mesh) -> tuple[Floats, Ints, list[Solid]]:
-    """Return the surface after each group's negative parts are cut from it, and the solids that were cut."""
-    from topple.solid.booleans import to_arrays, to_manifold, union
-
-    sizes = [part.count for part in mesh.parts]
-    group = np.repeat([part.group for part in mesh.parts], sizes)
-    negative = np.repeat([part.negative for part in mesh.parts], sizes)
-    solids, results = [], []
-    for number in np.unique(group[~negative]):
-        solids.append(solidify(mesh.vertices, mesh.faces[(group == number) & ~negative]))
-        results.append(to_manifold(solids[-1]))
-        if (cutting := (group == number) & negative).any():
-            results[-1] -= to_manifold(solidify(mesh.vertices, mesh.faces[cutting]))
-    if (whole := union(results)).is_empty():
-        raise ToppleError("Its negative parts leave no volume; switch them off.")
-    return *to_arrays(whole), solids
