@@ -8,6 +8,7 @@ import topple
 from model_files import Gltf, collada, exported, mesh_xml, model_xml, source, threemf
 from shapes import box, together
 from topple.files import child_process
+from topple.files.read import side_files
 
 CUT = box((10, 10, 10), (15, 0, 0))  # Half of it is in the box.
 
@@ -74,6 +75,15 @@ def test_only_side_files_in_its_own_folder_are_read(read, tmp_path):
             read(".gltf", gltf.text(uri, meshes=meshes))
     with pytest.raises(topple.ToppleError, match=r"gone\.bin.*missing"):
         read(".gltf", gltf.text("gone.bin", meshes=meshes))
+
+
+def test_side_files_are_the_buffers_that_a_gltf_names(tmp_path):
+    gltf, buffers = Gltf(), [{}, {"uri": "sub/my%20box.bin"}, {"uri": "data:,"}]
+    files = {"a.gltf": gltf.text(buffers=buffers), "a.GLB": gltf.glb(buffers=buffers)}
+    for name, data in (files | {"a.obj": files["a.gltf"], "cut.gltf": b"{", "list.gltf": b"[]"}).items():
+        (tmp_path / name).write_bytes(data)
+        assert side_files(tmp_path / name) == ([tmp_path / "sub" / "my box.bin"] if name in files else [])
+    assert side_files(tmp_path / "gone.gltf") == []
 
 
 def test_3mf_units_components_and_other_models(read):

@@ -28,10 +28,7 @@ class Document:
         self._buffers: dict[int, memoryview] = {}
         self._bytes_reserved = 0
         text, self._binary_chunk = _split_glb(data) if data.startswith(b"glTF") else (as_utf8(data), None)
-        try:
-            self.json: Json = json.loads(decode_name(text.rstrip(b"\0")))
-        except json.JSONDecodeError as error:
-            raise damaged(f"its JSON is cut off or wrong at line {error.lineno:,}") from error
+        self.json = _parse_json(text)
 
     def item(self, kind: str, index: int) -> Json:
         """Return an entry of a top-level list, such as "nodes". Raises ToppleError if there is none."""
@@ -115,7 +112,7 @@ class Document:
             return self._binary_chunk
         if uri.startswith("data:"):
             return memoryview(base64.b64decode(uri.partition(",")[2]))
-        name = Path(unquote(uri).replace("\\", "/"))
+        name = _file_name(uri)
         if self._folder is None or ":" in uri or name.anchor or ".." in name.parts:
             raise ToppleError(
                 f"Its geometry is at {uri[:100]!r}, outside its own folder, where Topple does not look; "
@@ -125,6 +122,31 @@ class Document:
             raise ToppleError(f"Its geometry is in {str(name)[:100]!r}, which is missing; put that beside it.")
         check_bytes(path.stat().st_size + sum(map(len, self._buffers.values())))
         return memoryview(path.read_bytes())
+
+
+def buffer_files(path: Path) -> list[Path]:
+    """Return the files that a glTF or GLB file names as its buffers. A GLB's binary chunk is not read."""
+    check_bytes(size := path.stat().st_size)
+    with path.open("rb") as stream:
+        head = stream.read(20)
+        is_binary = head.startswith(b"glTF")
+        text = stream.read(min(int.from_bytes(head[12:16], "little"), size)) if is_binary else head + stream.read()
+    uris = [buffer.get("uri") for buffer in _parse_json(as_utf8(text)).get("buffers", ())]
+    return [path.parent / _file_name(uri) for uri in uris if uri and ":" not in uri]
+
+
+def _file_name(uri: str) -> Path:
+    """Return the path that a buffer's URI spells."""
+    return Path(unquote(uri).replace("\\", "/"))
+
+
+def _parse_json(text: bytes) -> Json:
+    """Return the top object of a glTF file."""
+    try:
+        top: Json = json.loads(decode_name(text.rstrip(b"\0")))
+    except json.JSONDecodeError as error:
+        raise damaged(f"its JSON is cut off or wrong at line {error.lineno:,}") from error
+    return top
 
 
 def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:

@@ -89,6 +89,18 @@ def read_mesh(path: Path) -> Mesh:
         raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
 
 
+def side_files(path: Path) -> list[Path]:
+    """Return the other files that a model is read from: a glTF's buffers. A file that cannot be read has none."""
+    if path.suffix.lower() not in (".gltf", ".glb"):
+        return []
+    from topple.files.gltf_data import buffer_files
+
+    try:
+        return buffer_files(path) if path.is_file() else []
+    except (OSError, ToppleError, *_MALFORMED):
+        return []
+
+
 def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:
     """Return the mesh in a file's bytes.
 
