@@ -5,7 +5,7 @@ import pytest
 
 import topple
 from model_files import exported
-from shapes import BOX_TIP_DEG, ball, box, leaning, together, turned
+from shapes import BOX_TIP_DEG, ball, box, flipped, leaning, together, turned
 
 
 def test_units_height_and_material():
@@ -105,3 +105,12 @@ def test_turning_is_the_same_as_turning_the_mesh():
 def test_nonsense_is_refused(options):
     with pytest.raises(topple.ToppleError):
         topple.check(box(), **options)
+
+
+def test_a_lighter_part_inside_a_denser_one_is_named_unless_it_has_a_cavity():
+    foam, tag = box((10, 10, 10), (5, 5, 50)), box((5, 5, 5), (20, 0, 0))
+    buried = topple.check({"Case": box(), "Foam": foam, "Tag": tag}, part_materials={"Case": "steel"})
+    assert [each for each in buried.warnings if "no effect (Foam)" in each]
+    cavity, core = flipped(box((10, 10, 10), (5, 5, 20))), box((10, 10, 9), (5, 5, 20))
+    cut = topple.check({"Case": together(box(), cavity), "Foam": core}, part_materials={"Case": 8, "Foam": 1})
+    assert (cut.mass_g, [each for each in cut.warnings if "no effect" in each]) == (pytest.approx(281, rel=1e-3), [])

@@ -8,9 +8,7 @@ import topple
 from shapes import ball, box, pebble
 from topple.balance.basins import find_basins
 from topple.balance.settle import settle
-from topple.balance.stability import judge_stability
-from topple.balance.toppling import barrier_height, roll_on_slope
-from topple.geometry.transforms import euler_angles, euler_matrix, transform_points
+from topple.geometry.transforms import euler_angles, euler_matrix
 
 
 def centred(mesh):
@@ -54,30 +52,6 @@ def test_a_heavy_weight_inside_or_outside(place):
     poses = topple.poses(ball(), weights=[(500, place)])
     assert sum(pose.probability for pose in poses) == pytest.approx(1)
     assert (poses[0].down[2] < -0.98) == (place[2] == -19)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_tilt_table_goes_over_at_the_tip_angle(seed):
-    points = centred(pebble(seed, 200))
-    rest = judge_stability(points, judge_stability(points, np.eye(3), 5, 10).end_frame, 5, 10)
-    points = points @ rest.frame.T
-    (holding, _), (falling, motion) = (
-        roll_on_slope(points, rest.azimuth_deg, rest.tip_angle_deg + d) for d in (-0.01, 0.01)
-    )
-    assert holding <= 10 < falling
-    assert transform_points(motion, points)[:, 2].min() == pytest.approx(points[:, 2].min())
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_the_barrier_is_the_first_summit_past_the_lean_limit(seed):
-    points = centred(pebble(seed, 200))
-    frame, rocks = judge_stability(points, np.eye(3), 5, 10).end_frame, np.radians(np.arange(0, 180, 0.02))
-    x, _, z = frame @ points.T
-    heights = (np.outer(np.sin(rocks), x) - np.outer(np.cos(rocks), z)).max(axis=1)
-    summit = 500 + np.argmax(np.diff(heights[500:]) < 0)
-    assert barrier_height(points, frame, 0, np.radians(10)) == pytest.approx(
-        heights[: summit + 1].max() - heights[0], abs=0.003
-    )
 
 
 @given(st.tuples(*[st.sampled_from([-170, -90, 0, 33, 90])] * 3))

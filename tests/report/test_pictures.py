@@ -73,8 +73,7 @@ def test_the_polar_plot_gives_the_tip_angle_in_each_direction(pictures):
     pixels_per_degree = POLAR_RADIUS / outer_deg
     azimuths = np.radians(np.arange(0, 360, 2))
     directions = np.column_stack([np.cos(azimuths), -np.sin(azimuths)])
-    # The body is taken to turn about the tilt's own axis, so it pivots on the corner that reaches farthest.
-    reach = np.abs(directions) @ [WIDTH / 2, DEPTH / 2]
+    reach = 1 / (np.abs(directions) / [WIDTH / 2, DEPTH / 2]).max(axis=1)  # To where the plumb line leaves the base.
     angles_deg = np.degrees(np.arctan(reach / (HEIGHT / 2)))
     assert_same_points(points(svg, "support"), MIDDLE + directions * angles_deg[:, None] * pixels_per_degree)
     assert_same_points(points(svg, "dashed"), MIDDLE + directions[::3] * 5 * pixels_per_degree)

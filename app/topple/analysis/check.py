@@ -1,20 +1,22 @@
 """The check: from a model and its settings to a verdict with all its figures."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from topple.analysis.body import Body, make_body
 from topple.analysis.model import Model
-from topple.analysis.parts import part_at
+from topple.analysis.parts import buried_parts_remark, part_at
 from topple.analysis.readings import Reading, other_readings
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.balance.hull import hull_vertex_indices
+from topple.balance.knock import least_rise
 from topple.balance.poses import Pose, find_poses
+from topple.balance.slope import Slopes
 from topple.balance.stability import Stability, judge_stability
-from topple.balance.toppling import barrier_height
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import azimuth_vector
@@ -36,6 +38,11 @@ class Check:
     result: Result
     least_tip_angle_deg: float | None  # Over all readings of the mesh; None if it tips in any.
 
+    @cached_property
+    def slopes(self) -> Slopes:
+        """How the body, which must not tip, fares on a floor that tilts in any one direction."""
+        return Slopes(self.stability)
+
 
 def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ()) -> Check:
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
@@ -46,7 +53,8 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
     )
     readings = list(other_readings(body, stability))
     close_call = _close_call(stability, readings)
-    findings = (*map(Finding, filter(None, (close_call, *remarks))), *solid.findings)
+    said = filter(None, (close_call, *remarks, buried_parts_remark(model, settings)))
+    findings = (*map(Finding, said), *solid.findings)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
     direction = azimuth_vector(stability.azimuth_deg) @ stability.frame
@@ -116,8 +124,7 @@ def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
     force = energy = 0.0
     if feet := stability.feet:
         force = weight * feet.least(feet.moment_arms).value * body.millimetres / height
-        rise = barrier_height(stability.points, stability.frame, stability.azimuth_deg, feet.lean_limit)
-        energy = weight * rise * body.millimetres / 1000
+        energy = weight * least_rise(stability) * body.millimetres / 1000
     return {
         "push_height_mm": height,
         "push_force_n": force,

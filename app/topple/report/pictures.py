@@ -34,7 +34,7 @@ def pictures_of(check: Check) -> str:
     if stability.feet:
         figures.append(
             (
-                _polar_plot(check, stability.feet.tip_angles_deg(AZIMUTHS_DEG)),
+                _polar_plot(check, check.slopes.survived_deg(AZIMUTHS_DEG)),
                 "The tilt that it survives in each direction. The dashed ring is the minimum.",
             )
         )

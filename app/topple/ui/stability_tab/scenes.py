@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from topple.balance.toppling import roll_on_slope
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
 from topple.solid.prisms import prism_terms
@@ -29,7 +28,7 @@ class Scene:
 
 
 def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
-    """`down` is gravity in the floor's axes."""
+    """Return the model with its markers, at a placement. `down` is gravity in the floor's axes."""
 
     def overlay(painter: QPainter, project: Project) -> None:
         if state.check:
@@ -42,7 +41,7 @@ def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
 
 
 def with_ghost(state: State) -> Scene:
-    """Standing, and if it tips, a ghost of where it ends up."""
+    """Return the model standing and, if it tips, a ghost of where it ends up."""
     scene = standing(state, state.placement())
     if not state.tips:
         return scene
@@ -51,10 +50,10 @@ def with_ghost(state: State) -> Scene:
 
 
 def on_slope(state: State, azimuth_deg: float, tilt_deg: float) -> tuple[Scene, float]:
-    """With the degrees by which the model turns on the tilted floor."""
+    """Return the model on a tilted floor, and the degrees by which it turns there."""
     assert state.check
     stability = state.check.stability
-    turned_deg, roll = roll_on_slope(stability.points @ stability.frame.T, azimuth_deg, tilt_deg)
+    turned_deg, roll = state.check.slopes.roll(azimuth_deg, tilt_deg)
     lift = affine_matrix(np.eye(3), np.array([0, 0, stability.extent.centre_height]))
     tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth_deg + 90), math.radians(tilt_deg))
     scene = standing(state, lift @ roll @ affine_matrix(stability.frame, np.zeros(3)), _DOWN @ tilt[:3, :3])
@@ -80,7 +79,7 @@ class Prisms:
         return cls(state, triangles[order], volumes[order], firsts[order])
 
     def centre(self, count: int) -> Floats:
-        """Of the first `count` prisms."""
+        """Return the centre of mass of the first `count` prisms."""
         centre: Floats = self.firsts[:count].sum(axis=0) / self.volumes[:count].sum()
         return centre
 
