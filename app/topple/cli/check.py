@@ -3,19 +3,21 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from topple.analysis.result import Outcome, Result
 from topple.analysis.settings import Settings
-from topple.cli import ERROR, printable, refuse, stop_printing
+from topple.cli import ERROR, refuse
 from topple.cli.options import add_options, given_options
-from topple.common.choices import MODEL_SUFFIXES
+from topple.cli.terminal import expand_patterns, is_closed_pipe, printable, stop_printing
 from topple.common.errors import ToppleError
-from topple.common.saving import check_target, save
+from topple.common.saving import save
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 from topple.studies.batch import CheckTask, check_all, find_models
+from topple.studies.targets import check_summary_target
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
 _BAR_WIDTH = 30
@@ -33,25 +35,24 @@ def run(arguments: list[str]) -> int:
     add_options(parser, Settings)
     options = parser.parse_intermixed_args(arguments)
     task = CheckTask(given_options(options, Settings), with_pictures=bool(options.report))
-    files = find_models(options.files)
+    files = find_models(expand_patterns(options.files))
     inputs = list(map(Path, files))
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
+    printing = partial(_printing, may_stop=bool(options.csv or options.report))
     if as_table:
-        print(_ROW.format(*COLUMNS, "File"))
+        with printing():
+            print(_ROW.format(*COLUMNS, "File"), flush=True)
     outcomes = []
     with closing(_in_order(task, files, options.jobs)) as stream:
         for outcome in stream:
             outcomes.append(outcome)
-            try:
+            with printing():
                 _print(outcome, options, as_table)
-            except BrokenPipeError:
-                if not (options.csv or options.report):
-                    raise
-                stop_printing()
     results = [outcome.result for outcome in outcomes]
     if as_table:
-        print(tally(results))
+        with printing():
+            print(tally(results), flush=True)
     if options.csv:
         from topple.report.table import csv_table
 
@@ -63,6 +64,17 @@ def run(arguments: list[str]) -> int:
     return max(ERROR if result is None else int(not result.passes) for result in results)
 
 
+@contextmanager
+def _printing(may_stop: bool) -> Iterator[None]:
+    """If `may_stop`, a reader that closes the pipe only ends the printing, as there are still files to write."""
+    try:
+        yield
+    except OSError as error:
+        if not (may_stop and is_closed_pipe(error)):
+            raise
+        stop_printing()
+
+
 def _check_options(options: Namespace, inputs: list[Path]) -> None:
     if options.jobs is not None and options.jobs < 1:
         raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
@@ -70,9 +82,7 @@ def _check_options(options: Namespace, inputs: list[Path]) -> None:
     if len({target.resolve() for target in targets}) < len(targets):
         raise ToppleError("The report and the table need different names.")
     for target in targets:
-        check_target(target, inputs)
-        if target.suffix.lower() in MODEL_SUFFIXES:  # As in `--csv *.stl`, where the name was forgotten.
-            raise ToppleError(f"{target} is named like a model; give a name that ends in .html or .csv.")
+        check_summary_target(target, inputs)
 
 
 def _in_order(task: CheckTask, files: list[str], jobs: int | None) -> Generator[Outcome, None, None]:

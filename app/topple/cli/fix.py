@@ -1,13 +1,13 @@
 """`topple fix`."""
 
 import json
-import shlex
 from argparse import ArgumentParser
 from pathlib import Path
 
 from topple.analysis.settings import Settings
-from topple.cli import complain, printable, refuse
+from topple.cli import complain, one_file, refuse
 from topple.cli.options import add_options, given_options
+from topple.cli.terminal import printable, quote_for_shell
 from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.fixes.export import options_for_checking
@@ -27,6 +27,7 @@ def run(arguments: list[str]) -> int:
     add_options(parser, FixOptions)
     add_options(parser, Settings)
     parsed = parser.parse_args(arguments)
+    parsed.file = one_file(parsed.file)
     options, wanted = given_options(parsed, Settings), FixOptions(**given_options(parsed, FixOptions))
     check_fix_request(parsed.method, parsed.output, [Path(parsed.file)])
     try:
@@ -52,7 +53,7 @@ def run(arguments: list[str]) -> int:
         print(json.dumps(facts))
     elif proposal.reaches:
         lines = [outcome.description, f"Wrote {parsed.output}: {cost_and_gain(proposal)}."]
-        lines += [f"To check it again, add: {shlex.join(again)}"] if again else []
+        lines += [f"To check it again, add: {quote_for_shell(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:
         complain(f"{parsed.file}: {outcome.description} Nothing was written; try another method or a lower angle.")

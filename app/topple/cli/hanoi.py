@@ -23,7 +23,7 @@ def run(arguments: list[str]) -> int:
     )
     parser.add_argument("disks", type=int, metavar="DISKS", help="1 to 1000")
     what = parser.add_mutually_exclusive_group().add_argument
-    what("--step", default="0", metavar="K", help="such as 49, 1,000, 2^63, 0b1101 or 50%% (0)")
+    what("--step", default="0", metavar="K", help="such as 49, 1,000, 2**63, 0b1101 or 50%% (0)")
     what("--find", metavar="POSITION", help="the step at which this position comes up")
     what("--moves", action="store_true", help="print every move, one a line")
     what("--review", metavar="FILE", help="find the first illegal and wasted moves in a list; - is standard input")

@@ -6,8 +6,9 @@ from dataclasses import asdict
 
 from topple.analysis.check import resting_poses
 from topple.analysis.settings import Settings
-from topple.cli import printable, refuse
+from topple.cli import one_file, refuse
 from topple.cli.options import add_options, given_options
+from topple.cli.terminal import printable
 from topple.common.errors import ToppleError
 from topple.report.sentences import format_percent
 from topple.studies.evaluate import evaluate_study, open_study
@@ -19,6 +20,7 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, Settings)
     parsed = parser.parse_args(arguments)
+    parsed.file = one_file(parsed.file)
     options = given_options(parsed, Settings)
     try:
         evaluation = evaluate_study(*open_study(parsed.file, options), checking=False)

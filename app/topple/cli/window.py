@@ -7,6 +7,7 @@ from topple import __version__
 from topple.analysis.settings import Settings
 from topple.cli.display import require_display
 from topple.cli.options import add_options, given_options
+from topple.cli.terminal import expand_patterns
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
 
@@ -26,17 +27,18 @@ def run(arguments: list[str]) -> int:
         epilog=_OTHER_COMMANDS,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("files", nargs="*", metavar="FILE")
     parser.add_argument("--screenshot", type=Path, metavar="PNG", help="check, save a picture and exit")
     parser.add_argument("--version", action="version", version=f"Topple {__version__}")
     add_options(parser, Settings)
     options = parser.parse_intermixed_args(arguments)
     settings = given_options(options, Settings)
+    files = list(map(Path, expand_patterns(options.files)))
     if options.screenshot:
-        check_target(options.screenshot, options.files)
+        check_target(options.screenshot, files)
     require_display()
     try:
         from topple.ui.application import start
     except ImportError as error:
         raise ToppleError(f"Qt cannot load ({error}). scripts/run installs what it needs.") from error
-    return start(options.files, settings, options.screenshot)
+    return start(files, settings, options.screenshot)

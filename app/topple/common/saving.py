@@ -1,7 +1,8 @@
 """Writing a file so that nothing is lost."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from topple.common.errors import ToppleError
@@ -10,33 +11,44 @@ Stamp = tuple[int, int] | None
 
 
 def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Refuse a target that cannot be written, or that is one of the inputs under any name."""
-    if path.exists() and not path.is_file():
-        raise ToppleError(f"{path} is a folder, a pipe or a device; give the name of a file.")
-    if not path.parent.is_dir():
-        raise ToppleError(f"The folder {path.parent} does not exist; make it, or choose another.")
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise ToppleError(f"{path} is the input, which Topple never replaces; choose another name.")
+    """Refuse a target that cannot be written, or that is one of the inputs under any name. It is left as it is."""
+    with _temporary_for(path, inputs) as (temporary, _), temporary.open("xb"):
+        pass
 
 
 def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
     """Write through a temporary file, so that `path` holds either all the old or all the new content."""
+    with _temporary_for(path, inputs) as (temporary, real):
+        with temporary.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if real.exists():
+            temporary.chmod(real.stat().st_mode)
+        temporary.replace(real)
+
+
+@contextmanager
+def _temporary_for(path: Path, inputs: Iterable[Path]) -> Iterator[tuple[Path, Path]]:
+    """Give an unused name beside the target, and the target with its links followed. Failures get a message."""
     try:
-        check_target(path, inputs)
-        real = Path(os.path.realpath(path))  # A link stays a link.
+        if path.exists() and not path.is_file():
+            raise ToppleError(f"{path} is a folder, a pipe or a device; give the name of a file.")
+        if not path.parent.is_dir():
+            raise ToppleError(f"The folder {path.parent} does not exist; make it, or choose another.")
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise ToppleError(f"{path} is an input, which Topple never replaces; choose another name.")
+        if path.exists():  # It may be read-only, or on Windows open in another program.
+            path.open("r+b").close()
+        real = Path(os.path.realpath(path))
         temporary = real.parent / f".topple-{os.urandom(6).hex()}.tmp"
         try:
-            with temporary.open("xb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if real.exists():
-                temporary.chmod(real.stat().st_mode)
-            temporary.replace(real)
+            yield temporary, real
         finally:
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
     except OSError as error:
-        raise ToppleError(f"Cannot write {path} ({error.strerror}); choose another place.") from error
+        raise ToppleError(f"Cannot write {path} ({error.strerror}); choose another name or place.") from error
 
 
 def file_stamp(path: Path) -> Stamp:

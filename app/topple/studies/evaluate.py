@@ -15,6 +15,7 @@ from topple.analysis.settings import Settings
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.saving import file_stamp
 from topple.files.in_memory import mesh_from
+from topple.files.read import side_files
 from topple.report.fix_sentences import pause_sentences
 from topple.report.sentences import assumptions
 from topple.solid.solid import Finding
@@ -89,7 +90,7 @@ def read_source(study: Study, name: str | None) -> Source:
     """Read the study's model from its file. `name` is the file that the user gave, which may be the study's."""
     assert study.path
     stamp = file_stamp(study.path)
-    return Source(load_mesh(study.path), name, (study.path, Path(name or study.path)), stamp)
+    return Source(load_mesh(study.path), name, (study.path, Path(name or study.path), *side_files(study.path)), stamp)
 
 
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:

@@ -13,9 +13,10 @@ from topple.common.assets import RESOURCES
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.common.saving import save
+from topple.common.saving import check_target, save
 from topple.studies.batch import CheckTask, check_all, copy_standing
 from topple.studies.evaluate import Evaluation
+from topple.studies.targets import files_read_for
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.widgets.banner import Banner
@@ -84,7 +85,7 @@ class Outputs:
         if outcomes := self._batch.outcomes:
             inputs = [Path(outcome.file) for outcome in outcomes]
             path = self._ask("Save the table", inputs[0].with_name("stability"), "", {".csv": "CSV table"})
-            self._write(path, lambda path: save(path, csv_table(outcomes), inputs))
+            self._write(path, lambda path: save(path, csv_table(outcomes), files_read_for(inputs)))
 
     def copy_standing(self) -> None:
         if not self._is_refused() and (folder := QFileDialog.getExistingDirectory(self._parent, "Copy them to")):
@@ -105,9 +106,13 @@ class Outputs:
         return None if self._is_refused() else ask_to_save(self._parent, title, folder / name, kinds)
 
     def _write(self, path: Path | None, write: Callable[[Path], object]) -> None:
+        def work(path: Path) -> object:
+            check_target(path)
+            return write(path)
+
         if path:
             self._worker.request(
-                partial(write, path),
+                partial(work, path),
                 lambda remark: self._banner.show_notice(f"Saved {path}. {remark or ''}"),
                 self._banner.show_error,
             )
@@ -129,4 +134,4 @@ def _report_all(files: list[str], task: CheckTask, path: Path) -> None:
         for index, outcome in stream:
             drawn[index] = outcome
             checkpoint(f"Drawing {len(drawn):,} of {len(files):,}")
-    save(path, report_page([drawn[index] for index in sorted(drawn)]), map(Path, files))
+    save(path, report_page([drawn[index] for index in sorted(drawn)]), files_read_for(map(Path, files)))

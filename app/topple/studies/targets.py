@@ -1,0 +1,30 @@
+"""Refusing an output before the work is done: one that cannot be written, or that would replace something."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX
+from topple.common.errors import ToppleError
+from topple.common.saving import check_target
+
+
+def check_summary_target(target: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a name for a report or a table that is like a model's or a study's, or that the inputs need."""
+    if (suffix := target.suffix.lower()) in (*MODEL_SUFFIXES, STUDY_SUFFIX):  # As in `--csv *.stl`, with no name.
+        kind = "study" if suffix == STUDY_SUFFIX else "model"
+        raise ToppleError(f"{target} is named like a {kind}; give a name that ends in .html or .csv.")
+    check_target(target, files_read_for(inputs))
+
+
+def files_read_for(inputs: Iterable[Path]) -> Iterator[Path]:
+    """Yield every file that checking the inputs reads: each itself, a study's model, and a glTF's buffers."""
+    from topple.files.read import side_files
+    from topple.studies.study_file import load_study
+
+    for path in inputs:
+        yield path
+        if path.suffix.lower() == STUDY_SUFFIX:
+            with suppress(ToppleError):
+                yield (path := load_study(path).study.path or path)
+        yield from side_files(path)

@@ -1,0 +1,71 @@
+"""What Windows and old consoles do differently, as far as it can be simulated."""
+
+import errno
+import io
+import math
+import os
+import subprocess
+import sys
+
+import pytest
+
+from shapes import box, leaning, write
+from topple.cli import main, terminal
+from topple.common.processes import map_in_processes
+
+
+@pytest.fixture
+def on_windows(monkeypatch):
+    monkeypatch.setattr(terminal, "is_windows", lambda: True)
+
+
+def test_patterns_are_expanded_but_a_name_that_exists_is_not_one(run, tmp_path):
+    (folder := tmp_path / "set [1]").mkdir()
+    for name in ("b.stl", "a.stl", "c.obj"):
+        write(folder / name, box())
+    assert [each["file"][-5:] for each in run("check", folder / "*.stl", "--json").objects] == ["a.stl", "b.stl"]
+    assert run("poses", folder / "c.*").code == 0
+    assert "2 files" in run("poses", folder / "*.stl").err
+    assert "no such file" in run("check", folder / "*.ply").err
+
+
+@pytest.mark.usefixtures("on_windows")
+def test_printed_options_are_quoted_for_cmd_and_powershell(run, tmp_path):
+    source = write(tmp_path / "in.stl", leaning(30))
+    said = run("fix", source, "--method=base", "--weight=1@0,0,0", "--infill=20", "-o", tmp_path / "out.stl").out
+    assert 'add: "--weight=1@' in said
+    assert '" "--wall=0.9" --infill=20' in said
+
+
+@pytest.mark.usefixtures("on_windows")
+def test_einval_is_a_closed_pipe(tmp_path, monkeypatch, capsys):
+    class Closed(io.FileIO):
+        def write(self, _):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    with Closed(tmp_path / "out", "w") as stream:
+        monkeypatch.setattr(sys, "stdout", stream)
+        assert main(["hanoi", "9", "--moves"]) == 0
+        assert main(["check", str(write(tmp_path / "a.stl", box())), "--csv", str(tmp_path / "a.csv")]) == 0
+    assert (capsys.readouterr().err, "stands" in (tmp_path / "a.csv").read_text("utf-8")) == ("", True)
+
+
+def test_without_a_console_the_exit_code_still_tells(tmp_path):
+    code = "import sys; sys.stdout = sys.stderr = None; from topple.cli import main; sys.exit(main(sys.argv[1:]))"
+    files = write(tmp_path / "a.stl", box()), write(tmp_path / "b.stl", leaning(30)), "gone.stl"
+    codes = [
+        subprocess.run([sys.executable, "-c", code, "check", *files[:n]], check=False).returncode for n in (1, 2, 3)
+    ]
+    assert codes == [0, 1, 2]
+
+
+def test_an_old_code_page_gets_plain_spellings(tmp_path):
+    command = [sys.executable, "-m", "topple", "check", write(tmp_path / "são 龙.stl", box())]
+    said = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp437"}).decode("cp437")
+    assert [
+        words for words in ("sao \\u9f99.stl", "20 x 30 x 60 mm", "36,000 mm^3", "18.4°") if words not in said
+    ] == []
+
+
+def test_more_than_sixty_workers():
+    assert dict(map_in_processes(math.isqrt, range(64), 64)) == {n: math.isqrt(n) for n in range(64)}
