@@ -8,7 +8,7 @@ from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.mesh import Mesh, least_confidence
 from topple.solid.build import solidify
-from topple.solid.solid import Finding, Solid
+from topple.solid.solid import Doubt, Finding, Solid
 
 
 def make_solid(mesh: Mesh) -> Solid:
@@ -22,6 +22,7 @@ def make_solid(mesh: Mesh) -> Solid:
     said = {finding.text for finding in solid.findings}
     return replace(
         solid,
+        doubts=(*solid.doubts, *(Doubt(each.reason, each.change_about(solid.origin)) for each in mesh.doubts)),
         confidence=least_confidence(mesh.confidence, *(each.confidence for each in (solid, *sources))),
         findings=(*solid.findings, *(Finding(note) for note in dict.fromkeys(notes) if note not in said)),
     )

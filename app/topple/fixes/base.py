@@ -57,18 +57,20 @@ def find_base(editable: EditableSolid, options: FixOptions) -> Trial:
     outlines = editable.whole.trim_by_plane((0, 0, -1), -sink).project().to_polygons() or [np.zeros((1, 2))]
     soles = [ring[convex_hull_2d(ring)] for ring in outlines]
     feet = np.vstack(soles)[convex_hull_2d(np.vstack(soles))]
+    grams, own = editable.readings()
+    own += [0, 0, thickness - sink]
 
     def base(may_overhang: bool, angle: float) -> Base:
         slope = math.tan(math.radians(angle))
-        own = editable.check.body.centre + np.array([0, 0, thickness - sink])
-        centre, grams = own, editable.check.body.grams
-        for _ in range(12):  # The base's own mass moves the centre that it must hold.
-            middle, radius = _smallest_circle(feet, _RIM * size, centre[:2], centre[2] * slope)
+        centres = own
+        for _ in range(12):  # The base's own mass moves the centres that it must hold.
+            margins = centres[:, 2] * slope
+            middle, radius = _smallest_circle(feet, _RIM * size, centres[:, :2], margins)
             if may_overhang:
                 reach = max(*(-nearest_edge(sole - middle)[0] for sole in soles), 0) + _GRIP * size
-                radius = min(max(math.dist(middle, centre[:2]) + centre[2] * slope, reach), radius)
+                radius = min(max(*(lengths(centres[:, :2] - middle) + margins), reach), radius)
             added = _disc_grams(editable, radius, thickness)
-            centre = (centre + (grams * own + added * np.append(middle, thickness / 2)) / (grams + added)) / 2
+            centres = (centres + (grams * own + added * np.append(middle, thickness / 2)) / (grams + added)) / 2
         return Base(float(middle[0]), float(middle[1]), 2 * float(radius), thickness, sink)
 
     aim = editable.settings.min_angle_deg + SPARE_DEG
@@ -85,12 +87,12 @@ def find_base(editable: EditableSolid, options: FixOptions) -> Trial:
     return attempt(replace(trial.fix, diameter=next(d for d in larger if d >= trial.fix.diameter)), editable)
 
 
-def _smallest_circle(feet: Floats, rim: float, centre: Floats, margin: float) -> tuple[Floats, float]:
-    """Return the middle and radius of the least circle around the feet with their rim, and the centre with its margin.
+def _smallest_circle(feet: Floats, rim: float, centres: Floats, margins: Floats) -> tuple[Floats, float]:
+    """Return the middle and radius of the least circle around the feet with their rim, and centres with their margins.
 
     The radius is a convex function of the middle, so a grid that zooms in finds it.
     """
-    points, pads = np.vstack([feet, centre]), np.append(np.full(len(feet), rim), margin)
+    points, pads = np.vstack([feet, centres]), np.append(np.full(len(feet), rim), margins)
     middle, span = points.mean(axis=0), float(np.ptp(points, axis=0).max())
     for _ in range(14):
         tried = middle + _GRID * span

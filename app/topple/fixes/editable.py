@@ -14,6 +14,7 @@ from topple.analysis.model import Model, make_model
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
+from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Confidence, Mesh, Part
 from topple.geometry.transforms import affine_matrix, transform_points
@@ -35,6 +36,7 @@ class EditableSolid:
     inserts: tuple[Insert, ...]
     confidence: Confidence  # Of the original.
     notes: tuple[str, ...]  # The warnings about the original.
+    doubts: tuple[CarriedDoubt, ...]  # The other ways in which the original could be read.
 
     @cached_property
     def whole(self) -> Manifold:
@@ -55,6 +57,7 @@ class EditableSolid:
             notes=self.notes,
             confidence=self.confidence,
             inserts=self.inserts,
+            doubts=self.doubts,
         )
 
     @cached_property
@@ -75,6 +78,13 @@ class EditableSolid:
     def height(self) -> float:
         return float(self.whole.bounding_box()[5])
 
+    def readings(self) -> tuple[Floats, Floats]:
+        """Return the grams (n, 1) and the centre of mass (n, 3) for each way to read the mesh, the likeliest first."""
+        body = self.check.body
+        others = (body.moments + doubt.change * body.own_grams / body.solid.volume for doubt in body.solid.doubts)
+        moments = np.array([each[0] for each in (body.moments, *others) if each[0, 0] > 0])
+        return moments[:, :1], body.in_results(moments[:, 1:] / moments[:, :1])
+
     def separate_parts(self) -> dict[str, Manifold]:
         """Return a solid for each material, without what a denser one takes, by the name of its part."""
         parts, taken = {}, Manifold()
@@ -93,11 +103,12 @@ class EditableSolid:
         return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
 
     def transformed(self, matrix: Floats) -> "EditableSolid":
-        """Return it moved by a rigid 4 x 4 matrix, with its weights, inserts and plane of full infill."""
+        """Return it moved by a rigid 4 x 4 matrix, with its weights, inserts, doubts and plane of full infill."""
         return replace(
             self.map_solids(lambda solid: solid.transform(matrix[:3])),
             settings=_transform_positions(self.settings, matrix),
             inserts=tuple(insert.transformed(matrix) for insert in self.inserts),
+            doubts=tuple(doubt.transformed(matrix) for doubt in self.doubts),
         )
 
 
@@ -108,6 +119,7 @@ def make_editable(body: Body) -> EditableSolid:
     low, high = bounds(body.in_results(body.solid.vertices) @ linear.T)
     from_results = affine_matrix(linear, -np.append((low + high)[:2] / 2, low[2]))
     from_file = from_results @ np.diag([body.scale] * 3 + [1])
+    from_solid = from_file @ affine_matrix(np.eye(3), body.solid.origin)
     own, names = dict(settings.part_materials), dict[Material | None, list[str]]()
     for part in model.mesh.parts:
         if part.name in model.parts and not part.negative:
@@ -121,6 +133,7 @@ def make_editable(body: Body) -> EditableSolid:
         tuple(insert.transformed(from_results) for insert in body.inserts),
         body.solid.confidence,
         tuple(dict.fromkeys(notes)),
+        tuple(CarriedDoubt(doubt.reason, doubt.change).transformed(from_solid) for doubt in body.solid.doubts),
     )
 
 

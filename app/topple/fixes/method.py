@@ -54,10 +54,10 @@ class Trial:
 
     @property
     def angle(self) -> float:
-        """The tip angle, continued below zero for a body that tips."""
+        """The least tip angle over all readings of the mesh, continued below zero for a body that tips or leans."""
         check = self.editable.check
-        if check.result.tip_angle_deg is not None and not self._rocks:
-            return check.result.tip_angle_deg
+        if check.result.tip_angle_deg is not None and not check.result.leans and not self._rocks:
+            return check.least_tip_angle_deg or 0.0
         return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent.centre_height))) - 0.01
 
     @property
@@ -71,7 +71,7 @@ class Trial:
 
     @property
     def reaches(self) -> bool:
-        return self.editable.check.result.stands and not self._rocks
+        return self.editable.check.result.is_steady and not self._rocks
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,13 +16,13 @@ class Proposal:
 
     @property
     def reaches(self) -> bool:
-        """Whether the model stands with it."""
-        return self.editable.check.result.stands
+        """Whether the model stands with it, without leaning and however its mesh is read."""
+        return self.editable.check.result.is_steady
 
 
 def propose(method: Method, editable: EditableSolid, options: FixOptions) -> Proposal:
-    """Return the method's best fix. A model that stands gets none, unless the options ask for one."""
-    is_wanted = not editable.check.result.stands or method.is_asked_for(options)
+    """Return the method's best fix. A model that is steady gets none, unless the options ask for one."""
+    is_wanted = not editable.check.result.is_steady or method.is_asked_for(options)
     if not (trial := is_wanted and method.find(editable, options)):
         return Proposal(method, None, editable, 0.0)
     added = trial.editable.check.body.grams - (trial.baseline or editable).check.body.grams

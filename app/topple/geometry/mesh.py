@@ -8,6 +8,7 @@ import numpy as np
 
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
+from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.inserts import Insert
 
 Confidence = Literal["exact", "repaired", "uncertain"]
@@ -38,6 +39,7 @@ class Mesh:
     notes: tuple[str, ...] = ()  # Warnings about how the triangles came to be.
     confidence: Confidence = "exact"  # No result from it can be trusted further than this.
     inserts: tuple[Insert, ...] = ()
+    doubts: tuple[CarriedDoubt, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.faces):

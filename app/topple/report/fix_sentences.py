@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from topple.analysis.body import Body
+from topple.analysis.check import Check
 from topple.common.number_format import format_number
 
 if TYPE_CHECKING:
@@ -14,16 +15,30 @@ def describe_proposal(proposal: "Proposal") -> str:
     from topple.fixes.search import MOST_SPARE_DEG
 
     check, fix, method = proposal.editable.check, proposal.fix, proposal.method
-    angle, target = check.result.tip_angle_deg, check.result.min_angle_deg
+    angle, target = check.least_tip_angle_deg, check.result.min_angle_deg
     if fix is None:
         return "It stands already, so nothing is changed." if proposal.reaches else method.if_impossible
     if not proposal.reaches:
-        best = "0°: it still tips over" if angle is None else f"{angle:.1f}°"
-        return f"It cannot reach {target:g}° this way; the best angle is {best}."
+        return f"It cannot reach {target:g}° this way; {_shortfall(check)}."
     sentences = [fix.describe(), *pause_sentences(check.body)]
     if method.if_overshooting and (angle or 0) > target + MOST_SPARE_DEG:
         sentences.append(method.if_overshooting)
+    elif (angle or 0) <= target + MOST_SPARE_DEG < (check.result.tip_angle_deg or 0):
+        sentences.append(f"That allows for the doubts about the mesh, which could bring it down to {angle:.1f}°.")
     return " ".join(sentences)
+
+
+def _shortfall(check: Check) -> str:
+    """Return how the best fix falls short, as the end of a sentence."""
+    result, least = check.result, check.least_tip_angle_deg
+    if result.tip_angle_deg is None:
+        return "the best angle is 0°: it still tips over"
+    if result.leans:
+        return f"it still leans by {result.settle_angle_deg:.1f}°"
+    best = f"the best angle is {result.tip_angle_deg:.1f}°"
+    if result.too_close_to_call and result.stands:
+        return f"{best}, but the doubts about the mesh could bring it down to {least or 0:.1f}°"
+    return best
 
 
 def cost_and_gain(proposal: "Proposal") -> str:

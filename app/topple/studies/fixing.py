@@ -61,5 +61,7 @@ def run_fix(
 
 def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     """Write the model as the study leaves it, and return warnings about the written file."""
-    warnings = [] if evaluation.result.stands else ["As it is, it does not stand."]
+    result = evaluation.result
+    fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
+    warnings = [] if result.is_steady else [f"As it is, it {fault}."]
     return warnings + export(make_editable(evaluation.body), path, evaluation.source.files)
