@@ -1,11 +1,15 @@
 """Lets slow work say what it is doing and be stopped, without passing a callback through every function."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
+T = TypeVar("T")
 Listener = Callable[[str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_POLL_SECONDS = 0.05  # How often a waiting thread looks whether it has been cancelled.
 
 
 class Cancelled(BaseException):
@@ -34,3 +38,28 @@ def one_stage(stage: str) -> Iterator[None]:
     outer = _listener.get() or (lambda _: None)
     with listening(lambda _: outer(stage)):
         yield
+
+
+def run_abandonable(work: Callable[[], T]) -> T:
+    """Return what `work` gives, passing checkpoints meanwhile. It is for a long library call that has none.
+
+    The call runs in a thread, so it must release Python's lock, and change nothing that is shared. After Cancel or
+    Ctrl+C it runs to its end unheeded, but does not keep the program from exiting.
+    """
+    from concurrent.futures import Future, wait
+
+    outcome = Future[T]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:  # noqa: BLE001 - It is raised again in the caller's thread.
+            outcome.set_exception(error)
+
+    checkpoint()
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    while not wait([outcome], _POLL_SECONDS).done:
+        checkpoint()
+    thread.join()
+    return outcome.result()
