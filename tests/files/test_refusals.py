@@ -1,6 +1,8 @@
 import contextlib
 import random
 import re
+import struct
+import tracemalloc
 
 import pytest
 
@@ -9,6 +11,8 @@ from model_files import Gltf, collada, exported, mesh_xml, seeds, threemf
 from shapes import ball, box
 from topple import ToppleError
 from topple.files import refusals
+from topple.files.read import read_mesh
+from topple.geometry import mesh
 
 STL, TEXT, OBJ, PLY = (exported(kind) for kind in ("stl", "stl_ascii", "obj", "ply"))
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
@@ -84,6 +88,51 @@ def test_what_an_archive_unpacks_to_is_limited_too(read, monkeypatch, tmp_path):
     monkeypatch.setattr(refusals, "MAX_BYTES", len(data))
     with pytest.raises(ToppleError, match="past the limit"):
         read(".3mf", data)
+
+
+def nested(kind, depth):
+    """The box at the bottom of so many levels."""
+    if kind == "3mf":
+        uses = [f'<components><component objectid="{i}"/></components>' for i in range(1, depth)]
+        return ".3mf", threemf([mesh_xml(box()), *uses], f'<item objectid="{depth}"/>')
+    nodes = [{"mesh": 0}] + [{"children": [i]} for i in range(depth - 1)]
+    roots = [depth - 1] if kind == "gltf" else [depth // 2, depth - 1]
+    return ".gltf", gltf(nodes=nodes, scenes=[{"nodes": roots}])
+
+
+@pytest.mark.parametrize("kind", ["3mf", "gltf", "gltf with its lower half placed first"])
+def test_the_limit_on_depth_is_exact(read, kind):
+    assert read(*nested(kind, 200)).size == [20, 30, 60]
+    with pytest.raises(ToppleError, match="past the limit of 200"):
+        read(*nested(kind, 201))
+
+
+def test_the_limit_on_placed_objects_is_exact(read, monkeypatch):
+    def placed(count):
+        nodes = [{"mesh": 0, "translation": [50 * i, 0, 0]} for i in range(count)]
+        return ".gltf", gltf(nodes=[*nodes, {"children": list(range(count))}, {"name": "Camera"}])
+
+    monkeypatch.setattr(refusals, "MAX_INSTANCES", 5)
+    assert len(read(*placed(5)).parts) == 5
+    with pytest.raises(ToppleError, match="places 6 objects"):
+        read(*placed(6))
+
+
+def test_empty_nodes_cost_nothing_however_often_they_are_placed(read):
+    assert read(".gltf", gltf(nodes=[{}, *doubling(60)[1:], {"mesh": 0}])).size == [20, 30, 60]
+
+
+@pytest.mark.parametrize("declared", [100_001, 0])
+def test_an_stl_past_the_limit_is_refused_before_it_is_loaded(tmp_path, monkeypatch, declared):
+    monkeypatch.setattr(mesh, "MAX_TRIANGLES", 100_000)
+    (path := tmp_path / "large.stl").write_bytes(bytes(80) + struct.pack("<I", declared) + bytes(50 * 100_001))
+    tracemalloc.start()
+    try:
+        with pytest.raises(ToppleError, match="100,001 triangles"):
+            read_mesh(path)
+        assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 5
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize(("suffix", "data"), seeds(), ids=lambda value: value[:4])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topple.files.gltf_data import Document, Json
-from topple.files.refusals import MAX_INSTANCES, check_depth, damaged, unsupported
+from topple.files.refusals import check_depth, check_instances, damaged, unsupported
 from topple.files.scene import Node, Shape, fan_faces, flatten, memoize_nodes, skin_points, strip_faces
 from topple.geometry.arrays import Floats, Ints, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_indices
@@ -87,7 +87,7 @@ class _GltfScene:
     def _instance_matrices(self, attributes: Json) -> list[Floats]:
         """Return the 4 x 4 matrix of each instance of EXT_mesh_gpu_instancing."""
         columns = {name.lower(): self._array(index) for name, index in attributes.items() if name[0] != "_"}
-        count = min(*map(len, columns.values()), MAX_INSTANCES + 1)
+        check_instances(count := min(map(len, columns.values())))
         return [_local_matrix({name: rows[row] for name, rows in columns.items()}) for row in range(count)]
 
     def _compute_world_matrix(self, index: int, depth: int = 0) -> Floats:

@@ -13,8 +13,9 @@ from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.refusals import check_bytes, damaged
+from topple.files.stl import HEAD_BYTES, least_triangle_count
 from topple.files.text import as_utf8
-from topple.geometry.mesh import Mesh
+from topple.geometry.mesh import Mesh, check_triangle_count
 
 
 @dataclass(frozen=True)
@@ -81,12 +82,20 @@ def read_mesh(path: Path) -> Mesh:
                 f"{path.suffix or 'A name without a suffix'} is not a supported format; export it as one of "
                 f"{', '.join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)}."
             )
-        check_bytes(path.stat().st_size)
+        _check_limits(path)
         return parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent)
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
         raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
+
+
+def _check_limits(path: Path) -> None:
+    """Refuse a file, before it is loaded, if its size or the count in a binary STL's header is past a limit."""
+    check_bytes(size := path.stat().st_size)
+    if path.suffix.lower() == ".stl":
+        with path.open("rb") as stream:
+            check_triangle_count(least_triangle_count(stream.read(HEAD_BYTES), size))
 
 
 def side_files(path: Path) -> list[Path]:

@@ -4,7 +4,7 @@ from topple.common.errors import ToppleError
 
 MAX_BYTES = 2 << 30  # Of a file, and of what it unpacks to.
 MAX_DEPTH = 200  # Of nested nodes.
-MAX_INSTANCES = 200_000
+MAX_INSTANCES = 200_000  # Of placed objects: each occurrence of a node that has a shape.
 
 
 def cut_off(detail: str) -> ToppleError:
@@ -31,9 +31,15 @@ def check_bytes(count: int) -> None:
     """Raise ToppleError if so many bytes are past the limit."""
     if count > MAX_BYTES:
         raise ToppleError(
-            f"It holds {count / 2**30:,.1f} GiB of data, past the limit of {MAX_BYTES >> 30} GiB; "
+            f"It holds {count:,} bytes of data, past the limit of {MAX_BYTES >> 30} GiB; "
             "decimate it, or export it as a binary STL."
         )
+
+
+def check_instances(count: int) -> None:
+    """Raise ToppleError if so many placed objects are past the limit."""
+    if count > MAX_INSTANCES:
+        raise ToppleError(f"It places {count:,} objects, past the limit of {MAX_INSTANCES:,}; join them first.")
 
 
 def check_depth(depth: int) -> None:

@@ -1,14 +1,13 @@
 """Defines the scene graph that several formats share, and flattens it into one mesh."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.files.refusals import MAX_INSTANCES, check_bytes, check_depth
+from topple.files.refusals import check_bytes, check_depth, check_instances
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.mesh import Mesh, Part, check_indices, check_triangle_count
 from topple.geometry.transforms import transform_points
@@ -40,13 +39,13 @@ class Node:
     negative: bool = False
 
 
-class _Counts(NamedTuple):
-    """The size of a subtree once every shared node in it is expanded."""
+class _Subtree(NamedTuple):
+    """A node without the descendants that add nothing, and its size once every shared node in it is expanded."""
 
+    node: Node
     triangles: int
     vertices: int
-    instances: int
-    levels: int
+    instances: int  # Of nodes that have shapes.
 
 
 class _Instance(NamedTuple):
@@ -59,20 +58,23 @@ class _Instance(NamedTuple):
 
 
 def memoize_nodes(build: Callable[[K, Callable[[K], Node]], Node]) -> Callable[[K], Node]:
-    """Return a function from a key to its node, which builds each node once and refuses cycles.
+    """Return a function from a key to its node, which builds each node once and refuses cycles and deep nesting.
 
     `build(key, get)` makes one node, and calls `get` for each of its children.
     """
     built: dict[K, Node] = {}
-    path: list[K] = []
+    heights: dict[K, int] = {}  # In levels, from a node down to its deepest descendant.
+    tallest_child = [0]  # For the scene, and for each node that is being built.
 
     def get(key: K) -> Node:
         if key not in built:
             checkpoint()
-            path.append(key)
-            check_depth(len(path))
+            check_depth(len(tallest_child))
+            tallest_child.append(0)
             built[key] = build(key, get)
-            path.pop()
+            heights[key] = tallest_child.pop() + 1
+            check_depth(heights[key])
+        tallest_child[-1] = max(tallest_child[-1], heights[key])
         return built[key]
 
     return get
@@ -83,16 +85,16 @@ def flatten(roots: Sequence[Node], **mesh_fields: Any) -> Mesh:
 
     Negative shapes are marked to be cut from the other shapes under the same root. `mesh_fields` go to `Mesh`.
     """
-    triangles, points, instances, _ = _count_subtree(Node(children=roots), {}, 0)
+    known: dict[Node, _Subtree] = {}
+    _, triangles, points, instances = _prune(Node(children=roots), known)
     check_triangle_count(triangles)
     check_bytes(points * 24)
-    if instances > MAX_INSTANCES:
-        raise ToppleError(f"It places {instances:,} objects, past the limit of {MAX_INSTANCES:,}; join them first.")
+    check_instances(instances)
     vertices, faces = np.empty((points, 3)), np.empty((triangles, 3), np.int32)
     parts: list[Part] = []
     points = triangles = 0
     for group, root in enumerate(roots):
-        for node, matrix, name, negative in _walk_instances(root, np.eye(4), "", False):
+        for node, matrix, name, negative in _walk_instances(known[root].node, np.eye(4), "", False):
             mirrored = np.linalg.det(matrix[:3, :3]) < 0
             for index, shape in enumerate(node.shapes):
                 checkpoint()
@@ -107,18 +109,29 @@ def flatten(roots: Sequence[Node], **mesh_fields: Any) -> Mesh:
     return Mesh(vertices, faces, tuple(parts), **mesh_fields)
 
 
-def _count_subtree(node: Node, known: dict[Node, _Counts], depth: int) -> _Counts:
-    """Return the counts for a node and all below it. `known` saves visiting a shared node twice."""
-    check_depth(depth)
+def _prune(node: Node, known: dict[Node, _Subtree]) -> _Subtree:
+    """Return a node's subtree without empty branches, and with each chain of single children made one node.
+
+    What is left has at most two nodes for each placed object. `known` saves visiting a shared node twice.
+    """
     if node not in known:
-        below = [_count_subtree(child, known, depth + 1) for child in node.children]
-        known[node] = _Counts(
+        checkpoint()
+        below = []
+        for child in node.children:
+            if (subtree := _prune(child, known)).instances:
+                below.append(subtree)
+        if len(below) == 1 and not node.shapes:
+            only = below[0].node
+            name, negative = only.name or node.name, only.negative or node.negative
+            pruned = replace(only, name=name, matrix=node.matrix @ only.matrix, negative=negative)
+        else:
+            pruned = replace(node, children=[each.node for each in below])
+        known[node] = _Subtree(
+            pruned,
             triangles=sum(len(shape.faces) for shape in node.shapes) + sum(each.triangles for each in below),
             vertices=sum(len(shape.vertices) for shape in node.shapes) + sum(each.vertices for each in below),
-            instances=1 + sum(each.instances for each in below),
-            levels=1 + max((each.levels for each in below), default=0),
+            instances=bool(node.shapes) + sum(each.instances for each in below),
         )
-        check_depth(known[node].levels)
     return known[node]
 
 

@@ -14,6 +14,7 @@ from topple.geometry.mesh import Mesh, Part, check_coordinates, check_triangle_c
 from topple.geometry.triangulation import triangulate
 
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+HEAD_BYTES = 4096  # Enough to tell text from binary.
 _HEADER_BYTES = 84
 _SOLID_LINE = re.compile(rb"(end[ \t]*)?solid((?:(?!facet\s+normal)[^\n])*)", re.IGNORECASE)
 _count_corners = methodcaller("count", b"vertex")
@@ -21,12 +22,28 @@ _count_corners = methodcaller("count", b"vertex")
 
 def read_stl(data: bytes) -> Mesh:
     """Return the mesh of a binary or text STL file. Each triangle has vertices of its own."""
-    declared = int.from_bytes(data[80:84], "little")
-    if len(data) != _HEADER_BYTES + declared * RECORD.itemsize:
-        head = as_utf8(data[:4096]).rstrip(b"\0").lower()
-        if b"\0" not in head[80:] and re.search(rb"^\s*solid|facet\s+normal", head):
-            return _read_text(as_utf8(data))
-    return _read_binary(data, declared)
+    if _is_text(data[:HEAD_BYTES], len(data)):
+        return _read_text(as_utf8(data))
+    return _read_binary(data, _declared_count(data))
+
+
+def least_triangle_count(head: bytes, size: int) -> int:
+    """Return how many triangles a file is sure to give, from its first bytes and its size. For text that is 0."""
+    present = (size - _HEADER_BYTES) // RECORD.itemsize
+    return 0 if _is_text(head, size) else min(_declared_count(head) or present, present)
+
+
+def _declared_count(head: bytes) -> int:
+    """Return the number of triangles in the header of a binary file."""
+    return int.from_bytes(head[80:_HEADER_BYTES], "little")
+
+
+def _is_text(head: bytes, size: int) -> bool:
+    """Return whether a file with these first bytes and this size is a text STL."""
+    if size == _HEADER_BYTES + _declared_count(head) * RECORD.itemsize:
+        return False
+    text = as_utf8(head).rstrip(b"\0").lower()
+    return b"\0" not in text[80:] and bool(re.search(rb"^\s*solid|facet\s+normal", text))
 
 
 def _read_binary(data: bytes, declared: int) -> Mesh:
@@ -35,7 +52,7 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
     if present <= 0 < abs(present) + rest:
         raise cut_off("it ends before its triangles do")
     if rest and present < declared:
-        if b"\0" not in data[:4096]:
+        if b"\0" not in data[:HEAD_BYTES]:
             raise ToppleError("It is text, but not STL; export the model again, or correct the file's suffix.")
         raise cut_off(f"it promises {declared:,} triangles and holds {present:,}")
     records = np.frombuffer(data, RECORD, present, _HEADER_BYTES)
