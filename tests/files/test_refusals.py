@@ -64,7 +64,6 @@ CASES = [
     (".stl", STL[:96] + b"\xff" * 4 + STL[100:], "NaN"),
     (".blend", b"BLENDER", "not a supported format"),
     (".gltf", gltf(extensionsRequired=["VENDOR_new_geometry"]), "VENDOR_new_geometry"),
-    (".gltf", gltf(buffers=[{"extensions": {"EXT_meshopt_compression": {}}}]), "meshopt"),
     (".gltf", gltf({"count": 10**12}), "limit"),
     (".gltf", gltf(nodes=doubling(60)), "triangles, past the limit"),
     (".gltf", gltf(nodes=[{"children": [0]}], scenes=[{"nodes": [0]}]), "contain themselves"),

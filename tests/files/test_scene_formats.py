@@ -1,6 +1,7 @@
 import re
 
 import DracoPy
+import meshopt
 import numpy as np
 import pytest
 
@@ -63,6 +64,44 @@ def test_draco(read):
     packing = {"bufferView": gltf.view(DracoPy.encode(*box())), "attributes": {"POSITION": 0}}
     primitive = {"attributes": {"POSITION": 0}, "extensions": {"KHR_draco_mesh_compression": packing}}
     assert read(".glb", gltf.glb(meshes=[{"primitives": [primitive]}])).volume == pytest.approx(36000, rel=1e-3)
+
+
+def meshopt_glb(extension, index_mode, **changes):
+    """The box, with filtered positions, turned a quarter about z by a filtered quaternion."""
+    gltf, (vertices, faces), version = Gltf(), box(), int(extension == "KHR")
+    primitive, turn = gltf.primitive(), gltf.array([[0, 0, 0, 0]], "<u2")
+    gltf.json["accessors"][turn] |= {"componentType": 5122, "normalized": True}
+    streams = [
+        (meshopt.encode_filter_exp(vertices, 16), "ATTRIBUTES", "EXPONENTIAL"),
+        (faces.ravel().astype(np.uint16), index_mode, "NONE"),
+        (meshopt.encode_filter_quat(np.array([[0, 0, 0.5**0.5, 0.5**0.5]]), 8, 16), "ATTRIBUTES", "QUATERNION"),
+    ]
+    gltf.data, views, name = b"", gltf.json["bufferViews"], f"{extension}_meshopt_compression"
+    for index, (rows, mode, kind) in enumerate(streams):
+        gltf.view(meshopt.encode_gltf_buffer(rows, mode, version))
+        packing = views.pop() | {"count": len(rows), "byteStride": rows[0].nbytes, "mode": mode, "filter": kind}
+        views[index] |= {"buffer": 1, "extensions": {name: packing | changes}}
+    return gltf.glb(
+        meshes=[{"primitives": [primitive]}],
+        nodes=[{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"ROTATION": turn}}}}],
+        buffers=[{"byteLength": len(gltf.data)}, {"byteLength": 999, "extensions": {name: {"fallback": True}}}],
+        extensionsRequired=[name],
+    )
+
+
+@pytest.mark.parametrize("extension", ["EXT", "KHR"])
+@pytest.mark.parametrize("index_mode", ["TRIANGLES", "INDICES"])
+def test_meshopt(read, extension, index_mode):
+    result = read(".glb", meshopt_glb(extension, index_mode))
+    assert (result.confidence, result.center_of_mass) == ("exact", pytest.approx([-15, 10, 30], rel=1e-3))
+
+
+@pytest.mark.parametrize(
+    "changes", [{"byteLength": 9}, {"count": 3000}, {"count": 10**12}, {"byteStride": 7}, {"filter": "NEW"}], ids=str
+)
+def test_damaged_meshopt_is_refused(read, changes):
+    with pytest.raises(topple.ToppleError, match="damaged"):
+        read(".glb", meshopt_glb("EXT", "TRIANGLES", **changes))
 
 
 def test_only_side_files_in_its_own_folder_are_read(read, tmp_path):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
 from topple.files.refusals import check_bytes, cut_off, damaged, needs_extra, unsupported
 from topple.files.text import as_utf8, decode_name
 from topple.geometry.mesh import MAX_TRIANGLES
@@ -18,6 +19,7 @@ from topple.geometry.mesh import MAX_TRIANGLES
 Json = dict[str, Any]
 _COMPONENT_DTYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_MESHOPT = ("KHR_meshopt_compression", "EXT_meshopt_compression")
 
 
 class Document:
@@ -26,6 +28,7 @@ class Document:
     def __init__(self, data: bytes, folder: Path | None) -> None:
         self._folder = folder
         self._buffers: dict[int, memoryview] = {}
+        self._decoded_views: dict[int, memoryview] = {}
         self._bytes_reserved = 0
         text, self._binary_chunk = _split_glb(data) if data.startswith(b"glTF") else (as_utf8(data), None)
         self.json = _parse_json(text)
@@ -91,11 +94,31 @@ class Document:
         return np.ndarray(shape, _COMPONENT_DTYPES[kind], data, offset, (stride, size))
 
     def _view_bytes(self, view_index: int) -> memoryview:
-        """Return the bytes of a buffer view."""
+        """Return the bytes of a buffer view, decoded if they are compressed with meshopt."""
         view = self.item("bufferViews", view_index)
+        extensions = view.get("extensions", {})
+        if not (packing := next((extensions[name] for name in _MESHOPT if name in extensions), None)):
+            return self._stored_bytes(view)
+        if view_index not in self._decoded_views:
+            self._decoded_views[view_index] = self._decode_meshopt(packing)
+        return self._decoded_views[view_index]
+
+    def _decode_meshopt(self, packing: Json) -> memoryview:
+        """Return the bytes that a buffer view's meshopt extension describes, with its filter undone."""
+        import meshopt  # type: ignore[import-untyped]
+
+        checkpoint()
+        data, count, stride = self._stored_bytes(packing), packing["count"], packing["byteStride"]
+        self.reserve_bytes(count * stride)
+        try:
+            decoded = meshopt.decode_gltf_buffer(bytes(data), count, stride, packing["mode"], packing.get("filter"))
+        except (ValueError, RuntimeError) as error:
+            raise damaged("its meshopt data cannot be decoded") from error
+        return memoryview(decoded).cast("B")
+
+    def _stored_bytes(self, view: Json) -> memoryview:
+        """Return the stretch of a buffer that a buffer view, or its meshopt extension, selects."""
         buffer = self.item("buffers", view["buffer"])
-        if "uri" not in buffer and any("meshopt" in name for name in buffer.get("extensions", ())):
-            raise unsupported("meshopt compression", "export it without, or unpack it with gltfpack -noq")
         if view["buffer"] not in self._buffers:
             self._buffers[view["buffer"]] = self._load_buffer(buffer.get("uri"))
         start = view.get("byteOffset", 0)
