@@ -51,8 +51,10 @@ def test_text_however_it_was_saved(read, suffix, data, way):
         STL.replace(b"solid ", b"solid vertex caf\xe9 "),
         STL[: STL.index(b"endsolid")],
         STL.replace(b"\n", b" "),
+        *(STL.replace(b"end", b"End" + gap) for gap in (b" ", b"\t ", b"_")),
+        STL[: STL.index(b"endsolid")].replace(b"end", b"end "),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_stl_as_exporters_write_it(read, data):
     assert_is_the_box(read(".STL", data))
@@ -116,6 +118,12 @@ property short flags\nend_header\n"""
     body = [struct.pack(f"{order}Bdff", 10, *corner) for corner in corners]
     body += [struct.pack(f"{order}B{len(each)}ih", len(each), *each, 7) for each in lists]
     assert_is_the_box(read(".ply", header.encode() + b"".join(body)))
+
+
+@pytest.mark.parametrize("extra", [b" 255 0 0", b" 6 0 0 1 0 1 1", b" 0.5", b" 3 0 1 2"])
+@pytest.mark.parametrize("lines", [1, 12])
+def test_undeclared_numbers_after_a_ply_face_are_passed_over(read, extra, lines):
+    assert_is_the_box(read(".ply", re.sub(rb"(?m)^3 \d \d \d$", lambda m: m[0] + extra, PLY, count=lines)))
 
 
 def test_off_with_colours_and_comments(read):

@@ -58,6 +58,12 @@ def test_morph_targets_and_instances_on_the_gpu(read):
     assert read(".glb", gltf.glb(meshes=meshes, nodes=[{"mesh": 0, "extensions": copies}])).size == [30, 100, 60]
 
 
+def test_gltf_integers_may_be_written_as_decimals(read):
+    gltf = Gltf()
+    data = gltf.text(meshes=[{"primitives": [gltf.primitive()]}], nodes=[{"children": [1]}, {"mesh": 0}])
+    assert read(".gltf", re.sub(rb"(?<=[ \[])\d+(?=[,}\]])", rb"\g<0>.0", data)).volume == pytest.approx(36000)
+
+
 def test_draco(read):
     gltf = Gltf()
     gltf.json["accessors"].append({"componentType": 5126, "count": 8, "type": "VEC3"})
@@ -149,6 +155,20 @@ def test_3mf_numbers_go_by_their_names_however_they_are_laid_out(read, written, 
     mesh, changes = re.subn(written, instead, plain)
     result = read(".3mf", threemf([mesh]))
     assert changes >= 8
+    assert (result.size, result.warnings) == ([20, 30, 60], [])
+
+
+@pytest.mark.parametrize(
+    "resource",
+    [
+        '<m:colorgroup id="5"><m:color color="#808080" q:id="1"/></m:colorgroup>',
+        '<s:slicestack id="5"><s:slice><s:vertices><s:vertex x="0" y="0"/></s:vertices></s:slice></s:slicestack>',
+    ],
+    ids=["undeclared prefix", "slice stack"],
+)
+def test_other_3mf_resources_are_passed_over(read, resource):
+    model = model_xml([mesh_xml(box())], '<item objectid="1"/>').replace("<resources>", f"<resources>{resource}")
+    result = read(".3mf", threemf([], others={"3D/3dmodel.model": model}))
     assert (result.size, result.warnings) == ([20, 30, 60], [])
 
 

@@ -44,7 +44,7 @@ class _GltfScene:
     def __init__(self, document: Document) -> None:
         self._document, self._item = document, document.item
         nodes: list[Json] = document.json.get("nodes", [])
-        if not isinstance(nodes, list):
+        if not isinstance(nodes, list) or isinstance(document.json.get("meshes"), dict):
             raise unsupported("glTF version 1", "export it as glTF 2")
         self._parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", ())}
         self._array, self._shapes, self._world_matrix = (
@@ -107,7 +107,7 @@ class _GltfScene:
             points = attributes["POSITION"].astype(float).reshape(len(attributes["POSITION"]), 3)
             for weight, target in zip(weights or mesh.get("weights", ()), primitive.get("targets", ()), strict=False):
                 if weight and "POSITION" in target:
-                    points += weight * self._array(target["POSITION"])
+                    points += float(weight) * self._array(target["POSITION"])
             if skinned_node is not None and "JOINTS_0" in attributes:
                 points = self._apply_skin(points, attributes, skinned_node)
             check_indices(faces, len(points))

@@ -166,10 +166,16 @@ def _file_name(uri: str) -> Path:
 def _parse_json(text: bytes) -> Json:
     """Return the top object of a glTF file."""
     try:
-        top: Json = json.loads(decode_name(text.rstrip(b"\0")))
+        top: Json = json.loads(decode_name(text.rstrip(b"\0")), parse_float=_parse_number)
     except json.JSONDecodeError as error:
         raise damaged(f"its JSON is cut off or wrong at line {error.lineno:,}") from error
     return top
+
+
+def _parse_number(text: str) -> float:
+    """Return a JSON number, as an int if it is whole, because glTF allows a count or an index to be written as 8.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
@@ -181,10 +187,12 @@ def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
 
 def _split_glb(data: bytes) -> tuple[bytes, memoryview | None]:
     """Return a GLB file's JSON text and its binary chunk, which is None if it has none."""
-    if len(data) < 20 or len(data) < int.from_bytes(data[8:12], "little"):
-        raise cut_off("it is shorter than its header says")
-    version, _, length = struct.unpack_from("<3I", data, 4)
+    if len(data) < 20:
+        raise cut_off("it ends within its header")
+    version, size, length = struct.unpack_from("<3I", data, 4)
     if version != 2:
         raise unsupported(f"glTF version {version}", "export it as glTF 2")
+    if len(data) < size:
+        raise cut_off("it is shorter than its header says")
     rest = memoryview(data)[20 + length :]
     return data[20 : 20 + length], rest[8:] if bytes(rest[4:7]) == b"BIN" else None

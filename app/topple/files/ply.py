@@ -12,7 +12,7 @@ from topple.common.progress import checkpoint
 from topple.files.refusals import cut_off, damaged
 from topple.files.scene import strip_faces
 from topple.files.text import Lines, as_utf8, line_blocks, without_comments
-from topple.geometry.arrays import Ints, ragged_indices
+from topple.geometry.arrays import Floats, Ints, ragged_indices
 from topple.geometry.mesh import Mesh, bad_index, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
@@ -58,10 +58,7 @@ def read_ply(data: bytes) -> Mesh:
     is_text, elements = _parse_header([line.decode("latin-1").lower().split() for line in header])
     offset = end.end()
     if is_text:
-        lines = (
-            Lines.of(without_comments(block), first) for block, first in line_blocks(data, offset, len(header) + 1)
-        )
-        data, offset = b"".join(each.values().tobytes() for each in lines), 0
+        data, offset = _text_as_doubles(data, offset, len(header) + 1, elements), 0
     tables = {}
     for element in elements:
         tables[element.name], offset = _read_element(data, offset, element)
@@ -91,6 +88,39 @@ def _parse_header(lines: list[list[str]]) -> tuple[bool, list[_Element]]:
             case ["element" | "property", *_]:
                 raise damaged(f"its header has the line {' '.join(words)[:60]!r}")
     return encoding == "ascii", [element for element in elements if element.properties]
+
+
+def _text_as_doubles(data: bytes, offset: int, first_line: int, elements: list[_Element]) -> bytes:
+    """Return the numbers of a text body as doubles, without any at the end of a face's line that are not declared."""
+    blocks: list[NDArray[Any]] = [np.zeros(0)]
+    counts = [np.zeros(0, np.int32)]
+    for block, first in line_blocks(data, offset, first_line):
+        lines = Lines.of(without_comments(block), first)
+        blocks.append(lines.values())
+        counts.append(lines.word_counts[lines.word_counts > 0].astype(np.int32))
+    values, word_counts = np.concatenate(blocks), np.concatenate(counts)
+    del blocks
+    if len(word_counts) == sum(element.rows for element in elements):  # A row to a line, as is usual.
+        row = 0
+        for element in elements:
+            if element.name == "face":
+                start, own = int(word_counts[:row].sum()), word_counts[row : row + element.rows]
+                return _without_extra_numbers(values, start, own, element).tobytes()
+            row += element.rows
+    return values.tobytes()
+
+
+def _without_extra_numbers(values: Floats, start: int, word_counts: Ints, element: _Element) -> Floats:
+    """Return the values, with each of an element's lines, which begin at `start`, cut down to its properties."""
+    ends = start + np.cumsum(word_counts)
+    at = ends - word_counts
+    for each in element.properties:
+        length = values.take(at, mode="clip") if each.length_dtype else 0
+        if not ((length >= 0) & (at + length < ends)).all():
+            raise cut_off("a face's line has fewer numbers than it promises")
+        at = at + 1 + np.asarray(length, int)
+    line, place = ragged_indices(ends - at)
+    return np.delete(values, at[line] + place) if len(line) else values
 
 
 def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str, _Column], int]:

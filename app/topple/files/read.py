@@ -40,7 +40,7 @@ FORMATS = (
     Format((".obj",), "obj", "read_obj"),
     Format((".ply",), "ply", "read_ply", signature=rb"ply[\r\n]+format"),
     Format((".off",), "off", "read_off"),
-    Format((".glb", ".gltf"), "gltf", "read_gltf", signature=rb"glTF\x02\0", takes_folder=True),
+    Format((".glb", ".gltf"), "gltf", "read_gltf", signature=rb"glTF[\x01\x02]\0", takes_folder=True),
     Format((".3mf",), "threemf", "read_3mf"),
     Format((".dae",), "collada", "read_collada"),
     Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),

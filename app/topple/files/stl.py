@@ -16,7 +16,8 @@ from topple.geometry.triangulation import triangulate
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 HEAD_BYTES = 4096  # Enough to tell text from binary.
 _HEADER_BYTES = 84
-_SOLID_LINE = re.compile(rb"(end[ \t]*)?solid((?:(?!facet\s+normal)[^\n])*)", re.IGNORECASE)
+_SOLID_LINE = re.compile(rb"(end[ \t_]*)?solid((?:(?!facet\s+normal)[^\n])*)", re.IGNORECASE)
+_SPLIT_KEYWORD = re.compile(rb"end[ \t_]+(?=loop)")
 _count_corners = methodcaller("count", b"vertex")
 
 
@@ -97,14 +98,14 @@ def _read_text(data: bytes) -> Mesh:
         for index in range(0, len(pieces), 3):
             if index and not pieces[index - 2]:
                 solids.append((decode_name(pieces[index - 1]), len(loop_ends) - 1))
-            text = pieces[index].lower() if len(pieces) > 1 else lower
+            text = _SPLIT_KEYWORD.sub(b"end", pieces[index].lower() if len(pieces) > 1 else lower)
             *ends, corners = accumulate(map(_count_corners, text.split(b"endloop")), initial=corners)
             loop_ends += ends[1:]
             points.append(_parse_vertices(text, line))
             line += text.count(b"\n") if len(pieces) > 1 else 0
         check_triangle_count(corners // 3)
-    is_complete = re.search(rb"end\s*solid", tail)
-    if not is_complete and not tail.endswith(b"endfacet"):
+    is_complete = re.search(rb"end[\s_]*solid", tail)
+    if not is_complete and not re.search(rb"end[\s_]*facet\Z", tail):
         raise cut_off("it ends in the middle of a triangle")
     vertices, sizes = np.concatenate(points), np.diff(loop_ends)
     if (sizes < 3).any() or corners != loop_ends[-1]:

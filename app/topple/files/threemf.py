@@ -135,9 +135,9 @@ class _Package:
         skeleton, tables = _extract_tables(as_utf8(self._read(path)))
         root = parse_xml(skeleton)
         for prefix in root.get("requiredextensions", "").split():
-            address = re.search(rf"xmlns:{re.escape(prefix)}\s*=\s*.([^\"']*)", skeleton.decode("latin-1"))
-            if address and not any(word in address[1] for word in _ACCEPTED_EXTENSIONS):
-                raise unsupported(f"the extension {address[1][:100]}")
+            address = root.get(f"xmlns:{prefix}")
+            if address and not any(word in address for word in _ACCEPTED_EXTENSIONS):
+                raise unsupported(f"the extension {address[:100]}")
         return _Model(root, {each.attrib["id"]: each for each in root.findall("resources/object")}, tables)
 
     def _optional_xml(self, path: str) -> Element:
@@ -156,17 +156,19 @@ def _extract_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
     """Return the XML with its vertex and triangle lists emptied, and those lists as arrays (n, 3).
 
     Each emptied element gets the index of its array as `table`. Patterns are several times quicker than a parser.
+    Slice stacks, which repeat a mesh as outlines with vertices of their own, are emptied and not read.
     """
     if b"<!--" in xml:
         xml = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", xml)
     tables: list[Floats] = []
     kept, done = [], 0
-    opening = re.compile(rb"<((?:\w+:)?(vertices|triangles))(?:\s[^<>]*)?(?<!/)>")
+    opening = re.compile(rb"<((?:\w+:)?(vertices|triangles|slicestack))(?:\s[^<>]*)?(?<!/)>")
     while found := opening.search(xml, done):
         if (end := xml.find(b"</" + found[1], found.end())) < 0:
             raise cut_off("a list in its model has no end")
         kept += [xml[done : found.start()], b'<%b table="%d">' % (found[1], len(tables))]
-        tables.append(_parse_table(xml, found.end(), end, *_COLUMNS[found[2]]))
+        if found[2] in _COLUMNS:
+            tables.append(_parse_table(xml, found.end(), end, *_COLUMNS[found[2]]))
         done = end
     return b"".join([*kept, xml[done:]]), tables
 
