@@ -182,6 +182,77 @@ def test_a_prusaslicer_project(read):
     assert read(".3mf", threemf([mesh_xml(mesh)], others=config)).volume == pytest.approx(35500)
 
 
+@pytest.mark.parametrize("kind", ["anti_overhang_mesh", "cutting_mesh", "infill_mesh", "support_mesh"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        '<metadatagroup><metadata name="cura:{}">{}</metadata></metadatagroup>',
+        '<settings><setting key="{}">{}</setting></settings>',
+    ],
+    ids=["metadata", "settings"],
+)
+def test_curas_helpers_weigh_nothing(read, kind, form):
+    objects = [form.format(kind, "False") + mesh_xml(box()), form.format(kind, "True") + mesh_xml(CUT)]
+    group = '<components><component objectid="1"/><component objectid="2"/></components>'
+    for data in (
+        threemf(objects, '<item objectid="1"/><item objectid="2"/>'),
+        threemf([*objects, group], '<item objectid="3"/>'),
+    ):
+        result = read(".3mf", data)
+        assert (result.volume, result.warnings) == (
+            pytest.approx(36000),
+            ["Modifiers and supports weigh nothing; the file has 1."],
+        )
+
+
+PROJECTS = {
+    "prusa": {"others": {"Metadata/Slic3r_PE.config": ""}},
+    "bambu": {"others": {"Metadata/project_settings.config": "{}"}},
+    "cura": {"attributes": 'xmlns:cura="http://software.ultimaker.com/xml/cura/3mf/2015/10"'},
+}
+
+
+def lowered(depth):
+    return f'<item objectid="1" transform="1 0 0 0 1 0 0 0 1 0 0 {-depth}"/>'
+
+
+@pytest.mark.parametrize("slicer", PROJECTS)
+@pytest.mark.parametrize(("depth", "height"), [(12, 48), (1e-5, 60), (-5, 60), (70, 60)])
+def test_nothing_below_a_slicers_bed_is_printed(read, slicer, depth, height):
+    result = read(".3mf", threemf([mesh_xml(box())], lowered(depth), **PROJECTS[slicer]))
+    assert (result.volume, result.confidence) == (pytest.approx(600 * height), "exact")
+    assert result.warnings == (["The lowest 12 mm is below the slicer's bed, and is cut off."] if height < 60 else [])
+
+
+@pytest.mark.parametrize(("application", "height"), [("PrusaSlicer-2.9.0", 48), ("Accurate CAD", 60)])
+def test_a_plain_3mf_has_no_bed(read, application, height):
+    named = f'<metadata name="Application">{application}</metadata><resources>'
+    others = {
+        "3D/3dmodel.model": model_xml([mesh_xml(box())], lowered(12)).replace("<resources>", named),
+        "Metadata/Slic3r_PE_model.config": "<config/>",
+    }
+    assert read(".3mf", threemf([], others=others)).volume == pytest.approx(600 * height)
+
+
+def test_a_part_below_the_bed_weighs_nothing_whatever_it_is_made_of(read):
+    objects, items = [mesh_xml(box()), mesh_xml(box(at=(0, 0, -60)))], '<item objectid="1"/><item objectid="2"/>'
+    data = threemf(objects, items, **PROJECTS["prusa"])
+    assert read(".3mf", data, part_materials={"Part 2": "steel"}).center_of_mass == pytest.approx([10, 15, 30])
+    assert read(".3mf", data, only=["Part"]).warnings == []
+    with pytest.raises(topple.ToppleError, match="below the slicer's bed"):
+        read(".3mf", data, only=["Part 2"])
+
+
+@pytest.mark.parametrize(("kind", "volume"), [("negative_part", 36000), ("modifier_part", 36500)])
+def test_bambu_parts_that_share_a_mesh_keep_their_own_types(read, kind, volume):
+    parts = f'<part id="1"/><part id="2" subtype="normal_part"/><part id="2" subtype="{kind}"/>'
+    uses = """<components><component objectid="1"/><component objectid="2"/>
+    <component objectid="2" transform="1 0 0 0 1 0 0 0 1 0 0 30"/></components>"""
+    config = {"Metadata/model_settings.config": f'<config><object id="3">{parts}</object></config>'}
+    data = threemf([mesh_xml(box()), mesh_xml(CUT), uses], '<item objectid="3"/>', others=config)
+    assert read(".3mf", data).volume == pytest.approx(volume)
+
+
 def test_a_bambu_project_cuts_only_from_its_own_object(read):
     kinds = ["normal_part", "negative_part", "modifier_part"]
     parts = "".join(

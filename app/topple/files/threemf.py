@@ -1,4 +1,4 @@
-"""Reads 3MF files, with the production extension and the part types of PrusaSlicer, Bambu Studio and OrcaSlicer."""
+"""Reads 3MF files, with the production extension and the part types and the bed of slicer projects."""
 
 import io
 import re
@@ -17,6 +17,7 @@ from topple.common.progress import checkpoint
 from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
 from topple.files.scene import Node, Shape, flatten, memoize_nodes
+from topple.files.slicer_projects import NEGATIVE, SOLID, component_settings, is_cura_helper, is_slicer_project, setting
 from topple.files.text import as_utf8, parse_numbers
 from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_triangle_count
@@ -24,7 +25,6 @@ from topple.geometry.transforms import affine_matrix
 
 _ObjectKey = tuple[str, str]  # A model's path in the archive, and an object's id there.
 _UNITS = {"micron": "um", "millimeter": "mm", "centimeter": "cm", "inch": "in", "foot": "ft", "meter": "m"}
-_SOLID, _NEGATIVE = ("ModelPart", "normal_part"), ("NegativeVolume", "negative_part")
 _ACCEPTED_EXTENSIONS = ("production", "material", "slice", "trianglesets", "beamlattice")  # A used lattice is refused.
 _COLUMNS = {b"vertices": (b"vertex", b"x", b"y", b"z"), b"triangles": (b"triangle", b"v1", b"v2", b"v3")}
 _BLOCK_BYTES = 1 << 19
@@ -78,7 +78,10 @@ class _Package:
             notes.append(f"Modifiers and supports weigh nothing; the file has {self._skipped_volumes:,}.")
         if len(printed) < len(items):
             notes.append(f"Unprinted objects are left out; the file has {len(items) - len(printed):,}.")
-        return flatten(roots, units=_units(root), up_declared=True, notes=tuple(notes))
+        mesh = flatten(roots, units=_units(root), up_declared=True, notes=tuple(notes))
+        # Slicers lift a model that is wholly below the bed.
+        has_bed = is_slicer_project(root, self._entries) and mesh.vertices[:, 2].max() > 0
+        return replace(mesh, bed_z=0.0) if has_bed else mesh
 
     def _place_object(self, reference: Element, path: str, get: Callable[[_ObjectKey], Node]) -> Node:
         """Return a node that places the object which a build item or a component refers to."""
@@ -93,22 +96,20 @@ class _Package:
         path, number = key
         if (element := self._model(path).objects.get(number)) is None:
             raise damaged(f"it places object {number[:20]}, which it does not have")
-        if element.get("type", "model") in ("support", "solidsupport"):
+        if element.get("type", "model") in ("support", "solidsupport") or is_cura_helper(element):
             self._skipped_volumes += 1
             return Node()
         if element.find("mesh/beamlattice") is not None:
             raise unsupported("a beam lattice", "convert the lattice to a mesh in the program that made it")
         settings = self._slicer_settings.get(number if path == self._root_path else "", Element(""))
-        parts = {part.get("id"): part for part in settings.findall("part")}
-        children = []
-        for component in element.findall("components/component"):
-            part = parts.get(component.get("objectid"), Element(""))
-            if (kind := part.get("subtype", "normal_part")) in _SOLID + _NEGATIVE:
+        components, children = element.findall("components/component"), []
+        for component, part in zip(components, component_settings(components, settings), strict=True):
+            if (kind := part.get("subtype", "normal_part")) in SOLID + NEGATIVE:
                 node = self._place_object(component, path, get)
-                children.append(replace(node, name=_setting(part, "name"), negative=kind in _NEGATIVE))
+                children.append(replace(node, name=setting(part, "name"), negative=kind in NEGATIVE))
             else:
                 self._skipped_volumes += 1
-        name = _setting(settings, "name") or element.get("name", "")
+        name = setting(settings, "name") or element.get("name", "")
         return Node(name, shapes=self._shapes(element, self._model(path), settings), children=children)
 
     def _shapes(self, element: Element, model: _Model, settings: Element) -> list[Shape]:
@@ -120,10 +121,10 @@ class _Package:
         whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32))
         volumes, shapes = settings.findall("volume"), []
         for volume in volumes:
-            kind = _setting(volume, "volume_type") or ("" if _setting(volume, "modifier") == "1" else "ModelPart")
-            if kind in _SOLID + _NEGATIVE:
+            kind = setting(volume, "volume_type") or ("" if setting(volume, "modifier") == "1" else "ModelPart")
+            if kind in SOLID + NEGATIVE:
                 own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
-                shapes.append(Shape(*drop_unused_vertices(vertices, own), _setting(volume, "name"), kind in _NEGATIVE))
+                shapes.append(Shape(*drop_unused_vertices(vertices, own), setting(volume, "name"), kind in NEGATIVE))
             else:
                 self._skipped_volumes += 1
         return shapes if volumes else [whole]
@@ -219,11 +220,6 @@ def _units(root: Element) -> str:
     if (name := root.get("unit", "millimeter")) not in _UNITS and name not in MILLIMETRES:
         raise damaged(f"its unit is {name[:30]!r}")
     return _UNITS.get(name, name)
-
-
-def _setting(element: Element, key: str) -> str:
-    """Return the value of an element's slicer metadata under `key`, or "" if it has none."""
-    return next((each.get("value", "") for each in element.findall("metadata") if each.get("key") == key), "")
 
 
 def _normalise_path(path: str) -> str:

@@ -40,6 +40,7 @@ class Mesh:
     confidence: Confidence = "exact"  # No result from it can be trusted further than this.
     inserts: tuple[Insert, ...] = ()
     doubts: tuple[CarriedDoubt, ...] = ()
+    bed_z: float | None = None  # The height of a slicer project's bed, below which nothing is printed.
 
     def __post_init__(self) -> None:
         if not len(self.faces):
