@@ -96,6 +96,13 @@ def test_concave_polygons_are_not_fanned(read, outline):
     assert read(".obj", "\n".join(lines)).area == pytest.approx(2 * area + 2 * rim)
 
 
+@pytest.mark.parametrize("letter", [b"o", b"g", b" g"])
+def test_an_obj_name_may_hold_a_hash(letter):
+    names = [b"Group#1", b"Group#2 # the second", b"Object #3", b"Plain #"]
+    data = OBJ + b"".join(b"\n%b %b\nf 1 2 3 # a face" % (letter, name) for name in names)
+    assert parse_mesh(data, ".obj").part_names[1:] == ["Group#1", "Group#2", "Object #3", "Plain"]
+
+
 def test_obj_parts_and_what_comments_declare(read):
     ground = b"\no Ground\nv -99 -99 0\nv 99 -99 0\nv 0 99 0\nf -3 -2 -1\n"
     data = b"# File units = inches\n# up: z\no Box\n" + OBJ + ground

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topple.files.gltf_data import Document, Json
+from topple.files.omissions import UNPLACED, left_out
 from topple.files.refusals import check_depth, check_instances, damaged, unsupported
 from topple.files.scene import Node, Shape, fan_faces, flatten, memoize_nodes, skin_points, strip_faces
 from topple.geometry.arrays import Floats, Ints, drop_unused_vertices
@@ -66,13 +67,40 @@ class _GltfScene:
         nodes = list(map(memoize_nodes(self._build_node), roots))
         if not top.get("nodes"):
             nodes = [Node(shapes=self._shapes(index, None, None)) for index in range(len(top.get("meshes", ())))]
-        return flatten(nodes, units="m", up="y", up_declared=True)
+        return flatten(nodes, units="m", up="y", up_declared=True, notes=self._omissions(roots))
+
+    def _omissions(self, roots: list[int]) -> tuple[str, ...]:
+        """Return the notes on what the file holds and the scene under `roots` does not give as triangles."""
+        nodes, meshes = (self._document.json.get(kind, []) for kind in ("nodes", "meshes"))
+        placing = {index: node["mesh"] for index, node in enumerate(nodes) if "mesh" in node}
+        shown, reached = (self._reach(roots, only_shown) & placing.keys() for only_shown in (True, False))
+        in_scene = self._reach(roots, False, with_coarser=True) & placing.keys()
+        used = {placing[index] for index in shown} if nodes else range(len(meshes))
+        lines = sum(not _is_surface(primitive) for index in used for primitive in meshes[index]["primitives"])
+        unused = len(set(range(len(meshes))) - set(placing.values())) if nodes else 0
+        return (
+            *left_out("Hidden objects", len(reached - shown)),
+            *left_out(UNPLACED, len(placing) - len(in_scene) + unused),
+            *left_out("Sets of lines or points", lines),
+        )
+
+    def _reach(self, roots: list[int], only_shown: bool, with_coarser: bool = False) -> set[int]:
+        """Return the nodes under `roots`. `with_coarser` adds those that stand in for them at a distance."""
+        found, waiting = set[int](), list(roots)
+        while waiting:
+            node = self._item("nodes", index := waiting.pop())
+            if index not in found and (_is_visible(node) or not only_shown):
+                found.add(index)
+                waiting += node.get("children", ())
+                if with_coarser:
+                    waiting += node.get("extensions", {}).get("MSFT_lod", {}).get("ids", ())
+        return found
 
     def _build_node(self, index: int, get: Callable[[int], Node]) -> Node:
         """Convert the glTF node at `index` to a Node. `get` does the same for a child."""
         node = self._item("nodes", index)
         extensions = node.get("extensions", {})
-        if not extensions.get("KHR_node_visibility", {}).get("visible", True):
+        if not _is_visible(node):
             return Node()
         children, name = [get(child) for child in node.get("children", ())], node.get("name")
         if "mesh" in node:
@@ -100,7 +128,7 @@ class _GltfScene:
         """Return a shape for each triangle primitive of a mesh, with its morph weights and skin applied."""
         mesh, shapes = self._item("meshes", index), []
         for primitive in mesh["primitives"]:
-            if primitive.get("mode", _TRIANGLES) < _TRIANGLES or "POSITION" not in primitive["attributes"]:
+            if not _is_surface(primitive) or "POSITION" not in primitive["attributes"]:
                 continue
             attributes, faces = self._read_primitive(primitive)
             self._document.reserve_bytes(attributes["POSITION"].size * 8 + faces.size * 4)
@@ -150,6 +178,16 @@ class _GltfScene:
         sets = [name.removeprefix("JOINTS") for name in attributes if name.startswith("JOINTS")]
         joints, weights = (np.hstack([attributes[kind + n] for n in sets]) for kind in ("JOINTS", "WEIGHTS"))
         return skin_points(points, joints.astype(int), weights.astype(float), matrices)
+
+
+def _is_visible(node: Json) -> bool:
+    """Return whether a node is shown, if its parent is."""
+    return bool(node.get("extensions", {}).get("KHR_node_visibility", {}).get("visible", True))
+
+
+def _is_surface(primitive: Json) -> bool:
+    """Return whether a primitive is made of triangles, and not of lines or points."""
+    return bool(primitive.get("mode", _TRIANGLES) >= _TRIANGLES)
 
 
 def _local_matrix(node: Json) -> Floats:

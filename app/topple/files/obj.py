@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.common.choices import MILLIMETRES, UP_AXES
+from topple.files.omissions import LINES, count_stray_lines, count_stray_polygons, left_out
 from topple.files.refusals import cut_off, unsupported
-from topple.files.text import Lines, as_utf8, decode_name, line_blocks, without_comments
+from topple.files.text import Lines, as_utf8, decode_name, line_blocks, parse_numbers, without_comments
 from topple.geometry.arrays import Bools, Floats, Ints
 from topple.geometry.mesh import Mesh, Part, bad_index, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
@@ -28,28 +29,36 @@ def read_obj(data: bytes) -> Mesh:
     points: list[Floats] = [np.zeros((0, 3))]
     corners, sizes, line_numbers = ([np.zeros(0, np.int32)] for _ in range(3))
     headings: dict[bytes, list[_Heading]] = {b"o": [], b"g": []}
-    vertex_count = polygon_count = triangle_count = 0
+    line_corners, line_sizes = [np.zeros(0, int)], [np.zeros(0, int)]
+    vertex_count = polygon_count = triangle_count = surface_count = curve_count = 0
     for block, first in line_blocks(data):
         lines = _normalise_lines(block, first)
         is_vertex, is_face = _begin_with(lines, b"v"), _begin_with(lines, b"f")
         for letter, found in headings.items():
             chosen = _begin_with(lines, letter)
-            names = [decode_name(row[1:]) for row in lines.where(chosen).text.split(b"\n")[:-1]]
+            names = _names(block, lines.line_numbers[chosen] - first)
             found += map(_Heading, names, (polygon_count + np.cumsum(is_face)[chosen]).tolist())
         rows = lines.where(is_vertex)
         points.append(Lines(rows.text.replace(b"v", b" "), rows.line_numbers).points())
-        rows = lines.where(is_face)
-        rows = Lines(_positions_only(rows.text.replace(b"f", b" ")), rows.line_numbers)
-        indices = rows.values(integers=True)
-        if (indices < 0).any():  # Counted back from the latest vertex.
-            before = np.repeat(vertex_count + np.cumsum(is_vertex)[is_face], rows.word_counts)
-            indices = np.where((indices < 0) & (-indices <= before), indices + before + 1, indices)
+        vertices_before = vertex_count + np.cumsum(is_vertex)
+        if (is_line := _begin_with(lines, b"l") | _begin_with(lines, b"p")).any():
+            rows = _index_rows(lines.where(is_line), b"lp")
+            if (indices := parse_numbers(rows.text, integers=True)) is None:
+                indices = np.zeros(rows.word_counts.sum(), int)
+            line_corners.append(_absolute(indices, rows, vertices_before[is_line]) - 1)
+            line_sizes.append(rows.word_counts)
+        surface_count += int(_begin_with(lines, b"surf").sum())
+        curve_count += int(_begin_with(lines, b"curv").sum())
+        rows = _index_rows(lines.where(is_face), b"f")
+        indices = _absolute(rows.values(integers=True), rows, vertices_before[is_face])
         corners.append(indices.clip(-(2**31), 2**31 - 1).astype(np.int32))
         sizes.append(rows.word_counts.astype(np.int32))
         line_numbers.append(rows.line_numbers.astype(np.int32))
         vertex_count, polygon_count = vertex_count + len(points[-1]), polygon_count + len(rows.line_numbers)
         check_triangle_count(triangle_count := triangle_count + int((rows.word_counts - 2).clip(0).sum()))
     vertices, corner_indices, counts = np.concatenate(points), np.concatenate(corners), np.concatenate(sizes)
+    if surface_count and not triangle_count:
+        raise unsupported("free-form (NURBS) surfaces", "export it as a polygon mesh")
     if len(counts) and counts[-1] < 3 and not data[-1:].isspace():
         raise cut_off("it ends in the middle of a face")
     if len(wrong := np.flatnonzero((corner_indices < 1) | (corner_indices > vertex_count))):
@@ -59,32 +68,56 @@ def read_obj(data: bytes) -> Mesh:
     named = headings[b"o"] if len(set(dict(headings[b"o"]))) > 1 else headings[b"g"]
     faces, parts = _group_by_part(triangulate(vertices, corner_indices - 1, counts), counts, named)
     units, up = _units_and_up_axis(data[:600].lower())
-    return Mesh(vertices, faces, parts, units, up or "y", up is not None)
+    strays = count_stray_lines(np.concatenate(line_corners), np.concatenate(line_sizes), faces, vertex_count)
+    strays += count_stray_polygons(corner_indices - 1, counts, faces, vertex_count)
+    notes = left_out("Free-form (NURBS) surfaces", surface_count) + left_out(LINES, strays + curve_count)
+    return Mesh(
+        vertices, faces, parts, units, up or "y", up is not None, notes, "uncertain" if surface_count else "exact"
+    )
 
 
 def _normalise_lines(block: bytes, first: int) -> Lines:
     """Return a block's lines with comments and indents removed and continuations joined. Each line keeps its number."""
     block = b"\n" + without_comments(block)
     if b"\\" in block:
-        continued = rb"(?<=\n)[ \t]*[vf][ \t](?:[^\n\\]*\\[ \t]*\n)+[^\n]*"
+        continued = rb"(?<=\n)[ \t]*[vflp][ \t](?:[^\n\\]*\\[ \t]*\n)+[^\n]*"
         block = re.sub(continued, lambda m: re.sub(rb"[\\\n]", b" ", m[0]) + b"\n" * m[0].count(b"\n"), block)
     if b"\n " in block or b"\n\t" in block:
         block = re.sub(rb"\n[ \t]+", b"\n", block)
-    if b"\nsurf " in block:
-        raise unsupported("free-form (NURBS) surfaces", "export it as a polygon mesh")
     return Lines.of(block[1:] + b"\n", first)
 
 
-def _begin_with(lines: Lines, letter: bytes) -> Bools:
-    """Return a mask of the lines whose first word is `letter`."""
+def _begin_with(lines: Lines, word: bytes) -> Bools:
+    """Return a mask of the lines whose first word is `word`."""
     codes, starts = np.frombuffer(lines.text, np.uint8), np.append(0, lines.line_ends[:-1])
-    chosen: Bools = (codes[starts] == letter[0]) & (codes.take(starts + 1, mode="clip") <= 32)
+    chosen: Bools = codes[starts] == word[0]
+    for place, code in enumerate(word[1:], 1):
+        chosen[chosen] = codes.take(starts[chosen] + place, mode="clip") == code
+    chosen[chosen] = codes.take(starts[chosen] + len(word), mode="clip") <= 32
     return chosen
 
 
-def _positions_only(text: bytes) -> bytes:
-    """Return the text with each corner, such as 7/3/2, cut down to its position index."""
-    return re.sub(rb"/\S*", b"", text) if b"/" in text else text
+def _names(block: bytes, rows: Ints) -> list[str]:
+    """Return the names on some `o` or `g` lines of a block.
+
+    A # begins a comment there only if it stands apart, because names such as Group#1 and Object #2 are common.
+    """
+    lines = block.split(b"\n") if len(rows) else []
+    return [decode_name(re.split(rb"\s#+(?!\S)", lines[row].lstrip()[1:])[0]) for row in rows]
+
+
+def _index_rows(lines: Lines, letters: bytes) -> Lines:
+    """Return the lines without their first letter, and with each corner, such as 7/3/2, cut down to its position."""
+    text = lines.text.translate(bytes.maketrans(letters, b" " * len(letters)))
+    return Lines(re.sub(rb"/\S*", b"", text) if b"/" in text else text, lines.line_numbers)
+
+
+def _absolute(indices: Ints | Floats, rows: Lines, vertices_before: Ints) -> Ints:
+    """Return the rows' indices counted from 1, where a negative one was counted back from the latest vertex."""
+    if (indices < 0).any():
+        before = np.repeat(vertices_before, rows.word_counts)
+        indices = np.where((indices < 0) & (-indices <= before), indices + before + 1, indices)
+    return indices.astype(int, copy=False)
 
 
 def _group_by_part(faces: Ints, counts: Ints, headings: list[_Heading]) -> tuple[Ints, tuple[Part, ...]]:

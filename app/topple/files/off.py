@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from topple.files.omissions import LINES, count_stray_polygons, left_out
 from topple.files.refusals import cut_off, damaged, unsupported
 from topple.files.text import Lines, as_utf8, line_blocks, line_error, without_comments
 from topple.geometry.arrays import Floats, ragged_indices
@@ -25,11 +26,13 @@ def read_off(data: bytes) -> Mesh:
     check_triangle_count(face_count)
     points: list[Floats] = [np.zeros((0, 3))]
     corners, sizes, seen = [np.zeros(0, int)], [np.zeros(0, int)], 0
+    uncounted = 0
     for block, first in line_blocks(data, header.end(), len(header[0].splitlines())):
         lines = Lines.of(without_comments(block), first)
         lines = lines.where(lines.word_counts > 0)
         row = seen + np.arange(len(lines.line_numbers))
         seen += len(row)
+        uncounted += int(((row >= vertex_count + face_count) & (lines.word_counts > 3)).sum())  # Edges have fewer.
         points.append(lines.where(row < vertex_count).points())
         faces = lines.where((row >= vertex_count) & (row < vertex_count + face_count))
         values, firsts = faces.values(), np.cumsum(faces.word_counts) - faces.word_counts
@@ -50,4 +53,7 @@ def read_off(data: bytes) -> Mesh:
     if seen < vertex_count + face_count:
         raise cut_off(f"it promises {vertex_count + face_count:,} vertices and faces and holds {seen:,}")
     check_coordinates(vertices := np.concatenate(points))
-    return Mesh(vertices, triangulate(vertices, np.concatenate(corners), np.concatenate(sizes)), up="y")
+    polygons = np.concatenate(corners), np.concatenate(sizes)
+    triangles = triangulate(vertices, *polygons)
+    notes = left_out(LINES, count_stray_polygons(*polygons, triangles, vertex_count))
+    return Mesh(vertices, triangles, up="y", notes=notes + left_out("Faces past the count in its header", uncounted))

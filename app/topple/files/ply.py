@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topple.common.progress import checkpoint
+from topple.files.omissions import LINES, count_stray_lines, count_stray_polygons, left_out
 from topple.files.refusals import cut_off, damaged
 from topple.files.scene import strip_faces
 from topple.files.text import Lines, as_utf8, line_blocks, without_comments
@@ -192,6 +193,7 @@ def _build_mesh(tables: dict[str, dict[str, _Column]]) -> Mesh:
     vertices = np.column_stack([tables["vertex"][axis].values.ravel().astype(float) for axis in "xyz"])
     check_coordinates(vertices)
     faces: list[Ints] = [np.zeros((0, 3), np.int32)]
+    strays = 0
     for element in ("face", "tristrips"):
         table = tables.get(element, {})
         if not (column := table.get("vertex_indices") or table.get("vertex_index")):
@@ -203,6 +205,11 @@ def _build_mesh(tables: dict[str, dict[str, _Column]]) -> Mesh:
         corner_indices = corner_indices.astype(np.int32)
         if element == "face":
             faces.append(triangulate(vertices, corner_indices, counts))
+            strays += count_stray_polygons(corner_indices, counts, faces[-1], len(vertices))
         else:
             faces.append(strip_faces(np.insert(corner_indices, np.cumsum(counts), -1)))
-    return Mesh(vertices, np.concatenate(faces), up="y")
+    triangles = np.concatenate(faces)
+    if {"vertex1", "vertex2"} <= tables.get("edge", {}).keys():
+        ends = np.column_stack([tables["edge"][name].values.ravel() for name in ("vertex1", "vertex2")]).astype(int)
+        strays += count_stray_lines(ends.ravel(), np.full(len(ends), 2), triangles, len(vertices))
+    return Mesh(vertices, triangles, up="y", notes=left_out(LINES, strays))

@@ -15,6 +15,7 @@ import numpy as np
 from topple.common.choices import MILLIMETRES
 from topple.common.progress import checkpoint
 from topple.files.markup import parse_xml
+from topple.files.omissions import UNPLACED, left_out
 from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
 from topple.files.scene import Node, Shape, flatten, memoize_nodes
 from topple.files.slicer_projects import NEGATIVE, SOLID, component_settings, is_cura_helper, is_slicer_project, setting
@@ -57,7 +58,7 @@ class _Package:
         self._archive, self._unpacked_bytes = archive, 0
         self._entries = {_normalise_path(entry.filename): entry for entry in archive.infolist()}
         self._model = cache(self._load_model)
-        self._skipped_volumes = 0
+        self._skipped_volumes = self._not_meshes = self._coarse_meshes = 0
         links = self._optional_xml("_rels/.rels")
         starts = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/3dmodel")]
         self._root_path = _normalise_path(starts[0] if starts else "3D/3dmodel.model")
@@ -76,12 +77,28 @@ class _Package:
         notes = []
         if self._skipped_volumes:
             notes.append(f"Modifiers and supports weigh nothing; the file has {self._skipped_volumes:,}.")
-        if len(printed) < len(items):
-            notes.append(f"Unprinted objects are left out; the file has {len(items) - len(printed):,}.")
-        mesh = flatten(roots, units=_units(root), up_declared=True, notes=tuple(notes))
+        notes += left_out("Unprinted objects", len(items) - len(printed))
+        notes += left_out(UNPLACED, self._count_unplaced())
+        notes += left_out("Objects that are not meshes", self._not_meshes)
+        if self._coarse_meshes:
+            notes.append("Its slices are left out, and the mesh beside them is only a rough copy.")
+        mesh = flatten(
+            roots,
+            units=_units(root),
+            up_declared=True,
+            notes=tuple(notes),
+            confidence="uncertain" if self._not_meshes or self._coarse_meshes else "exact",
+        )
         # Slicers lift a model that is wholly below the bed.
         has_bed = is_slicer_project(root, self._entries) and mesh.vertices[:, 2].max() > 0
         return replace(mesh, bed_z=0.0) if has_bed else mesh
+
+    def _count_unplaced(self) -> int:
+        """Return how many objects of the main model neither a build item nor a component refers to."""
+        path, model = self._root_path, self._model(self._root_path)
+        references = [*model.root.iter("item"), *model.root.iter("component")]
+        placed = {each.get("objectid") for each in references if _normalise_path(each.get("path", path)) == path}
+        return len(model.objects.keys() - placed)
 
     def _place_object(self, reference: Element, path: str, get: Callable[[_ObjectKey], Node]) -> Node:
         """Return a node that places the object which a build item or a component refers to."""
@@ -109,6 +126,8 @@ class _Package:
                 children.append(replace(node, name=setting(part, "name"), negative=kind in NEGATIVE))
             else:
                 self._skipped_volumes += 1
+        self._not_meshes += element.find("mesh") is None and element.find("components") is None
+        self._coarse_meshes += element.get("meshresolution") == "lowres"
         name = setting(settings, "name") or element.get("name", "")
         return Node(name, shapes=self._shapes(element, self._model(path), settings), children=children)
 
