@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import coo_array, csgraph
 
-from topple.geometry.arrays import connected_components, sort_with_order
+from topple.geometry.arrays import bounds, connected_components, look_up, sort_with_order
 
 
 @given(st.integers(0, 999), st.integers(0, 400))
@@ -15,8 +15,27 @@ def test_components_agree_with_scipy(seed, links):
     assert ours.max() + 1 == count == len(set(zip(ours, theirs, strict=True)))
 
 
-@pytest.mark.parametrize("largest", [10, 2**54, 2**62])
-def test_sorting_with_and_without_room_for_the_index(largest):
-    keys = np.random.default_rng(1).integers(0, largest, 1000)
+@pytest.mark.parametrize("largest", [10, 2**45, 2**54, 2**62])
+@pytest.mark.parametrize("count", [1000, 300_001])
+def test_sorting_with_and_without_room_for_the_index(largest, count):
+    keys = np.random.default_rng(1).integers(0, largest, count)
     ordered, order = sort_with_order(keys)
     assert ordered.tolist() == keys[order].tolist() == sorted(keys.tolist())
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_a_long_chain_falls_apart_where_links_are_missing(is_shuffled):
+    random = np.random.default_rng(1)
+    nodes = random.permutation(600_000) if is_shuffled else np.arange(600_000)
+    is_linked = random.random(len(nodes) - 1) > 1e-5
+    component = connected_components(len(nodes), nodes[:-1][is_linked], nodes[1:][is_linked])[nodes]
+    assert np.array_equal(component[:-1] == component[1:], is_linked)
+    assert len(np.unique(component)) == component.max() + 1 == (~is_linked).sum() + 1
+
+
+def test_looking_up_and_bounding_in_blocks_agree_with_numpy():
+    random = np.random.default_rng(1)
+    table, indices = random.normal(size=500_000), random.integers(0, 500_000, (200_001, 3))
+    points = look_up(table, indices)
+    assert np.array_equal(points, table[indices])
+    assert np.array_equal(bounds(points), [points.min(axis=0), points.max(axis=0)])

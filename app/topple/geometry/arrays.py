@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from topple.common.blocks import BLOCK, block_slices, map_blocks
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
@@ -24,6 +26,31 @@ def run_starts(ordered: NDArray[Any]) -> Bools:
     return starts
 
 
+def look_up(table: NDArray[Any], indices: Ints) -> NDArray[Any]:
+    """Return `table[indices]` for a flat table. It goes by blocks, as numpy would first copy all indices to 64 bits."""
+    if indices.size <= BLOCK:
+        return table.take(indices)
+    flat, values = indices.ravel(), np.empty(indices.size, table.dtype)
+
+    def fill(block: slice) -> None:
+        values[block] = table.take(flat[block])
+
+    map_blocks(fill, len(flat), 2 * BLOCK)
+    return values.reshape(indices.shape)
+
+
+def sort_in_place(values: Ints) -> None:
+    """Sort a flat array. A long one is first split about its quartiles, so that threads can sort the quarters."""
+    if len(values) <= 4 * BLOCK:
+        values.sort()
+        return
+    quarter = -(-len(values) // 4)
+    values.partition(2 * quarter)
+    values[: 2 * quarter].partition(quarter)
+    values[2 * quarter :].partition(quarter)
+    map_blocks(lambda block: values[block].sort(), len(values), quarter)
+
+
 def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
     """Return non-negative keys sorted, and the indices that sort them.
 
@@ -33,13 +60,20 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
     if int(keys.max(initial=0)).bit_length() + bits > 64:
         order = np.argsort(keys).astype(np.int32)
         return keys.take(order), order
-    packed = keys.astype(np.uint64)
-    packed <<= np.uint64(bits)
-    packed |= np.arange(len(keys), dtype=np.uint32)
-    packed.sort()
-    order = packed.astype(np.int32)
-    order &= (1 << bits) - 1
-    packed >>= np.uint64(bits)
+    packed, order = np.empty(len(keys), np.uint64), np.empty(len(keys), np.int32)
+
+    def pack(block: slice) -> None:
+        packed[block] = keys[block]
+        packed[block] <<= np.uint64(bits)
+        packed[block] |= np.arange(block.start, block.stop, dtype=np.uint64)
+
+    def unpack(block: slice) -> None:
+        order[block] = packed[block] & np.uint64((1 << bits) - 1)
+        packed[block] >>= np.uint64(bits)
+
+    map_blocks(pack, len(keys))
+    sort_in_place(packed)
+    map_blocks(unpack, len(keys))
     return packed.view(np.int64), order
 
 
@@ -56,15 +90,16 @@ def connected_components(count: int, one: Ints, other: Ints) -> Ints:
     if not apart.all():
         one, other = one[apart], other[apart]
     parent = nodes.copy()
-    high, low = np.maximum(one, other).astype(np.int32), np.minimum(one, other).astype(np.int32)
-    for start in range(0, len(high), 1 << 18):
-        np.minimum.at(parent, high[start : start + (1 << 18)], low[start : start + (1 << 18)])
-    del high, low
-    while not np.array_equal(above := parent.take(parent), parent):
-        parent = above
+    for block in block_slices(len(one)):
+        high, low = np.maximum(one[block], other[block]), np.minimum(one[block], other[block])
+        np.minimum.at(parent, high, low.astype(np.int32, copy=False))
+    # No parent comes after its child, so the nodes before a block already point at their roots.
+    for block in block_slices(count, BLOCK // 4):
+        while not np.array_equal(above := parent.take(parent[block]), parent[block]):
+            parent[block] = above
     roots = np.cumsum(parent == nodes, dtype=np.int32)
-    tree = roots.take(parent) - 1
-    return connected_components(int(roots[-1]), tree.take(one), tree.take(other)).take(tree)
+    tree = look_up(roots, parent) - 1
+    return look_up(connected_components(int(roots[-1]), look_up(tree, one), look_up(tree, other)), tree)
 
 
 def sum_rows_by_group(groups: Ints, rows: Floats, count: int = 0) -> Floats:
@@ -74,7 +109,9 @@ def sum_rows_by_group(groups: Ints, rows: Floats, count: int = 0) -> Floats:
 
 def bounds(points: Floats) -> tuple[Floats, Floats]:
     """Return the low and high corners of the box around points (n, 3). It goes by column, which is far quicker."""
-    return np.array([c.min() for c in points.T], float), np.array([c.max() for c in points.T], float)
+    blocks = (np.ascontiguousarray(points[block].T) for block in block_slices(len(points), BLOCK // 4))
+    lows, highs = np.array([(columns.min(axis=1), columns.max(axis=1)) for columns in blocks], float).swapaxes(0, 1)
+    return lows.min(axis=0), highs.max(axis=0)
 
 
 def diagonal(points: Floats) -> float:
@@ -97,10 +134,11 @@ def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
 def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """Return only the vertices that faces use, and the faces renumbered. Nothing is copied if all are used."""
     used = np.zeros(len(vertices), bool)
-    used[faces.ravel()] = True
+    for block in block_slices(len(faces)):
+        used[faces[block].astype(np.intp)] = True
     if used.all():
         return vertices, faces
-    return vertices[used], (np.cumsum(used, dtype=np.int32) - 1).take(faces)
+    return vertices[used], look_up(np.cumsum(used, dtype=np.int32) - 1, faces)
 
 
 def sum_by_group(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Ints, run_starts, sort_with_order
+from topple.common.blocks import BLOCK, map_blocks
+from topple.geometry.arrays import Bools, Ints, look_up, run_starts, sort_with_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +35,40 @@ class Edges:
 
 def find_edges(faces: Ints) -> Edges:
     """Return how the sides of faces (m, 3) pair up into edges. The vertices must be welded."""
-    checkpoint()
-    tails, heads = faces.ravel(), faces[:, [1, 2, 0]].ravel()
-    rising = tails < heads
-    keys = edge_keys(tails, heads)
-    del heads
+    keys, rising = _describe_sides(faces)
     keys, order = sort_with_order(keys)
     starts = np.append(run_starts(keys), [True, True])
     del keys
     opens_pair = starts[:-2] & ~starts[1:-1] & starts[2:]
-    closes_pair = np.roll(opens_pair, 1)
-    one, other = order[opens_pair], order[closes_pair]
-    odd = ~(opens_pair | closes_pair)
-    return Edges(one, other, rising.take(one) == rising.take(other), order[odd], np.cumsum(starts[:-2][odd]) - 1)
+    odd = ~(opens_pair | np.roll(opens_pair, 1))
+    paired = order[~odd] if odd.any() else order
+    one, other = paired[0::2].copy(), paired[1::2].copy()
+    runs_up = look_up(rising, paired)
+    return Edges(one, other, runs_up[0::2] == runs_up[1::2], order[odd], np.cumsum(starts[:-2][odd]) - 1)
 
 
 def edge_keys(tails: Ints, heads: Ints) -> Ints:
     """Return one number for each edge, whichever way it runs. Keys from different calls are not comparable."""
+    return _keys(tails, heads, max(int(tails.max(initial=0)), int(heads.max(initial=0))) + 1)
+
+
+def _describe_sides(faces: Ints) -> tuple[Ints, Bools]:
+    """Return for each side its edge's key, and whether it runs from the lower vertex index to the higher."""
+    keys, rising = np.empty(faces.shape, np.int64), np.empty(faces.shape, bool)
+    vertex_count = int(faces.max(initial=0)) + 1
+
+    def describe(block: slice) -> None:
+        tails, heads = faces[block], faces[block].take([1, 2, 0], axis=1)
+        rising[block] = tails < heads
+        keys[block] = _keys(tails, heads, vertex_count)
+
+    map_blocks(describe, len(faces), BLOCK // 2)
+    return keys.ravel(), rising.ravel()
+
+
+def _keys(tails: Ints, heads: Ints, vertex_count: int) -> Ints:
     keys: Ints = np.minimum(tails, heads).astype(np.int64)
-    keys *= max(int(tails.max(initial=0)), int(heads.max(initial=0))) + 1
+    keys *= vertex_count
     keys += np.maximum(tails, heads)
     return keys
 

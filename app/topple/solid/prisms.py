@@ -12,14 +12,12 @@ Moments are kept as one 4 x 4 matrix, the integral of p p^T for p = (1, x, y, z)
 as the bodies do, provided that they are taken about the same origin.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from topple.common.progress import checkpoint
+from topple.common.blocks import map_blocks
 from topple.geometry.arrays import Floats, Ints
 
-_BLOCK = 8192  # Triangles at a time, so that the temporaries stay in the processor's cache.
+_BLOCK = 16384  # Triangles at a time, so that the temporaries stay in the processor's cache.
 # Integrating z^k from the plane up to the triangle gives z^(k + 1) / (k + 1).
 _Z_DIVISORS = 1 + np.add.outer([0, 0, 0, 1], [0, 0, 0, 1])
 
@@ -29,30 +27,24 @@ def moments(vertices: Floats, faces: Ints) -> Floats:
 
     The vertices should lie about the origin, or precision is lost.
     """
-    total = np.zeros((4, 4))
-    for corners in _corner_blocks(vertices, faces):
-        x, y, z = corners
-        area = ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])) / 2
-        p = np.empty((4, *z.shape))
-        p[0], p[1:] = 1, corners
-        sums = p.sum(axis=1)
-        weighted = sums * area
-        mixed = weighted @ (p * z).sum(axis=1).T
-        own = (p * (area * (sums[3] + 2 * z))).reshape(4, -1) @ p.reshape(4, -1).T
-        total += (weighted * sums[3]) @ sums.T + mixed + mixed.T + own
+    total = np.sum(map_blocks(lambda block: _moment_sums(_corners(vertices, faces[block])), len(faces), _BLOCK), axis=0)
     result: Floats = total / 60 / _Z_DIVISORS
     return result
 
 
 def areas_and_volumes(vertices: Floats, faces: Ints) -> tuple[Floats, Floats]:
     """Return each triangle's area (m,), and the signed volume (m,) of the prism under it."""
-    areas, volumes = [np.zeros(0)], [np.zeros(0)]
-    for corners in _corner_blocks(vertices, faces):
+    areas, volumes = np.empty(len(faces)), np.empty(len(faces))
+
+    def measure(block: slice) -> None:
+        corners = _corners(vertices, faces[block])
         (ux, uy, uz), (vx, vy, vz) = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
         projected = ux * vy - uy * vx
-        areas.append(np.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + projected**2) / 2)
-        volumes.append(projected * corners[2].sum(axis=0) / 6)
-    return np.concatenate(areas), np.concatenate(volumes)
+        areas[block] = np.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + projected**2) / 2
+        volumes[block] = projected * corners[2].sum(axis=0) / 6
+
+    map_blocks(measure, len(faces), _BLOCK)
+    return areas, volumes
 
 
 def prism_terms(triangles: Floats) -> tuple[Floats, Floats]:
@@ -88,8 +80,20 @@ def inertia_tensor(matrix: Floats) -> Floats:
     return result
 
 
-def _corner_blocks(vertices: Floats, faces: Ints) -> Iterator[Floats]:
-    """Yield the triangles a block at a time, as arrays (3, 3, n) indexed by coordinate, corner and triangle."""
-    for start in range(0, len(faces), _BLOCK):
-        checkpoint()
-        yield np.ascontiguousarray(vertices.take(faces[start : start + _BLOCK], axis=0).T)
+def _corners(vertices: Floats, faces: Ints) -> Floats:
+    """Return the triangles as an array (3, 3, n), indexed by coordinate, corner and triangle."""
+    return np.ascontiguousarray(vertices.take(faces.T, axis=0).transpose(2, 0, 1))
+
+
+def _moment_sums(corners: Floats) -> Floats:
+    """Return the sum (4, 4) over triangles of the closed form at the top of this file, with h = z and not divided."""
+    x, y, z = corners
+    area = ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])) / 2
+    p = np.empty((4, *z.shape))
+    p[0], p[1:] = 1, corners
+    sums = p.sum(axis=1)
+    weighted = sums * area
+    mixed = weighted @ np.einsum("icn,cn->in", p, z).T
+    own = (p * (area * (sums[3] + 2 * z))).reshape(4, -1) @ p.reshape(4, -1).T
+    total: Floats = (weighted * sums[3]) @ sums.T + mixed + mixed.T + own
+    return total

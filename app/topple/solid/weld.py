@@ -2,24 +2,29 @@
 
 import numpy as np
 
-from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, drop_unused_vertices, run_starts
+from topple.common.blocks import block_slices, map_blocks
+from topple.geometry.arrays import Bools, Floats, Ints, drop_unused_vertices, look_up, run_starts, sort_in_place
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio: odd, and spreads bits well.
-_BLOCK = 1 << 15
+_FEW = 200  # So few points are quicker sorted than hashed.
+_MOST_ROUNDS = 12  # Of hashing, which leave a few points of many millions unless the hash fails.
 
 
 def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
-    """Return the mesh with equal positions merged and unused vertices dropped. The faces keep their order."""
+    """Return a copy of the mesh with equal positions merged and unused vertices dropped. All keep their order."""
     vertices, faces = drop_unused_vertices(vertices, faces)
-    kept, numbers = _number_positions(vertices)
-    return vertices.take(kept, axis=0).astype(np.float64), numbers.take(faces)
+    if len(vertices) < len(faces) and _hashes_all_differ(vertices):  # So few vertices are likely to be welded already.
+        return vertices.astype(np.float64, order="C"), faces.astype(np.int32, order="C")
+    first = _first_at_same_position(vertices)
+    kept = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    numbers = look_up(_inverse(kept, len(first)), first)
+    del first
+    return vertices.take(kept, axis=0).astype(np.float64, copy=False), look_up(numbers, faces)
 
 
 def duplicate_vertices(vertices: Floats) -> Ints:
     """Return the indices of the vertices that are at the same position as an earlier one."""
-    kept, numbers = _number_positions(vertices)
-    return np.flatnonzero(kept[numbers] != np.arange(len(vertices)))
+    return np.flatnonzero(_first_at_same_position(vertices) != np.arange(len(vertices)))
 
 
 def is_nondegenerate(faces: Ints) -> Bools:
@@ -29,46 +34,64 @@ def is_nondegenerate(faces: Ints) -> Bools:
     return result
 
 
-def _number_positions(points: Floats) -> tuple[Ints, Ints]:
-    """Return the index of the first point at each position, and each point's position number in that list."""
-    first = _first_with_same_hash(points)
-    clashes = np.concatenate(
-        [
-            start + np.flatnonzero(points[start : start + _BLOCK] != points.take(first[start : start + _BLOCK], 0)) // 3
-            for start in range(0, len(points), _BLOCK)
-        ]
-    )
-    if len(clashes):  # Different positions with one hash: rare, so a slow exact method will do.
-        clashes = np.unique(clashes)
-        _, leader, group = np.unique(points[clashes] + 0.0, axis=0, return_index=True, return_inverse=True)
-        first[clashes] = clashes[leader][group]
-    leads = first == np.arange(len(points), dtype=np.int32)
-    return np.flatnonzero(leads), (np.cumsum(leads, dtype=np.int32) - 1).take(first)
+def _hashes_all_differ(points: Floats) -> bool:
+    """Return whether no two of the points (n, 3) have the same hash, which proves that no two are equal."""
+    hashes = np.concatenate(map_blocks(lambda block: _hash(points[block], 0), len(points)))
+    sort_in_place(hashes)
+    return bool(run_starts(hashes).all())
 
 
-def _first_with_same_hash(points: Floats) -> Ints:
-    """Return for each point the index of the first point whose coordinates have the same hash.
+def _inverse(indices: Ints, count: int) -> Ints:
+    """Return a table of `count` entries that gives the place of each of the indices in their list."""
+    places = np.empty(count, np.int32)
+    places[indices] = np.arange(len(indices), dtype=np.int32)
+    return places
 
-    It sorts words that hold the hash in their high bits and the point's index in their low bits.
+
+def _first_at_same_position(points: Floats, seed: int = 0) -> Ints:
+    """Return for each of the points (n, 3) the index of the first one with the same coordinates.
+
+    Each slot of a hash table keeps the first point that falls in it. The points that find another position in their
+    slot, at most about a third of them, go round again with another hash.
     """
-    bits = np.uint64(len(points).bit_length())
-    words = np.empty(len(points), np.uint64)
-    for start in range(0, len(points), _BLOCK):
-        block = points[start : start + _BLOCK] + points.dtype.type(0)  # -0.0 becomes 0.0.
-        mixed = np.zeros(len(block), np.uint64)
-        for column in block.view(f"u{block.itemsize}").T:
-            mixed ^= column
-            mixed ^= mixed >> np.uint64(31)
-            mixed *= _MIXER
-        indices = np.arange(start, start + len(block), dtype=np.uint64)
-        words[start : start + _BLOCK] = (mixed >> bits << bits) | indices
-    checkpoint()
-    words.sort()
-    order = words.astype(np.int32)
-    order &= (1 << int(bits)) - 1
-    words >>= bits
-    starts = np.flatnonzero(run_starts(words))
-    del words
-    first = np.empty(len(points), np.int32)
-    first[order] = np.repeat(order[starts], np.diff(starts, append=len(points)))
+    count = len(points)
+    if count <= _FEW or seed == _MOST_ROUNDS:
+        return _first_by_sorting(points)
+    bits = count.bit_length()
+    first, table = np.empty(count, np.int32), np.empty(1 << bits, np.int32)
+
+    def find_slots(block: slice) -> None:
+        first[block] = _hash(points[block], seed) >> np.uint64(64 - bits)
+
+    def read_slots(block: slice) -> Ints:
+        first[block] = table.take(first[block])
+        x, y, z = (points[block] != points.take(first[block], axis=0)).T
+        return np.flatnonzero(x | y | z) + int(block.start)
+
+    map_blocks(find_slots, count)
+    for block in reversed(block_slices(count)):  # Backwards, as the last index written to a slot stays.
+        table[first[block][::-1].astype(np.intp)] = np.arange(block.stop - 1, block.start - 1, -1, dtype=np.int32)
+    clashes = np.concatenate(map_blocks(read_slots, count))
+    first[clashes] = clashes.take(_first_at_same_position(points.take(clashes, axis=0), seed + 1))
     return first
+
+
+def _first_by_sorting(points: Floats) -> Ints:
+    """Return the same as `_first_at_same_position`, by a sort that is slow on many points."""
+    order = np.lexsort(points.T)
+    x, y, z = map(run_starts, points.take(order, axis=0).T)
+    starts, first = x | y | z, np.empty(len(points), np.int32)
+    first[order] = order[starts][np.cumsum(starts) - 1]
+    return first
+
+
+def _hash(points: Floats, seed: int) -> Ints:
+    """Return a 64-bit word for each of the points (n, 3), whose high bits depend on all of its coordinates."""
+    columns = np.add(points.T, points.dtype.type(0), order="C")  # -0.0 becomes 0.0.
+    mixed = np.full(len(points), seed, np.uint64)
+    mixed *= _MIXER
+    for column in columns.view(f"u{columns.itemsize}"):
+        mixed ^= column
+        mixed ^= mixed >> np.uint64(31)
+        mixed *= _MIXER
+    return mixed
