@@ -2,60 +2,73 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from topple.common.choices import MILLIMETRES
+from topple.files.collada_frames import Frame, declared_up
 from topple.files.markup import parse_xml
+from topple.files.omissions import UNPLACED, left_out
 from topple.files.refusals import check_bytes, check_depth, damaged, unsupported
 from topple.files.scene import Node, Shape, fan_faces, flatten, memoize_nodes, skin_points, strip_faces
 from topple.files.text import parse_numbers
 from topple.geometry.arrays import Floats, Ints, ragged_indices
 from topple.geometry.mesh import Mesh, check_coordinates, check_indices
-from topple.geometry.transforms import affine_matrix, rotation_matrix, transform_points
+from topple.geometry.transforms import affine_matrix, horizontal_axes, rotation_matrix, transform_points
 from topple.geometry.triangulation import triangulate
 
 _SURFACE_TAGS = ("triangles", "polylist", "polygons", "tristrips", "trifans")
+_CURVE_PATHS = ("spline", "mesh/lines", "mesh/linestrips")
 
 
 def read_collada(data: bytes) -> Mesh:
-    """Return the scene of a COLLADA file as one mesh, with its skins posed."""
+    """Return the scene of a COLLADA file as one mesh, with its morphs and skins posed."""
     return _ColladaScene(parse_xml(data)).mesh()
 
 
 class _ColladaScene:
-    """A parsed COLLADA document, indexed so that its references can be followed."""
+    """A parsed COLLADA document, indexed so that its references can be followed.
+
+    Shapes and matrices are converted to the frame of the whole document as they are read.
+    """
 
     def __init__(self, root: Element) -> None:
         self._root = root
         self._ids = {(each.tag, each.attrib["id"]): each for each in root.iter() if "id" in each.attrib}
-        self._parents = {child: node for node in root.iter("node") for child in node.findall("node")}
+        self._parents = {child: parent for parent in root.iter() for child in parent}
+        self._frame = Frame().within(root)
         self._geometry = cache(self._read_geometry)
+        self._curves: set[Element] = set()
+        self._unplaced = {each for each in root.iter("geometry") if each.find("mesh") is not None}
 
     def mesh(self) -> Mesh:
         """Return the default scene as one mesh. Units that Topple has no name for are scaled to millimetres."""
         chosen = self._root.find("scene/instance_visual_scene")
         scene = self._root.find(".//visual_scene") if chosen is None else self._resolve(chosen, "visual_scene")
         if scene is None:
-            nodes = [Node(shapes=[self._geometry(each)]) for each in self._root.iter("geometry")]
+            nodes = [Node(shapes=[self._geometry(each, self._frame)]) for each in self._root.iter("geometry")]
         else:
-            nodes = list(map(memoize_nodes(self._build_node), scene.findall("node")))
-        unit = self._root.find("asset/unit")
-        size = 1000 * float("1" if unit is None else unit.get("meter", "1").replace(",", "."))
-        if not 0 < size < math.inf:
-            raise damaged("its unit has no length")
+            get = memoize_nodes(self._build_node)
+            nodes = [get((each, self._frame)) for each in scene.findall("node")]
+        size = self._frame.unit_mm
         units = next((name for name, mm in MILLIMETRES.items() if math.isclose(mm, size, rel_tol=1e-6)), None)
-        scale = np.diag([1 if units else size] * 3 + [1.0])
-        up = self._root.findtext("asset/up_axis", "").strip().lower()[:1]
-        up_declared = up in ("x", "y", "z")
         return flatten(
-            [Node("", scale, children=nodes)],
+            [Node("", np.diag([1 if units else size] * 3 + [1.0]), children=nodes)],
             units=units or "mm",
-            up=up if up_declared else "y",
-            up_declared=up_declared,
+            up=self._frame.up,
+            up_declared=declared_up(self._root) is not None,
+            notes=left_out("Splines and sets of lines", len(self._curves)) + left_out(UNPLACED, len(self._unplaced)),
         )
+
+    def _frame_of(self, element: Element, inherited: Frame) -> Frame:
+        """Return an element's frame: what it and the elements around it declare, or else that of what uses it."""
+        around = []
+        while element is not self._root:
+            around.append(element)
+            element = self._parents[element]
+        return reduce(Frame.within, reversed(around), inherited)
 
     def _resolve(self, element: Element, *tags: str) -> Element:
         """Return the element, with one of `tags`, that an element's `url` or `source` attribute points to."""
@@ -65,24 +78,37 @@ class _ColladaScene:
                 return found
         raise damaged(f"it refers to {address[:80]!r}, which is not in the file")
 
-    def _build_node(self, node: Element, get: Callable[[Element], Node]) -> Node:
-        """Convert a `<node>` element to a Node. `get` does the same for a child."""
+    def _build_node(self, use: tuple[Element, Frame], get: Callable[[tuple[Element, Frame]], Node]) -> Node:
+        """Convert a `<node>` element, with the frame that it inherits, to a Node. `get` does the same for a child."""
+        node, frame = use[0], self._frame_of(*use)
         inner = node.findall("node") + [self._resolve(reference, "node") for reference in node.findall("instance_node")]
-        shapes = [
-            self._geometry(self._resolve(reference, "geometry")) for reference in node.findall("instance_geometry")
+        shapes = [self._geometry(self._resolve(each, "geometry"), frame) for each in node.findall("instance_geometry")]
+        shapes += [
+            self._controller_shape(self._resolve(each, "controller"), each, frame)
+            for each in node.findall("instance_controller")
         ]
-        shapes += [self._controller_shape(reference, node) for reference in node.findall("instance_controller")]
-        return Node(node.get("name") or node.get("id", ""), _local_matrix(node), shapes, [get(each) for each in inner])
+        matrix = frame.transform_in(self._frame, _local_matrix(node))
+        return Node(node.get("name") or node.get("id", ""), matrix, shapes, [get((each, frame)) for each in inner])
 
-    def _read_geometry(self, geometry: Element) -> Shape:
-        """Return the triangles of a `<geometry>` element. A spline gives an empty shape."""
+    def _read_geometry(self, geometry: Element, inherited: Frame) -> Shape:
+        """Return the triangles of a `<geometry>` element, and count its curves. A spline gives an empty shape."""
+        self._unplaced.discard(geometry)
+        self._curves.update(each for path in _CURVE_PATHS for each in geometry.findall(path))
         if (mesh := geometry.find("mesh")) is None:
             if geometry.find("spline") is None:
                 raise unsupported("geometry that is not a mesh")
             return Shape(np.zeros((0, 3)), np.zeros((0, 3), int))
         vertices = self._read_source(_find_input(mesh.findall("vertices")[0], "POSITION"))[:, :3]
         check_coordinates(vertices)
+        vertices = transform_points(self._frame_of(geometry, inherited).matrix_to(self._frame), vertices)
         faces = [_triangulate_surface(each, vertices) for each in mesh if each.tag in _SURFACE_TAGS]
+        faces += [
+            _triangulate_with_holes(
+                [_corners(each, surface) for each in holed.findall("p") + holed.findall("h")], vertices
+            )
+            for surface in mesh.findall("polygons")
+            for holed in surface.findall("ph")
+        ]
         return Shape(vertices, np.concatenate([np.zeros((0, 3), int), *faces]))
 
     def _read_source(self, reference: Element) -> Floats:
@@ -94,31 +120,49 @@ class _ColladaScene:
         )
         return _parse_floats(source.find("float_array"))[start : start + count * stride].reshape(count, stride)
 
-    def _controller_shape(self, reference: Element, node: Element) -> Shape:
-        """Return the shape of an `<instance_controller>`: a morph's base mesh, or a skin posed by its joints."""
-        target, skin = self._resolve(reference, "controller"), None
-        for depth in range(10**6):
-            check_depth(depth)
-            if target.tag == "geometry":
-                break
-            inner = (target.findall("skin") or target.findall("morph"))[0]
-            target, skin = (
-                self._resolve(inner, "geometry", "controller"),
-                inner if inner.tag == "skin" else skin,
-            )
-        shape = self._geometry(target)
-        if skin is None:
-            return shape
-        bind = skin.find("bind_shape_matrix")
-        points = shape.vertices if bind is None else transform_points(_parse_floats(bind).reshape(4, 4), shape.vertices)
-        matrices = np.linalg.pinv(self._world_matrix(node)) @ self._joint_matrices(skin, reference)
-        return Shape(skin_points(points, *self._influences(skin.findall("vertex_weights")[0]), matrices), shape.faces)
+    def _read_names(self, reference: Element) -> list[str]:
+        """Return the names in the `<source>` that an `<input>` refers to."""
+        source = self._resolve(reference, "source")
+        return (source.findtext("Name_array") or source.findtext("IDREF_array") or "").split()
 
-    def _joint_matrices(self, skin: Element, reference: Element) -> Floats:
+    def _controller_shape(self, target: Element, reference: Element, inherited: Frame, depth: int = 0) -> Shape:
+        """Return the shape of a controller, or of the geometry under it. `reference` is the element that uses it."""
+        check_depth(depth)
+        if target.tag == "geometry":
+            return self._geometry(target, inherited)
+        frame = self._frame_of(target, inherited)
+        control = (target.findall("skin") or target.findall("morph"))[0]
+        shape = self._controller_shape(self._resolve(control, "geometry", "controller"), reference, frame, depth + 1)
+        if control.tag == "morph":
+            return Shape(self._morph_points(control, shape.vertices, frame), shape.faces)
+        points = shape.vertices
+        if (bind := control.find("bind_shape_matrix")) is not None:
+            points = transform_points(frame.transform_in(self._frame, _parse_floats(bind).reshape(4, 4)), points)
+        to_node = np.linalg.pinv(self._world_matrix(self._parents[reference]))
+        matrices = to_node @ self._joint_matrices(control, reference, frame)
+        influences = self._influences(control.findall("vertex_weights")[0])
+        return Shape(skin_points(points, *influences, matrices), shape.faces)
+
+    def _morph_points(self, morph: Element, base: Floats, frame: Frame) -> Floats:
+        """Return base + sum(weight * target) for a RELATIVE morph. A NORMALIZED one takes each weight off the base."""
+        if (table := morph.find("targets[input]")) is None:
+            return base
+        names = self._read_names(_find_input(table, "MORPH_TARGET"))
+        weights = self._read_source(_find_input(table, "MORPH_WEIGHT")).ravel()
+        self._unplaced -= {self._ids.get(("geometry", name)) for name in names}
+        points: Floats = base * (1 if morph.get("method") == "RELATIVE" else 1 - weights.sum())
+        for name, weight in zip(names, weights, strict=False):
+            if weight:
+                target = self._geometry(self._ids["geometry", name], frame).vertices
+                if target.shape != base.shape:
+                    raise damaged("a morph target has more or fewer vertices than its mesh")
+                points += weight * target
+        return points
+
+    def _joint_matrices(self, skin: Element, reference: Element, frame: Frame) -> Floats:
         """Return each joint's skinning matrix, followed by the identity, which the joint index -1 selects."""
         joints = skin.findall("joints")[0]
-        source = self._resolve(_find_input(joints, "JOINT"), "source")
-        names = (source.findtext("Name_array") or source.findtext("IDREF_array") or "").split()
+        names = self._read_names(_find_input(joints, "JOINT"))
         skeleton_roots = [
             self._ids.get(("node", (each.text or "").strip()[1:]), self._root) for each in reference.findall("skeleton")
         ]
@@ -129,6 +173,7 @@ class _ColladaScene:
             for each in top.iter("node")
         }
         binds = self._read_source(_find_input(joints, "INV_BIND_MATRIX")).reshape(-1, 4, 4)
+        binds = frame.transform_in(self._frame, binds)
         return np.array(
             [*(self._world_matrix(known[n]) @ bind for n, bind in zip(names, binds, strict=True)), np.eye(4)]
         )
@@ -147,20 +192,16 @@ class _ColladaScene:
     def _world_matrix(self, node: Element, depth: int = 0) -> Floats:
         """Return the 4 x 4 matrix from a node's coordinates to the scene's."""
         check_depth(depth)
-        return (
-            self._world_matrix(self._parents[node], depth + 1) @ _local_matrix(node)
-            if node in self._parents
-            else _local_matrix(node)
+        own, parent = (
+            self._frame_of(node, self._frame).transform_in(self._frame, _local_matrix(node)),
+            self._parents[node],
         )
+        return self._world_matrix(parent, depth + 1) @ own if parent.tag == "node" else own
 
 
 def _triangulate_surface(surface: Element, vertices: Floats) -> Ints:
-    """Return the triangles (m, 3) of a list of triangles, polygons, strips or fans."""
-    offset, stride = int(_find_input(surface, "VERTEX").get("offset", 0)), _stride(surface)
-    lists = surface.findall("p")
-    if surface.tag == "polygons":  # A hole runs against its polygon, so their triangles cancel.
-        lists += surface.findall("ph/p") + surface.findall("ph/h")
-    rings = [_parse_floats(each).astype(np.int64)[offset::stride] for each in lists]
+    """Return the triangles (m, 3) of a list of triangles, strips, fans, or polygons without holes."""
+    rings = [_corners(each, surface) for each in surface.findall("p")]
     corners = np.concatenate([np.zeros(0, int), *rings])
     check_indices(corners, len(vertices))
     if not rings or surface.tag == "triangles":
@@ -175,6 +216,34 @@ def _triangulate_surface(surface: Element, vertices: Floats) -> Ints:
     if counts.sum() != len(corners) or not ((counts >= 0) & (counts <= len(corners))).all():
         raise damaged("the sizes of its polygons do not add up")
     return triangulate(vertices, corners, counts)
+
+
+def _triangulate_with_holes(rings: list[Ints], vertices: Floats) -> Ints:
+    """Return the triangles (m, 3) of the polygon `rings[0]` less the other rings, whichever way those wind."""
+    from manifold3d import triangulate as clip_ears
+
+    check_indices(np.concatenate(rings), len(vertices))
+    outline, *holes = rings
+    origin = vertices[outline[0]]
+
+    def area_vector(ring: Ints) -> Floats:
+        points = vertices[ring] - origin
+        total: Floats = np.cross(points, np.roll(points, -1, axis=0)).sum(axis=0) / 2
+        return total
+
+    normal = area_vector(outline)
+    if not (area := np.linalg.norm(normal)):
+        return fan_faces(outline)
+    rings = [outline, *(hole[::-1] if area_vector(hole) @ normal > 0 else hole for hole in holes if len(hole) > 2)]
+    axes = horizontal_axes(-normal / area)
+    faces = clip_ears([(vertices[ring] - origin) @ axes.T for ring in rings], allow_convex=False)
+    return np.concatenate(rings)[np.asarray(faces, np.int64)]
+
+
+def _corners(indices: Element, surface: Element) -> Ints:
+    """Return the vertex indices in one of a surface's index lists."""
+    offset = int(_find_input(surface, "VERTEX").get("offset", 0))
+    return _parse_floats(indices).astype(np.int64)[offset :: _stride(surface)]
 
 
 def _local_matrix(node: Element) -> Floats:
