@@ -1,45 +1,129 @@
 """Reads FBX files with ufbx, in a child process."""
 
+from typing import Any, TypeVar
+
 import numpy as np
 
 from topple.common.choices import MILLIMETRES, UP_AXES
 from topple.files.child_process import read_in_child_process
-from topple.files.refusals import MAX_DEPTH
+from topple.files.omissions import left_out
+from topple.files.refusals import MAX_DEPTH, all_hidden, unsupported
 from topple.files.scene import Node, Shape, flatten
+from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
+T = TypeVar("T")
 _FBX_AXES = ("x", "-x", "y", "-y", "z", "-z")
-_keep_alive: list[object] = []  # ufbx 0.0.5 crashes when its objects are freed, so they never are.
+_STEPS_PER_SPAN = 16  # A circle has four spans or more, and with 64 sides it keeps 99.8% of its area.
+_STEPS_PER_SURFACE = 256  # Each way. Past this the spans are short, and take fewer steps each.
+_keep_alive: list[object] = []
 
 
 def read_fbx(data: bytes) -> Mesh:
-    """Return the visible meshes of an FBX file, with skins posed, in the file's units and up axis."""
+    """Return the visible surfaces of an FBX file, with skins posed, in the file's units and up axis."""
     return read_in_child_process(_parse_with_ufbx, data, format_name="FBX", library="ufbx")
 
 
+def _kept(value: T) -> T:
+    """Return the value, which is then never freed, because ufbx 0.0.5 crashes when its objects are."""
+    _keep_alive.append(value)
+    return value
+
+
+def _listed(items: Any) -> list[Any]:
+    """Return the items of a ufbx list."""
+    return _kept(list(_kept(items)))
+
+
 def _parse_with_ufbx(data: bytes) -> Mesh:
-    """Load the scene and return its visible meshes as one. This runs in the child process."""
+    """Load the scene and return its visible surfaces as one mesh. This runs in the child process."""
     import ufbx
 
     limits = {"ignore_animation": True, "ignore_embedded": True, "node_depth_limit": MAX_DEPTH}
-    scene = ufbx.load_memory(data, evaluate_skinning=True, **limits)
-    _keep_alive.extend([scene, settings := scene.settings, nodes := list(scene.nodes)])
+    scene = _kept(ufbx.load_memory(data, evaluate_skinning=True, **limits))
+    settings, hidden = _kept(scene.settings), _hidden_nodes(scene)
     size = settings.unit_meters * 1000
     units = next((name for name, mm in MILLIMETRES.items() if abs(mm / size - 1) < 1e-6), None)
-    shown = [(node, node.mesh) for node in nodes if node.visible and node.mesh]
-    _keep_alive.append(shown)
-    check_triangle_count(sum(mesh.num_triangles for _, mesh in shown))
-    placed = []
-    for node, mesh in shown:
-        _keep_alive.append(posed := mesh.skinned_position)
-        _keep_alive.append(lists := (posed.values, posed.indices, mesh.faces))
-        points, corners, polygons = (np.array(list(each)) for each in lists)
+
+    def instances(*kinds: Any) -> list[tuple[Any, Any]]:
+        return [(node, each) for kind in kinds for each in _listed(kind) for node in _listed(each.instances)]
+
+    meshes, nurbs = instances(scene.meshes), instances(scene.nurbs_surfaces)
+    unread = instances(scene.nurbs_trim_surfaces, scene.procedural_geometries)
+    hidden_count = len({node.typed_id for node, _ in meshes + nurbs + unread} & hidden)
+    meshes, nurbs, unread = (
+        [pair for pair in pairs if pair[0].typed_id not in hidden] for pairs in (meshes, nurbs, unread)
+    )
+    faceless = sum(not mesh.num_triangles for _, mesh in meshes)
+    check_triangle_count(sum(mesh.num_triangles for _, mesh in meshes))
+    placed = [(node, _mesh_shape(mesh), mesh.skinned_is_local) for node, mesh in meshes if mesh.num_triangles]
+    placed += [(node, _nurbs_shape(surface), True) for node, surface in nurbs]
+    if not placed and unread:
+        raise unsupported("trimmed NURBS or procedural surfaces", "convert them to polygons and export it again")
+    if not placed and hidden_count:
+        raise all_hidden()
+    nodes = []
+    for node, shape, is_local in sorted(placed, key=lambda each: each[0].typed_id):
         matrix = np.eye(4)
-        if mesh.skinned_is_local:
+        if is_local:
             matrix[:3] = np.array(node.geometry_to_world).T
         matrix[:3] *= 1 if units else size
-        if len(polygons):
-            placed.append(Node(node.name, matrix, [Shape(points, triangulate(points, corners, polygons[:, 1]))]))
+        nodes.append(Node(node.name, matrix, [shape]))
+    notes = (
+        *left_out("Trimmed NURBS and procedural surfaces", len(unread)),
+        *(["Its NURBS surfaces are cut into triangles, without any skin or blend shape."] if nurbs else []),
+        *left_out("Hidden objects", hidden_count),
+        *left_out("Curves", len(instances(scene.nurbs_curves, scene.line_curves))),
+        *left_out("Meshes with no faces", faceless),
+    )
     up = dict(enumerate(_FBX_AXES)).get(int(settings.axes.up))
-    return flatten(placed, units=units or "mm", up=up or "y", up_declared=up in UP_AXES)
+    return flatten(
+        nodes,
+        units=units or "mm",
+        up=up or "y",
+        up_declared=up in UP_AXES,
+        notes=notes,
+        confidence="uncertain" if unread else "exact",
+    )
+
+
+def _hidden_nodes(scene: Any) -> set[int]:
+    """Return the ids of the nodes that are hidden: themselves, by their layer, or by a parent that they follow."""
+    layers = [layer for layer in _listed(scene.display_layers) if not layer.visible]
+    hidden = {node.typed_id for layer in layers for node in _listed(layer.nodes)}
+    for node in sorted(_listed(scene.nodes), key=lambda each: each.node_depth):
+        follows = _kept(node.parent) is not None and _kept(node.props).find_int("Visibility Inheritance", 1)
+        if not node.visible or (follows and node.parent.typed_id in hidden):
+            hidden.add(node.typed_id)
+    return hidden
+
+
+def _mesh_shape(mesh: Any) -> Shape:
+    """Return the triangles of a ufbx mesh, posed by its skin."""
+    posed = _kept(mesh.skinned_position)
+    points, corners, polygons = (np.array(list(_kept(each))) for each in (posed.values, posed.indices, mesh.faces))
+    return Shape(points, triangulate(points, corners, polygons[:, 1]))
+
+
+def _nurbs_shape(surface: Any) -> Shape:
+    """Return the triangles of a NURBS surface, sampled on a grid. ufbx's own tessellator has no Python binding."""
+    bases = _kept((surface.basis_u, surface.basis_v))
+    if not all(basis.valid for basis in bases):
+        raise unsupported("a NURBS surface with faulty knots", "convert it to polygons and export it again")
+    us, vs = map(_sample_parameters, bases)
+    check_triangle_count(2 * (len(us) - 1) * (len(vs) - 1))
+    points = np.array([surface.evaluate(u, v).position for u in us.tolist() for v in vs.tolist()])
+    grid = np.arange(len(points)).reshape(len(us), len(vs))
+    quads = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=-1).reshape(-1, 4)
+    faces = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    return Shape(points, faces[:, ::-1] if surface.flip_normals else faces)
+
+
+def _sample_parameters(basis: Any) -> Floats:
+    """Return the parameters at which to sample one direction of a surface. They include every knot."""
+    knots = np.array(_listed(basis.spans))
+    spans = len(knots) - 1
+    steps = min(_STEPS_PER_SPAN, max(2, _STEPS_PER_SURFACE // spans))
+    samples: Floats = np.interp(np.arange(spans * steps + 1) / steps, np.arange(len(knots)), knots)
+    return samples

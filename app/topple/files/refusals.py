@@ -22,6 +22,11 @@ def unsupported(feature: str, remedy: str = "export it as a plain mesh, such as 
     return ToppleError(f"It uses {feature}, which is not supported; {remedy}.")
 
 
+def all_hidden() -> ToppleError:
+    """Return the error for a file in which nothing with a surface is visible."""
+    return ToppleError("Everything in it is hidden; show the model and export it again.")
+
+
 def needs_extra(what: str) -> ToppleError:
     """Return the error for a format whose optional library is not installed."""
     return ToppleError(f'Reading {what} needs an extra library; in Topple\'s folder run: pip install ".[formats]"')
