@@ -22,6 +22,8 @@ from topple.geometry.mesh import Mesh
 
 _TIMEOUT_SECONDS = 600
 _INPUT_FILE, _OUTPUT_FILE = "source", "answer"
+# The child gets the parent's import path first, so that it finds Topple wherever the parent did.
+_START = f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as own; own.serve(*sys.argv[1:3])"
 
 
 def read_in_child_process(parse: Callable[[bytes], Mesh], data: bytes, *, format_name: str, library: str) -> Mesh:
@@ -30,11 +32,21 @@ def read_in_child_process(parse: Callable[[bytes], Mesh], data: bytes, *, format
     Raises ToppleError if the optional `library` is not installed, or the child refuses the file, crashes or times out.
     """
     if not find_spec(library):
-        raise needs_extra(format_name)
+        raise ToppleError(
+            f"{needs_extra(format_name)}. If that leaves out {library}, it is not built for this Python; "
+            "export the model as STL."
+        )
     with tempfile.TemporaryDirectory(prefix="topple-") as folder:
         Path(folder, _INPUT_FILE).write_bytes(data)
-        command, quiet = [sys.executable, "-P", "-m", __name__, parse.__module__, parse.__name__], subprocess.DEVNULL
-        with subprocess.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet) as child:
+        import_path = [str(Path(each).absolute()) for each in sys.path]
+        with subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, parse.__module__, parse.__name__, *import_path],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as child:
             try:
                 _wait_for_exit(child)
             finally:
@@ -57,8 +69,8 @@ def _wait_for_exit(child: "subprocess.Popen[bytes]") -> None:
         time.sleep(0.01)
 
 
-def _child_main(module: str, function: str) -> None:
-    """Parse the input file, write the outcome, and exit without running the library's destructors."""
+def serve(module: str, function: str) -> None:
+    """In the child, parse the input file, write the outcome, and exit without running the library's destructors."""
     parse = getattr(import_module(module), function)
     outcome: Mesh | ToppleError
     try:
@@ -67,7 +79,3 @@ def _child_main(module: str, function: str) -> None:
         outcome = error
     Path(_OUTPUT_FILE).write_bytes(pickle.dumps(outcome))
     os._exit(0)
-
-
-if __name__ == "__main__":
-    _child_main(*sys.argv[1:])
