@@ -1,0 +1,82 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from cad_files import Step
+from shapes import box
+from topple import ToppleError
+from topple.files.read import parse_mesh
+
+pytest.importorskip("cascadio")
+
+SMALL, BIG = box((10, 10, 10)), box((50, 50, 50))
+WAYS_TO_HIDE = {
+    "style": lambda step, body: step.hide(step.styled(body)),
+    "layer": lambda step, body: step.hide(step.add(f"PRESENTATION_LAYER_ASSIGNMENT('#2','',({body}))")),
+    "every face": lambda step, body: step.hide(*map(step.styled, step.faces[body])),
+}
+
+
+def parse(step):
+    return parse_mesh(step.text().encode(), ".step")
+
+
+def test_parts_have_the_names_of_their_products():
+    step = Step()
+    table, frame, leg = step.product("Table"), step.product("Frame"), step.product("Leg", step.solid(*SMALL))
+    step.place(step.product("Top", step.solid(*BIG)), table, "NAUO1")
+    step.place(frame, table, "NAUO2")
+    step.place(leg, frame)
+    step.place(leg, frame, "7")
+    assert sorted(parse(step).part_names) == ["Leg", "Leg 2", "Top"]
+
+
+@pytest.mark.parametrize("way", WAYS_TO_HIDE)
+def test_a_hidden_body_is_left_out_and_reported(way):
+    step = Step()
+    tool = step.solid(*BIG)
+    step.product("Block", step.solid(*SMALL), tool)
+    WAYS_TO_HIDE[way](step, tool)
+    mesh = parse(step)
+    assert np.ptp(mesh.vertices, axis=0) == pytest.approx([10, 10, 10])
+    assert (mesh.part_names, mesh.confidence) == (["Block"], "exact")
+    assert mesh.notes == ("Hidden bodies are left out; the file has 1.",)
+
+
+def test_a_hidden_part_of_an_assembly_is_left_out_unless_nothing_remains():
+    step = Step()
+    whole, shown = step.product("Whole"), step.solid(*SMALL)
+    jig = step.product("Jig", step.solid(*BIG))
+    step.place(jig, whole)
+    step.place(step.product("Block", shown), whole)
+    step.hide(jig[1])
+    assert parse(step).part_names == ["Block"]
+    step.hide(step.styled(shown))
+    with pytest.raises(ToppleError, match="hidden"):
+        parse(step)
+
+
+def test_a_hidden_face_is_a_doubt_and_curves_are_reported():
+    step = Step()
+    body = step.solid(*SMALL)
+    step.product("Block", body)
+    step.hide(step.styled(step.faces[body][0]))
+    step.add(f"GEOMETRIC_CURVE_SET('',({step.add(f'CIRCLE($,{step.origin},5.)')}))")
+    mesh = parse(step)
+    assert (mesh.notes[0], mesh.confidence) == ("Sets of curves are left out; the file has 1.", "uncertain")
+
+
+def test_the_child_process_finds_a_topple_that_is_not_installed(tmp_path):
+    """A `topple` that cannot be imported comes first on the path, and only main.py puts the real one before it."""
+    (tmp_path / "topple.py").write_text("raise ImportError")
+    step = Step()
+    step.product("Block", step.solid(*SMALL))
+    (tmp_path / "block.step").write_text(step.text())
+    command = [sys.executable, Path(__file__).parents[2] / "main.py", "check", tmp_path / "block.step", "--json"]
+    done = subprocess.run(command, env={**os.environ, "PYTHONPATH": str(tmp_path)}, capture_output=True, check=True)
+    assert json.loads(done.stdout)["volume"] == pytest.approx(1000)
