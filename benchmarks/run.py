@@ -5,8 +5,10 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import measure, memory_row, missed, python, row, time_row, topple
+from shapes import shapes
 
 HERE = Path(__file__).parent
 TRIMESH = "import sys, trimesh; m = trimesh.load_mesh(sys.argv[1]); print(m.is_watertight, m.center_mass)"
@@ -47,49 +49,6 @@ start = time.perf_counter()
 results = [topple.check(mesh) for mesh in meshes]
 print(len(results) / (time.perf_counter() - start))
 """
-missed = []
-
-
-def python(*arguments):
-    return [sys.executable, *map(str, arguments)]
-
-
-def topple(*arguments):
-    return python("-m", "topple", *arguments)
-
-
-def measure(*commands, times=3):
-    """The least seconds and MiB of each command, run in turn."""
-    runs = [[] for _ in commands]
-    for _ in range(times):
-        for command, own in zip(commands, runs, strict=True):
-            start = time.perf_counter()
-            child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-            complaints = child.stderr.read().decode()
-            _, status, usage = os.wait4(child.pid, 0)
-            if os.waitstatus_to_exitcode(status) not in (0, 1) or "Traceback" in complaints:
-                sys.exit(f"{command} failed: {complaints}")
-            own.append((time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)))
-    return [tuple(map(min, zip(*own, strict=True))) for own in runs]
-
-
-def row(work, figures, value, unit, must=None, aim=None, more_is_better=False):
-    def verdict(bound):
-        if bound is None:
-            return ""
-        return f"{bound:g}{unit}, {'met' if (value >= bound if more_is_better else value <= bound) else 'missed'}"
-
-    if verdict(must).endswith("missed"):
-        missed.append(work)
-    print(f"| {work} | {figures} | {value:.3g}{unit} | {verdict(must)} | {verdict(aim)} |", flush=True)
-
-
-def time_row(work, own, peer, must=None, aim=None):
-    row(work, f"{own[0]:.2f} s / {peer[0]:.2f} s", own[0] / peer[0], "×", must, aim)
-
-
-def memory_row(work, own, peer, must=None, aim=None):
-    row(work, f"{own[1]:.0f} MiB / {peer[1]:.0f} MiB", own[1] / peer[1], "×", must, aim)
 
 
 def files(folder):
@@ -131,12 +90,15 @@ def window(folder):
 
 
 def main(chosen):
+    groups = {group.__name__: group for group in (files, window, shapes)}
+    if unknown := set(chosen) - set(groups):
+        sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(groups)}.")
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(python(HERE / "make_meshes.py", folder), check=True)
+        if set(chosen) != {"shapes"}:
+            subprocess.run(python(HERE / "make_meshes.py", folder), check=True)
         print("| Work | Topple / other | Result | Must reach | Aim |\n|---|---|---|---|---|")
-        for group in (files, window):
-            if not chosen or group.__name__ in chosen:
-                group(Path(folder))
+        for name in chosen or groups:
+            groups[name](Path(folder))
     sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)
 
 
