@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, Ints
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, lengths
 
 Point = Sequence[float]
 _FEW = 64  # Up to this many points, plain Python beats arrays.
+_MANY = 2000  # With more, it pays to discard inner points before sorting.
+_SLIVER = 1e-9  # A polygon narrower than this share of its length may be a line but for rounding.
+_MOST_ROUNDS = 30  # Of pruning. Plain Python finishes the rare chain that sheds only a few points a round.
 
 
 class NearestEdge(NamedTuple):
@@ -24,28 +28,53 @@ def convex_hull_2d(points: Floats, tolerance: float = 0.0) -> Ints:
 
     A corner within `tolerance` of the line between its neighbours is left out.
     """
-    candidates = np.arange(len(points)) if len(points) <= _FEW else _quickhull(points)
-    listed = sorted((x, y, i) for (x, y), i in zip(points[candidates].tolist(), candidates.tolist(), strict=True))
-    ring = _half_hull(listed)[:-1] + _half_hull(listed[::-1])[:-1] or listed[:1]
-    index = 0
-    while index < len(ring) and len(ring) > 2:
-        before, corner, following = ring[index - 1], ring[index], ring[(index + 1) % len(ring)]
-        if math.dist(corner[:2], _nearest_on_segment(before, following, corner)) <= tolerance:
-            del ring[index]
-        else:
-            index += 1
-    if len(ring) == 2 and math.dist(ring[0][:2], ring[1][:2]) <= tolerance:
-        del ring[1]
-    return np.array([corner[2] for corner in ring], int)
+    if len(points) <= _FEW:
+        listed = sorted((x, y, i) for i, (x, y) in enumerate(points.tolist()))
+        ring = np.array([c[2] for c in _half_hull(listed)[:-1] + _half_hull(listed[::-1])[:-1] or listed[:1]], int)
+    else:
+        order = np.arange(len(points)) if len(points) <= _MANY else _quickhull(points)
+        order = order[np.lexsort(points[order].T[::-1])]
+        order = order[np.append(True, np.diff(points[order], axis=0).any(axis=1))]
+        lower, upper = _pruned_half_hull(points, order), _pruned_half_hull(points, order[::-1])
+        ring = np.append(lower[:-1], upper[:-1]) if len(order) > 1 else order
+    if tolerance > 0 and len(ring) > 2:
+        ring = ring[_sharp_corners(points[ring], tolerance)]
+    return ring[:1] if len(ring) == 2 and math.dist(*points[ring].tolist()) <= tolerance else ring
 
 
 def nearest_edge(polygon: Floats) -> NearestEdge:
     """Return how far the origin is inside an anticlockwise convex polygon (n, 2), and the nearest boundary point."""
-    corners = polygon.tolist()
-    sides = list(zip(corners, corners[1:] + corners[:1], strict=True))
-    nearest = min((_nearest_on_segment(a, b, (0, 0)) for a, b in sides), key=lambda p: math.hypot(*p))
-    inside = len(corners) > 2 and all(_orientation(a, b, (0, 0)) > 0 for a, b in sides)
+    if len(polygon) > _FEW:
+        ends = np.roll(polygon, -1, axis=0)
+        places = _nearest_on_segments(polygon, ends)
+        nearest = places[lengths(places).argmin()].tolist()
+        inside = bool((_cross(ends - polygon, -polygon) > 0).all())
+    else:
+        corners = polygon.tolist()
+        sides = list(zip(corners, corners[1:] + corners[:1], strict=True))
+        nearest = min((_nearest_on_segment(a, b, (0, 0)) for a, b in sides), key=lambda p: math.hypot(*p))
+        inside = len(corners) > 2 and all(_orientation(a, b, (0, 0)) > 0 for a, b in sides)
     return NearestEdge(math.hypot(*nearest) * (1 if inside else -1), np.array(nearest))
+
+
+def extreme_corners(polygon: Floats, angles: Floats) -> Ints:
+    """Return the corner of an anticlockwise convex polygon (n, 2) that lies farthest towards each angle, in radians."""
+    x, y = (np.roll(polygon, -1, axis=0) - polygon).T
+    return (_sectors(np.arctan2(-x, y), angles) + 1) % len(polygon)
+
+
+def distances_beyond(polygon: Floats, points: Floats) -> Floats:
+    """Return at least how far each point (m, 2) is outside an anticlockwise convex polygon (n, 2), or 0 inside it.
+
+    It is the distance to the side that hides the point from the polygon's middle.
+    """
+    middle = polygon.mean(axis=0)
+    polygon, points = polygon - middle, points - middle
+    side = _sectors(np.arctan2(polygon[:, 1], polygon[:, 0]), np.arctan2(points[:, 1], points[:, 0]))
+    starts, ends = polygon[side] - points, polygon[(side + 1) % len(polygon)] - points
+    has_inside = nearest_edge(polygon).margin > _SLIVER * np.abs(polygon).max()
+    inside = (_cross(starts, ends) > 0) & has_inside
+    return np.where(inside, 0.0, lengths(_nearest_on_segments(starts, ends)))
 
 
 def outward_normals(polygon: Floats) -> Floats:
@@ -71,6 +100,58 @@ def _nearest_on_segment(a: Point, b: Point, point: Point) -> tuple[float, float]
     return a[0] + along * dx, a[1] + along * dy
 
 
+def _sectors(spokes: Floats, angles: Floats) -> Ints:
+    """Return for each angle the last spoke before it. The spokes go once round anticlockwise, but for rounding."""
+    steps = (np.diff(spokes, prepend=spokes[0]) + math.pi / 2) % math.tau - math.pi / 2
+    after: Ints = np.searchsorted(np.maximum.accumulate(steps.cumsum()), (angles - spokes[0]) % math.tau, "right")
+    return after - 1
+
+
+def _cross(one: Floats, other: Floats) -> Floats:
+    """Return the cross product of each pair of vectors (n, 2)."""
+    return one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0]
+
+
+def _nearest_on_segments(starts: Floats, ends: Floats) -> Floats:
+    """Return the point (n, 2) of each segment that is nearest to the origin."""
+    along = ends - starts
+    shares = -np.einsum("ij,ij->i", starts, along) / np.einsum("ij,ij->i", along, along).clip(1e-300)
+    nearest: Floats = starts + along * shares.clip(0, 1)[:, None]
+    return nearest
+
+
+def _sharp_corners(polygon: Floats, tolerance: float) -> list[int]:
+    """Return the corners that stay when each in turn is dropped if it is within `tolerance` of the line past it."""
+    count, corners, kept = len(polygon), polygon.tolist(), list[int]()
+    is_sharp = [False] * count  # Between its own two neighbours.
+    if count > _FEW:
+        before, after = (np.roll(polygon, shift, axis=0) - polygon for shift in (1, -1))
+        is_sharp = (lengths(_nearest_on_segments(before, after)) > tolerance).tolist()
+    for index, corner in enumerate(corners):
+        if index % _MANY == _MANY - 1:
+            checkpoint()
+        is_known = is_sharp[index] and index + 1 < count and kept and kept[-1] == index - 1
+        if not is_known and len(kept) + count - index > 2:
+            last, following = corners[kept[-1] if kept else -1], corners[index + 1 if index + 1 < count else kept[0]]
+            if math.dist(corner, _nearest_on_segment(last, following, corner)) <= tolerance:
+                continue
+        kept.append(index)
+    return kept
+
+
+def _pruned_half_hull(points: Floats, chain: Ints) -> Ints:
+    """Return the half hull of a sorted chain of distinct points, by dropping all its dents at once in each round."""
+    for _ in range(_MOST_ROUNDS):
+        checkpoint()
+        at = points.take(chain, axis=0)
+        dents = np.flatnonzero(_cross(at[1:-1] - at[:-2], at[2:] - at[:-2]) <= 0)
+        if not len(dents):
+            return chain
+        chain = np.delete(chain, dents + 1)
+    listed = [(x, y, i) for (x, y), i in zip(points[chain].tolist(), chain.tolist(), strict=True)]
+    return np.array([corner[2] for corner in _half_hull(listed)])
+
+
 def _half_hull(points: list[tuple[float, float, int]]) -> list[tuple[float, float, int]]:
     """Return the lower hull of sorted points, or the upper if they are reversed (Andrew's monotone chain)."""
     chain: list[tuple[float, float, int]] = []
@@ -82,16 +163,17 @@ def _half_hull(points: list[tuple[float, float, int]]) -> list[tuple[float, floa
 
 
 def _quickhull(points: Floats) -> Ints:
-    """Return the indices of a few of the points (n, 2) that include all the hull's corners."""
+    """Return the indices of some of the points (n, 2) that include all the hull's corners."""
     x, y = np.ascontiguousarray(points.T)
     slanted = x + 0.318 * y  # Not along an axis, where many points would tie.
     left, right, everything = int(slanted.argmin()), int(slanted.argmax()), np.arange(len(x))
     found, waiting = [left, right], [(left, right, everything), (right, left, everything)]
     while waiting:
+        checkpoint()
         a, b, among = waiting.pop()
         beyond = (x[among] - x[a]) * (y[b] - y[a]) - (y[among] - y[a]) * (x[b] - x[a])
         outside = among[beyond > 0]
-        if len(outside) <= _FEW // 4:
+        if len(outside) <= _MANY // 4:
             found += outside.tolist()
         else:
             farthest = int(among[beyond.argmax()])

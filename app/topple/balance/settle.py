@@ -68,8 +68,8 @@ def _append_rolls(points: Floats, down: Floats, allowed: float, tolerance: float
     """Append rolls of up to `allowed` radians in all to `rolls`. Returns whether the body then rests."""
     stage = min(_FIRST_STAGE, allowed / 8)
     while allowed > 1e-12:
+        checkpoint()
         if len(points) > _MANY_POINTS and stage >= _LAST_STAGE:
-            checkpoint()
             angle = min(stage, allowed)
             if _append_rolls(contact_candidates(points, down, angle), down, angle, tolerance, rolls):
                 return True
