@@ -12,11 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.balance.hull import convex_hull
+from topple.balance.polygons import convex_hull_2d, extreme_corners
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices
-from topple.geometry.transforms import normalize_rows
+from topple.geometry.transforms import horizontal_axes, normalize_rows
 
 _JITTER = 1e-8  # Of the radius. It breaks the ties of symmetric shapes, and changes an area by about as much.
+_HUB = 200  # At a vertex with more edges, such as the tip of a cone, a path looks its edge up and does not try each.
+_BATCH = 10_000  # Paths that take a step together, which bounds the memory and the time between checkpoints.
 
 
 class Basins(NamedTuple):
@@ -39,7 +42,6 @@ def find_basins(points: Floats) -> Basins:
         # Which way round the first basin this path runs; it runs the other way round the second.
         sense = np.sign(_triple_product(flow.across[saddles], down, flow.points[vertex]))
         while len(vertex):
-            checkpoint()
             following, reached, _ = flow.step(vertex, down, climbing=True)
             for side, sign in ((0, sense), (1, -sense)):
                 np.add.at(areas, basins[:, side], sign * _spherical_area(flow.normals[basins[:, side]], down, reached))
@@ -63,6 +65,7 @@ class _GradientFlow:
         share = _dot(a, a - b) / _dot(a - b, a - b)
         self.edge_nearest = a + (b - a) * share[:, None]  # The point of each edge's line nearest to the centre.
         self.is_over_edge: Bools = (share > 0) & (share < 1)  # That point is between the edge's ends.
+        checkpoint()
         # In each facet at an edge, the direction square to the edge and into the facet.
         third = hull.facets[self.edge_facets].sum(axis=2) - self.edge_points.sum(axis=1, keepdims=True)
         inward = np.cross(self.normals[self.edge_facets], (b - a)[:, None])
@@ -80,21 +83,57 @@ class _GradientFlow:
 
         If no other vertex can take over, the same one is returned, with down pointing at it.
         """
-        row, place = ragged_indices(self._degree[vertex])
-        link = self._first[vertex][row] + place
         own = self.points[vertex]
         toward = normalize_rows(own - down * _dot(own, down)[:, None]) * (1 if climbing else -1)
-        offsets = self.points[self._other[link]] - own[row]
-        approach = _dot(offsets, toward[row])
-        angles = np.arctan2(-_dot(offsets, down[row]).clip(max=0), approach)
+        first, count = self._first[vertex], self._degree[vertex]
+        for hub in np.unique(vertex[count > _HUB]).tolist():
+            at = vertex == hub
+            first[at], count[at] = self._link_from_hub(hub, down[at], climbing), 1
+        link, angle = np.empty_like(first), np.empty(len(first))
+        for start in range(0, len(first), _BATCH):
+            checkpoint()
+            part = slice(start, start + _BATCH)
+            link[part], angle[part] = self._first_to_touch(
+                first[part], count[part], own[part], down[part], toward[part], climbing
+            )
+        is_top = np.isinf(angle)
+        turn = np.where(is_top, 0, angle)[:, None]
+        reached = normalize_rows(np.where(is_top[:, None], own, down * np.cos(turn) + toward * np.sin(turn)))
+        return np.where(is_top, vertex, self._other[link]), reached, self._edge[link]
+
+    def _first_to_touch(
+        self, first: Ints, count: Ints, own: Floats, down: Floats, toward: Floats, climbing: bool
+    ) -> tuple[Ints, Floats]:
+        """Return which of `count` links from `first` on meets the floor first, and the angle; infinite if none does."""
+        row, place = ragged_indices(count)
+        link, starts = first[row] + place, np.cumsum(count) - count
+        own, down, toward = (rows.take(row, axis=0) for rows in (own, down, toward))
+        offsets = self.points.take(self._other[link], axis=0) - own
+        approach = _dot(offsets, toward)
+        angles = np.arctan2(-_dot(offsets, down).clip(max=0), approach)
         # While climbing, only a farther vertex can take over; while falling, never one that was just left.
-        may_touch = _dot(offsets, own[row]) > 0 if climbing else approach > 0
+        may_touch = _dot(offsets, own) > 0 if climbing else approach > 0
         angles[~may_touch] = np.inf
-        best = np.lexsort((angles, row))[np.cumsum(self._degree[vertex]) - self._degree[vertex]]
-        is_top = np.isinf(angles[best])
-        angle = np.where(is_top, 0, angles[best])[:, None]
-        reached = normalize_rows(np.where(is_top[:, None], own, down * np.cos(angle) + toward * np.sin(angle)))
-        return np.where(is_top, vertex, self._other[link[best]]), reached, self._edge[link[best]]
+        least = np.minimum.reduceat(angles, starts)
+        best = np.flatnonzero(angles == least[row])
+        return link[best[np.searchsorted(best, starts)]], least
+
+    def _link_from_hub(self, hub: int, down: Floats, climbing: bool) -> Ints:
+        """Return for each down (n, 3) the link by which its path leaves a vertex.
+
+        Seen along the line from the centre to the vertex, with each edge scaled to a length of 1 along that line,
+        the first edge to meet the floor is the one that reaches farthest towards down.
+        """
+        links = self._first[hub] + np.arange(self._degree[hub])
+        offsets, axis = self.points[self._other[links]] - self.points[hub], normalize_rows(self.points[[hub]])[0]
+        rises = offsets @ axis * (1 if climbing else -1)
+        if not (able := rises > 0).any():
+            return np.full(len(down), links[0])
+        axes = horizontal_axes(axis)
+        seen = offsets[able] @ axes.T / rises[able, None]
+        ring, (x, y) = convex_hull_2d(seen), axes @ down.T
+        chosen: Ints = links[able][ring[extreme_corners(seen[ring], np.arctan2(y, x))]]
+        return chosen
 
     def resting_facets(self) -> Ints:
         """Return for each facet the one on which the body comes to rest from there."""
@@ -108,7 +147,6 @@ class _GradientFlow:
         for _ in range(len(self.points)):  # Each step is to a vertex nearer to the centre.
             if not len(facet):
                 break
-            checkpoint()
             vertex, down, met = self.step(vertex, down, climbing=False)
             caught = self.is_over_edge[met]
             ahead = np.where(

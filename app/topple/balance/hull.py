@@ -1,4 +1,8 @@
-"""Convex hulls in space are found by Qhull."""
+"""Convex hulls in space are found by Qhull.
+
+Qhull merges facets that lie in one plane, in a time that grows with the square of their number: a round base of
+15,000 corners takes many seconds. So large inputs are jittered, by far less than any file can tell, to leave it none.
+"""
 
 import threading
 from dataclasses import dataclass
@@ -7,7 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topple.common.progress import run_abandonable
 from topple.geometry.arrays import Floats, Ints
+
+_FEW = 500  # Points. Qhull is quick on so many, however they lie.
+_JITTER = 1e-11  # Of the radius: far above Qhull's rounding, and far below what counts as touching the floor.
+_SAMPLE = 5000  # Points enough to tell whether a hull is dense.
+_DENSE_SHARE, _DENSE_COUNT = 0.2, 50_000  # A dense hull has this share of the points as vertices, and this many.
+# How far a dense hull may be cut back, as a share of its extent that way. It leaves a ball some 20,000 vertices.
+_COARSENESS = 2e-4
 
 
 class HullEdges(NamedTuple):
@@ -34,21 +46,59 @@ class Hull:
 
 def convex_hull(points: Floats) -> Hull:
     """Return the convex hull of points (n, 3), which should lie about the origin."""
-    from scipy.spatial import ConvexHull, QhullError
-
     scaled = points / np.abs(points).max()
-    try:
-        hull = ConvexHull(scaled, qhull_options="Qt Q12")
-    except QhullError:  # Too nearly flat for it: let it shake the points a little.
-        hull = ConvexHull(scaled, qhull_options="QJ")
-    return Hull(hull.simplices, hull.neighbors, hull.equations[:, :3])
+    return _run_qhull(scaled, "") if len(points) <= _FEW else _run_qhull_jittered(scaled)
 
 
 def hull_vertex_indices(points: Floats) -> Ints:
-    """Return the sorted indices of those of the points (n, 3) that are vertices of their convex hull."""
-    return np.unique(convex_hull(points).facets)
+    """Return the sorted indices of those of the points (n, 3) that are vertices of their convex hull.
+
+    If the hull is dense, all the points are given, as to pick its vertices would take far longer than it saves.
+    """
+    return np.arange(len(points)) if _has_dense_hull(points) else np.unique(convex_hull(points).facets)
+
+
+def thin_dense_hull(points: Floats) -> Floats:
+    """Return the points (n, 3) as they are, or if their hull is dense, a few whose hull is very nearly the same."""
+    if not _has_dense_hull(points):
+        return points
+    sample = _sample(points)
+    axes = np.linalg.eigh(np.cov(sample.T)).eigenvectors
+    rounded = axes.T @ (points - sample.mean(axis=0)).T  # Stretched, so that a thin body is not cut to nothing.
+    rounded /= np.abs(rounded).max(axis=1, keepdims=True)
+    return points[np.unique(_run_qhull_jittered(rounded.T, f"W{_COARSENESS}").facets)]
 
 
 def preload_scipy() -> None:
     """Start importing SciPy in a thread. It takes a quarter of a second, which can pass while a mesh is welded."""
     threading.Thread(target=import_module, args=["scipy.spatial"]).start()
+
+
+def _sample(points: Floats) -> Floats:
+    """Return some of the points, picked at random but the same each time."""
+    return points[np.random.default_rng(0).choice(len(points), _SAMPLE, replace=False)]
+
+
+def _has_dense_hull(points: Floats) -> bool:
+    """Return whether, to judge by a sample, very many of the points (n, 3) are vertices of their hull."""
+    if len(points) < _DENSE_COUNT:
+        return False
+    share = len(np.unique(convex_hull(_sample(points)).facets)) / _SAMPLE
+    return share >= _DENSE_SHARE and share * len(points) >= _DENSE_COUNT
+
+
+def _run_qhull_jittered(points: Floats, options: str = "") -> Hull:
+    """Return the hull of many points (n, 3) within the unit cube. The wait for it can be cancelled."""
+    jittered = points + np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)
+    return run_abandonable(lambda: _run_qhull(jittered, options))
+
+
+def _run_qhull(points: Floats, options: str) -> Hull:
+    """Return the hull of points (n, 3) within the unit cube."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    try:
+        hull = ConvexHull(points, qhull_options=f"Qt Q12 {options}")
+    except QhullError:  # Too nearly flat for it: let it shake the points a little.
+        hull = ConvexHull(points, qhull_options=f"QJ {options}")
+    return Hull(hull.simplices, hull.neighbors, hull.equations[:, :3])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from topple.balance.basins import find_basins
+from topple.balance.hull import thin_dense_hull
 from topple.balance.settle import settle
 from topple.balance.tilt import find_support_hull
 from topple.common.progress import checkpoint
@@ -29,11 +30,12 @@ class Pose:
 
 
 def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
-    """Return the resting poses, likeliest first, of a hull's corners (n, 3) around the centre of mass at 0.
+    """Return the resting poses, likeliest first, of points (n, 3) around the centre of mass at 0.
 
-    The likeliest rest takes in all that are within the lean limit of it, then the likeliest of the others.
+    The likeliest rest takes in all that are within the lean limit of it, then the likeliest of the others. A dense
+    hull is thinned for the probabilities, but each rest and its tip angle are those of all the points.
     """
-    downs, shares = find_basins(points)
+    downs, shares = find_basins(thin_dense_hull(points))
     near = math.cos(max(math.radians(lean_limit_deg), _SAME_FACE))
     order = np.argsort(-shares, kind="stable")
     downs, shares = downs[order], shares[order]
@@ -42,7 +44,7 @@ def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
     while len(downs):
         checkpoint()
         same = downs @ downs[0] >= near
-        rolls = settle(points, downs[0])  # From the jittered hull's facet to the true one.
+        rolls = settle(points, downs[0])  # From the jittered or thinned hull's facet to the true one.
         down = rolls[-1].down_after(rolls[-1].angle) if rolls else downs[0]
         if (known := pose_downs @ down >= near).any():
             totals[known.argmax()] += shares[same].sum()

@@ -4,7 +4,7 @@ Tilt towards one azimuth, and look along the level axis of that tilt. After rock
 the floor; psi(b) is its angle from the settled down direction, seen from the centre of mass. The body holds
 until the tilt passes the greatest psi(b) - b for b up to the lean limit. That greatest value comes just as a
 new vertex touches, which is when a hull edge lies on the floor: when its two facets' normals are on opposite
-sides of the plane of the tilt.
+sides of the plane of the tilt. At b = 0 it is the corner of the support polygon that lies farthest ahead.
 """
 
 import math
@@ -15,12 +15,17 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.balance.hull import convex_hull
-from topple.balance.settle import contact_candidates
-from topple.geometry.arrays import Floats, Ints
+from topple.balance.polygons import convex_hull_2d, distances_beyond, extreme_corners
+from topple.balance.settle import TOUCHING, contact_candidates
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Floats, Ints, lengths, ragged_indices
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
-_ROUNDING = 1e-7  # Radians by which the facet that it rests on may seem to be off level.
+_ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
 _VALLEYS = 4  # So many of the lowest local minima are searched more finely.
+_MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
+_SHIELDS = 8  # The directions in which a point is sought that keeps others off the floor.
+_SIDES = 12  # So many of the nearest sides are tried.
 _FINER = np.linspace(-1, 1, 21)
 
 
@@ -46,9 +51,10 @@ class SupportHull:
 
     points: Floats
     normals: Floats  # (facets, 3), outward.
-    edge_points: Ints  # (edges, 2)
+    edge_points: Ints  # (edges, 2), those that it can rock onto.
     edge_facets: Ints  # (edges, 2)
     lean_limit: float  # Radians.
+    base: Floats  # (corners, 3), the support polygon, anticlockwise.
 
     def tip_angles_deg(self, azimuths_deg: Floats) -> Floats:
         """Return for each azimuth the tilt of the floor, in degrees, at which the body falls."""
@@ -74,29 +80,44 @@ class SupportHull:
     def _nearest_sides_deg(self) -> Floats:
         """Return the azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
         low = -self.normals[self.edge_facets, 2] >= math.cos(self.lean_limit + _ROUNDING)
-        a, b = self.points[self.edge_points[low[:, 0] != low[:, 1]].T, :2]
+        sides = self.points[self.edge_points[low[:, 0] != low[:, 1]].T]
+        a, b = np.concatenate([sides, [self.base, np.roll(self.base, -1, axis=0)]], axis=1)[..., :2]
         square = (b - a)[:, ::-1] * [1, -1]
         offsets = (square * a).sum(axis=1) / np.hypot(*square.T).clip(1e-300)
-        nearest = np.argsort(np.abs(offsets))[:12]
+        # The base's sides are ranked apart, as they are nearer than any others.
+        rims = np.split(np.arange(len(offsets)), [sides.shape[1]])
+        nearest = np.concatenate([rim[np.argsort(np.abs(offsets[rim]))[:_SIDES]] for rim in rims])
         x, y = (square * np.sign(offsets)[:, None])[nearest].T
         azimuths: Floats = np.degrees(np.arctan2(y, x))
         return azimuths
 
     def _contacts(self, azimuths_deg: Floats) -> _Contacts:
-        """Return every contact that is made while the body rocks towards each azimuth, up to the lean limit."""
-        cos, sin = np.cos(np.radians(azimuths_deg)), np.sin(np.radians(azimuths_deg))
-        aside = self.normals[:, :2] @ np.array([-sin, cos])
-        left = aside > 0
-        one, other = self.edge_facets.T
-        edge, azimuth = np.divmod(np.flatnonzero(left[one] != left[other]), len(cos))
-        one, other, cos, sin = one[edge], other[edge], cos[azimuth], sin[azimuth]
-        one_share, other_share = np.abs(aside[other, azimuth]), np.abs(aside[one, azimuth])
-        x, y, z = (column[one] * one_share + column[other] * other_share for column in self.normals.T)
-        rocked = np.arctan2(x * cos + y * sin, -z)
+        """Return the contacts that are made while the body rocks towards each azimuth, up to the lean limit."""
+        checkpoint()
+        angles = np.radians(azimuths_deg) % math.tau
+        cos, sin = np.cos(angles), np.sin(angles)
+        edge, azimuth = self._crossings(angles)
+        one, other = self.normals[self.edge_facets[edge].T]
+        # Never both 0, even for an edge whose normals lie in the plane of the tilt.
+        shares = [np.abs(n[:, 1] * cos[azimuth] - n[:, 0] * sin[azimuth])[:, None] + 1e-100 for n in (other, one)]
+        x, y, z = (one * shares[0] + other * shares[1]).T
+        rocked = np.arctan2(x * cos[azimuth] + y * sin[azimuth], -z)
         valid = (rocked >= -_ROUNDING) & (rocked <= self.lean_limit + _ROUNDING)
-        x, y, z = self.points[self.edge_points[edge[valid]]].T
-        ahead = x * cos[valid] + y * sin[valid]
-        return _Contacts(np.tile(azimuth[valid], 2), np.tile(rocked[valid].clip(0), 2), ahead.ravel(), -z.ravel())
+        foremost = self.base[extreme_corners(self.base[:, :2], angles)]
+        x, y, z = np.vstack([foremost, self.points[self.edge_points[edge[valid]].ravel()]]).T
+        azimuth = np.append(np.arange(len(angles)), azimuth[valid].repeat(2))
+        rocked = np.append(np.zeros(len(angles)), rocked[valid].clip(0).repeat(2))
+        return _Contacts(azimuth, rocked, x * cos[azimuth] + y * sin[azimuth], -z)
+
+    def _crossings(self, angles: Floats) -> tuple[Ints, Ints]:
+        """Return each pair of an edge and an angle, from 0 to 2 pi, that is between its facets' azimuths."""
+        order = np.argsort(angles)
+        facing = np.arctan2(self.normals[:, 1], self.normals[:, 0]) % math.tau
+        low, high = np.sort(facing[self.edge_facets]).T
+        start, end = np.searchsorted(angles[order], [low, high])
+        wraps = high - low > math.pi
+        edge, place = ragged_indices(np.where(wraps, len(angles) - (end - start), end - start))
+        return edge, order[(np.where(wraps, end, start)[edge] + place) % len(angles)]
 
 
 def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> SupportHull:
@@ -104,16 +125,36 @@ def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> Suppo
 
     The body may rock by up to `lean_limit` radians.
     """
-    near = contact_candidates(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
-    near = np.vstack([near, np.zeros(3)])  # Gives a flat base a hull, and never touches the floor.
+    near: Floats = contact_candidates(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
+    gaps = near[:, 2] - near[:, 2].min()
+    touching = gaps <= TOUCHING * lengths(near).max()
+    base = near[touching][convex_hull_2d(near[touching, :2])]
+    # To reach the floor, a point must be low for its distance from the base.
+    near, gaps = near[~touching], gaps[~touching]
+    reach = min(lean_limit + _ROUNDING, math.pi / 2)
+    near = near[gaps * math.cos(reach) <= distances_beyond(base[:, :2], near[:, :2]) * math.sin(reach)]
+    if len(near) > _MANY_POINTS:
+        near = _drop_shielded(near, reach)
+    if not len(near):  # Nothing catches it, so it needs no hull.
+        return SupportHull(base, np.zeros((0, 3)), np.zeros((0, 2), int), np.zeros((0, 2), int), lean_limit, base)
+    near = np.vstack([base, near, np.zeros(3)])  # The centre gives flat feet a hull, and never touches the floor.
     hull = convex_hull(near)
     (edge_points, edge_facets), normals = hull.edges(), hull.normals
     # An edge matters only if the arc between its facets' normals can come within the lean limit of down.
     one, other = normals[edge_facets.T]
     arcs = np.arccos((one * other).sum(axis=1).clip(-1, 1))
     slopes = np.arccos((-normals[:, 2]).clip(-1, 1))[edge_facets].sum(axis=1)
-    matters = (slopes - arcs) / 2 <= lean_limit + 1e-6
-    return SupportHull(near, normals, edge_points[matters], edge_facets[matters], lean_limit)
+    matters = ((slopes - arcs) / 2 <= lean_limit + 1e-6) & (edge_points >= len(base)).any(axis=1)
+    return SupportHull(near, normals, edge_points[matters], edge_facets[matters], lean_limit, base)
+
+
+def _drop_shielded(points: Floats, reach: float) -> Floats:
+    """Return the points (n, 3) without most of those that others keep off the floor up to a tilt of `reach` radians."""
+    for azimuth in np.arange(_SHIELDS) * math.tau / _SHIELDS:
+        tilted = np.append(math.sin(reach) * np.array([math.cos(azimuth), math.sin(azimuth)]), -math.cos(reach))
+        offsets = points - points[(points @ tilted).argmax()]
+        points = points.compress(offsets[:, 2] <= lengths(offsets) * math.sin(reach), axis=0)
+    return points
 
 
 def _max_by_group(groups: Ints, values: Floats, count: int) -> Floats:
