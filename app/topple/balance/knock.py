@@ -14,6 +14,7 @@ import numpy as np
 
 from topple.balance.polygons import outward_normals
 from topple.balance.stability import Stability
+from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, lengths, subsample
 
 _SWEEP = np.radians(np.arange(0.0, 360.0, 15.0))
@@ -67,25 +68,33 @@ def _side_azimuths(stability: Stability) -> Floats:
 def _find_barriers(points: Floats, azimuths: Floats, lean_limit: float) -> _Barriers:
     """From the lean limit, turn until the centre is above the pivot, and look again until the pivot stays the same."""
     cos, sin, columns = np.cos(azimuths), np.sin(azimuths), np.ascontiguousarray(points.T)
-    turned, pivots = np.full(len(azimuths), lean_limit), np.zeros((len(azimuths), 3))
-    rising = np.arange(len(azimuths))
+    # For each azimuth, the axes of the view from the side: ahead and down.
+    views = np.zeros((len(azimuths), 2, 3))
+    views[:, 0, 0], views[:, 0, 1], views[:, 1, 2] = cos, sin, -1
+    rising, turned = np.arange(len(azimuths)), np.full(len(azimuths), lean_limit)
+    downs, chosen = np.array([math.sin(lean_limit), math.cos(lean_limit)]) @ views, np.zeros(len(azimuths), int)
     for _ in range(_MOST_PIVOTS):
-        ahead, angle = np.array([cos[rising], sin[rising]]), turned[rising]
-        found = pivots[rising] = points[(np.vstack([ahead * np.sin(angle), -np.cos(angle)]).T @ columns).argmax(axis=1)]
-        above_pivot = np.arctan2((found[:, :2].T * ahead).sum(axis=0), -found[:, 2])
-        turned[rising] = above_pivot
-        if not len(rising := rising[above_pivot > angle]):
+        checkpoint()
+        lowest = chosen[rising] = (downs @ columns).argmax(axis=1)
+        seen = views @ points.take(lowest, axis=0)[:, :, None]
+        above_pivot = np.arctan2(seen[:, 0, 0], seen[:, 1, 0])
+        if not len(on := (above_pivot > turned).nonzero()[0]):
             break
+        rising, turned, views = rising[on], above_pivot[on], views.take(on, axis=0)
+        downs = (seen.take(on, axis=0).transpose(0, 2, 1) @ views)[:, 0]
+    pivots = points.take(chosen, axis=0)
     return _Barriers(azimuths, np.hypot(pivots[:, 0] * cos + pivots[:, 1] * sin, pivots[:, 2]), pivots)
 
 
 def _with_early_summits(found: _Barriers, feet: Floats, lean_limit: float) -> _Barriers:
     """Raise the barriers where the centre was higher still before the lean limit, above one of the feet."""
-    ahead, below = np.column_stack([np.cos(found.azimuths), np.sin(found.azimuths)]) @ feet[:, :2].T, -feet[:, 2]
-    heights = np.where((ahead >= 0) & (ahead <= below * math.tan(lean_limit)), np.sqrt(ahead**2 + below**2), 0)
-    is_higher = heights.max(axis=1) > found.heights
-    pivots = np.where(is_higher[:, None], feet[heights.argmax(axis=1)], found.pivots)
-    return _Barriers(found.azimuths, np.maximum(found.heights, heights.max(axis=1)), pivots)
+    ahead, below = np.array([np.cos(found.azimuths), np.sin(found.azimuths)]).T @ feet[:, :2].T, -feet[:, 2]
+    squares = (ahead * ahead + below * below) * ((ahead >= 0) & (ahead <= below * math.tan(lean_limit)))
+    heights = np.sqrt(squares.max(axis=1))
+    if not (is_higher := heights > found.heights).any():
+        return found
+    pivots = np.where(is_higher[:, None], feet[squares.argmax(axis=1)], found.pivots)
+    return _Barriers(found.azimuths, np.maximum(found.heights, heights), pivots)
 
 
 def _promising_azimuths(found: _Barriers, start: float) -> Floats:

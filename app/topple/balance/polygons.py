@@ -59,6 +59,9 @@ def nearest_edge(polygon: Floats) -> NearestEdge:
 
 def extreme_corners(polygon: Floats, angles: Floats) -> Ints:
     """Return the corner of an anticlockwise convex polygon (n, 2) that lies farthest towards each angle, in radians."""
+    if len(polygon) <= _FEW:
+        farthest: Ints = (np.array([np.cos(angles), np.sin(angles)]).T @ polygon.T).argmax(axis=1)
+        return farthest
     x, y = (np.roll(polygon, -1, axis=0) - polygon).T
     return (_sectors(np.arctan2(-x, y), angles) + 1) % len(polygon)
 

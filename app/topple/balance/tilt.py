@@ -10,6 +10,7 @@ sides of the plane of the tilt. At b = 0 it is the corner of the support polygon
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, Ints, lengths, ragged_indices
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
+_NEIGHBOURS = (np.arange(len(AZIMUTHS_DEG)) + np.array([[-1], [1]])) % len(AZIMUTHS_DEG)  # In that sweep.
 _ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
 _VALLEYS = 4  # So many of the lowest local minima are searched more finely.
 _MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
@@ -68,14 +70,37 @@ class SupportHull:
 
     def least(self, measure: Callable[[Floats], Floats]) -> Minimum:
         """Return the least `tip_angles_deg` or `moment_arms` over all azimuths, by a sweep and its refinement."""
-        values = measure(AZIMUTHS_DEG)
-        valleys = np.flatnonzero((values <= np.roll(values, 1)) & (values <= np.roll(values, -1)))
-        best = AZIMUTHS_DEG[valleys[np.argsort(values[valleys])[:_VALLEYS]]]
-        coarse, fine = (step * _FINER for step in (AZIMUTHS_DEG[1], AZIMUTHS_DEG[1] / 10))
-        tried = (best[:, None] + coarse).ravel()
-        tried = np.append(tried[measure(tried).argmin()] + fine, self._nearest_sides_deg())
-        values = measure(tried)
+        values = measure(self._first_tried_deg)
+        sweep = values[: len(AZIMUTHS_DEG)]
+        valleys = np.flatnonzero(sweep <= sweep.take(_NEIGHBOURS).min(axis=0))
+        best = AZIMUTHS_DEG[valleys[np.argsort(sweep[valleys])[:_VALLEYS]]]
+        coarse = (best[:, None] + AZIMUTHS_DEG[1] * _FINER).ravel()
+        fine = coarse[measure(coarse).argmin()] + AZIMUTHS_DEG[1] / 10 * _FINER
+        tried = np.concatenate([fine, self._first_tried_deg[len(sweep) :]])
+        values = np.concatenate([measure(fine), values[len(sweep) :]])
         return Minimum(float(values.min()), float(tried[values.argmin()] % 360))
+
+    @cached_property
+    def _first_tried_deg(self) -> Floats:
+        """The azimuths with which every search begins: the sweep, and then the nearest sides."""
+        return np.concatenate([AZIMUTHS_DEG, self._nearest_sides_deg()])
+
+    @cached_property
+    def _first_contacts(self) -> _Contacts:
+        """The contacts at `_first_tried_deg`, which serve every measure."""
+        return self._find_contacts(self._first_tried_deg)
+
+    @cached_property
+    def _edge_columns(self) -> Floats:
+        """For each edge, the normals of its facets and then its ends, as (2, 3, 2, edges) with x, y and z second."""
+        rows = np.array([self.normals[self.edge_facets], self.points[self.edge_points]])
+        return np.ascontiguousarray(rows.transpose(0, 3, 2, 1))
+
+    @cached_property
+    def _edge_spans(self) -> Floats:
+        """For each edge, the lesser and the greater azimuth (2, edges) of its facets, from 0 to 2 pi."""
+        x, y, _ = self._edge_columns[0]
+        return np.sort(np.arctan2(y, x) % math.tau, axis=0)
 
     def _nearest_sides_deg(self) -> Floats:
         """Return the azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
@@ -85,39 +110,47 @@ class SupportHull:
         square = (b - a)[:, ::-1] * [1, -1]
         offsets = (square * a).sum(axis=1) / np.hypot(*square.T).clip(1e-300)
         # The base's sides are ranked apart, as they are nearer than any others.
-        rims = np.split(np.arange(len(offsets)), [sides.shape[1]])
-        nearest = np.concatenate([rim[np.argsort(np.abs(offsets[rim]))[:_SIDES]] for rim in rims])
+        order = np.argsort(np.abs(offsets))
+        nearest = np.concatenate([order[order < sides.shape[1]][:_SIDES], order[order >= sides.shape[1]][:_SIDES]])
         x, y = (square * np.sign(offsets)[:, None])[nearest].T
         azimuths: Floats = np.degrees(np.arctan2(y, x))
         return azimuths
 
     def _contacts(self, azimuths_deg: Floats) -> _Contacts:
         """Return the contacts that are made while the body rocks towards each azimuth, up to the lean limit."""
+        return self._first_contacts if azimuths_deg is self._first_tried_deg else self._find_contacts(azimuths_deg)
+
+    def _find_contacts(self, azimuths_deg: Floats) -> _Contacts:
+        """Return what `_contacts` does, worked out afresh."""
         checkpoint()
         angles = np.radians(azimuths_deg) % math.tau
         cos, sin = np.cos(angles), np.sin(angles)
+        x, y, z = self.base.take(extreme_corners(self.base[:, :2], angles), axis=0).T
+        at_rest = _Contacts(np.arange(len(angles)), np.zeros(len(angles)), x * cos + y * sin, -z)
+        if not len(self.edge_points):
+            return at_rest
         edge, azimuth = self._crossings(angles)
-        one, other = self.normals[self.edge_facets[edge].T]
+        cos, sin, (x, y, z) = cos[azimuth], sin[azimuth], self._edge_columns[0].take(edge, axis=2)
         # Never both 0, even for an edge whose normals lie in the plane of the tilt.
-        shares = [np.abs(n[:, 1] * cos[azimuth] - n[:, 0] * sin[azimuth])[:, None] + 1e-100 for n in (other, one)]
-        x, y, z = (one * shares[0] + other * shares[1]).T
-        rocked = np.arctan2(x * cos[azimuth] + y * sin[azimuth], -z)
-        valid = (rocked >= -_ROUNDING) & (rocked <= self.lean_limit + _ROUNDING)
-        foremost = self.base[extreme_corners(self.base[:, :2], angles)]
-        x, y, z = np.vstack([foremost, self.points[self.edge_points[edge[valid]].ravel()]]).T
-        azimuth = np.append(np.arange(len(angles)), azimuth[valid].repeat(2))
-        rocked = np.append(np.zeros(len(angles)), rocked[valid].clip(0).repeat(2))
-        return _Contacts(azimuth, rocked, x * cos[azimuth] + y * sin[azimuth], -z)
+        shares = np.abs(y * cos - x * sin)[::-1] + 1e-100
+        rocked = np.arctan2(((x * cos + y * sin) * shares).sum(axis=0), -(z * shares).sum(axis=0))
+        valid = np.flatnonzero((rocked >= -_ROUNDING) & (rocked <= self.lean_limit + _ROUNDING))
+        x, y, z = self._edge_columns[1].take(edge[valid], axis=2)
+        azimuth, rocked, ahead = azimuth[valid], np.maximum(rocked[valid], 0), x * cos[valid] + y * sin[valid]
+        return _Contacts(
+            np.concatenate([at_rest.azimuth, azimuth, azimuth]),
+            np.concatenate([at_rest.rocked, rocked, rocked]),
+            np.concatenate([at_rest.ahead, ahead.ravel()]),
+            np.concatenate([at_rest.below, -z.ravel()]),
+        )
 
     def _crossings(self, angles: Floats) -> tuple[Ints, Ints]:
         """Return each pair of an edge and an angle, from 0 to 2 pi, that is between its facets' azimuths."""
-        order = np.argsort(angles)
-        facing = np.arctan2(self.normals[:, 1], self.normals[:, 0]) % math.tau
-        low, high = np.sort(facing[self.edge_facets]).T
-        start, end = np.searchsorted(angles[order], [low, high])
-        wraps = high - low > math.pi
+        order = angles.argsort()
+        start, end = angles[order].searchsorted(self._edge_spans)
+        wraps = self._edge_spans[1] - self._edge_spans[0] > math.pi
         edge, place = ragged_indices(np.where(wraps, len(angles) - (end - start), end - start))
-        return edge, order[(np.where(wraps, end, start)[edge] + place) % len(angles)]
+        return edge, order.take(np.where(wraps, end, start)[edge] + place, mode="wrap")
 
 
 def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> SupportHull:
