@@ -71,6 +71,15 @@ def test_a_hidden_face_is_a_doubt_and_curves_are_reported():
     assert (mesh.notes[0], mesh.confidence) == ("Sets of curves are left out; the file has 1.", "uncertain")
 
 
+def test_a_solid_with_no_boundary_representation_is_reported_as_a_doubt():
+    step = Step()
+    block = step.add(f"BLOCK('',{step.origin},50.,50.,50.)")
+    step.product("Block", step.solid(*SMALL), step.add(f"CSG_SOLID('',{block})"))
+    mesh = parse(step)
+    assert np.ptp(mesh.vertices, axis=0) == pytest.approx([10, 10, 10])
+    assert ("CSG" in mesh.notes[0], mesh.confidence) == (True, "uncertain")
+
+
 def test_the_child_process_finds_a_topple_that_is_not_installed(tmp_path):
     """A `topple` that cannot be imported comes first on the path, and only main.py puts the real one before it."""
     (tmp_path / "topple.py").write_text("raise ImportError")

@@ -16,6 +16,10 @@ from topple.geometry.mesh import Mesh
 # What Open CASCADE calls a shape that has no name of its own.
 _PLACEHOLDER = re.compile(r"|=>.*|NAUO\d+|COMPOUND|COMPSOLID|SOLID|SHELL|FACE")
 _CURVE_SET = re.compile(rb"=\s*GEOMETRIC_CURVE_SET\s*\(")
+# Open CASCADE reads boundary representations only, and passes over these without a word.
+_PROCEDURAL_SOLID = re.compile(
+    rb"=\s*(?:(?:CSG|SWEPT_DISK|(?:EXTRUDED|REVOLVED)_(?:AREA|FACE))_SOLID|SOLID_REPLICA)\s*\("
+)
 _GLB_JSON_START = 20
 
 
@@ -38,7 +42,9 @@ def _tessellate(data: bytes) -> Mesh:
     if not scene:
         raise damaged("the STEP reader finds no shape in it")
     mesh = read_gltf(_with_product_names(scene))
+    unread = len(_PROCEDURAL_SOLID.findall(data))
     notes = [
+        *left_out("CSG, swept and replicated solids", unread),
         *left_out("Hidden bodies", visible.hidden_count),
         *left_out("Sets of curves", len(_CURVE_SET.findall(data))),
     ]
@@ -51,7 +57,7 @@ def _tessellate(data: bytes) -> Mesh:
         up="z",
         up_declared=False,
         notes=tuple(notes),
-        confidence="uncertain" if visible.is_doubtful else mesh.confidence,
+        confidence="uncertain" if unread or visible.is_doubtful else mesh.confidence,
     )
 
 
