@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import coo_array, csgraph
 
-from topple.geometry.arrays import bounds, connected_components, look_up, sort_with_order
+from topple.geometry.arrays import bounds, connected_components, lengths, look_up, sort_with_order, sum_by_group
 
 
 @given(st.integers(0, 999), st.integers(0, 400))
@@ -21,6 +21,7 @@ def test_sorting_with_and_without_room_for_the_index(largest, count):
     keys = np.random.default_rng(1).integers(0, largest, count)
     ordered, order = sort_with_order(keys)
     assert ordered.tolist() == keys[order].tolist() == sorted(keys.tolist())
+    assert np.array_equal(sort_with_order(keys.copy(), may_overwrite=True), (ordered, order))
 
 
 @pytest.mark.parametrize("is_shuffled", [False, True])
@@ -39,3 +40,9 @@ def test_looking_up_and_bounding_in_blocks_agree_with_numpy():
     points = look_up(table, indices)
     assert np.array_equal(points, table[indices])
     assert np.array_equal(bounds(points), [points.min(axis=0), points.max(axis=0)])
+    assert np.allclose(lengths(points), np.linalg.norm(points, axis=1), rtol=1e-14, atol=0)
+
+
+@pytest.mark.parametrize(("group", "count", "sums"), [(0, 0, [1e5]), (0, 3, [1e5, 0, 0]), (1, 0, [0, 1e5])])
+def test_summing_many_values_of_one_group(group, count, sums):
+    assert sum_by_group(np.full(100_000, group), np.ones(100_000, bool), count).tolist() == sums

@@ -6,11 +6,12 @@ from operator import methodcaller
 
 import numpy as np
 
+from topple.common.blocks import map_blocks
 from topple.common.errors import ToppleError
 from topple.files.refusals import cut_off, damaged
 from topple.files.text import Lines, as_utf8, decode_name, line_blocks, line_error, parse_numbers
 from topple.geometry.arrays import Floats
-from topple.geometry.mesh import Mesh, Part, check_coordinates, check_triangle_count
+from topple.geometry.mesh import Mesh, Part, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
 RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
@@ -59,11 +60,13 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
     records = np.frombuffer(data, RECORD, present, _HEADER_BYTES)
     count = present if not 0 < declared < present or _has_more_triangles(records["corners"], declared) else declared
     check_triangle_count(count)
-    vertices = records["corners"][:count].copy().reshape(-1, 3)
-    check_coordinates(vertices)
+    corners = np.empty((count, 3, 3), np.float32)
+    map_blocks(lambda block: np.copyto(corners[block], records["corners"][block]), count)
+    vertices = corners.reshape(-1, 3)
+    mesh = Mesh(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
     if (count < declared or (rest and not declared)) and not _is_closed(vertices):
         raise cut_off(f"it promises {declared or 'more'} triangles and holds {present}")
-    return Mesh(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
+    return mesh
 
 
 def _has_more_triangles(corners: Floats, declared: int) -> bool:

@@ -51,8 +51,8 @@ def sort_in_place(values: Ints) -> None:
     map_blocks(lambda block: values[block].sort(), len(values), quarter)
 
 
-def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
-    """Return non-negative keys sorted, and the indices that sort them.
+def sort_with_order(keys: Ints, may_overwrite: bool = False) -> tuple[Ints, Ints]:
+    """Return non-negative keys sorted, and the indices that sort them. `may_overwrite` saves a copy of the keys.
 
     Where key and index fit in one word, a plain sort of such words is several times quicker than argsort.
     """
@@ -60,10 +60,9 @@ def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
     if int(keys.max(initial=0)).bit_length() + bits > 64:
         order = np.argsort(keys).astype(np.int32)
         return keys.take(order), order
-    packed, order = np.empty(len(keys), np.uint64), np.empty(len(keys), np.int32)
+    packed, order = keys.astype(np.int64, copy=not may_overwrite).view(np.uint64), np.empty(len(keys), np.int32)
 
     def pack(block: slice) -> None:
-        packed[block] = keys[block]
         packed[block] <<= np.uint64(bits)
         packed[block] |= np.arange(block.start, block.stop, dtype=np.uint64)
 
@@ -122,6 +121,8 @@ def diagonal(points: Floats) -> float:
 
 def lengths(vectors: Floats) -> Floats:
     """Return the Euclidean length of each vector along the last axis."""
+    if vectors.ndim > 1 and len(vectors) > BLOCK:
+        return np.concatenate(map_blocks(lambda block: lengths(vectors[block]), len(vectors)))
     result: Floats = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return result
 
@@ -134,8 +135,11 @@ def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
 def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """Return only the vertices that faces use, and the faces renumbered. Nothing is copied if all are used."""
     used = np.zeros(len(vertices), bool)
-    for block in block_slices(len(faces)):
-        used[faces[block].astype(np.intp)] = True
+
+    def mark(block: slice) -> None:
+        used[faces[block].astype(np.intp)] = True  # Threads that meet at a vertex write the same value.
+
+    map_blocks(mark, len(faces))
     if used.all():
         return vertices, faces
     return vertices[used], look_up(np.cumsum(used, dtype=np.int32) - 1, faces)
@@ -143,6 +147,8 @@ def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
 
 def sum_by_group(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
     """Return the sum of the values in each group, for at least `count` groups."""
+    if len(groups) > BLOCK and not groups.any():  # One long chain of additions is several times slower.
+        return np.pad([values.sum(dtype=float)], (0, max(count - 1, 0)))
     return np.bincount(groups, values, count).astype(float, copy=False)
 
 

@@ -36,7 +36,7 @@ class Edges:
 def find_edges(faces: Ints) -> Edges:
     """Return how the sides of faces (m, 3) pair up into edges. The vertices must be welded."""
     keys, rising = _describe_sides(faces)
-    keys, order = sort_with_order(keys)
+    keys, order = sort_with_order(keys, may_overwrite=True)
     starts = np.append(run_starts(keys), [True, True])
     del keys
     opens_pair = starts[:-2] & ~starts[1:-1] & starts[2:]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topple.common.blocks import block_slices, map_blocks
+from topple.common.blocks import BLOCK, block_slices, map_blocks
 from topple.geometry.arrays import Bools, Floats, Ints, drop_unused_vertices, look_up, run_starts, sort_in_place
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / golden ratio: odd, and spreads bits well.
@@ -15,10 +15,7 @@ def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     vertices, faces = drop_unused_vertices(vertices, faces)
     if len(vertices) < len(faces) and _hashes_all_differ(vertices):  # So few vertices are likely to be welded already.
         return vertices.astype(np.float64, order="C"), faces.astype(np.int32, order="C")
-    first = _first_at_same_position(vertices)
-    kept = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
-    numbers = look_up(_inverse(kept, len(first)), first)
-    del first
+    kept, numbers = _number_positions(vertices) if len(vertices) <= BLOCK else _number_positions_by_blocks(vertices)
     return vertices.take(kept, axis=0).astype(np.float64, copy=False), look_up(numbers, faces)
 
 
@@ -41,11 +38,36 @@ def _hashes_all_differ(points: Floats) -> bool:
     return bool(run_starts(hashes).all())
 
 
-def _inverse(indices: Ints, count: int) -> Ints:
-    """Return a table of `count` entries that gives the place of each of the indices in their list."""
-    places = np.empty(count, np.int32)
-    places[indices] = np.arange(len(indices), dtype=np.int32)
-    return places
+def _number_positions(points: Floats) -> tuple[Ints, Ints]:
+    """Return the index of the first point at each position, and each point's position number in that list."""
+    first = _first_at_same_position(points)
+    kept = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    numbers = np.empty(len(first), np.int32)
+    numbers[kept] = np.arange(len(kept), dtype=np.int32)
+    return kept, look_up(numbers, first)
+
+
+def _number_positions_by_blocks(points: Floats) -> tuple[Ints, Ints]:
+    """Return the same as `_number_positions`, welding each block by itself first.
+
+    Files list neighbouring triangles close together, so most repeats are found within the processor's cache.
+    """
+    numbers = np.empty(len(points), np.int32)
+
+    def weld_block(block: slice) -> Ints:
+        kept, numbers[block] = _number_positions(points[block])
+        return kept + int(block.start)
+
+    survivors = map_blocks(weld_block, len(points))
+    starts, candidates = np.cumsum([0, *map(len, survivors)]), np.concatenate(survivors)
+    del survivors
+    kept, merged = _number_positions(points.take(candidates, axis=0))
+
+    def renumber(block: slice) -> None:
+        numbers[block] = merged[starts[block.start // BLOCK] :].take(numbers[block])
+
+    map_blocks(renumber, len(points))
+    return candidates.take(kept), numbers
 
 
 def _first_at_same_position(points: Floats, seed: int = 0) -> Ints:
@@ -92,6 +114,7 @@ def _hash(points: Floats, seed: int) -> Ints:
     mixed *= _MIXER
     for column in columns.view(f"u{columns.itemsize}"):
         mixed ^= column
-        mixed ^= mixed >> np.uint64(31)
+        if columns.itemsize == 8:  # A product spreads only the low bits, so the high ones are brought down.
+            mixed ^= mixed >> np.uint64(31)
         mixed *= _MIXER
     return mixed
