@@ -10,7 +10,7 @@ from topple.geometry.transforms import normalize_rows
 from topple.geometry.triangulation import triangulate
 from topple.solid.edges import side_vertices
 from topple.solid.prisms import area_vectors
-from topple.solid.shells import find_seams
+from topple.solid.seams import find_seams
 
 _MOST_RECUT = 2000  # Folded fans have the right volume; they are recut only to export and show well.
 

@@ -7,16 +7,18 @@ import math
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, sum_by_group, sum_rows_by_group
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Bools, Floats, Ints, sum_by_group, sum_rows_by_group
 from topple.solid.caps import Caps
-from topple.solid.prisms import centre_of_mass, point_moments
+from topple.solid.prisms import area_vectors, centre_of_mass, point_moments
 from topple.solid.shells import ShellMesh
 from topple.solid.solid import Doubt
 
 _SKIN = 0.005  # Of the size: how thick a sheet might be made.
-_WIDE_OPEN = 0.4  # A shell whose caps have this share of its own area may be meant as a skin.
+WIDE_OPEN = 0.4  # A shell whose caps have this share of its own area may be meant as a skin.
 _BULGE = 0.03  # Of a hole's width: how far the missing surface might be from a flat cap, on average.
 _SERIOUS_SHIFT, _SERIOUS_VOLUME = 0.01, 0.1  # Of the size, and of the volume.
+_BLOCK = 1 << 16
 
 
 def is_serious(doubt: Doubt, moments: Floats, size: float) -> bool:
@@ -24,6 +26,17 @@ def is_serious(doubt: Doubt, moments: Floats, size: float) -> bool:
     if abs(doubt.change[0, 0]) > _SERIOUS_VOLUME * moments[0, 0]:
         return True
     return math.dist(centre_of_mass(moments + doubt.change), centre_of_mass(moments)) > _SERIOUS_SHIFT * size
+
+
+def weld_doubt(before: Floats, after: Floats, faces: Ints) -> Doubt:
+    """Return the doubt that the faces were right where they lay, before a weld moved the vertices to `after`."""
+    change = np.zeros((4, 4))
+    for start in range(0, len(faces), _BLOCK):
+        checkpoint()
+        old, new = before[faces[start : start + _BLOCK]], after[faces[start : start + _BLOCK]]
+        swept = np.einsum("ni,nki->n", area_vectors(old), old - new) / 3
+        change += point_moments(old.mean(axis=1), swept)
+    return Doubt("The cracks are wide for walls so thin", change)
 
 
 def sheet_doubts(mesh: ShellMesh, is_sheet: Bools) -> list[Doubt]:
@@ -39,7 +52,7 @@ def cavity_doubts(mesh: ShellMesh, is_ambiguous: Bools, volumes: Floats) -> list
 
 def wide_open_doubts(mesh: ShellMesh, open_areas: Floats, volumes: Floats) -> list[Doubt]:
     """Return the doubt, if any, that the shells with much open area are thin skins and not solids."""
-    is_wide_open = open_areas > _WIDE_OPEN * sum_by_group(mesh.shell, mesh.areas)
+    is_wide_open = open_areas > WIDE_OPEN * sum_by_group(mesh.shell, mesh.areas)
     return _replace_by_skins("Parts that are wide open may be meant as thin skins", mesh, is_wide_open, volumes, _SKIN)
 
 

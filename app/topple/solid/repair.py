@@ -9,7 +9,8 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints
 from topple.solid.caps import cap_holes
 from topple.solid.closing import ClosedMesh, close_shells
-from topple.solid.cracks import weld_cracks
+from topple.solid.cracks import weld_cracks, weld_rounding
+from topple.solid.doubts import weld_doubt
 from topple.solid.duplicates import find_surplus
 from topple.solid.edges import Edges, find_edges
 from topple.solid.prisms import areas_and_volumes
@@ -46,12 +47,16 @@ def repair_mesh(vertices: Floats, faces: Ints, size: float, join_at_contacts: bo
 
 def _weld_cracks(draft: _Draft, size: float, log: RepairLog) -> _Draft:
     """Return the draft with its hairline cracks welded shut."""
+    if welded := weld_rounding(draft.vertices, draft.faces, draft.edges, size):
+        draft = _Draft(welded.vertices, welded.faces, welded.edges, np.zeros(len(welded.faces), bool))
     welded = weld_cracks(draft.vertices, draft.faces, draft.edges, size)
     if welded is None:
         return draft
-    if count := len(welded.crack_vertices):
-        beside = welded.faces[np.isin(welded.faces, welded.crack_vertices).any(axis=1)]
-        log.add_finding(f"Welded hairline cracks at {format_count(count, 'point')}.", welded.vertices, beside)
+    is_merged = np.bincount(welded.leader, minlength=len(welded.leader)) > 1
+    beside = welded.faces[is_merged[welded.faces].any(axis=1)]
+    log.add_finding(f"Welded hairline cracks at {format_count(is_merged.sum(), 'point')}.", welded.vertices, beside)
+    moved = draft.faces[is_merged[welded.leader][draft.faces].any(axis=1)]
+    log.doubts.append(weld_doubt(draft.vertices, welded.vertices, moved))
     return _Draft(welded.vertices, welded.faces, welded.edges, np.zeros(len(welded.faces), bool))
 
 

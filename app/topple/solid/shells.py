@@ -4,13 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, connected_components, lengths, run_starts, sort_with_order
+from topple.geometry.arrays import Bools, Floats, Ints, connected_components, run_starts, sort_with_order
 from topple.solid.edges import Edges, edge_keys, side_vertices
-from topple.solid.neighbours import nearest_neighbours
-
-_SEAM_WIDTH = 0.015  # Of the model's size: rims that run back along each other this closely are one seam.
-_OPPOSITE = -0.95
-_NEIGHBOURS = 8
+from topple.solid.seams import find_seams
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,20 +85,3 @@ def unmatched_sides(faces: Ints, edges: Edges, group: Ints) -> Ints:
     surplus = np.where(net < 0, place < -net, place >= np.bincount(run)[run] - net)
     rim: Ints = sides[order[surplus]]
     return rim
-
-
-def find_seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints]:
-    """Return two arrays of indices that pair the segments which run back along each other, as at a T-junction."""
-    if not len(tails):
-        return np.zeros(0, int), np.zeros(0, int)
-    middles, spans = (tails + heads) / 2, lengths(heads - tails).clip(1e-300)
-    along = (heads - tails) / spans[:, None]
-    one = np.repeat(np.arange(len(tails)), _NEIGHBOURS)
-    other = nearest_neighbours(middles, middles, _NEIGHBOURS)[1].ravel()
-    opposite = np.einsum("ij,ij->i", along[one], along[other]) < _OPPOSITE
-    one, other = one[opposite], other[opposite]
-    offsets = middles[other] - middles[one]
-    ahead = np.einsum("ij,ij->i", offsets, along[one])
-    aside = lengths(offsets - ahead[:, None] * along[one])
-    near = (np.abs(ahead) <= spans[one] / 2) & (aside <= np.minimum(_SEAM_WIDTH * size, spans[one] / 4))
-    return one[near], other[near]
