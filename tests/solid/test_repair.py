@@ -60,6 +60,10 @@ def sides_meshed_apart(gap):
         (together(box(), (box()[0], box()[1][:5])), 36000, "repaired", "5 duplicate"),
         (together(box(), box()), 36000, "repaired", "12 duplicate"),
         (together(box(), flipped(box())), 36000, "repaired", "double-sided"),
+        (together(box(), flipped(SMALL), SMALL), 36000, "repaired", "where parts touch"),
+        (together(SMALL, box(), flipped(SMALL)), 36000, "repaired", "where parts touch"),
+        (flipped(together(box(), flipped(SMALL), SMALL)), 36000, "repaired", "where parts touch"),
+        (together(box(), box(at=(40, 0, 0)), flipped(box(at=(40, 0, 0)))), 72000, "repaired", "double-sided"),
         (together(box(), SHEET), 36000, "repaired", "sheet"),
         (together(box(), box((0.005,) * 3, (0, 0, -9))), 36000, "repaired", "speck"),
         (together(box(), (np.array([[0, 0, 0], [0, 0, 60], [-3, -3, 30.0]]), SHEET[1])), 36000, "repaired", "sheet"),
@@ -133,6 +137,19 @@ def test_place_turn_scale_and_order_do_not_matter(seed, scale):
 def test_a_cavity_whose_faces_point_every_way_is_a_guess():
     hollow = together(ball(), flipped(ball(15)))
     assert topple.mass_properties(*some_flipped(hollow, slice(None, None, 2))).confidence == "uncertain"
+
+
+@given(st.integers(0, 9999))
+def test_a_part_that_fills_a_cavity_exactly_keeps_its_volume(seed):
+    host, core, bubble = box((200, 200, 200), (-100, -100, -100)), pebble(seed), box((9, 9, 9), (85, 85, 85))
+    vertices, faces = together(host, flipped(core), core, flipped(bubble))
+    found = topple.mass_properties(vertices, np.random.default_rng(seed).permutation(faces))
+    assert (found.volume, found.confidence) == (pytest.approx(200**3 - 9**3), "repaired")
+
+
+def test_a_double_sided_part_that_sticks_out_of_another_is_kept():
+    peg = box((10, 10, 30), (5, 5, 35))
+    assert topple.mass_properties(*together(box(), peg, flipped(peg))).volume == pytest.approx(36500, rel=1e-3)
 
 
 def test_faces_that_touch_are_no_surface():

@@ -1,15 +1,20 @@
 """Faces may be there more than once, the same way round or back to back; this finds those that can go.
 
 A repeat is not always a fault: two parts that touch or overlap may each need their own copy to be closed. So
-repeats are judged a connected patch at a time, by what dropping them does to the balance of their edges.
+repeats are judged a connected patch at a time, by what dropping them does to the balance of their edges. A
+back-to-back patch with no rim is a double-sided shell, unless it is buried: then it is a cavity and what fills it.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, connected_components, run_starts
+from topple.geometry.arrays import Bools, Floats, Ints, connected_components, run_starts, subsample
 from topple.solid.edges import Edges, find_edges, side_vertices
+from topple.solid.rays import winding_at
+
+_MOST_PROBED_FACES = 1000  # Beyond the one that every patch gets.
+_NEAR_CORNERS = 0.01 + 0.97 * np.eye(3)  # The weights of the probes on a face. A shell sticks out corner first.
 
 
 class Surplus(NamedTuple):
@@ -20,7 +25,7 @@ class Surplus(NamedTuple):
     two_sided: Bools  # The side of a double-sided face that is kept.
 
 
-def find_surplus(faces: Ints, edges: Edges) -> Surplus:
+def find_surplus(vertices: Floats, faces: Ints, edges: Edges) -> Surplus:
     """Return which faces are needless repeats, walls between touching parts, and kept sides of two-sided faces."""
     repeat, wall, two_sided = np.zeros((3, len(faces)), bool)
     crowded = edges.odd_sides[edges.odd_degree > 2]
@@ -49,7 +54,7 @@ def find_surplus(faces: Ints, edges: Edges) -> Surplus:
         singles = np.ones(len(faces), bool)
         singles[suspects[paired[group]]] = False
         walls = np.zeros(len(net), bool)
-        walls[paired] = _are_walls(faces, edges, leaders[paired], singles)
+        walls[paired] = _are_walls(vertices, faces, edges, leaders[paired], singles)
         wall[suspects] = walls[group]
         repeat[suspects] |= (paired & ~walls)[group] & is_spare
         two_sided[leaders[paired & ~walls]] = True
@@ -69,8 +74,12 @@ def _are_needless(faces: Ints, edges: Edges, leaders: Ints, extra: Floats) -> Bo
     return needless
 
 
-def _are_walls(faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bools:
-    """Return for each leader whether its patch has a rim, and the one-sided faces that it meets close without it."""
+def _are_walls(vertices: Floats, faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bools:
+    """Return for each leader whether its patch lies between two parts.
+
+    It does if it has a rim and the one-sided faces that it meets close without it, or if it has none and they enclose
+    it.
+    """
     patch, edge, _ = _patches(faces, edges, leaders)
     met = np.bincount(edges.odd_edge, singles[edges.odd_sides // 3], edges.odd_edge[-1] + 2)
     unbalanced = _edge_imbalance(faces, edges, singles.astype(float)) != 0
@@ -81,7 +90,17 @@ def _are_walls(faces: Ints, edges: Edges, leaders: Ints, singles: Bools) -> Bool
         return np.bincount(patch, at_edge[edge].sum(axis=1)) > 0
 
     walls: Bools = (anywhere(met > 0) & anywhere(rim) & ~anywhere(unbalanced))[patch]
+    is_closed = (~anywhere(rim) & ~anywhere(unbalanced))[patch]
+    if is_closed.any() and singles.any():
+        walls[is_closed] = _are_buried(vertices, faces[singles], faces[leaders[is_closed]], patch[is_closed])
     return walls
+
+
+def _are_buried(vertices: Floats, around: Ints, faces: Ints, patch: Ints) -> Bools:
+    """Return for each of `faces` whether the faces `around` enclose all the points that are probed on its patch."""
+    probed = np.union1d(np.unique(patch, return_index=True)[1], subsample(np.arange(len(faces)), _MOST_PROBED_FACES))
+    is_outside = winding_at(vertices, around, (_NEAR_CORNERS @ vertices[faces[probed]]).reshape(-1, 3)) == 0
+    return ~np.isin(patch, np.repeat(patch[probed], 3)[is_outside])
 
 
 def _edge_imbalance(faces: Ints, edges: Edges, weights: Floats) -> Floats:

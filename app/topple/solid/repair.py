@@ -63,7 +63,7 @@ def _weld_cracks(draft: _Draft, size: float, log: RepairLog) -> _Draft:
 def _drop_surplus_faces(draft: _Draft, log: RepairLog) -> _Draft:
     """Return the draft without its duplicate faces, and without the walls between parts that touch."""
     vertices, faces = draft.vertices, draft.faces
-    surplus = find_surplus(faces, draft.edges)
+    surplus = find_surplus(vertices, faces, draft.edges)
     if count := surplus.two_sided.sum():
         text = f"Kept one side of {format_count(count, 'double-sided face')}."
         log.add_finding(text, vertices, faces[surplus.two_sided])
