@@ -7,10 +7,11 @@ import numpy as np
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, bounds, connected_components, diagonal, drop_unused_vertices
+from topple.geometry.arrays import Floats, Ints, bounds, diagonal, drop_unused_vertices
 from topple.solid.closing import ClosedMesh
 from topple.solid.doubts import is_serious
 from topple.solid.overlap import Overlap, measure_overlap
+from topple.solid.pieces import find_pieces
 from topple.solid.prisms import moments
 from topple.solid.repair import repair_mesh
 from topple.solid.repair_log import RepairLog
@@ -21,7 +22,6 @@ _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
 _CANCELLED = 1e-4  # Of the largest shell's volume: with less left, the surfaces cancel each other.
 _SLIGHT_OVERLAP = 1e-3  # Of the volume. Less is corrected too, but sculpts all have some.
 _MUCH_INVERTED = 0.005  # Of the volume.
-_SMALL_PIECE = 0.005  # Of the volume. The rays may miss where so small a piece is joined on.
 
 
 class _Attempt(NamedTuple):
@@ -71,7 +71,8 @@ def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
         raise ToppleError("Its surfaces cancel each other and leave no volume; repair it in a mesh editor.")
     _log_overlap(mesh, overlap, volume, log)
     is_repaired = bool(log.findings)  # Asked before the pieces are counted, as being in pieces is no fault.
-    pieces = _count_pieces(mesh, overlap.piece, log)
+    piece = find_pieces(vertices, faces, mesh.shell, mesh.volumes, overlap.piece, size)
+    _log_pieces(mesh, piece, log)
     reasons = dict.fromkeys(doubt.reason for doubt in log.doubts if is_serious(doubt, matrix, size))
     confidence: Confidence = "uncertain" if reasons else "repaired" if is_repaired else "exact"
     warnings = [Finding(f"{reason}, so the figures are uncertain.") for reason in reasons]
@@ -80,13 +81,13 @@ def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
         vertices=vertices,
         faces=faces,
         shell=mesh.shell,
+        piece=piece,
         shown=DisplayTriangles(mesh.vertices, mesh.display_faces),
         moments=matrix,
         area=mesh.area * (1 - overlap.buried_share),
         confidence=confidence,
         findings=(*warnings, *log.findings),
         doubts=tuple(log.doubts),
-        pieces=pieces,
         overlaps=bool(overlap.excess.any()),
     )
     return _Attempt(solid, float(overlap.inverted[0, 0] / volume))
@@ -103,25 +104,8 @@ def _log_overlap(mesh: ClosedMesh, overlap: Overlap, volume: float, log: RepairL
         log.doubts.append(Doubt("What is inside out may be meant as solid", overlap.inverted))
 
 
-def _count_pieces(mesh: ClosedMesh, piece: Ints, log: RepairLog) -> int:
-    """Return the number of separate pieces, and record a finding if there are several.
-
-    `piece` numbers each shell's piece as rays found it; pieces that share a vertex are joined here. A small piece
-    counts only if it lies outside the bounding box of the large ones.
-    """
-    if not piece.any():
-        return 1
-    of_face, of_vertex = piece[mesh.shell], np.zeros(len(mesh.vertices), np.int32)
-    of_vertex[mesh.faces] = of_face[:, None]
-    piece = connected_components(len(piece), np.repeat(of_face, 3), of_vertex[mesh.faces].ravel())[piece]
-    of_face, volumes = piece[mesh.shell], np.bincount(piece, mesh.volumes)
-    is_large = volumes >= min(_SMALL_PIECE * volumes.sum(), volumes.max())
-    low, high = bounds(drop_unused_vertices(mesh.vertices, mesh.faces[is_large[of_face]])[0])
-    is_within = np.minimum(mesh.vertices - low, high - mesh.vertices).min(axis=1) >= 0
-    reaches_in = np.bincount(of_face, is_within[mesh.faces].any(axis=1), len(volumes)) > 0
-    apart = (volumes > 0) & (is_large | ~reaches_in)
-    if (count := int(apart.sum())) > 1:
-        apart[volumes.argmax()] = False
-        text = f"It is {format_count(count, 'separate piece')}, which are taken as one rigid body."
-        log.add_finding(text, mesh.vertices, mesh.faces[apart[of_face]])
-    return max(count, 1)
+def _log_pieces(mesh: ClosedMesh, piece: Ints, log: RepairLog) -> None:
+    """Record a finding if the shells, whose pieces are numbered in `piece`, make more than one."""
+    if piece.any():
+        text = f"It is {format_count(piece.max() + 1, 'separate piece')}, which are taken as one rigid body."
+        log.add_finding(text, mesh.vertices, mesh.faces[piece[mesh.shell] > 0])

@@ -10,6 +10,7 @@ from topple.solid.prisms import area_vectors
 from topple.solid.rays import Hits, cast
 
 TOUCHING = 1e-6  # Of the model's size: surfaces this close are one, but for the rounding in a file.
+JOINED = 1e-4  # Of the size: parts this close are one piece, as no printer leaves so narrow a gap.
 _FIRST_HITS, _FINE_HITS, _MOST_HITS = 5000, 60_000, 1_500_000
 _CONTACT = 0.003  # Of the hits: with more on faces that touch, the area is corrected for them.
 _ACCURACY = 1.5e-4  # Of the volume.
@@ -24,7 +25,7 @@ class Overlap:
     doubled_volume: float  # What the signed integrals count more than once.
     buried_share: float  # Of the area.
     buried_faces: Ints  # Some of the faces that are buried.
-    piece: Ints  # For each shell, the number of the connected piece that it is in.
+    piece: Ints  # For each shell, a number that it shares with those that the rays found it joined to.
 
 
 def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume: float, size: float) -> Overlap:
@@ -38,7 +39,7 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
         hits = cast(vertices, faces, count)
         wrong = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
         buries = bool(wrong.any() or (hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
-        joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < 100 * TOUCHING * size))
+        joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < JOINED * size))
         piece = connected_components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
         spans, winding = hits.spans_after(wrong), hits.winding[wrong]
         excess = winding - (winding > 0)

@@ -43,19 +43,24 @@ class Solid:
     vertices: Floats
     faces: Ints  # Closed. The solid is what they wind around at least once.
     shell: Ints  # The shell of each face.
+    piece: Ints  # The piece of each shell, from 0 for the largest. A cavity belongs to the piece around it.
     shown: DisplayTriangles
     moments: Floats  # (4, 4) at a density of 1; see prisms.py.
     area: float
     confidence: Confidence
     findings: tuple[Finding, ...]
     doubts: tuple[Doubt, ...]
-    pieces: int  # The number of separate pieces.
     overlaps: bool  # Whether the moments were corrected for overlaps or folds.
 
     @property
     def volume(self) -> float:
         """Return the volume in the file's unit cubed, with overlaps counted once."""
         return float(self.moments[0, 0])
+
+    @property
+    def pieces(self) -> int:
+        """Return the number of pieces that do not touch each other."""
+        return int(self.piece.max()) + 1
 
     @cached_property
     def size(self) -> Floats:
