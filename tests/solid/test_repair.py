@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 import topple
 from shapes import BOX_TIP_DEG, arrays, ball, box, flipped, leaning, pebble, soup, together, turned, without
 from topple import ToppleError
+from topple.solid.build import solidify
 
 SMALL = box((10, 15, 15), (5, 7.5, 30))
 SHEET = np.array([[0, 0, -9.0], [5, 0, -9], [0, 5, -9]]), np.array([[0, 1, 2]])
@@ -185,3 +186,19 @@ def test_any_tangle_of_triangles_gives_an_answer_or_a_refusal(seed):
     else:
         assert 0 < result.volume <= 8.1
         assert (np.abs(np.array(result.center_of_mass) - 1) <= 1.01).all()
+
+
+def hair_cards(count):
+    """Bent strips of two quads, crowded about the top of the box."""
+    chance = np.random.default_rng(0)
+    root, along, across, bend = chance.normal(size=(4, count, 1, 3))
+    step, side = np.repeat([0, 0.5, 1], 2)[:, None], np.tile([-0.4, 0.4], 3)[:, None]
+    corners = root * 2 + [10, 15, 60] + 6 * step * along + 3 * step**2 * bend + side * across
+    return together(*((card, np.array([[0, 1, 3], [0, 3, 2], [2, 3, 5], [2, 5, 4]])) for card in corners))
+
+
+def test_cards_that_meet_by_chance_do_not_grow_into_one_shell():
+    solid = solidify(*together(box(), flipped(box((5, 5, 5), (5, 5, 5))), hair_cards(1500)))
+    volumes = np.bincount(solid.shell, np.linalg.det(solid.vertices[solid.faces]) / 6)
+    assert np.bincount(solid.shell).max() < 200
+    assert volumes.min() == pytest.approx(-125)

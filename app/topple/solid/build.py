@@ -29,6 +29,7 @@ class _Attempt(NamedTuple):
 
     solid: Solid
     inverted_share: float
+    has_contacts: bool
 
 
 def solidify(vertices: Floats, faces: Ints) -> Solid:
@@ -52,7 +53,7 @@ def solidify(vertices: Floats, faces: Ints) -> Solid:
             attempts.append(_integrate(repair_mesh(vertices, faces, size, join_at_contacts, log), origin, log))
         except ToppleError as error:
             refusals.append(error)
-        if attempts and attempts[0].inverted_share < _MUCH_INVERTED:
+        if attempts and (attempts[0].inverted_share < _MUCH_INVERTED or not attempts[0].has_contacts):
             break
     if not attempts:
         raise refusals[0]
@@ -90,7 +91,7 @@ def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
         doubts=tuple(log.doubts),
         overlaps=bool(overlap.excess.any()),
     )
-    return _Attempt(solid, float(overlap.inverted[0, 0] / volume))
+    return _Attempt(solid, float(overlap.inverted[0, 0] / volume), mesh.has_contacts)
 
 
 def _log_overlap(mesh: ClosedMesh, overlap: Overlap, volume: float, log: RepairLog) -> None:

@@ -9,7 +9,7 @@ from topple.common.number_format import format_count
 from topple.geometry.arrays import Bools, Floats, Ints, lengths, sum_by_group, sum_rows_by_group
 from topple.geometry.transforms import normalize_rows
 from topple.solid.caps import Caps
-from topple.solid.doubts import cavity_doubts, hole_doubts, sheet_doubts, wide_open_doubts
+from topple.solid.doubts import WIDE_OPEN, cavity_doubts, hole_doubts, sheet_doubts, wide_open_doubts
 from topple.solid.nesting import find_inverted
 from topple.solid.prisms import areas_and_volumes
 from topple.solid.rays import winding_at
@@ -37,6 +37,7 @@ class ClosedMesh:
     volumes: Floats  # The volume of each shell, which is negative for a cavity.
     area: float  # With the caps, and with whatever is buried.
     display_faces: Ints  # The faces to draw: with the sheets, and without the caps.
+    has_contacts: bool  # Whether any edge has more than two faces, so that the shells could be grouped otherwise.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,12 @@ class _Shells:
     volumes: Floats  # Signed, with the caps.
     is_kept: Bools  # It has a volume, so it is neither a sheet nor a speck.
     is_unsure: Bools  # Its faces disagreed too much to say which side is out.
+    is_wide_open: Bools  # Much of its surface is caps.
 
 
-def close_shells(mesh: ShellMesh, caps: Caps | None, is_unsure: Bools, log: RepairLog) -> ClosedMesh:
+def close_shells(
+    mesh: ShellMesh, caps: Caps | None, is_unsure: Bools, has_contacts: bool, log: RepairLog
+) -> ClosedMesh:
     """Return the shells that have a volume, capped and the right way out, and add every change and guess to `log`.
 
     `caps` is None if the mesh has no holes. `is_unsure` marks the faces whose outer side was guessed.
@@ -72,6 +76,7 @@ def close_shells(mesh: ShellMesh, caps: Caps | None, is_unsure: Bools, log: Repa
         volumes=volumes[kept],
         area=float(shells.closed_areas[kept].sum()),
         display_faces=mesh.faces,
+        has_contacts=has_contacts,
     )
 
 
@@ -99,6 +104,7 @@ def _measure_shells(mesh: ShellMesh, caps: Caps | None, volumes: Floats, is_unsu
         closed_areas=closed_areas,
         volumes=volumes,
         is_kept=_has_volume(np.abs(volumes), closed_areas, is_flat),
+        is_wide_open=closed_areas > (1 + WIDE_OPEN) * own_areas,
         is_unsure=sum_by_group(mesh.shell, is_unsure * mesh.areas) > _MIXED * own_areas,
     )
 
@@ -138,7 +144,9 @@ def _turn_right_way_out(mesh: ShellMesh, capped: ShellMesh, shells: _Shells, log
     """Return `capped` with its inside-out shells turned, and for each shell of `mesh` -1 if it was turned, else 1."""
     kept = shells.is_kept
     turned, is_ambiguous = np.zeros((2, len(kept)), bool)
-    turned[kept], is_ambiguous[kept] = find_inverted(capped, shells.volumes[kept], shells.is_unsure[kept])
+    turned[kept], is_ambiguous[kept] = find_inverted(
+        capped, shells.volumes[kept], shells.is_unsure[kept], shells.is_wide_open[kept]
+    )
     if turned.any():
         capped = capped.flipped(turned[kept])
         # A model that is inside out as a whole only follows the other convention, which is no fault.

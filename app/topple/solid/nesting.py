@@ -7,14 +7,28 @@ from topple.solid.rays import crossings
 from topple.solid.shells import ShellMesh
 
 _MOST_PROBES, _PROBES_PER_SHELL = 8000, 48
+_MOST_WIDE_OPEN = 32  # Hair and foliage have thousands of cards, which are neither containers nor cavities.
 
 
-def find_inverted(mesh: ShellMesh, volumes: Floats, unsure: Bools) -> tuple[Bools, Bools]:
+def find_inverted(mesh: ShellMesh, volumes: Floats, unsure: Bools, is_wide_open: Bools) -> tuple[Bools, Bools]:
     """Return two masks over the closed shells: those to turn round, and those that may or may not be cavities.
 
-    `volumes` are signed, and `unsure` marks the shells whose faces disagreed much on which side is out. An outermost
-    shell must face outward. If it was wholly inside out, so was everything in it. A shell is inside another if all
-    the points probed on its surface are inside larger shells.
+    `volumes` are signed, and `unsure` marks the shells whose faces disagreed much on which side is out. Of the shells
+    that are wide open, only the largest may be nested; the rest must face outward.
+    """
+    may_nest = ~is_wide_open
+    may_nest[np.argsort(-np.abs(volumes) * is_wide_open)[:_MOST_WIDE_OPEN]] = True
+    turned, is_ambiguous = volumes < 0, np.zeros(len(volumes), bool)
+    nested = mesh if may_nest.all() else mesh.only(may_nest)
+    turned[may_nest], is_ambiguous[may_nest] = _judge_by_nesting(nested, volumes[may_nest], unsure[may_nest])
+    return turned, is_ambiguous
+
+
+def _judge_by_nesting(mesh: ShellMesh, volumes: Floats, unsure: Bools) -> tuple[Bools, Bools]:
+    """Return the masks of `find_inverted`, for shells that may all lie inside one another.
+
+    An outermost shell must face outward. If it was wholly inside out, so was everything in it. A shell is inside
+    another if all the points probed on its surface are inside larger shells.
     """
     inverted = volumes < 0
     if len(volumes) == 1 or (not unsure.any() and (inverted.all() or not inverted.any())):

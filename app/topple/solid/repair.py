@@ -40,9 +40,10 @@ def repair_mesh(vertices: Floats, faces: Ints, size: float, join_at_contacts: bo
         draft = _drop_surplus_faces(draft, log)
     draft, mesh = _orient_into_shells(draft, size, join_at_contacts, log)
     rim, is_unsure = unmatched_sides(mesh.faces, draft.edges, mesh.shell), draft.is_unsure
+    has_contacts = bool((draft.edges.odd_degree > 2).any())
     del draft  # The edges of a large mesh take more memory than its faces.
     caps = cap_holes(mesh.vertices, mesh.faces, rim, mesh.shell, size) if len(rim) else None
-    return close_shells(mesh, caps, is_unsure, log)
+    return close_shells(mesh, caps, is_unsure, has_contacts, log)
 
 
 def _weld_cracks(draft: _Draft, size: float, log: RepairLog) -> _Draft:

@@ -11,6 +11,7 @@ MUCH_NARROWER = 8  # Beside a seam that is so many times narrower, a gap is the 
 _WIDEST = 0.015  # Of the size: rims that run back along each other this closely are one seam.
 _OPPOSITE = -0.95  # The cosine of the angle between two segments that run back along each other.
 _NEIGHBOURS = 8
+_CLEARANCE = 4  # The last neighbour is so many widths away, or the two only meet by chance, as cards do in hair.
 _BLOCK = 1 << 16
 
 
@@ -30,7 +31,8 @@ def measure_seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints
         return np.zeros(0, int), np.zeros(0, int), np.zeros(0)
     middles, spans = (tails + heads) / 2, lengths(heads - tails).clip(1e-300)
     along = (heads - tails) / spans[:, None]
-    nearest = nearest_neighbours(middles, middles, _NEIGHBOURS)[1]
+    distances, nearest = nearest_neighbours(middles, middles, _NEIGHBOURS)
+    widest = np.minimum(spans / 4, distances[:, -1] / _CLEARANCE).clip(max=_WIDEST * size)
     found = []
     for start in range(0, len(tails), _BLOCK):
         checkpoint()
@@ -40,7 +42,7 @@ def measure_seams(tails: Floats, heads: Floats, size: float) -> tuple[Ints, Ints
         offsets = middles[other] - middles[one]
         ahead = np.einsum("ij,ij->i", offsets, along[one])
         aside = lengths(offsets - ahead[:, None] * along[one])
-        near = (np.abs(ahead) <= spans[one] / 2) & (aside <= np.minimum(_WIDEST * size, spans[one] / 4))
+        near = (np.abs(ahead) <= spans[one] / 2) & (aside <= widest[one])
         found.append((one[near], other[near], aside[near]))
     one, other, widths = map(np.concatenate, zip(*found, strict=True))
     return one, other, widths.clip(ROUNDING * size)
