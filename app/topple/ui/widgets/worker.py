@@ -1,6 +1,7 @@
-"""One background thread, where the latest request wins."""
+"""Work in the background, where the latest request wins."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -33,9 +34,9 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._latest: _Job | None = None
-        self._thread: threading.Thread | None = None
+        self._threads: dict[_Job, threading.Thread] = {}  # Also of cancelled jobs that have not ended yet.
         self._ticker = QTimer(self, interval=_QUIET_MS)
-        self._ticker.timeout.connect(self._report)
+        self._ticker.timeout.connect(self._tick)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -55,13 +56,18 @@ class Worker(QObject):
 
     def shut_down(self) -> None:
         self.cancel()
-        if self._thread:
-            self._thread.join(_PATIENCE_SECONDS)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for thread in self._threads.values():
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _start_if_idle(self) -> None:
-        if self._latest and not self._thread:
-            self._thread = threading.Thread(target=self._run, args=[self._latest], daemon=True)
-            self._thread.start()
+        if not self._threads:
+            self._start()
+
+    def _start(self) -> None:
+        if (job := self._latest) and job not in self._threads:
+            self._threads[job] = threading.Thread(target=self._run, args=[job], daemon=True)
+            self._threads[job].start()
 
     def _run(self, job: _Job) -> None:
         def listen(stage: str) -> None:
@@ -82,15 +88,15 @@ class Worker(QObject):
         self._finished.emit(job, outcome)
 
     def _deliver(self, job: _Job, outcome: Callable[[], object] | None) -> None:
-        if self._thread:
-            self._thread.join()
-        self._thread = None
+        self._threads.pop(job).join()
         if job is self._latest and outcome:
             self.cancel()
             outcome()
         self._start_if_idle()
 
-    def _report(self) -> None:
+    def _tick(self) -> None:
+        """Report progress, and stop waiting for a cancelled job that is stuck between checkpoints."""
+        self._start()
         if self._latest:
             self.progressed.emit(self._latest.stage)
 
