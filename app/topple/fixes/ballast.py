@@ -17,6 +17,7 @@ from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import COORDINATE, Fix, Method, Trial, length
 from topple.fixes.options import FixOptions
+from topple.fixes.polyhedron import Polyhedron
 from topple.fixes.search import SPARE_DEG, find_size, first_good, tip_angle_estimator
 from topple.geometry.arrays import Floats, lengths, ragged_indices, subsample
 from topple.geometry.inserts import Insert
@@ -74,7 +75,7 @@ class Ballast(Fix):
             Insert(self.grams_in(each), np.array(each.middle), np.array([each.x, each.y, each.z + each.height / 2]))
             for each in self.pockets
         ]
-        cut = self.inner_region(editable)
+        cut = Polyhedron.from_manifold(self.inner_region(editable))
         return replace(editable.map_solids(lambda solid: solid - cut), inserts=(*editable.inserts, *inserts))
 
     def inner_region(self, fixed: EditableSolid) -> Manifold:

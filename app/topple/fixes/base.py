@@ -13,6 +13,7 @@ from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, Method, Trial, length
 from topple.fixes.options import FixOptions
+from topple.fixes.polyhedron import EMPTY, Polyhedron
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, attempt, find_size
 from topple.geometry.arrays import Floats, lengths
 from topple.geometry.transforms import affine_matrix
@@ -37,7 +38,8 @@ class Base(Fix):
     def apply(self, editable: EditableSolid) -> EditableSolid:
         lifted = editable.transformed(affine_matrix(np.eye(3), np.array([0, 0, self.thickness - self.sink])))
         disc = Manifold.cylinder(self.thickness, self.diameter / 2, -1, _SIDES).translate((self.x, self.y, 0))
-        return replace(lifted, solids={**lifted.solids, None: lifted.solids.get(None, Manifold()) + disc})
+        joined = lifted.solids.get(None, EMPTY) + Polyhedron.from_manifold(disc)
+        return replace(lifted, solids={**lifted.solids, None: joined})
 
     @property
     def size_mm(self) -> float:
@@ -51,10 +53,11 @@ class Base(Fix):
 def find_base(editable: EditableSolid, options: FixOptions) -> Trial:
     """Return a base that carries the whole of the feet or, if the target needs less, reaches under each."""
     height, size = editable.height, editable.model.solid.diagonal
-    areas = np.array([editable.whole.slice(sink * height).area() for sink in _SINKS])
+    areas = editable.whole.section_areas(_SINKS * height)
     sink = float(height * _SINKS[np.argmax(areas >= min((_JOINT_WIDTH * size) ** 2, 0.6 * areas.max()))])
     thickness = max(sink + 0.015 * height, min(2, 0.08 * height))
-    outlines = editable.whole.trim_by_plane((0, 0, -1), -sink).project().to_polygons() or [np.zeros((1, 2))]
+    sunk = editable.whole & editable.whole.box_below(sink)
+    outlines = sunk.to_manifold().project().to_polygons() or [np.zeros((1, 2))]
     soles = [ring[convex_hull_2d(ring)] for ring in outlines]
     feet = np.vstack(soles)[convex_hull_2d(np.vstack(soles))]
     grams, own = editable.readings()

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from manifold3d import Manifold
 
 from topple.analysis.body import Body
 from topple.analysis.check import Check, check_model
@@ -13,12 +12,12 @@ from topple.analysis.materials import Material, Weight, density_of
 from topple.analysis.model import Model, make_model
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
+from topple.fixes.polyhedron import Polyhedron, union
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
 from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Confidence, Mesh, Part
 from topple.geometry.transforms import affine_matrix, transform_points
-from topple.solid.booleans import printable_arrays, to_manifold, union
 
 _BEFORE = "Before the fix: "
 
@@ -30,7 +29,7 @@ class EditableSolid:
     Cutting and joining give a clean mesh whatever went in, so what was said of the original is carried along.
     """
 
-    solids: dict[Material | None, Manifold]  # None is the model's own material.
+    solids: dict[Material | None, Polyhedron]  # None is the model's own material.
     settings: Settings  # With positions in its own coordinates.
     file: str | None
     inserts: tuple[Insert, ...]
@@ -39,14 +38,14 @@ class EditableSolid:
     doubts: tuple[CarriedDoubt, ...]  # The other ways in which the original could be read.
 
     @cached_property
-    def whole(self) -> Manifold:
+    def whole(self) -> Polyhedron:
         """The union of all the materials."""
         return union(self.solids.values())
 
     @cached_property
     def mesh(self) -> Mesh:
         """A part for each material, as precise as a file will hold it."""
-        solids = {name: printable_arrays(solid) for name, solid in self.solids.items() if not solid.is_empty()}
+        solids = {name: solid.printable for name, solid in self.solids.items() if not solid.is_empty}
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
         return Mesh(
@@ -67,7 +66,7 @@ class EditableSolid:
     @property
     def model_settings(self) -> Settings:
         """The settings for `mesh`, which give each of its parts its material."""
-        made_of = [each for each, solid in self.solids.items() if each is not None and not solid.is_empty()]
+        made_of = [each for each, solid in self.solids.items() if each is not None and not solid.is_empty]
         return replace(self.settings, part_materials=tuple((_part_name(each), each) for each in made_of))
 
     @cached_property
@@ -76,7 +75,7 @@ class EditableSolid:
 
     @property
     def height(self) -> float:
-        return float(self.whole.bounding_box()[5])
+        return max(float(solid.bounds[1][2]) for solid in self.solids.values())
 
     def readings(self) -> tuple[Floats, Floats]:
         """Return the grams (n, 1) and the centre of mass (n, 3) for each way to read the mesh, the likeliest first."""
@@ -85,27 +84,28 @@ class EditableSolid:
         moments = np.array([each[0] for each in (body.moments, *others) if each[0, 0] > 0])
         return moments[:, :1], body.in_results(moments[:, 1:] / moments[:, :1])
 
-    def separate_parts(self) -> dict[str, Manifold]:
+    def separate_parts(self) -> dict[str, Polyhedron]:
         """Return a solid for each material, without what a denser one takes, by the name of its part."""
-        parts, taken = {}, Manifold()
+        parts, denser = {}, list[Polyhedron]()
         for material in sorted(self.solids, key=lambda each: -density_of(each or self.settings.base_density)):
-            parts[_part_name(material)], taken = self.solids[material] - taken, taken + self.solids[material]
-        return {name: solid for name, solid in parts.items() if not solid.is_empty()}
+            parts[_part_name(material)] = self.solids[material] - union(denser)
+            denser.append(self.solids[material])
+        return {name: solid for name, solid in parts.items() if not solid.is_empty}
 
     def with_settings(self, settings: Settings) -> "EditableSolid":
         """Return the same shape under other settings. Its model is shared, and need not be made again."""
         other = replace(self, settings=settings)
-        vars(other).update(whole=self.whole, mesh=self.mesh, model=self.model)
+        vars(other).update(mesh=self.mesh, model=self.model)
         return other
 
-    def map_solids(self, change: Callable[[Manifold], Manifold]) -> "EditableSolid":
+    def map_solids(self, change: Callable[[Polyhedron], Polyhedron]) -> "EditableSolid":
         """Return it with the same change, such as a cut, made to the solid of each material."""
         return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
 
     def transformed(self, matrix: Floats) -> "EditableSolid":
         """Return it moved by a rigid 4 x 4 matrix, with its weights, inserts, doubts and plane of full infill."""
         return replace(
-            self.map_solids(lambda solid: solid.transform(matrix[:3])),
+            self.map_solids(lambda solid: solid.transformed(matrix)),
             settings=_transform_positions(self.settings, matrix),
             inserts=tuple(insert.transformed(matrix) for insert in self.inserts),
             doubts=tuple(doubt.transformed(matrix) for doubt in self.doubts),
@@ -127,7 +127,7 @@ def make_editable(body: Body) -> EditableSolid:
     regions = {material: model.solid_of(parts) for material, parts in names.items()}
     notes = (_BEFORE + finding.text.removeprefix(_BEFORE) for finding in body.solid.findings)
     return EditableSolid(
-        {material: to_manifold(solid).transform(from_file[:3]) for material, solid in regions.items() if solid},
+        {material: Polyhedron.from_solid(each).transformed(from_file) for material, each in regions.items() if each},
         _transform_positions(settings.after_fix(), from_results),
         model.file,
         tuple(insert.transformed(from_results) for insert in body.inserts),

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from manifold3d import Manifold
 
 from topple.analysis.check import WOULD
@@ -15,7 +14,7 @@ from topple.common.progress import checkpoint
 from topple.common.saving import save
 from topple.files.write import check_format, encode_model
 from topple.fixes.editable import EditableSolid
-from topple.solid.booleans import printable_arrays
+from topple.fixes.polyhedron import EMPTY, Polyhedron
 
 ONLY_3MF = "Only a 3MF file can say where the infill is full; give a name that ends in .3mf."
 
@@ -33,24 +32,25 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> list[
         raise ToppleError(ONLY_3MF)
     parts = {"Model": editable.whole} if suffix == ".stl" else editable.separate_parts()
     warnings = [_fusing_warning(editable)] if suffix == ".stl" and len(editable.solids) > 1 else []
-    modifier = _full_infill_block(editable)
+    modifier = full_infill_block(editable)
     content = encode_model(
         suffix,
-        {name: printable_arrays(solid) for name, solid in parts.items()},
-        None if modifier.is_empty() else printable_arrays(modifier),
+        {name: solid.printable for name, solid in parts.items()},
+        None if modifier.is_empty else modifier.printable,
         printing and (printing.wall_mm, printing.infill_share),
     )
     save(path, content, inputs)
     return warnings
 
 
-def _full_infill_block(editable: EditableSolid) -> Manifold:
+def full_infill_block(editable: EditableSolid) -> Polyhedron:
     """Return the slicer's modifier: the part of a box around the model that is to have full infill."""
     if (plane := editable.settings.fill_plane) is None:
-        return Manifold()
-    low, high = np.reshape(editable.whole.bounding_box(), (2, 3))
+        return EMPTY
+    low, high = editable.whole.bounds
     pad = 0.01 * (high - low) * [1, 1, 0]
-    return Manifold.cube(high - low + 2 * pad).translate(low - pad).trim_by_plane(plane.normal, plane.offset)
+    box = Manifold.cube(high - low + 2 * pad).translate(low - pad)
+    return Polyhedron.from_manifold(box.trim_by_plane(plane.normal, plane.offset))
 
 
 def _fusing_warning(editable: EditableSolid) -> str:

@@ -14,6 +14,7 @@ from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Printi
 from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
+from topple.fixes.export import full_infill_block
 from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
 from topple.fixes.search import SPARE_DEG, attempt, find_size, first_good, tip_angle_estimator
@@ -55,8 +56,7 @@ class Fill(Fix):
         return f"100% infill {f'below {reach} mm' if self.z == -1 else where}; elsewhere {rest}."
 
     def inner_region(self, fixed: EditableSolid) -> Manifold | None:
-        plane = fixed.settings.fill_plane
-        return plane and fixed.whole.trim_by_plane(plane.normal, plane.offset)
+        return fixed.settings.fill_plane and (fixed.whole & full_infill_block(fixed)).to_manifold()
 
 
 def find_fill(editable: EditableSolid, options: FixOptions) -> Trial | None:

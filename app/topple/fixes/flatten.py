@@ -14,10 +14,10 @@ from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
+from topple.fixes.polyhedron import Polyhedron
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, find_size, first_good
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_matrix
-from topple.solid.booleans import union
 from topple.solid.core import inside_spans
 from topple.solid.edges import find_edges, side_vertices
 from topple.solid.surface import decimate
@@ -41,15 +41,11 @@ class Flatten(Fix):
 
     def apply(self, editable: EditableSolid) -> EditableSolid:
         leaning = editable.transformed(affine_matrix(_lean_matrix((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
-        lowered = leaning.transformed(
-            affine_matrix(np.eye(3), np.array([0, 0, -leaning.whole.bounding_box()[2] - self.depth]))
-        )
-        trimmed = lowered.map_solids(lambda solid: solid.trim_by_plane((0, 0, 1), 0))
-        least, floor = _CRUMB * trimmed.whole.volume(), 1e-9 * trimmed.height
-        crumbs = [
-            bit for bit in trimmed.whole.decompose() if 0 < bit.volume() < least and bit.bounding_box()[2] < floor
-        ]
-        return trimmed.map_solids(lambda solid: solid - union(crumbs)) if crumbs else trimmed
+        lowest = min(solid.bounds[0][2] for solid in leaning.solids.values())
+        lowered = leaning.transformed(affine_matrix(np.eye(3), np.array([0, 0, -lowest - self.depth])))
+        trimmed = lowered.map_solids(lambda solid: solid if solid.is_empty else solid - solid.box_below(0))
+        crumbs = _crumbs(trimmed.whole)
+        return trimmed if crumbs.is_empty else trimmed.map_solids(lambda solid: solid - crumbs)
 
     @property
     def size_mm(self) -> float:
@@ -60,6 +56,16 @@ class Flatten(Fix):
         trim = f"{format_number(self.depth * growth, 2)} mm off the bottom."
         side = side_name(math.degrees(math.atan2(self.lean_y_deg, self.lean_x_deg)))
         return f"Lean it {lean:.1f}° to the {side} and trim {trim}" if lean >= 0.05 else f"Trim {trim}"
+
+
+def _crumbs(trimmed: Polyhedron) -> Polyhedron:
+    """Return the tiny pieces that lie on the floor by themselves."""
+    if trimmed.is_empty:
+        return trimmed
+    shell, _, volumes = trimmed.shells()
+    touches = (trimmed.vertices[:, 2] < 1e-9 * trimmed.bounds[1][2])[trimmed.faces].any(axis=1)
+    is_crumb = (volumes > 0) & (volumes < _CRUMB * volumes.sum()) & (np.bincount(shell, touches) > 0)
+    return Polyhedron(*drop_unused_vertices(trimmed.vertices, trimmed.faces[is_crumb[shell]]))
 
 
 def find_flatten(editable: EditableSolid, options: FixOptions) -> Trial | None:

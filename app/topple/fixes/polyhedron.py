@@ -1,0 +1,171 @@
+"""A closed mesh that can be cut and joined. It is kept as arrays, and manifold3d sees as little of it as will do.
+
+Handing manifold3d a large mesh takes seconds and several times its memory, holds Python's lock, and cannot be
+interrupted. So an edit near the floor is made on the lowest faces alone, and other slow work is done in a child
+process, which Cancel and Ctrl+C stop at once.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from manifold3d import Manifold, OpType
+
+from topple.common.errors import ToppleError
+from topple.common.processes import Crashed, map_in_processes
+from topple.common.progress import checkpoint
+from topple.fixes.patch import Arrays, cut_patch
+from topple.geometry.arrays import Floats, Ints, bounds, drop_unused_vertices, sum_by_group
+from topple.geometry.transforms import transform_points
+from topple.solid.booleans import from_arrays, to_arrays, to_manifold
+from topple.solid.closing import NO_THICKNESS
+from topple.solid.edges import find_edges
+from topple.solid.prisms import areas_and_volumes
+from topple.solid.shells import orient_faces
+from topple.solid.solid import Solid
+from topple.solid.weld import duplicate_vertices
+
+LARGE = 100_000  # Triangles. With fewer, a boolean takes about as long as starting a process.
+MANY_SHELLS = 50  # Joining more can be slow, however few their triangles.
+_SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
+
+
+@dataclass(frozen=True, eq=False)
+class Polyhedron:
+    """Closed, outward-facing shells, with two faces at every edge. It may be empty."""
+
+    vertices: Floats
+    faces: Ints
+
+    @classmethod
+    def from_manifold(cls, manifold: Manifold) -> "Polyhedron":
+        return cls(*to_arrays(manifold))
+
+    @classmethod
+    def from_solid(cls, solid: Solid) -> "Polyhedron":
+        """Return the union of a solid's shells, less its cavities, in the file's coordinates."""
+        is_large = len(solid.faces) > LARGE
+        if is_large and not solid.shell.any() and not len(find_edges(solid.faces).odd_sides):
+            return cls(solid.vertices + solid.origin, solid.faces)
+        return _evaluate(partial(to_manifold, solid), is_slow=is_large or solid.shell.max() >= MANY_SHELLS)
+
+    def to_manifold(self) -> Manifold:
+        return Manifold() if self.is_empty else from_arrays(self.vertices, self.faces)
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.faces)
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """The lowest and the highest corner of the bounding box."""
+        return (np.full(3, np.inf), np.full(3, -np.inf)) if self.is_empty else bounds(self.vertices)
+
+    def transformed(self, matrix: Floats) -> "Polyhedron":
+        """Return it moved by a 4 x 4 matrix that does not mirror."""
+        return Polyhedron(transform_points(matrix, self.vertices), self.faces)
+
+    def __add__(self, other: "Polyhedron") -> "Polyhedron":
+        return self._boolean(other, "Add")
+
+    def __sub__(self, other: "Polyhedron") -> "Polyhedron":
+        return self._boolean(other, "Subtract")
+
+    def __and__(self, other: "Polyhedron") -> "Polyhedron":
+        return self._boolean(other, "Intersect")
+
+    def _boolean(self, other: "Polyhedron", operation: str) -> "Polyhedron":
+        if self.is_empty or other.is_empty:
+            return EMPTY if operation == "Intersect" else other if self.is_empty and operation == "Add" else self
+        if len(self.faces) > LARGE and (patch := cut_patch(self.vertices, self.faces, other.bounds[1][2])):
+            edited = _combine([Polyhedron(*patch.closed), other], operation)
+            if operation == "Intersect":
+                return edited
+            if stitched := patch.stitch(edited.vertices, edited.faces):
+                return Polyhedron(*stitched)
+        return _combine([self, other], operation)
+
+    def box_below(self, height: float) -> "Polyhedron":
+        """Return a box that holds all of it that is below a height, and whose top is at that height."""
+        low, high = self.bounds
+        pad = 0.01 * (high - low).max()
+        depth = max(height - low[2], 0) + pad
+        box = Manifold.cube((*(high - low + 2 * pad)[:2], depth)).translate((*(low - pad)[:2], -depth))
+        return Polyhedron.from_manifold(box).transformed(np.eye(4) + np.outer([0, 0, height, 0], [0, 0, 0, 1]))
+
+    def section_areas(self, heights: Floats) -> Floats:
+        """Return the area of the level section at each height, by the shoelace formula over the faces that cross."""
+        a, b, c = self.vertices[:, 2][self.faces.T]
+        low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+        areas = []
+        for height in heights:
+            starts = self.vertices[self.faces[(low <= height) & (high > height)]] - [0, 0, height]
+            ends = np.roll(starts, -1, axis=1)
+            crossings = []
+            for side in (starts[..., 2] > 0) & (ends[..., 2] <= 0), (starts[..., 2] <= 0) & (ends[..., 2] > 0):
+                p, q = starts[side], ends[side]
+                crossings.append((p * q[:, 2:] - q * p[:, 2:]) / (q[:, 2:] - p[:, 2:]))
+            down, up = crossings
+            areas.append((down[:, 0] @ up[:, 1] - down[:, 1] @ up[:, 0]) / 2)
+        return np.array(areas)
+
+    def shells(self) -> tuple[Ints, Floats, Floats]:
+        """Return the shell of each face, and each shell's area and signed volume."""
+        areas, volumes = areas_and_volumes(self.vertices, self.faces)
+        _, shell = orient_faces(len(self.faces), find_edges(self.faces), areas)
+        return shell, sum_by_group(shell, areas), sum_by_group(shell, volumes)
+
+    @cached_property
+    def printable(self) -> Arrays:
+        """Vertices and faces that stay closed when saved as loose triangles in single precision, as in STL.
+
+        Vertices that would round to the same position are nudged apart, and slivers left by cuts are dropped.
+        """
+        vertices = self.vertices.astype(np.float32)
+        nudges, step = np.random.default_rng(0), float(np.spacing(np.abs(vertices).max()))
+        while len(repeats := duplicate_vertices(vertices)):
+            vertices[repeats, :2] += nudges.normal(size=(len(repeats), 2)) * step
+            step *= 1.2
+        rounded = Polyhedron(vertices.astype(float), self.faces)
+        shell, areas, volumes = rounded.shells()
+        is_real = np.abs(volumes) > np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * areas**1.5)
+        if is_real.all() or not is_real.any():
+            return rounded.vertices, self.faces
+        return drop_unused_vertices(rounded.vertices, self.faces[is_real[shell]])
+
+
+EMPTY = Polyhedron(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
+
+
+def union(polyhedra: Iterable[Polyhedron]) -> Polyhedron:
+    """Return the boolean union."""
+    operands = [each for each in polyhedra if not each.is_empty] or [EMPTY]
+    return _combine(operands, "Add") if len(operands) > 1 else operands[0]
+
+
+def _combine(operands: list[Polyhedron], operation: str) -> Polyhedron:
+    meshes = [(each.vertices, each.faces) for each in operands]
+    return _evaluate(partial(_batch_boolean, meshes, operation), is_slow=sum(len(f) for _, f in meshes) > LARGE)
+
+
+def _batch_boolean(meshes: list[Arrays], operation: str) -> Manifold:
+    return Manifold.batch_boolean([from_arrays(*mesh) for mesh in meshes], getattr(OpType, operation))
+
+
+def _evaluate(make: Callable[[], Manifold], *, is_slow: bool) -> Polyhedron:
+    """Return what `make` gives. If it is slow it runs in a child process, so it must be picklable."""
+    checkpoint()
+    outcome = dict(map_in_processes(_polyhedron_or_refusal, [make], 1))[0] if is_slow else _polyhedron_or_refusal(make)
+    if isinstance(outcome, Crashed):
+        raise ToppleError("It could not be cut or joined, perhaps for lack of memory; simplify it in a mesh editor.")
+    if isinstance(outcome, str):
+        raise ToppleError(outcome)
+    return outcome
+
+
+def _polyhedron_or_refusal(make: Callable[[], Manifold]) -> Polyhedron | str:
+    try:
+        return Polyhedron.from_manifold(make())
+    except ToppleError as error:
+        return str(error)
