@@ -88,6 +88,8 @@ def _find_barriers(points: Floats, azimuths: Floats, lean_limit: float) -> _Barr
 
 def _with_early_summits(found: _Barriers, feet: Floats, lean_limit: float) -> _Barriers:
     """Raise the barriers where the centre was higher still before the lean limit, above one of the feet."""
+    if found.heights.min() * math.cos(lean_limit) >= -feet[:, 2].min():  # No early summit can be so high.
+        return found
     ahead, below = np.array([np.cos(found.azimuths), np.sin(found.azimuths)]).T @ feet[:, :2].T, -feet[:, 2]
     squares = (ahead * ahead + below * below) * ((ahead >= 0) & (ahead <= below * math.tan(lean_limit)))
     heights = np.sqrt(squares.max(axis=1))
@@ -99,9 +101,10 @@ def _with_early_summits(found: _Barriers, feet: Floats, lean_limit: float) -> _B
 
 def _promising_azimuths(found: _Barriers, start: float) -> Floats:
     """Return the azimuths square to the edges between neighbouring pivots, where those may beat the least so far."""
-    pivots = found.pivots[np.argsort(found.azimuths % math.tau)]
-    along = np.roll(pivots, -1, axis=0) - pivots
-    share = -(pivots * along).sum(axis=1) / (along * along).sum(axis=1).clip(1e-300)
+    order = (found.azimuths % math.tau).argsort()
+    ring = found.pivots.take(np.concatenate([order, order[:1]]), axis=0)
+    pivots, along = ring[:-1], ring[1:] - ring[:-1]
+    share = -(pivots * along).sum(axis=1) / ((along * along).sum(axis=1) + 1e-300)
     nearest = pivots + along * share[:, None]  # To the centre of mass, on the line of each edge.
     is_lower = lengths(nearest) - start < _WORTH_TRYING * (found.heights.min() - start)
     x, y, _ = nearest[is_lower & (share > 0) & (share < 1)].T

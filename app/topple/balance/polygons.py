@@ -85,7 +85,7 @@ def outward_normals(polygon: Floats) -> Floats:
 
     Side i runs from corner i to corner i + 1.
     """
-    along = np.roll(polygon, -1, axis=0) - polygon
+    along = np.concatenate([polygon[1:], polygon[:1]]) - polygon
     normals: Floats = along[:, ::-1] * [1, -1] / np.hypot(*along.T)[:, None]
     return normals
 

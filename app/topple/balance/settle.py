@@ -92,7 +92,7 @@ def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -
     gaps = height - depths
     touching = gaps <= tolerance
     axes = horizontal_axes(down)
-    contacts = points[touching] @ axes.T
+    contacts = points.compress(touching, axis=0) @ axes.T
     polygon = contacts[convex_hull_2d(contacts, tolerance)] if len(contacts) > 2 else contacts
     margin, nearest = nearest_edge(polygon)
     if margin > tolerance:
@@ -101,9 +101,10 @@ def _next_roll(points: Floats, down: Floats, allowed: float, tolerance: float) -
     toward = (_fall_direction(polygon, tolerance) if balanced else nearest / margin) @ axes
     pivot = nearest @ axes + height * down
     # The point that the floor meets first is the one seen at the least angle from the pivot.
-    angles = np.arctan2(gaps, points @ toward - pivot @ toward)
-    angles[touching] = math.inf
-    angle = min(float(angles.min()), math.atan2(height, -margin))
+    ahead, gaps[touching] = points @ toward - pivot @ toward, 1.0
+    ahead[touching] = -math.inf
+    first = (ahead / gaps).argmax()
+    angle = min(math.atan2(gaps[first], ahead[first]), math.atan2(height, -margin))
     if balanced and len(polygon) > 2 and angle < _SEAM:
         return None
     return Roll(pivot, down, toward, min(angle, allowed))

@@ -106,7 +106,8 @@ class SupportHull:
         """Return the azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
         low = -self.normals[self.edge_facets, 2] >= math.cos(self.lean_limit + _ROUNDING)
         sides = self.points[self.edge_points[low[:, 0] != low[:, 1]].T]
-        a, b = np.concatenate([sides, [self.base, np.roll(self.base, -1, axis=0)]], axis=1)[..., :2]
+        following = np.concatenate([self.base[1:], self.base[:1]])
+        a, b = np.concatenate([sides, [self.base, following]], axis=1)[..., :2]
         square = (b - a)[:, ::-1] * [1, -1]
         offsets = (square * a).sum(axis=1) / np.hypot(*square.T).clip(1e-300)
         # The base's sides are ranked apart, as they are nearer than any others.
@@ -162,10 +163,11 @@ def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> Suppo
     gaps = near[:, 2] - near[:, 2].min()
     touching = gaps <= TOUCHING * lengths(near).max()
     base = near[touching][convex_hull_2d(near[touching, :2])]
-    # To reach the floor, a point must be low for its distance from the base.
     near, gaps = near[~touching], gaps[~touching]
     reach = min(lean_limit + _ROUNDING, math.pi / 2)
-    near = near[gaps * math.cos(reach) <= distances_beyond(base[:, :2], near[:, :2]) * math.sin(reach)]
+    if len(base) > 3 or len(near) > _MANY_POINTS:  # Around three points of contact, this would discard next to none.
+        # To reach the floor, a point must be low for its distance from the base.
+        near = near[gaps * math.cos(reach) <= distances_beyond(base[:, :2], near[:, :2]) * math.sin(reach)]
     if len(near) > _MANY_POINTS:
         near = _drop_shielded(near, reach)
     if not len(near):  # Nothing catches it, so it needs no hull.
