@@ -33,7 +33,7 @@ def read_in_child_process(parse: Callable[[bytes], Mesh], data: bytes, *, format
     """
     if not find_spec(library):
         raise ToppleError(
-            f"{needs_extra(format_name)}. If that leaves out {library}, it is not built for this Python; "
+            f"{needs_extra(format_name)}. If {library} will not install, it is not built for this Python; "
             "export the model as STL."
         )
     with tempfile.TemporaryDirectory(prefix="topple-") as folder:
