@@ -58,7 +58,7 @@ find_python() {
   return 1
 }
 
-# need_venv EXTRAS: .venv with the project and those extras, at the versions in constraints.txt.
+# need_venv EXTRAS: .venv with the project and those extras, at the versions in constraints.txt where they have wheels.
 need_venv() {
   local python wanted stamp=$venv/installed-$1
   wanted=$({ echo "$root"; cat "$root/pyproject.toml" "$root/constraints.txt"; } | cksum)
@@ -70,7 +70,7 @@ need_venv() {
     "$python" -m venv "$venv"
   fi
   say "installing Python packages into .venv"
-  "$venv/bin/python" -m pip install -q -c "$root/constraints.txt" -e "$root[$1]" >&2
+  "$venv/bin/python" "$root/scripts/install.py" "$1" >&2
   "$venv/bin/python" -m compileall -q "$root/app" >&2
   echo "$wanted" >"$stamp"
 }
