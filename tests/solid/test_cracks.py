@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from manifold3d import CrossSection
 from scipy.spatial.transform import Rotation
+from trimesh.remesh import subdivide
 
 import topple
 from shapes import arrays, box, flipped, soup, together
@@ -53,6 +54,22 @@ def test_seams_far_narrower_than_the_thinnest_wall_never_change_the_answer(shape
     assert found.volume == pytest.approx(expected.volume, rel=4 * share + 1e-3)
     assert found.center_of_mass == pytest.approx(expected.center_of_mass, abs=1000 * (4 * share + 1e-3))
     assert found.confidence != "uncertain"
+
+
+@pytest.mark.parametrize("shape", [hollow_tower, panel, cup])
+@given(seed=st.integers(0, 9999))
+def test_nor_do_narrow_seams_between_faces_that_are_meshed_apart(shape, seed):
+    chance = np.random.default_rng(seed)
+    wall = 10 ** chance.uniform(-1, 0.5)
+    whole, parts = shape(wall), []
+    patch = flat_patches(whole)
+    for number in range(patch.max() + 1):
+        part = whole[0] + chance.uniform(-1e-3, 1e-3, 3) * wall, whole[1][patch == number]
+        for _ in range(chance.integers(3)):
+            part = subdivide(*part)
+        parts.append(part)
+    found = topple.mass_properties(*together(*parts))
+    assert found.volume == pytest.approx(topple.mass_properties(*whole).volume, rel=0.01)
 
 
 def test_a_leaning_sheet_metal_tower_with_seams_stands_on_its_plinth():

@@ -64,15 +64,21 @@ def weld_cracks(vertices: Floats, faces: Ints, edges: Edges, size: float) -> Wel
     pairs = _find_candidates(vertices, tails, heads, size)
     if not len(pairs.gaps):
         return None
-    pairs = pairs.only(~_skips_a_seam(vertices[tails], vertices[heads], pairs, size))
+    widths = _t_junction_widths(vertices[tails], vertices[heads], size)
+    pairs = pairs.only(pairs.gaps <= MUCH_NARROWER * widths[pairs.sides].max(axis=0))
     is_fold = _lie_back_to_back(vertices, faces, sides, pairs)
     is_plain = ~is_fold & ~pairs.is_flipped
     usual = np.median(pairs.gaps[is_plain]) if is_plain.any() else 0
+    rim = connected_components(len(vertices), tails, heads)[tails]
+    spans_a_wall = is_fold & (pairs.gaps > _USUAL_WIDTHS * usual)
+    spans_a_wall |= _is_wide_for_its_rims(pairs, is_plain, widths, rim, size)
     order = np.argsort(np.where(is_plain, 1, _UNLIKELY) * pairs.gaps, kind="stable")
-    pairs = pairs.only(order[(~is_fold | (pairs.gaps <= _USUAL_WIDTHS * usual))[order]])
+    pairs = pairs.only(order[~spans_a_wall[order]])
     pairs = pairs.only(_match_in_order(pairs.sides, len(sides)))
     # A flipped patch meets its neighbours all round. Holes in the two faces of a wall meet only here and there.
-    pairs = pairs.only(~pairs.is_flipped | _closes_most_of_a_rim(vertices, tails, heads, pairs))
+    pairs = pairs.only(
+        ~pairs.is_flipped | _closes_most_of_a_rim(lengths(vertices[heads] - vertices[tails]), rim, pairs)
+    )
     return _merge(vertices, faces, edges, pairs.ends[0].ravel(), pairs.ends[1].ravel())
 
 
@@ -102,16 +108,29 @@ def _find_candidates(vertices: Floats, tails: Ints, heads: Ints, size: float) ->
     return pairs.only((keys.take(np.searchsorted(keys, wanted), mode="clip") != wanted).all(axis=0))
 
 
-def _skips_a_seam(tails: Floats, heads: Floats, pairs: _Pairs, size: float) -> Bools:
-    """Return which pairs have a side that lies far closer to a side of another length, as at a T-junction."""
+def _t_junction_widths(tails: Floats, heads: Floats, size: float) -> Floats:
+    """Return how far each side is from one of another length that runs back along it, or infinity if none does."""
     one, other, widths = measure_seams(tails, heads, size)
     offsets = lengths(tails[one] - heads[other]) + lengths(heads[one] - tails[other])
     is_staggered = offsets > _SHARE_OF_EDGE * lengths(heads[one] - tails[one])
     narrowest = np.full(len(tails), np.inf)
     for side in (one, other):
         np.minimum.at(narrowest, side[is_staggered], widths[is_staggered])
-    skips: Bools = pairs.gaps > MUCH_NARROWER * narrowest[pairs.sides].max(axis=0)
-    return skips
+    return narrowest
+
+
+def _is_wide_for_its_rims(pairs: _Pairs, is_plain: Bools, t_junction_widths: Floats, rim: Ints, size: float) -> Bools:
+    """Return which pairs are far wider than the median crack on both their rims. `rim` is that of each side."""
+    widths = t_junction_widths.copy()
+    for side in pairs.sides:
+        np.minimum.at(widths, side[is_plain], pairs.gaps[is_plain].clip(ROUNDING * size))
+    known = np.flatnonzero(widths < np.inf)
+    known = known[np.lexsort((widths[known], rim[known]))]
+    rims, first, counts = np.unique(rim[known], return_index=True, return_counts=True)
+    medians = np.full(rim.max() + 1, np.inf)
+    medians[rims] = widths[known[first + (counts - 1) // 2]]
+    is_wide: Bools = pairs.gaps > MUCH_NARROWER * medians[rim[pairs.sides]].max(axis=0)
+    return is_wide
 
 
 def _lie_back_to_back(vertices: Floats, faces: Ints, sides: Ints, pairs: _Pairs) -> Bools:
@@ -138,10 +157,8 @@ def _match_in_order(sides: Ints, count: int) -> Bools:
     return is_taken
 
 
-def _closes_most_of_a_rim(vertices: Floats, tails: Ints, heads: Ints, pairs: _Pairs) -> Bools:
+def _closes_most_of_a_rim(spans: Floats, rim: Ints, pairs: _Pairs) -> Bools:
     """Return which pairs have a side on a rim of which all the pairs together close more than half the length."""
-    rim = connected_components(len(vertices), tails, heads)[tails]
-    spans = lengths(vertices[heads] - vertices[tails])
     closed = sum_by_group(rim[pairs.sides.ravel()], spans[pairs.sides.ravel()], int(rim.max()) + 1)
     return np.asarray((2 * closed > sum_by_group(rim, spans))[rim[pairs.sides]].any(axis=0))
 
