@@ -25,6 +25,7 @@ AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
 _NEIGHBOURS = (np.arange(len(AZIMUTHS_DEG)) + np.array([[-1], [1]])) % len(AZIMUTHS_DEG)  # In that sweep.
 _ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
 _VALLEYS = 4  # So many of the lowest local minima are searched more finely.
+_FEW_POINTS = 500  # The hull of so many takes about a millisecond.
 _MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
 _SHIELDS = 8  # The directions in which a point is sought that keeps others off the floor.
 _SIDES = 12  # So many of the nearest sides are tried.
@@ -165,7 +166,7 @@ def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> Suppo
     base = near[touching][convex_hull_2d(near[touching, :2])]
     near, gaps = near[~touching], gaps[~touching]
     reach = min(lean_limit + _ROUNDING, math.pi / 2)
-    if len(base) > 3 or len(near) > _MANY_POINTS:  # Around three points of contact, this would discard next to none.
+    if len(base) > 3 or len(near) > _FEW_POINTS:  # Around three points of contact, this discards too few to pay.
         # To reach the floor, a point must be low for its distance from the base.
         near = near[gaps * math.cos(reach) <= distances_beyond(base[:, :2], near[:, :2]) * math.sin(reach)]
     if len(near) > _MANY_POINTS:
