@@ -10,7 +10,7 @@ import trimesh
 from manifold3d import Manifold
 
 import topple
-from shapes import ball
+from shapes import ball, box, together
 from topple.common.errors import ToppleError
 from topple.common.progress import Cancelled, listening
 from topple.fixes import polyhedron
@@ -110,3 +110,20 @@ def test_cancel_ends_the_child_process():
 def test_a_crash_in_the_child_process_becomes_a_message():
     with pytest.raises(ToppleError, match="could not be cut or joined"):
         polyhedron._evaluate(partial(os._exit, 1), is_slow=True)
+
+
+@pytest.mark.parametrize("method", ["base", "flatten"])
+def test_a_tangle_is_fixed_without_joining_its_shells(monkeypatch, method):
+    vertices, faces = ball(14, subdivisions=2)
+    bowl = vertices, faces[vertices[faces, 2].max(axis=1) < vertices[:, 2].mean()]
+    bowls = [(bowl[0] + [10 + 3.1 * i, 15 + 0.3 * i, 45 + 2 * i], bowl[1]) for i in range(6)]
+    model = together(box(), *bowls)
+    joined = topple.fix(model, method, min_angle_deg=25 if method == "base" else 15.5)
+    monkeypatch.setattr(polyhedron, "MOST_TANGLED_SHELLS", 5)
+    monkeypatch.setattr(polyhedron, "to_manifold", None)
+    fixed = topple.fix(model, method, min_angle_deg=joined.result.min_angle_deg)
+    assert fixed.reached == joined.reached
+    assert fixed.added_g != 0
+    assert fixed.added_g == pytest.approx(joined.added_g, rel=0.1, abs=0.2)
+    assert any("not fused" in warning for warning in fixed.result.warnings)
+    assert topple.check((fixed.vertices, fixed.faces)).volume == pytest.approx(joined.result.volume, rel=0.01)

@@ -12,7 +12,7 @@ from topple.analysis.materials import Material, Weight, density_of
 from topple.analysis.model import Model, make_model
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
-from topple.fixes.polyhedron import Polyhedron, union
+from topple.fixes.polyhedron import Polyhedron, is_tangle, union
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
 from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.inserts import Insert
@@ -20,6 +20,7 @@ from topple.geometry.mesh import Confidence, Mesh, Part
 from topple.geometry.transforms import affine_matrix, transform_points
 
 _BEFORE = "Before the fix: "
+_UNJOINED = "Its many overlapping parts are not fused into one surface; slicers fuse them as they slice."
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +126,9 @@ def make_editable(body: Body) -> EditableSolid:
         if part.name in model.parts and not part.negative:
             names.setdefault(own.get(part.name), []).append(part.name)
     regions = {material: model.solid_of(parts) for material, parts in names.items()}
-    notes = (_BEFORE + finding.text.removeprefix(_BEFORE) for finding in body.solid.findings)
+    notes = [_BEFORE + each.text.removeprefix(_BEFORE) for each in body.solid.findings if each.text != _UNJOINED]
+    if any(each and is_tangle(each) for each in regions.values()):
+        notes.append(_UNJOINED)
     return EditableSolid(
         {material: Polyhedron.from_solid(each).transformed(from_file) for material, each in regions.items() if each},
         _transform_positions(settings.after_fix(), from_results),

@@ -28,6 +28,7 @@ from topple.solid.weld import duplicate_vertices
 
 LARGE = 100_000  # Triangles. With fewer, a boolean takes about as long as starting a process.
 MANY_SHELLS = 50  # Joining more can be slow, however few their triangles.
+MOST_TANGLED_SHELLS = 500  # The time to join shells that pass through themselves grows far faster than their number.
 _SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
 
 
@@ -44,7 +45,15 @@ class Polyhedron:
 
     @classmethod
     def from_solid(cls, solid: Solid) -> "Polyhedron":
-        """Return the union of a solid's shells, less its cavities, in the file's coordinates."""
+        """Return the union of a solid's shells, less its cavities, in the file's coordinates.
+
+        The shells of a tangle are left overlapping. The solid is still what they wind around at least once.
+        """
+        if is_tangle(solid):
+            keys = solid.shell.astype(np.int64)[:, None] * len(solid.vertices) + solid.faces
+            used, faces = np.unique(keys, return_inverse=True)  # Each shell gets vertices of its own.
+            vertices = solid.vertices[used % len(solid.vertices)] + solid.origin
+            return _evaluate(partial(from_arrays, vertices, faces.reshape(-1, 3)), is_slow=len(keys) > LARGE)
         is_large = len(solid.faces) > LARGE
         if is_large and not solid.shell.any() and not len(find_edges(solid.faces).odd_sides):
             return cls(solid.vertices + solid.origin, solid.faces)
@@ -136,6 +145,11 @@ class Polyhedron:
 
 
 EMPTY = Polyhedron(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
+
+
+def is_tangle(solid: Solid) -> bool:
+    """Return whether a solid has too many doubtful, overlapping shells to join, as hair and foliage do."""
+    return solid.overlaps and solid.confidence == "uncertain" and int(solid.shell.max()) >= MOST_TANGLED_SHELLS
 
 
 def union(polyhedra: Iterable[Polyhedron]) -> Polyhedron:
