@@ -6,7 +6,7 @@ from pathlib import Path
 
 from topple.analysis.mesh_solid import make_solid
 from topple.analysis.settings import Settings
-from topple.balance.hull import hull_vertex_indices, preload_scipy
+from topple.balance.hull import hull_vertex_indices
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
@@ -18,7 +18,6 @@ from topple.solid.solid import Solid
 from topple.solid.weld import weld
 
 _MOST_KEPT = 8
-_LARGE = 300_000  # Triangles.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +69,6 @@ def make_model(mesh: Mesh, settings: Settings, file: str | None = None) -> Model
 def load_mesh(path: Path) -> Mesh:
     """Read a file and weld it, as the mesh is kept and loose triangles take six times the memory."""
     mesh = read_mesh(path)
-    if len(mesh.faces) > _LARGE:
-        preload_scipy()
     if len(mesh.vertices) <= len(mesh.faces):
         return mesh
     checkpoint("Welding")

@@ -4,14 +4,13 @@ Qhull merges facets that lie in one plane, in a time that grows with the square 
 15,000 corners takes many seconds. So large inputs are jittered, by far less than any file can tell, to leave it none.
 """
 
-import threading
 from dataclasses import dataclass
-from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
 
 from topple.common.progress import run_abandonable
+from topple.common.scipy_parts import load_qhull
 from topple.geometry.arrays import Floats, Ints
 
 _FEW = 500  # Points. Qhull is quick on so many, however they lie.
@@ -69,11 +68,6 @@ def thin_dense_hull(points: Floats) -> Floats:
     return points[np.unique(_run_qhull_jittered(rounded.T, f"W{_COARSENESS}").facets)]
 
 
-def preload_scipy() -> None:
-    """Start importing SciPy in a thread. It takes a quarter of a second, which can pass while a mesh is welded."""
-    threading.Thread(target=import_module, args=["scipy.spatial"]).start()
-
-
 def _sample(points: Floats) -> Floats:
     """Return some of the points, picked at random but the same each time."""
     return points[np.random.default_rng(0).choice(len(points), _SAMPLE, replace=False)]
@@ -90,15 +84,15 @@ def _has_dense_hull(points: Floats) -> bool:
 def _run_qhull_jittered(points: Floats, options: str = "") -> Hull:
     """Return the hull of many points (n, 3) within the unit cube. The wait for it can be cancelled."""
     jittered = points + np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)
+    load_qhull()  # It is quick only before a thread starts.
     return run_abandonable(lambda: _run_qhull(jittered, options))
 
 
 def _run_qhull(points: Floats, options: str) -> Hull:
     """Return the hull of points (n, 3) within the unit cube."""
-    from scipy.spatial import ConvexHull, QhullError
-
+    qhull = load_qhull()
     try:
-        hull = ConvexHull(points, qhull_options=f"Qt Q12 {options}")
-    except QhullError:  # Too nearly flat for it: let it shake the points a little.
-        hull = ConvexHull(points, qhull_options=f"QJ {options}")
+        hull = qhull.ConvexHull(points, qhull_options=f"Qt Q12 {options}")
+    except qhull.QhullError:  # Too nearly flat for it: let it shake the points a little.
+        hull = qhull.ConvexHull(points, qhull_options=f"QJ {options}")
     return Hull(hull.simplices, hull.neighbors, hull.equations[:, :3])
