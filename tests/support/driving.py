@@ -1,5 +1,6 @@
 """Using the window as a person does."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
@@ -70,7 +71,7 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPointF(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        QApplication.sendEvent(window, kind(QPoint(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
 
 def settled(qtbot, tab):
