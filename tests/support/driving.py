@@ -1,6 +1,5 @@
 """Using the window as a person does."""
 
-from PySide6.QtCore import QPoint
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest

@@ -8,15 +8,9 @@ from manifold3d import Error, Manifold, Mesh64, OpType
 
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, drop_unused_vertices, sort_with_order, sum_by_group
-from topple.solid.closing import NO_THICKNESS
-from topple.solid.edges import find_edges
+from topple.geometry.arrays import Floats, Ints, drop_unused_vertices, sort_with_order
 from topple.solid.prisms import areas_and_volumes
-from topple.solid.shells import orient_faces
 from topple.solid.solid import Solid
-from topple.solid.weld import duplicate_vertices
-
-_SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
 
 
 def to_manifold(solid: Solid) -> Manifold:
@@ -48,24 +42,6 @@ def to_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
     """Return a Manifold's vertices (n, 3) and faces (m, 3)."""
     mesh = manifold.to_mesh64()
     return np.array(mesh.vert_properties)[:, :3], np.array(mesh.tri_verts).astype(np.int32)
-
-
-def printable_arrays(manifold: Manifold) -> tuple[Floats, Ints]:
-    """Return vertices and faces that stay closed when saved as loose triangles in single precision, as in STL.
-
-    Vertices that would round to the same position are nudged apart, and slivers left by cuts are dropped.
-    """
-    vertices, faces = to_arrays(manifold)
-    vertices = vertices.astype(np.float32)
-    nudges, step = np.random.default_rng(0), float(np.spacing(np.abs(vertices).max()))
-    while len(repeats := duplicate_vertices(vertices)):
-        vertices[repeats, :2] += nudges.normal(size=(len(repeats), 2)) * step
-        step *= 1.2
-    areas, volumes = areas_and_volumes(vertices := vertices.astype(float), faces)
-    _, shell = orient_faces(len(faces), find_edges(faces), areas)
-    least = np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * sum_by_group(shell, areas) ** 1.5)
-    is_real = np.abs(sum_by_group(shell, volumes)) > least
-    return drop_unused_vertices(vertices, faces[is_real[shell]] if is_real.any() else faces)
 
 
 def union(manifolds: Iterable[Manifold]) -> Manifold:
