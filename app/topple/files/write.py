@@ -10,7 +10,7 @@ from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, Ints, concatenate_meshes
-from topple.geometry.transforms import up_frame
+from topple.geometry.transforms import normalize_rows, up_frame
 
 Arrays = tuple[Floats, Ints]
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -46,11 +46,11 @@ def encode_model(
             ]
             first_index += len(vertices)
         return b"".join(text)
+    if suffix == ".stl":
+        (only,) = parts.values()
+        return _encode_stl(*only)
     import trimesh
 
-    if suffix == ".stl":
-        ((vertices, faces),) = parts.values()
-        return trimesh.exchange.stl.export_stl(trimesh.Trimesh(vertices, faces, process=False))
     scene = trimesh.Scene()
     for name, (vertices, faces) in parts.items():
         # A node does the scaling to metres, as rounding the positions again could merge some.
@@ -66,6 +66,17 @@ def _format_rows(pattern: bytes, rows: Floats | Ints) -> bytes:
         checkpoint()
         blocks.append(pattern * len(block) % tuple(block.ravel().tolist()))
     return b"".join(blocks)
+
+
+def _encode_stl(vertices: Floats, faces: Ints) -> bytes:
+    """Return a binary STL. It is filled block by block, in a fraction of the time and memory that trimesh takes."""
+    records = np.zeros(len(faces), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
+    for start in range(0, len(faces), _BLOCK_ROWS):
+        checkpoint()
+        block, corners = records[start : start + _BLOCK_ROWS], vertices[faces[start : start + _BLOCK_ROWS]]
+        block["corners"] = corners
+        block["normal"] = normalize_rows(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    return b"".join([bytes(80), len(faces).to_bytes(4, "little"), records.data])
 
 
 def _encode_3mf(parts: dict[str, Arrays], modifier: Arrays | None, printed: tuple[float, float] | None) -> bytes:
