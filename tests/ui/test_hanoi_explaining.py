@@ -126,16 +126,16 @@ def test_any_start_and_goal(tab):
 def test_a_pasted_or_dropped_list(tab, tmp_path):
     QGuiApplication.clipboard().setText("1 A C\n1 C B\n2 A C\n3 A C")
     press(Key.Key_V, CTRL)
-    click(tab.to_wasted)
+    click(tab.marking.to_wasted)
     assert tab.caption.text() == "Move disk 1 from C to B: wasted"
-    click(tab.to_illegal)
+    click(tab.marking.to_illegal)
     assert (tab.board.scene.position, tab.caption.text()) == (
         "ACB",
         "Illegal: Disk 3 cannot go on disk 2, which is smaller.",
     )
     (tmp_path / "out.txt").write_text("0-1\n0-2\n1-2\n")
     drop(tab.window(), tmp_path / "out.txt")
-    assert "solves the puzzle in 3 moves" in tab.remark.text()
+    assert "solves the puzzle in 3 moves" in tab.marking.findings.text()
 
 
 def test_other_rules_hide_what_does_not_apply(tab):

@@ -60,7 +60,7 @@ class Window(QMainWindow):
     def open_paths(self, paths: Sequence[Path], options: Mapping[str, Any] | None = None) -> None:
         if len(paths) == 1 and paths[0].suffix.lower() in LIST_SUFFIXES:
             self.tabs.setCurrentIndex(0)
-            self.hanoi.open_list(paths[0])
+            self.hanoi.open_lists(paths)
         elif paths:
             self.stability().open_paths(paths, options)
 

@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.solution import Solution
+from topple.hanoi.solution import is_classic_puzzle
 from topple.ui.hanoi_tab.board import DISK_TEXT_COLOUR, disk_colour
+from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import CENTRE, LEFT, RIGHT, draw_text, fill_rounded_rect
@@ -17,11 +18,8 @@ _PER_LINE, _LINE_HEIGHT, _NAME_WIDTH = 32, 19, 46
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class BinaryPanel(QWidget):
+class BinaryPanel(Explanation):
     """Shows the step's bits above a table of what each one means. Clicking either flips a bit."""
-
-    jumped = Signal(object)
-    highlighted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -32,8 +30,12 @@ class BinaryPanel(QWidget):
         self.table.pressed.connect(lambda index: self._flip(self.bits.disks - index))
         self.table.hovered.connect(self._hover)
 
-    def show_step(self, solution: Solution, step: int) -> None:
+    def applies_to(self, moment: Moment) -> bool:
+        return moment.follows_solution and is_classic_puzzle(moment.solution)
+
+    def show_moment(self, moment: Moment) -> None:
         """Show the bits of a step, and which disk moves next."""
+        solution, step = moment.solution, moment.step
         disks, moving = len(solution.start), _moving_disk(step)
         self.bits.show_bits(step, disks)
         self.table.step, self.table.position = step, solution.position_at(step)

@@ -69,6 +69,7 @@ class Board(QWidget):
         super().__init__()
         self.setAccessibleName("Pegs and disks")
         self._highlighted: range | None = None
+        self._placed: int | None = None
         self._pressed: QPointF | None = None
         self._dragged: QPointF | None = None
         self._was_lifted = False
@@ -94,6 +95,11 @@ class Board(QWidget):
     def highlight(self, disks: range | None) -> None:
         """Dim all disks but these, or none if `disks` is None."""
         self._highlighted = disks
+        self.update()
+
+    def show_placed(self, count: int | None) -> None:
+        """Draw only the `count` largest disks, and no arrow, or the whole position if `count` is None."""
+        self._placed = count
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -142,7 +148,7 @@ class Board(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_pegs(painter)
-            if self.scene.arrow and not self._animated_move:
+            if self.scene.arrow and not self._animated_move and self._placed is None:
                 self._paint_arrow(painter, self.scene.arrow)
             self._paint_disks(painter)
             if not is_tower(self.scene.goal):
@@ -180,7 +186,7 @@ class Board(QWidget):
     def _paint_disks(self, painter: QPainter) -> None:
         animated_move, held, text = self._animated_move, self.scene.held, theme().text
         lifted = animated_move.disk if animated_move else top_disk(self.scene.position, held) if held else None
-        for disk in range(len(self.scene.position), 0, -1):
+        for disk in range(len(self.scene.position), 0, -1)[: self._placed]:
             if disk != lifted:
                 painter.setOpacity(1 if self._highlighted is None or disk in self._highlighted else 0.22)
                 self._paint_disk(painter, disk, self.disk_box(disk), text)
@@ -210,7 +216,8 @@ class Board(QWidget):
         """Paint a disk in `box`, with its number on it, or beside it if the disk is too thin."""
         thickness = box.height()
         colour = disk_colour(disk, len(self.scene.position))
-        moves_next = self.scene.arrow is not None and self.scene.arrow.disk == disk and not self._animated_move
+        arrow = None if self._animated_move or self._placed is not None else self.scene.arrow
+        moves_next = arrow is not None and arrow.disk == disk
         if thickness >= _THINNEST_NUMBERED:
             shading = QLinearGradient(box.topLeft(), box.bottomLeft())
             shading.setStops([(0, colour.lighter(112)), (0.55, colour), (1, colour.darker(116))])

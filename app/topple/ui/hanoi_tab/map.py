@@ -1,8 +1,7 @@
 """Draws every position as a point of the Sierpinski triangle. The view is kept in exact fractions of an edge."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -21,6 +20,8 @@ from topple.hanoi.sierpinski import (
     position_near,
     triangles_in,
 )
+from topple.hanoi.solution import Solution, has_classic_rules, waypoints
+from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import Colour, draw_dot, draw_text, fill_rounded_rect, pen
 from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
@@ -31,7 +32,7 @@ _SMALLEST_PIXELS, _LONGEST_EDGE_PIXELS = 5, 64
 _TILE_LEVELS = 4  # The smallest triangles are drawn 3^4 at a time.
 
 
-class MapPanel(QWidget):
+class MapPanel(Explanation):
     """Shows the graph of all positions above its zoom buttons."""
 
     def __init__(self) -> None:
@@ -47,15 +48,21 @@ class MapPanel(QWidget):
         )
         self._controls = frame(column(buttons, remark))
         self.setLayout(column(self.chart, self._controls, grow=self.chart))
+        self._solution: Solution | None = None
+        self._path: Sequence[str] = ()
 
-    @contextmanager
-    def without_controls(self) -> Iterator[None]:
-        """Hide the buttons and the caption for the length of a `with` block, as when saving a picture."""
-        self._controls.hide()
-        try:
-            yield
-        finally:
-            self._controls.show()
+    def applies_to(self, moment: Moment) -> bool:
+        return has_classic_rules(moment.solution)
+
+    def show_moment(self, moment: Moment) -> None:
+        solution, trail = moment.solution, moment.trail
+        if solution != self._solution:
+            self._solution, self._path = solution, waypoints(solution)
+        position = trail[-1] if trail else solution.position_at(moment.step)
+        self.chart.show_position(position, solution.goal, self._path, trail)
+
+    def controls(self) -> Sequence[QWidget]:
+        return [self._controls]
 
 
 class StateGraph(QWidget):

@@ -10,6 +10,7 @@ from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.hanoi.game import Game
 from topple.hanoi.rules import Move, is_tower, top_disk
+from topple.hanoi.solution import Solution
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.layout import button, column, described, label, row
 
@@ -59,20 +60,25 @@ class PlayBar(QWidget):
         self.redo = button("Redo", lambda: self.rewind(-1), "Ctrl+Shift+Z")
         self.hint = button("Hint", self.give_hint, "H")
         self.solve = button("Solve from here", self.solve_requested.emit)
-        self.again = button("Start again", lambda: self.begin(self.game.positions[0], self.game.goal))
+        self.again = button("Start again", lambda: self.begin(self.solution, self.game.positions[0]))
         buttons = row(self.undo, self.redo, self.hint, self.again, self.solve, button("Stop playing", self.quit.emit))
         figures = row(self.score, self.clock, None, self.best, spacing=18)
         self.setLayout(column(None, figures, row(self.marks, buttons, grow=self.marks), None, margin=10))
         self.timer = QTimer(self, interval=250)
         self.timer.timeout.connect(self._tick)
 
-    def begin(self, start: str, goal: str) -> None:
-        """Start a new game, and reset the clock."""
-        self.game, self._was_helped, self._seconds = Game(goal, (start,)), False, 0
+    @property
+    def solution(self) -> Solution:
+        """The shortest way from the player's position to the goal."""
+        return Solution(self.game.position, self.game.goal)
+
+    def begin(self, puzzle: Solution, start: str) -> None:
+        """Start a new game for a puzzle's goal and rules, from a position, and reset the clock."""
+        self.game, self._was_helped, self._seconds = Game(puzzle.goal, (start,)), False, 0
         self.timer.stop()
         self._show("Drag a disk, or press 1, 2, 3")
 
-    def touch(self, peg: str) -> None:
+    def select_peg(self, peg: str) -> None:
         """Pick up a peg's top disk, or put the held disk down on that peg."""
         if not self.game.moves_left:
             return

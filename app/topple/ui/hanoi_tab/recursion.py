@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.solution import Frame, Solution, stack_at
+from topple.hanoi.solution import Frame, stack_at
 from topple.ui.hanoi_tab.board import disk_colour
+from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
@@ -49,11 +50,8 @@ def _code_lines(frame: Frame) -> list[_CodeLine]:
     return _STOPOVER if frame.phases == 5 else _PARKING if call.spares[1:] and call.high > call.low + 1 else _DIRECT
 
 
-class RecursionPanel(QWidget):
+class RecursionPanel(Explanation):
     """Shows the pseudocode and the call stack. Pointing at a call highlights its disks; clicking jumps to it."""
-
-    jumped = Signal(object)
-    highlighted = Signal(object)  # A range of disks.
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,8 +62,9 @@ class RecursionPanel(QWidget):
         self.stack.hovered.connect(self._hover)
         self.stack.pressed.connect(self._jump)
 
-    def show_step(self, solution: Solution, step: int) -> None:
+    def show_moment(self, moment: Moment) -> None:
         """Show the calls that are under way at a step."""
+        solution, step = moment.solution, moment.step
         frames = self.stack.frames = stack_at(solution, step)
         self.stack.disks = len(solution.start)
         self.code.setFixedHeight(_LINE_HEIGHT * (5 if solution.rules == "classic" else 7) + 12)

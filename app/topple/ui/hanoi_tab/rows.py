@@ -4,10 +4,11 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import theme
 from topple.ui.widgets.drawing import fill_rounded_rect
 
-ROW_HEIGHT = 24
+_ROW_HEIGHT = 24
 
 
 class RowList(QAbstractScrollArea):
@@ -22,8 +23,11 @@ class RowList(QAbstractScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.viewport().setMouseTracking(True)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.verticalScrollBar().setSingleStep(ROW_HEIGHT)
         self.count, self.current, self._wanted = 0, -1, 0
+
+    @property
+    def row_height(self) -> int:
+        return round(_ROW_HEIGHT * text_scale(self))
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         """Paint row `index` in `box`."""
@@ -45,34 +49,38 @@ class RowList(QAbstractScrollArea):
 
     def row_box(self, index: int) -> QRectF:
         """Return a row's rectangle in the viewport."""
-        return QRectF(0, index * ROW_HEIGHT - self.verticalScrollBar().value(), self.viewport().width(), ROW_HEIGHT)
+        return QRectF(
+            0, index * self.row_height - self.verticalScrollBar().value(), self.viewport().width(), self.row_height
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_rows(self.count, self._wanted)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        first = self.verticalScrollBar().value() // ROW_HEIGHT
+        first = self.verticalScrollBar().value() // self.row_height
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(event.rect(), theme().panel)
-            for index in range(first, min(self.count, first + self.height() // ROW_HEIGHT + 2)):
+            for index in range(first, min(self.count, first + self.height() // self.row_height + 2)):
                 if index == self.current:
                     fill_rounded_rect(painter, self.row_box(index), 5, theme().hover)
                 self.paint_row(painter, index, self.row_box(index))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        index = int(event.position().y() + self.verticalScrollBar().value()) // ROW_HEIGHT
+        index = int(event.position().y() + self.verticalScrollBar().value()) // self.row_height
         self._hover(index if 0 <= index < self.count else -1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
-        self._press(event.position().x() > self.viewport().width() - 26, event.modifiers())
+        self._press(event.position().x() > self.viewport().width() - self.row_height, event.modifiers())
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut, QEvent.Type.Hide):
             self._hover(-1)
         elif event.type() == QEvent.Type.FocusIn and self.current < 0:
             self._hover(min(0, self.count - 1))
+        elif event.type() == QEvent.Type.FontChange:
+            self._set_range()
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -97,10 +105,13 @@ class RowList(QAbstractScrollArea):
         self.viewport().update()
 
     def _set_range(self) -> None:
-        self.verticalScrollBar().setRange(0, max(0, self.count * ROW_HEIGHT - self.viewport().height()))
+        self.verticalScrollBar().setRange(0, max(0, self.count * self.row_height - self.viewport().height()))
+        self.verticalScrollBar().setSingleStep(self.row_height)
         self.verticalScrollBar().setPageStep(self.viewport().height())
 
     def _reveal(self, index: int) -> None:
         """Scroll just far enough to bring a row into view."""
         bar = self.verticalScrollBar()
-        bar.setValue(min(max(bar.value(), (index + 1) * ROW_HEIGHT - self.viewport().height()), index * ROW_HEIGHT))
+        bar.setValue(
+            min(max(bar.value(), (index + 1) * self.row_height - self.viewport().height()), index * self.row_height)
+        )

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from topple.common.errors import ToppleError
+from topple.hanoi.assignment import Assignment
 from topple.hanoi.rules import PEGS, is_tower, parse_position
-from topple.hanoi.solution import Solution, solve
+from topple.hanoi.solution import Solution, has_classic_rules, solve
 from topple.ui.theme import code_font
 from topple.ui.widgets.inputs import Choice, Number
 from topple.ui.widgets.layout import column, described, form, label, row
@@ -29,9 +30,11 @@ class PuzzleBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.disks = Number("Disks", (1, MAX_WINDOW_DISKS), lambda _: self._choose(), decimals=0)
-        self.rules = Choice("Rules", _VARIANTS, lambda _: self._choose())
-        self.goal = Choice("Goal peg", {}, lambda _: self._choose())
+        self.disks = Number("Disks", (1, MAX_WINDOW_DISKS), lambda _: self._choose("disks"), decimals=0)
+        self.rules = Choice("Rules", _VARIANTS, lambda _: self._choose("rules"))
+        self.goal = Choice("Goal peg", {}, lambda _: self._choose("goal"))
+        self._set_by_user: set[str] = set()
+        self.disks.lineEdit().returnPressed.connect(self._confirm_disks)
         self.disks.lineEdit().returnPressed.connect(self.finished, Qt.ConnectionType.QueuedConnection)
         for choice in (self.rules, self.goal):
             choice.activated.connect(self.finished)
@@ -47,7 +50,24 @@ class PuzzleBar(QWidget):
         self.goal.show_value(solution.goal[0] if is_usual else "")
         self._shown = solution
 
-    def _choose(self) -> None:
+    def assignment(self, puzzle: Solution) -> Assignment:
+        """Return a puzzle as an assignment. Its disks and goal count only if the user has chosen them."""
+        if not (is_tower(puzzle.start) and is_tower(puzzle.goal)) and has_classic_rules(puzzle):
+            return Assignment(puzzle.start, puzzle.goal)
+        has_goal = "goal" in self._set_by_user and puzzle.goal[0] in "ABC"
+        return Assignment(puzzle.start, puzzle.goal[0] if has_goal else None, "disks" in self._set_by_user)
+
+    def note_set_by_user(self) -> None:
+        """Note that the user has chosen both the disks and the goal in some other way."""
+        self._set_by_user |= {"disks", "goal"}
+
+    def _confirm_disks(self) -> None:
+        """Take Enter on a number that was only guessed as choosing it."""
+        if "disks" not in self._set_by_user:
+            self._choose("disks")
+
+    def _choose(self, field: str) -> None:
+        self._set_by_user.add(field)
         disks, (pegs, rules), goal = int(self.disks.value()), self.rules.value(), self.goal.value()
         if goal or (disks, pegs, rules) != (len(self._shown.start), self._shown.pegs, self._shown.rules):
             self.chosen.emit(solve(disks, "A", goal if goal in tuple(PEGS[:pegs]) else "B", pegs=pegs, rules=rules))

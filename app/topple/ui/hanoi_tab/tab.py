@@ -1,7 +1,7 @@
 """Assembles the Hanoi tab, which steps through a solution or a list of moves, or lets the user play."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -12,18 +12,18 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
 from topple.common.choices import LIST_SUFFIXES
 from topple.common.errors import ToppleError
-from topple.common.number_format import format_count
+from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
-from topple.hanoi.notation import read_moves
-from topple.hanoi.review import Review, guess_disks, read_text, review
+from topple.hanoi.review import Review
 from topple.hanoi.rules import Move, apply_move, is_tower, top_disk
 from topple.hanoi.solution import Solution, has_classic_rules, large_moves, solve
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
+from topple.ui.hanoi_tab.explanation import Moment
 from topple.ui.hanoi_tab.explanations import NAMES, Explanations
 from topple.ui.hanoi_tab.play import PlayBar
 from topple.ui.hanoi_tab.ruler import Ruler
-from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS, PuzzleBar, PuzzleDialog
+from topple.ui.hanoi_tab.setup import PuzzleBar, PuzzleDialog
 from topple.ui.hanoi_tab.transport import Transport
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.banner import Banner
@@ -67,15 +67,12 @@ class HanoiTab(Tab):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
             text.setMinimumWidth(1)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
-        self.to_wasted = button("First wasted move", lambda: self._go_to_mistake(wasted=True))
-        self.to_illegal = button("Illegal move", lambda: self._go_to_mistake(wasted=False))
-        self._close_list = button("Close the list", lambda: self.set_puzzle(self.solution))
-        faults = row(None, self.to_wasted, self.to_illegal, self._close_list, None)
+        self.marking = self.explanations.marking
         self._bottom = QStackedWidget()
         self._bottom.addWidget(frame(column(self.ruler, self.transport, spacing=0)))
         self._bottom.addWidget(self.play)
         self._bottom.setFixedHeight(self.ruler.height() + 34 + 2 * self.fontMetrics().height())
-        pegs = column(self.caption, self.remark, faults, self.board, margin=6, spacing=2, grow=self.board)
+        pegs = column(self.caption, self.remark, self.board, margin=6, spacing=2, grow=self.board)
         self.picture = frame(row(pegs, self.explanations, spacing=0, grow=pegs), "page")
         top = row(
             self.puzzle, self._more_button(), self.play_button, None, self.explanations.switch, margin=8, spacing=10
@@ -87,13 +84,16 @@ class HanoiTab(Tab):
         for jumped in (self.ruler.moved, self.explanations.jumped):
             jumped.connect(self.transport.go_to)
         self.explanations.highlighted.connect(self.board.highlight)
+        self.explanations.placed.connect(self.board.show_placed)
+        self.marking.chosen.connect(self._show_review)
+        self.marking.closed.connect(lambda: self.set_puzzle(self._own_puzzle))
         self.explanations.map.chart.chosen.connect(self._choose_on_map)
-        self.puzzle.chosen.connect(self.set_puzzle)
+        self.puzzle.chosen.connect(self._choose_puzzle)
         self.puzzle.finished.connect(self.setFocus)
         self.board.peg_selected.connect(self._select_peg)
         self.play.changed.connect(self._show_game)
         self.play.solve_requested.connect(lambda: self._start_from(self.play.game.position))
-        self.play.quit.connect(lambda: self.set_puzzle(self.solution, 0 if self.reviewed else self.transport.step))
+        self.play.quit.connect(lambda: self._show_route(self.solution, self.transport.step, self.reviewed))
         self.reviewed: Review | None = None
         self.set_puzzle(solve(6))
 
@@ -114,8 +114,14 @@ class HanoiTab(Tab):
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._puzzle_commands(),
             *(
-                Command("&View", f"&{text}", f"F{n}", partial(self.explanations.toggle, name))
-                for n, (name, text) in enumerate(NAMES.items(), 2)
+                Command(
+                    "&View",
+                    f"&{text}",
+                    f"F{n}",
+                    partial(self.explanations.toggle, name),
+                    partial(self.explanations.offers, name),
+                )
+                for n, (name, text) in enumerate(list(NAMES.items())[1:], 2)
             ),
         ]
 
@@ -124,7 +130,10 @@ class HanoiTab(Tab):
             Command("&Puzzle", "&Start and goal…", "Ctrl+E", self._ask_for_puzzle),
             Command("&Puzzle", "&Random puzzle", "Ctrl+R", self._set_random_puzzle),
             Command(
-                "&Puzzle", "Paste a &list of moves", "Ctrl+V", lambda: self.show_list(QGuiApplication.clipboard().text)
+                "&Puzzle",
+                "Paste a &list of moves",
+                "Ctrl+V",
+                lambda: self.paste_list(QGuiApplication.clipboard().text()),
             ),
             Command("&Puzzle", "&Open a list of moves…", "Ctrl+L", self._ask_for_list),
         ]
@@ -141,7 +150,27 @@ class HanoiTab(Tab):
         self.transport.pause()
         self.play.timer.stop()
 
-    def set_puzzle(self, solution: Solution, step: int = 0, reviewed: Review | None = None) -> None:
+    def set_puzzle(self, solution: Solution, step: int = 0) -> None:
+        """End any game, close any lists, and show a puzzle at a step."""
+        self._own_puzzle = solution
+        self.marking.forget()
+        self._show_route(solution, step)
+
+    def _choose_puzzle(self, solution: Solution) -> None:
+        """Take the puzzle that was chosen in the bar. Lists that are open are marked against it."""
+        if self.marking.is_open and has_classic_rules(solution):
+            self._own_puzzle = solution
+            self.marking.mark(self._assignment())
+        else:
+            self.set_puzzle(solution)
+
+    def _assignment(self) -> Assignment:
+        return self.puzzle.assignment(self._own_puzzle)
+
+    def _show_review(self, reviewed: Review | None) -> None:
+        self._show_route(Solution(reviewed.start, reviewed.goal) if reviewed else self._own_puzzle, 0, reviewed)
+
+    def _show_route(self, solution: Solution, step: int, reviewed: Review | None = None) -> None:
         """End any game and show a puzzle at a step. With `reviewed`, the slider runs over that list's moves instead."""
         self.solution, self.reviewed = solution, reviewed
         self.play.timer.stop()
@@ -149,12 +178,9 @@ class HanoiTab(Tab):
         self._bottom.setCurrentIndex(0)
         self.puzzle.show_puzzle(solution)
         self.play_button.setEnabled(has_classic_rules(solution))
-        self.to_wasted.setVisible(reviewed is not None and reviewed.wasted_step is not None)
-        self.to_illegal.setVisible(reviewed is not None and reviewed.illegal is not None)
-        self._close_list.setVisible(reviewed is not None)
         rules = _RULES.get((solution.pegs, solution.rules), "" if solution.is_proved_shortest else _UNPROVED)
         goal = "" if is_tower(solution.goal) else "The dashed outlines are the goal."
-        self._show_remark(" ".join(reviewed.in_words()) if reviewed else rules or goal)
+        self._show_remark(rules or goal)
         total = (reviewed or solution).total_moves
         self.ruler.reset(
             reviewed.large_moves if reviewed else partial(large_moves, solution), total, len(solution.start)
@@ -166,31 +192,18 @@ class HanoiTab(Tab):
         self.transport.pause()
         position = self.board.scene.position
         self._bottom.setCurrentWidget(self.play)
-        for each in (self.to_wasted, self.to_illegal, self._close_list):
-            each.hide()
         self.play_button.setEnabled(False)
         self._show_remark("")
-        self.play.begin(self.solution.start if position == self.solution.goal else position, self.solution.goal)
+        self.play.begin(self.solution, self.solution.start if position == self.solution.goal else position)
         self.board.setFocus()
 
-    def show_list(self, read: Callable[[], str]) -> None:
-        """Review and show the moves in the text that `read` returns. A ToppleError goes to the banner."""
-        try:
-            start = self.solution.start if has_classic_rules(self.solution) else "A" * len(self.solution.start)
-            listing = read_moves(read(), start)
-        except ToppleError as error:
-            self.banner.show_error(str(error))
-            return
-        goal = None if is_tower(start) and is_tower(self.solution.goal) else self.solution.goal
-        if goal is None and (disks := guess_disks(listing)) and len(start) != disks <= MAX_WINDOW_DISKS:
-            start = start[0] * disks
-            listing.remarks.append(f"It seems to be for {format_count(disks, 'disk')}.")
-        reviewed = review(listing, start, goal)
-        self.set_puzzle(Solution(start, reviewed.goal), 0, reviewed)
+    def paste_list(self, text: str) -> None:
+        """Mark and show the moves in a text."""
+        self.marking.open_text(text, self._assignment())
 
-    def open_list(self, path: Path) -> None:
-        """Review and show the moves in a text file."""
-        self.show_list(partial(read_text, path))
+    def open_lists(self, paths: Sequence[Path]) -> None:
+        """Mark and show the moves in text files, or in those of a folder."""
+        self.marking.open_paths(paths, self._assignment())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _PEG_KEYS:
@@ -199,7 +212,7 @@ class HanoiTab(Tab):
             if event.key() == Qt.Key.Key_H:
                 self.play.give_hint()
             elif event.key() == Qt.Key.Key_Escape and self.play.held:
-                self.play.touch(self.play.held)
+                self.play.select_peg(self.play.held)
         elif event.key() == Qt.Key.Key_Space:
             self.transport.toggle(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
@@ -209,10 +222,15 @@ class HanoiTab(Tab):
     def _select_peg(self, peg: str) -> None:
         """Pass a chosen peg to the game, and first start a game if the peg has a disk to pick up."""
         position = self.board.scene.position
-        if self.play_button.isEnabled() and top_disk(position, peg) and position != self.solution.goal:
+        if (
+            self.play_button.isEnabled()
+            and not self.marking.is_open
+            and top_disk(position, peg)
+            and position != self.solution.goal
+        ):
             self.take_over()
         if self.is_playing:
-            self.play.touch(peg)
+            self.play.select_peg(peg)
 
     def _choose_on_map(self, position: str) -> None:
         """Go to a position that was clicked on the map, unless that would end a game in progress."""
@@ -242,14 +260,13 @@ class HanoiTab(Tab):
                 caption, role, move = f"Illegal: {reviewed.reason}", "bad", Move(0, illegal.source, illegal.target)
         self._show(BoardState(position, route.goal, route.pegs, move), caption, role, seconds)
         self.ruler.show_step(step)
-        self.explanations.show_step(self.solution, step, trail)
+        self.explanations.show_moment(Moment(self.solution, step, trail, reviewed))
 
     def _show_game(self) -> None:
         play, game = self.play, self.play.game
         self._show(BoardState(game.position, game.goal, 3, play.arrow, play.held), play.caption, play.role, 0.22)
-        self.explanations.show_step(
-            Solution(game.position, game.goal), 0, game.positions[: game.moves_made + 1][-_TRAIL_MOVES:]
-        )
+        trail = game.positions[: game.moves_made + 1][-_TRAIL_MOVES:]
+        self.explanations.show_moment(Moment(play.solution, 0, trail, is_playing=True))
 
     def _show(self, scene: BoardState, caption: str, role: str, seconds: float) -> None:
         """Show a board state and its caption. If one disk has moved, it is animated over `seconds`."""
@@ -261,11 +278,6 @@ class HanoiTab(Tab):
         self.remark.setText(remark)
         self.remark.setVisible(bool(remark))
 
-    def _go_to_mistake(self, wasted: bool) -> None:
-        """Jump to the list's first wasted move, or else to its illegal move."""
-        if self.reviewed:
-            self.transport.go_to((self.reviewed.wasted_step or 0) if wasted else self.reviewed.total_moves)
-
     def _set_random_puzzle(self) -> None:
         self.set_puzzle(random_puzzle(len(self.solution.start), random.Random()))
 
@@ -276,8 +288,8 @@ class HanoiTab(Tab):
         ).open()
 
     def _ask_for_list(self) -> None:
-        for path in ask_to_open(self, "Open a list of moves", "Text", LIST_SUFFIXES)[:1]:
-            self.open_list(path)
+        if paths := ask_to_open(self, "Open lists of moves", "Text", LIST_SUFFIXES):
+            self.open_lists(paths)
 
     def _copy_position(self) -> None:
         QGuiApplication.clipboard().setText(self.board.scene.position)
@@ -286,7 +298,7 @@ class HanoiTab(Tab):
     def _save_picture(self) -> None:
         if path := ask_to_save(self, "Save a picture", Path("hanoi"), {".png": "PNG picture", ".svg": "SVG drawing"}):
             try:
-                with self.explanations.map.without_controls():
+                with self.explanations.without_controls():
                     save_picture(self.picture, path)
             except ToppleError as error:
                 self.banner.show_error(str(error))
