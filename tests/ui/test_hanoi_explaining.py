@@ -8,10 +8,10 @@ from driving import CTRL, SHIFT, Key, choose, click, drag, drop, hover, press, r
 from pixels import is_colour, pixels
 from topple.hanoi import position_at
 from topple.hanoi.sierpinski import grid_point_of
-from topple.ui.hanoi_tab import tab as tab_module
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.setup import PuzzleDialog
 from topple.ui.theme import theme
+from topple.ui.widgets import dialogs
 
 
 @pytest.fixture
@@ -152,6 +152,6 @@ def test_copying_and_saving(tab, tmp_path, monkeypatch):
     type_into(tab.transport.entry, "49")
     press(Key.Key_C, CTRL)
     assert QGuiApplication.clipboard().text() == "BBAAAC"
-    monkeypatch.setattr(tab_module, "ask_to_save", lambda *_: tmp_path / "step.svg")
+    monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: tmp_path / "step.svg")
     press(Key.Key_S, CTRL)
     assert "hanoi(6, A, B, C)" in "".join(ElementTree.parse(tmp_path / "step.svg").getroot().itertext())

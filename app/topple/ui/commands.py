@@ -26,6 +26,10 @@ class Tab(QWidget):
         """Return the menu entries to offer while this tab is shown."""
         return []
 
+    def take_focus(self) -> None:
+        """Give the keys to the control that is used most."""
+        self.setFocus()
+
     def may_close(self) -> bool:
         """Return whether the window may close. A tab with unsaved work asks the user here."""
         return True

@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
 from topple.common.assets import RESOURCES
-from topple.common.choices import LIST_SUFFIXES, MODEL_SUFFIXES, STUDY_SUFFIX
+from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX
+from topple.hanoi.list_files import are_move_lists
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.tab import HanoiTab
 from topple.ui.help import show_about, show_shortcuts
@@ -44,7 +45,7 @@ class Window(QMainWindow):
         self.resize(1280, 720)
         if remember:
             self.restoreGeometry(QByteArray.fromBase64(preferences.get("window", "").encode(errors="ignore")))
-        self.hanoi.setFocus()
+        self.hanoi.take_focus()
 
     def stability(self) -> "StabilityTab":
         """Bring the Stability tab to the front. It is made on first use, as its libraries load slowly."""
@@ -58,7 +59,7 @@ class Window(QMainWindow):
         return self._stability
 
     def open_paths(self, paths: Sequence[Path], options: Mapping[str, Any] | None = None) -> None:
-        if len(paths) == 1 and paths[0].suffix.lower() in LIST_SUFFIXES:
+        if are_move_lists(paths):
             self.tabs.setCurrentIndex(0)
             self.hanoi.open_lists(paths)
         elif paths:
@@ -70,7 +71,7 @@ class Window(QMainWindow):
 
     def ask_for_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Check a folder", self._last_folder()):
-            self.open_paths([Path(folder)])
+            self.stability().open_paths([Path(folder)])
 
     def _last_folder(self) -> str:
         return next((str(path.parent) for path in self._recent() if not path.is_relative_to(RESOURCES)), "")
@@ -102,13 +103,14 @@ class Window(QMainWindow):
             Command("&File", "&Quit", "Ctrl+Q", self.close),
             Command("&View", "&Hanoi", "Ctrl+1", partial(self.tabs.setCurrentIndex, 0)),
             Command("&View", "&Stability", "Ctrl+2", self.stability),
+            Command("&View", "&Full screen", "F11", self._toggle_full_screen),
             Command("&Help", "&Keys and mouse", "F1", lambda: show_shortcuts(self, commands, tab.gestures)),
             Command("&Help", "&About Topple", "", partial(show_about, self)),
         ]
         for old in self.menuBar().findChildren(QMenu):
             old.deleteLater()
         self.menuBar().clear()
-        titles = dict.fromkeys(["&File", "&Edit", *(command.menu for command in commands[:-4]), "&View", "&Help"])
+        titles = dict.fromkeys(["&File", "&Edit", *(command.menu for command in commands[:-5]), "&View", "&Help"])
         menus = {title: self.menuBar().addMenu(title) for title in titles}
         for command in commands:
             _add_command(menus[command.menu], command)
@@ -117,7 +119,10 @@ class Window(QMainWindow):
         menus["&File"].insertMenu(menus["&File"].actions()[1], recent)
         themes = menus["&View"].addMenu("Th&eme")
         themes.aboutToShow.connect(partial(self._list_themes, themes))
-        tab.setFocus()
+        tab.take_focus()
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _recent(self) -> list[Path]:
         return [Path(name) for name in self.preferences.get("recent", list[object]()) if isinstance(name, str)]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.review import Review
 from topple.hanoi.solution import Solution
+from topple.ui.commands import Command
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Explanation(QWidget):
     def show_moment(self, moment: Moment) -> None:
         """Explain a moment. This is called for each frame of a drag, so it must be quick."""
         raise NotImplementedError
+
+    def commands(self) -> list[Command]:
+        """Return the page's menu entries. They are enabled only while it is on show."""
+        return []
 
     def controls(self) -> Sequence[QWidget]:
         """Return the buttons and hints that a saved picture leaves out."""

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from topple.hanoi.solution import Solution
+from topple.ui.commands import Command
 from topple.ui.hanoi_tab.binary import BinaryPanel
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.map import MapPanel
 from topple.ui.hanoi_tab.marking import MarkingPanel
 from topple.ui.hanoi_tab.recursion import RecursionPanel
+from topple.ui.hanoi_tab.story import StoryPanel
 from topple.ui.preferences import Preferences
+from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.inputs import Switch
 from topple.ui.widgets.layout import column, with_role
 
-NAMES = {"marking": "Marking", "recursion": "Recursion", "binary": "Binary", "map": "Map"}
+NAMES = {"marking": "Marking", "recursion": "Recursion", "binary": "Binary", "map": "Map", "story": "Story"}
+_KEYS = {"recursion": "F2", "binary": "F3", "map": "F4", "story": "F5", "marking": "F6"}
 
 
 class Explanations(QFrame):
@@ -29,12 +35,12 @@ class Explanations(QFrame):
     highlighted = Signal(object)
     placed = Signal(object)
 
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, dialogs: FileDialogs) -> None:
         super().__init__()
-        with_role(self, "side").setFixedWidth(392)
+        with_role(self, "side")
         self._preferences, self._wanted = preferences, preferences.get("explanation", "recursion")
         self.recursion, self.binary, self.map = RecursionPanel(), BinaryPanel(), MapPanel()
-        self.marking = MarkingPanel()
+        self.story, self.marking = StoryPanel(), MarkingPanel(dialogs)
         self.pages: dict[str, Explanation] = {name: getattr(self, name) for name in NAMES}
         self.switch = Switch("Explanation", NAMES, self.toggle)
         for page in self.pages.values():
@@ -46,6 +52,24 @@ class Explanations(QFrame):
         self._moment = Moment(Solution("A", "B"))
         self._offered: list[str] = []
         self.shown = ""
+
+    def commands(self) -> list[Command]:
+        """Return an entry that shows or hides each page, and the pages' own."""
+
+        def is_enabled(name: str, command: Command) -> bool:
+            return self.shown == name and command.enabled()
+
+        return [
+            *(
+                Command("&View", f"&{NAMES[name]}", key, partial(self.toggle, name), partial(self.offers, name))
+                for name, key in _KEYS.items()
+            ),
+            *(
+                replace(each, enabled=partial(is_enabled, name, each))
+                for name, page in self.pages.items()
+                for each in page.commands()
+            ),
+        ]
 
     def offers(self, name: str) -> bool:
         """Return whether the named explanation applies to what the tab is showing."""

@@ -12,6 +12,7 @@ from topple.hanoi.notation import read_moves
 from topple.hanoi.review import Review, guess_disks, read_text, review
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
+from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.layout import button, column, label, row
 
 
@@ -21,8 +22,9 @@ class MarkingPanel(Explanation):
     chosen = Signal(object)  # The Review to show, or None if the list that is selected cannot be read.
     closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, dialogs: FileDialogs) -> None:
         super().__init__()
+        self._dialogs = dialogs
         self._read: Callable[[], str] | None = None
         self._review: Review | None = None
         self.findings = label(wrap=True)

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.slider import INSET
+from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import font, theme
 from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, pen
 from topple.ui.widgets.keys import ZOOM_KEYS
@@ -16,7 +17,7 @@ from topple.ui.widgets.layout import described
 
 # Takes a first step, a last step and a least spacing, and returns the step and disk of each move to mark.
 Marks = Callable[[int, int, int], list[tuple[int, int]]]
-_PIXELS_PER_MARK, _FEWEST_MOVES = 7, 15
+_PIXELS_PER_MARK, _FEWEST_MOVES, _HEIGHT = 7, 15, 46
 
 
 class Ruler(QWidget):
@@ -27,7 +28,8 @@ class Ruler(QWidget):
     def __init__(self) -> None:
         super().__init__()
         described(self, "Which disk moves when", "Taller marks are larger disks. The wheel, or + and -, zooms.")
-        self.setFixedHeight(46)
+        self.setFixedHeight(_HEIGHT)
+        self._conceals_rest = False
         self._marks: Marks = lambda *_: []
         self._total = self.span = self._disks = 1
         self._step = self.first = self._wheel = 0
@@ -40,9 +42,9 @@ class Ruler(QWidget):
         self._total = self.span = max(total, 1)
         self.first = 0
 
-    def show_step(self, step: int) -> None:
-        """Move the cursor to a step, and scroll if it is out of view."""
-        self._step = step
+    def show_step(self, step: int, conceals_rest: bool = False) -> None:
+        """Move the cursor to a step, and scroll if it is out of view. The moves still to come may be left blank."""
+        self._step, self._conceals_rest = step, conceals_rest
         if not self.first <= step <= self.first + self.span:
             self._start_at(step - self.span // 2)
         self.update()
@@ -53,6 +55,10 @@ class Ruler(QWidget):
         span = min(max(int((self.span + 1) / Fraction(2) ** notches) - 1, _FEWEST_MOVES), self._total)
         first, self.span = around - (around - self.first) * span // self.span, span
         self._start_at(first)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self.setFixedHeight(round(_HEIGHT * text_scale(self)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         notches, self._wheel = divmod(self._wheel + event.angleDelta().y(), 120)
@@ -80,23 +86,28 @@ class Ruler(QWidget):
         if self._cached_view != view:
             self._cached_view, self._cached_marks = view, sorted(self._marks(*view))
         marks, per_move = self._cached_marks, pixels / self.span
+        scale = text_scale(self)
         sizes = sorted({disk for _, disk in marks})
-        looks = {d: (disk_colour(d, self._disks), 4 + 28 * (i + 1) / len(sizes)) for i, d in enumerate(sizes)}
-        width = min(max(per_move - 2, 2), 16)
+        looks = {d: (disk_colour(d, self._disks), scale * (4 + 28 * (i + 1) / len(sizes))) for i, d in enumerate(sizes)}
+        width = min(max(per_move - 2, 2), 16 * scale)
         with QPainter(self) as painter:
-            painter.setFont(font(10))
+            painter.setFont(font(10 * scale))
             labelled, named = -99.0, sizes[-3:] if len(marks) < 600 and self.span == self._total else []
             for step, disk in marks:
+                if self._conceals_rest and step >= self._step:
+                    break
                 colour, height = looks[disk]
                 x = INSET + (step - self.first + 0.5) * per_move
                 painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
-                if per_move > 14 or (disk in named and x > labelled + 16):
+                if per_move > 14 * scale or (disk in named and x > labelled + 16 * scale):
                     labelled = x
-                    draw_text(painter, QRectF(x - 12, bottom - height - 12, 24, 12), str(disk), colours.muted)
+                    draw_text(
+                        painter, QRectF(x - 12, bottom - height - 12 * scale, 24, 12 * scale), str(disk), colours.muted
+                    )
             painter.setPen(pen(colours.text, 1.5))
-            painter.drawLine(QPointF(x := self._x_of(self._step), 14), QPointF(x, bottom))
+            painter.drawLine(QPointF(x := self._x_of(self._step), 14 * scale), QPointF(x, bottom))
             if self.span < self._total:
-                ends = QRectF(INSET, 0, pixels, 11)
+                ends = QRectF(INSET, 0, pixels, 11 * scale)
                 draw_text(painter, ends, f"from step {self.first:,}", colours.muted, LEFT)
                 draw_text(painter, ends, f"{self.span:,} moves; right-click for all", colours.muted, RIGHT)
 

@@ -2,36 +2,42 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSizePolicy, QStackedWidget
 
 from topple.common.choices import LIST_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.review import Review
-from topple.hanoi.rules import Move, apply_move, is_tower, top_disk
+from topple.hanoi.rules import PEGS, Move, apply_move, is_tower, top_disk
 from topple.hanoi.solution import Solution, has_classic_rules, large_moves, solve
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanation import Moment
-from topple.ui.hanoi_tab.explanations import NAMES, Explanations
+from topple.ui.hanoi_tab.explanations import Explanations
 from topple.ui.hanoi_tab.play import PlayBar
+from topple.ui.hanoi_tab.projector import Projector
 from topple.ui.hanoi_tab.ruler import Ruler
 from topple.ui.hanoi_tab.setup import PuzzleBar, PuzzleDialog
 from topple.ui.hanoi_tab.transport import Transport
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.banner import Banner
-from topple.ui.widgets.dialogs import ask_to_open, ask_to_save
+from topple.ui.widgets.bars import WrappingBar
+from topple.ui.widgets.dialogs import FileDialogs
+from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 from topple.ui.widgets.pictures import save_picture
 
-_PEG_KEYS: dict[int, str] = {Qt.Key.Key_1: "A", Qt.Key.Key_2: "B", Qt.Key.Key_3: "C"}
+_PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.Key_A) for n, peg in enumerate(PEGS)}
+_QUESTION = "What moves next?"
+_SMALLEST = QSize(720, 440)
 _TRAIL_MOVES = 200  # Moves drawn on the map.
 _RULES = {
     (3, "cyclic"): "Disks may only go from A to B, from B to C, and from C to A.",
@@ -54,48 +60,66 @@ class HanoiTab(Tab):
         ("Home, End", "The start, the goal"),
         ("Shift+drag", "Drag the slider finely; with Ctrl, move by move"),
         ("+, -, wheel on the ruler", "Zoom the ruler"),
-        ("1, 2, 3", "Pick up and put down a disk"),
+        ("A, B, C or 1, 2, 3", "Pick up and put down a disk"),
         ("H", "Hint"),
+        ("Enter", "Show the answer to “What moves next?”"),
     )
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
+        self._dialogs = FileDialogs(self, preferences, "hanoi folder")
         self.board, self.transport, self.ruler, self.banner = Board(), Transport(), Ruler(), Banner()
-        self.puzzle, self.explanations, self.play = PuzzleBar(), Explanations(preferences), PlayBar(preferences)
+        self.puzzle, self.play = PuzzleBar(), PlayBar(preferences)
+        self.explanations = Explanations(preferences, self._dialogs)
+        self.marking = self.explanations.marking
         self.caption, self.remark = label(role="title"), label(role="muted", wrap=True)
         for text in (self.caption, self.remark):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
             text.setMinimumWidth(1)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
-        self.marking = self.explanations.marking
+        self.quiz = button("Quiz", self._show_again, "Hide the next move until the class has answered (Ctrl+W)")
+        self.quiz.setCheckable(True)
+        self.answer = button("Show the answer", self._reveal, "Enter")
+        self._answered: int | None = None  # The step whose next move has been revealed.
+        self._arrange(preferences)
+        self._connect()
+        self.reviewed: Review | None = None
+        self.set_puzzle(solve(6))
+
+    def _arrange(self, preferences: Preferences) -> None:
         self._bottom = QStackedWidget()
         self._bottom.addWidget(frame(column(self.ruler, self.transport, spacing=0)))
         self._bottom.addWidget(self.play)
-        self._bottom.setFixedHeight(self.ruler.height() + 34 + 2 * self.fontMetrics().height())
-        pegs = column(self.caption, self.remark, self.board, margin=6, spacing=2, grow=self.board)
-        self.picture = frame(row(pegs, self.explanations, spacing=0, grow=pegs), "page")
-        top = row(
-            self.puzzle, self._more_button(), self.play_button, None, self.explanations.switch, margin=8, spacing=10
-        )
-        bars = frame(top, "top"), frame(column(self._bottom, margin=6), "bar")
-        self.setLayout(column(self.banner, bars[0], self.picture, bars[1], spacing=0, grow=self.picture))
-        self.setFocusProxy(self.transport.slider)
+        self._bottom.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        heading = row(None, self.caption, self.answer, None, spacing=14)
+        pegs = frame(column(heading, self.remark, self.board, margin=6, spacing=2, grow=self.board))
+        self.projector = Projector(self, pegs, self.explanations, preferences)
+        splitter, bar = self.projector.splitter, frame(column(self._bottom, margin=6), "bar")
+        self.picture = frame(column(splitter, bar, spacing=0, grow=splitter), "page")
+        more, switch = self._more_button(), self.explanations.switch
+        top = WrappingBar(frame(row(self.puzzle, more, self.play_button, self.quiz, spacing=8)), switch)
+        self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
+        self.setMinimumSize(_SMALLEST)  # Set outright, or large text would keep the window from shrinking.
+        chain_tab_order(top, splitter, bar)
+
+    def _connect(self) -> None:
         self.transport.stepped.connect(self._show_step)
         for jumped in (self.ruler.moved, self.explanations.jumped):
             jumped.connect(self.transport.go_to)
         self.explanations.highlighted.connect(self.board.highlight)
         self.explanations.placed.connect(self.board.show_placed)
+        self.explanations.map.chart.chosen.connect(self._choose_on_map)
         self.marking.chosen.connect(self._show_review)
         self.marking.closed.connect(lambda: self.set_puzzle(self._own_puzzle))
-        self.explanations.map.chart.chosen.connect(self._choose_on_map)
         self.puzzle.chosen.connect(self._choose_puzzle)
-        self.puzzle.finished.connect(self.setFocus)
+        self.puzzle.finished.connect(self.take_focus)
         self.board.peg_selected.connect(self._select_peg)
         self.play.changed.connect(self._show_game)
         self.play.solve_requested.connect(lambda: self._start_from(self.play.game.position))
         self.play.quit.connect(lambda: self._show_route(self.solution, self.transport.step, self.reviewed))
-        self.reviewed: Review | None = None
-        self.set_puzzle(solve(6))
+
+    def take_focus(self) -> None:
+        (self.board if self.is_playing else self.transport.slider).setFocus()
 
     @property
     def is_playing(self) -> bool:
@@ -113,16 +137,9 @@ class HanoiTab(Tab):
             Command("&Edit", "Go to &step", "Ctrl+G", self.transport.focus_entry, lambda: not self.is_playing),
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._puzzle_commands(),
-            *(
-                Command(
-                    "&View",
-                    f"&{text}",
-                    f"F{n}",
-                    partial(self.explanations.toggle, name),
-                    partial(self.explanations.offers, name),
-                )
-                for n, (name, text) in enumerate(list(NAMES.items())[1:], 2)
-            ),
+            Command("&Puzzle", "Ask &what moves next", "Ctrl+W", self.quiz.click, self.quiz.isEnabled),
+            *self.explanations.commands(),
+            *self.projector.commands(),
         ]
 
     def _puzzle_commands(self) -> list[Command]:
@@ -135,7 +152,13 @@ class HanoiTab(Tab):
                 "Ctrl+V",
                 lambda: self.paste_list(QGuiApplication.clipboard().text()),
             ),
-            Command("&Puzzle", "&Open a list of moves…", "Ctrl+L", self._ask_for_list),
+            Command("&Puzzle", "&Open lists of moves…", "Ctrl+L", self._ask_for_lists),
+            Command(
+                "&Puzzle",
+                "&Mark a folder…",
+                "Ctrl+Shift+L",
+                lambda: self.open_lists(self._dialogs.open_folder("Mark a folder")),
+            ),
         ]
 
     def _more_button(self) -> QPushButton:
@@ -178,6 +201,8 @@ class HanoiTab(Tab):
         self._bottom.setCurrentIndex(0)
         self.puzzle.show_puzzle(solution)
         self.play_button.setEnabled(has_classic_rules(solution))
+        self.quiz.setEnabled(True)
+        self._answered = None
         rules = _RULES.get((solution.pegs, solution.rules), "" if solution.is_proved_shortest else _UNPROVED)
         goal = "" if is_tower(solution.goal) else "The dashed outlines are the goal."
         self._show_remark(rules or goal)
@@ -192,7 +217,9 @@ class HanoiTab(Tab):
         self.transport.pause()
         position = self.board.scene.position
         self._bottom.setCurrentWidget(self.play)
-        self.play_button.setEnabled(False)
+        for each in (self.play_button, self.quiz):
+            each.setEnabled(False)
+        self.answer.hide()
         self._show_remark("")
         self.play.begin(self.solution, self.solution.start if position == self.solution.goal else position)
         self.board.setFocus()
@@ -203,16 +230,20 @@ class HanoiTab(Tab):
 
     def open_lists(self, paths: Sequence[Path]) -> None:
         """Mark and show the moves in text files, or in those of a folder."""
-        self.marking.open_paths(paths, self._assignment())
+        if paths:
+            self._dialogs.remember(paths[0])
+            self.marking.open_paths(paths, self._assignment())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _PEG_KEYS:
-            self._select_peg(_PEG_KEYS[event.key()])
+        if (peg := _PEG_KEYS.get(event.key(), "?")) in PEGS[: self.solution.pegs]:
+            self._select_peg(peg)
         elif self.is_playing:
             if event.key() == Qt.Key.Key_H:
                 self.play.give_hint()
             elif event.key() == Qt.Key.Key_Escape and self.play.held:
                 self.play.select_peg(self.play.held)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.answer.isVisible():
+            self._reveal()
         elif event.key() == Qt.Key.Key_Space:
             self.transport.toggle(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
@@ -242,7 +273,7 @@ class HanoiTab(Tab):
     def _start_from(self, position: str) -> None:
         """Go to a position's step if the solution passes through it, and otherwise solve anew from there."""
         step = self.solution.find(position)
-        self.set_puzzle(Solution(position, self.solution.goal) if step is None else self.solution, step or 0)
+        self.set_puzzle(replace(self.solution, start=position) if step is None else self.solution, step or 0)
         self.transport.slider.setFocus()
 
     def _show_step(self, step: int, seconds: float) -> None:
@@ -258,13 +289,29 @@ class HanoiTab(Tab):
                 caption, role = f"{caption}: wasted", "bad"
             elif (illegal := reviewed.illegal) and not move:
                 caption, role, move = f"Illegal: {reviewed.reason}", "bad", Move(0, illegal.source, illegal.target)
+        if is_asking := self.quiz.isChecked() and move is not None and step != self._answered:
+            caption, role, move = _QUESTION, "", None
+        self.answer.setVisible(is_asking)
         self._show(BoardState(position, route.goal, route.pegs, move), caption, role, seconds)
-        self.ruler.show_step(step)
-        self.explanations.show_moment(Moment(self.solution, step, trail, reviewed))
+        self.ruler.show_step(step, is_asking)
+        self.explanations.show_moment(Moment(self.solution, step, trail, reviewed, conceals_next_move=is_asking))
+
+    def _reveal(self) -> None:
+        self._answered = self.transport.step
+        self._show_again()
+        self.take_focus()
+
+    def _show_again(self) -> None:
+        self._show_step(self.transport.step, 0)
 
     def _show_game(self) -> None:
         play, game = self.play, self.play.game
-        self._show(BoardState(game.position, game.goal, 3, play.arrow, play.held), play.caption, play.role, 0.22)
+        self._show(
+            BoardState(game.position, game.goal, self.solution.pegs, play.arrow, play.held),
+            play.caption,
+            play.role,
+            0.22,
+        )
         trail = game.positions[: game.moves_made + 1][-_TRAIL_MOVES:]
         self.explanations.show_moment(Moment(play.solution, 0, trail, is_playing=True))
 
@@ -284,21 +331,25 @@ class HanoiTab(Tab):
     def _ask_for_puzzle(self) -> None:
         shown = self.board.scene if self.solution.pegs == 3 else BoardState("A" * len(self.solution.start), "B")
         PuzzleDialog(
-            self, shown.position, shown.goal[0] if is_tower(shown.goal) else shown.goal, self.set_puzzle
+            self, shown.position, shown.goal[0] if is_tower(shown.goal) else shown.goal, self._take_typed_puzzle
         ).open()
 
-    def _ask_for_list(self) -> None:
-        if paths := ask_to_open(self, "Open lists of moves", "Text", LIST_SUFFIXES):
-            self.open_lists(paths)
+    def _take_typed_puzzle(self, solution: Solution) -> None:
+        self.puzzle.note_set_by_user()
+        self._choose_puzzle(solution)
+
+    def _ask_for_lists(self) -> None:
+        self.open_lists(self._dialogs.open_files("Open lists of moves", "Text", LIST_SUFFIXES))
 
     def _copy_position(self) -> None:
         QGuiApplication.clipboard().setText(self.board.scene.position)
         self.banner.show_notice(f"Copied {self.board.scene.position}: each disk's peg, largest disk first.")
 
     def _save_picture(self) -> None:
-        if path := ask_to_save(self, "Save a picture", Path("hanoi"), {".png": "PNG picture", ".svg": "SVG drawing"}):
+        if path := self._dialogs.save("Save a picture", "hanoi", {".png": "PNG picture", ".svg": "SVG drawing"}):
             try:
-                with self.explanations.without_controls():
+                with self.explanations.without_controls(), self.transport.without_controls():
+                    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                     save_picture(self.picture, path)
             except ToppleError as error:
                 self.banner.show_error(str(error))

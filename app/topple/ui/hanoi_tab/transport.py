@@ -1,16 +1,20 @@
 """Holds the controls that choose a step: the slider, the buttons, the step box and playback."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from topple.common.errors import ToppleError
 from topple.hanoi.steps import format_duration, parse_step
 from topple.ui.hanoi_tab.slider import StepSlider
+from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.widgets.inputs import Choice
-from topple.ui.widgets.layout import IconButton, column, described, label, row, with_role
+from topple.ui.widgets.layout import IconButton, column, described, frame, label, row, with_role
 
 _SPEEDS: dict[Fraction | None, str] = {
     Fraction(1, 2): "1 move in 2 s",
@@ -35,7 +39,7 @@ class Transport(QWidget):
         self.forwards = IconButton("play", "Play or pause (Space)", lambda: self.toggle(1))
         self.speed = Choice("Speed", _SPEEDS, lambda _: self.slider.setFocus())
         self.speed.show_value(2)
-        self.entry = described(QLineEdit(), "Step number", "Type a step: 49, 1,000, 2^5, 0b1101 or 50%.")
+        self.entry = described(QLineEdit(), "Step number", "Type a step: 49, 1,000, 2**5, 0b1101 or 50%.")
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.entry.returnPressed.connect(self._read_entry)
         self.entry.textEdited.connect(self.pause)
@@ -57,8 +61,11 @@ class Transport(QWidget):
             grow=self.remark,
         )
         controls.setContentsMargins(10, 0, 10, 0)
-        self.setLayout(column(self.slider, controls, spacing=2))
-        self.direction = 0
+        self._controls, self._step_line = frame(controls), label(role="heading")
+        self._step_line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._step_line.hide()
+        self.setLayout(column(self.slider, self._controls, self._step_line, spacing=2))
+        self.direction, self._has_read_entry = 0, False
         self._clock, self._moves_due = 0.0, Fraction(0)
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._advance)
@@ -75,8 +82,34 @@ class Transport(QWidget):
         """Start again with a sequence of `total` moves, at `step`."""
         self.slider.show_step(step, total)
         self.of_total.setText(f"of {total:,}")
-        self.entry.setFixedWidth(max(70, self.entry.fontMetrics().horizontalAdvance(f"{total:,}") + 24))
+        self._fit_controls()
         self.go_to(step, 0)
+
+    @contextmanager
+    def without_controls(self) -> Iterator[None]:
+        """Show the step as a line of text, in place of the buttons, for the length of a `with` block."""
+        self._step_line.setText(f"Step {self.step:,} of {self.total:,}")
+        self._controls.hide()
+        self._step_line.show()
+        try:
+            yield
+        finally:
+            self._step_line.hide()
+            self._controls.show()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self._has_read_entry)  # The Enter that ends a typed step means nothing more.
+        self._has_read_entry = False
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_controls()
+
+    def _fit_controls(self) -> None:
+        scale = text_scale(self)
+        self.entry.setFixedWidth(max(round(70 * scale), self.fontMetrics().horizontalAdvance(f"{self.total:,}") + 24))
+        for each in self.findChildren(IconButton):
+            each.setIconSize(QSize(18, 18) * scale)
 
     def go_to(self, step: int, seconds: float = _STEP_SECONDS) -> None:
         """Stop playback and show a step. A single move is animated over `seconds`."""
@@ -130,6 +163,7 @@ class Transport(QWidget):
 
     def _read_entry(self) -> None:
         """Go to the typed step, or show why it cannot be read."""
+        self._has_read_entry = True
         try:
             self.go_to(parse_step(self.entry.text(), self.total))
         except ToppleError as error:

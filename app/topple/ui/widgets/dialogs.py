@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from topple.ui.preferences import Preferences
+
 
 def ask_to_open(parent: QWidget, title: str, kind: str, suffixes: Iterable[str], folder: str = "") -> list[Path]:
     """Return the files that the user picks, or an empty list on Cancel. `kind` names the filter for `suffixes`."""
@@ -29,6 +31,39 @@ def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, 
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     return chosen
+
+
+class FileDialogs:
+    """Asks for files, starting in the folder that was last used. That is kept in the preferences under `key`."""
+
+    def __init__(self, parent: QWidget, preferences: Preferences, key: str) -> None:
+        self._parent, self._preferences, self._key = parent, preferences, key
+
+    @property
+    def folder(self) -> str:
+        return self._preferences.get(self._key, "")
+
+    def remember(self, path: Path) -> None:
+        """Start the next dialog in the folder that holds `path`."""
+        self._preferences.set(self._key, str(path.absolute().parent))
+
+    def open_files(self, title: str, kind: str, suffixes: Iterable[str]) -> list[Path]:
+        """Return the files that the user picks, or an empty list on Cancel."""
+        if paths := ask_to_open(self._parent, title, kind, suffixes, self.folder):
+            self.remember(paths[0])
+        return paths
+
+    def open_folder(self, title: str) -> list[Path]:
+        """Return a list of the folder that the user picks, or an empty one on Cancel."""
+        if name := QFileDialog.getExistingDirectory(self._parent, title, self.folder):
+            self.remember(Path(name))
+        return [Path(name)] if name else []
+
+    def save(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+        """Return the path that the user picks for a file, or None on Cancel. `kinds` is as for `ask_to_save`."""
+        if path := ask_to_save(self._parent, title, Path(self.folder, name), kinds):
+            self.remember(path)
+        return path
 
 
 def ask_whether_to_save(parent: QWidget, question: str) -> QMessageBox.StandardButton:
