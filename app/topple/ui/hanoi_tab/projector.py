@@ -77,7 +77,9 @@ class Projector(QObject):
             self.scaled.emit(scale)
         width = self._tab.width()
         self._panel.setMinimumWidth(round(_NARROWEST_PANEL * scale))
-        panel = round(self._panel_share * width if 0 < self._panel_share < 1 else _PANEL_WIDTH * scale)
+        panel = round(
+            self._panel_share * width if 0 < self._panel_share < 1 else min(_PANEL_WIDTH * scale, 0.42 * width)
+        )
         self.splitter.setSizes([width - panel - self.splitter.handleWidth(), panel])
 
     def _widen_panel(self, share: float) -> None:

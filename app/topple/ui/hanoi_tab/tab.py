@@ -77,7 +77,7 @@ class HanoiTab(Tab):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
             text.setMinimumWidth(1)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
-        self.quiz = button("Quiz", self._show_again, "Hide the next move until the class has answered (Ctrl+W)")
+        self.quiz = button("Quiz", self._show_again, "Hide the next move until the class has answered (Ctrl+K)")
         self.quiz.setCheckable(True)
         self.answer = button("Show the answer", self._reveal, "Enter")
         self._answered: int | None = None  # The step whose next move has been revealed.
@@ -137,7 +137,7 @@ class HanoiTab(Tab):
             Command("&Edit", "Go to &step", "Ctrl+G", self.transport.focus_entry, lambda: not self.is_playing),
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._puzzle_commands(),
-            Command("&Puzzle", "Ask &what moves next", "Ctrl+W", self.quiz.click, self.quiz.isEnabled),
+            Command("&Puzzle", "Ask &what moves next", "Ctrl+K", self.quiz.click, self.quiz.isEnabled),
             *self.explanations.commands(),
             *self.projector.commands(),
         ]
