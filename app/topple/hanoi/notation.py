@@ -83,6 +83,16 @@ def read_moves(text: str, start: str = "A") -> MoveList:
     return MoveList(entries, remarks)
 
 
+def guess_disks_in(text: str) -> int | None:
+    """Return how many disks a list seems to be for, or None if it does not show that or cannot be read."""
+    try:
+        entries = read_moves(text).entries
+    except ToppleError:
+        return None
+    count = len(entries)
+    return max(entry.disk or 0 for entry in entries) or (count.bit_length() if count & (count + 1) == 0 else None)
+
+
 def _parse_line(line: str) -> list[tuple[str, str, str]]:
     """Return the disk, source and target of each move on a line, as written. An unnamed disk is empty or None."""
     line = re.sub(r"[\[(](\w+)[\])]", r"\1", " ".join(_FILLER.sub(" ", line).split()))
