@@ -7,8 +7,9 @@ from typing import BinaryIO
 
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
+from topple.common.progress import checkpoint
 from topple.hanoi.notation import MAX_CHARACTERS, ListedMove, MoveList
-from topple.hanoi.rules import Move, apply_move, check_step, top_disk, why_illegal
+from topple.hanoi.rules import Move, apply_move, check_step, is_tower, top_disk, why_illegal
 from topple.hanoi.shortest import distance
 from topple.hanoi.solution import Solution
 
@@ -41,6 +42,12 @@ class Review:
         """Whether every move is legal and the last one reaches the goal."""
         return not self.illegal and self.position_at(self.total_moves) == self.goal
 
+    @property
+    def ends_on_wrong_peg(self) -> bool:
+        """Whether every move is legal and the last one completes a tower, but not on the goal's peg."""
+        end = self.position_at(self.total_moves)
+        return not self.illegal and is_tower(end) and is_tower(self.goal) and end not in (self.start, self.goal)
+
     def position_at(self, step: int) -> str:
         """Return the position after `step` moves, replayed from the snapshot before it."""
         check_step(step, self.total_moves)
@@ -65,7 +72,15 @@ class Review:
 
     def in_words(self) -> list[str]:
         """Return the findings as sentences, followed by the remarks on how the list was read."""
-        minimum, left = distance(self.start, self.goal), distance(self.position_at(self.total_moves), self.goal)
+        return self.findings() + self.listing.remarks
+
+    def findings(self) -> list[str]:
+        """Return sentences that say whether the list solves the puzzle, and where it first goes wrong."""
+        end = self.position_at(self.total_moves)
+        minimum, left = distance(self.start, self.goal), distance(end, self.goal)
+        if self.ends_on_wrong_peg:
+            tower = "a perfect tower" if self.total_moves == distance(self.start, end) else "the tower, with detours,"
+            return [f"It builds {tower} on the wrong peg: {end[0]}, where the goal is {self.goal[0]}."]
         if self.illegal:
             sentences = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
         elif left:
@@ -77,7 +92,7 @@ class Review:
             sentences.append(
                 f"Move {step + 1:,} (line {self.listing.entries[step].line:,}) is the first that is wasted."
             )
-        return sentences + self.listing.remarks
+        return sentences
 
 
 def review(listing: MoveList, start: str, goal: str | None = None) -> Review:
@@ -99,18 +114,12 @@ def review(listing: MoveList, start: str, goal: str | None = None) -> Review:
         position = apply_move(position, legal[-1])
         if not len(legal) % _SNAPSHOT_INTERVAL:
             snapshots.append(position)
+            checkpoint()
     goals = [goal] if goal else [peg * len(start) for peg in "BCA" if peg * len(start) != start]
     efficient = {each: _count_optimal_moves(start, each, legal) for each in goals}
     goal = max(goals, key=lambda each: (each[0] == position[0] != start[0], efficient[each]))
     wasted = efficient[goal] if efficient[goal] < len(legal) else None
     return Review(start, goal, legal, illegal, reason, wasted, listing, snapshots)
-
-
-def guess_disks(listing: MoveList) -> int | None:
-    """Return the largest disk that a list names, or else n if it has 2^n - 1 moves, or else None."""
-    count = len(listing.entries)
-    named = max(entry.disk or 0 for entry in listing.entries)
-    return named or (count.bit_length() if count & (count + 1) == 0 else None)
 
 
 def read_text(path: Path) -> str:

@@ -1,81 +1,211 @@
-"""Shows what was found in a student's list of moves."""
+"""Shows the marks of a class, and what was found in one student's list of moves."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Signal
+from PySide6.QtWidgets import QWidget
 
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
-from topple.hanoi.notation import read_moves
-from topple.hanoi.review import Review, guess_disks, read_text, review
+from topple.hanoi.mark_table import save_marks
+from topple.hanoi.marking import ClassMarks, Mark, mark_class
+from topple.hanoi.submissions import Submission, Submissions, find_submissions
+from topple.ui.commands import Command
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
+from topple.ui.hanoi_tab.marking_lists import LineList, StudentList, look_of
 from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
+from topple.ui.hanoi_tab.verdict_card import VerdictCard
 from topple.ui.widgets.dialogs import FileDialogs
-from topple.ui.widgets.layout import button, column, label, row
+from topple.ui.widgets.layout import button, column, label, plain_tip, row, with_role
+from topple.ui.widgets.worker import Worker
+
+_QUICK_BYTES = 10_000  # One list of this size is marked at once, which spares the page a flicker.
+_STUDENTS_SHARE = 0.27  # Of the page's height, at most.
+_FEWEST_LINES = 3
 
 
 class MarkingPanel(Explanation):
     """Owns the lists that are open, and tells the tab which one to put on the slider."""
 
-    chosen = Signal(object)  # The Review to show, or None if the list that is selected cannot be read.
+    chosen = Signal(object)  # The Review to show, or None if there is none yet or the list cannot be read.
     closed = Signal()
 
     def __init__(self, dialogs: FileDialogs) -> None:
         super().__init__()
-        self._dialogs = dialogs
-        self._read: Callable[[], str] | None = None
-        self._review: Review | None = None
-        self.findings = label(wrap=True)
-        self.to_wasted = button("First wasted move", lambda: self._go_to_mistake(wasted=True))
-        self.to_illegal = button("Illegal move", lambda: self._go_to_mistake(wasted=False))
-        close = button("Close the list", self.closed.emit)
-        self.setLayout(column(self.findings, row(self.to_wasted, self.to_illegal, None), None, row(close, None)))
+        self._dialogs, self.worker = dialogs, Worker(self)
+        self._find: Callable[[], Submissions] | None = None
+        self._is_quick: Callable[[], bool] = lambda: False
+        self.marked: ClassMarks | None = None
+        self.selected: Mark | None = None
+        self.tally, self.notes = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        self.students, self.card, self.lines = StudentList(), VerdictCard(), LineList()
+        self.findings = self.card.findings
+        self.file_name = label(role="strong")
+        self.file_name.setMinimumWidth(1)
+        self.to_wasted = button("Wasted move", partial(self._go_to_mistake, True), "Go to the first wasted move")
+        self.to_illegal = button("Illegal move", partial(self._go_to_mistake, False), "Go to the illegal move")
+        self.save = button("Save CSV…", self._save, "A row for each list, with its verdict and diagnosis")
+        self.close_button = button("Close", self.closed.emit, "Close the lists, and go back to the puzzle")
+        heading = row(self.tally, self.save, self.close_button, grow=self.tally)
+        file = row(self.file_name, self.to_wasted, self.to_illegal, grow=self.file_name)
+        self.setLayout(column(heading, self.notes, self.students, self.card, file, self.lines, spacing=6))
+        self.students.pressed.connect(lambda index, _: self._select(index))
+        self.lines.pressed.connect(lambda index, _: self.jumped.emit(self.lines.step_at(index)))
+        self.worker.progressed.connect(self._show_progress)
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.worker.shut_down)
 
     @property
     def is_open(self) -> bool:
-        return self._read is not None
+        return self._find is not None
 
     def open_paths(self, paths: Sequence[Path], assignment: Assignment) -> None:
         """Mark the lists in some files or folders."""
-        self._read = partial(read_text, paths[0])
+        self.forget()
+        self._find, self._is_quick = partial(find_submissions, paths), partial(_is_one_small_file, paths)
         self.mark(assignment)
 
     def open_text(self, text: str, assignment: Assignment) -> None:
         """Mark a list that was pasted."""
-        self._read = lambda: text
+        self.forget()
+        self._find = partial(Submissions, [Submission("Pasted list", "Pasted list", lambda: text)])
+        self._is_quick = lambda: len(text) <= _QUICK_BYTES
         self.mark(assignment)
 
     def mark(self, assignment: Assignment) -> None:
-        """Mark what is open again, against another assignment."""
-        assert self._read
-        start = assignment.start
-        try:
-            listing = read_moves(self._read(), start)
-        except ToppleError as error:
-            self._review = None
-            self.findings.setText(str(error))
+        """Read and mark what is open again, against another assignment. The same student stays selected."""
+        find = self._find
+        assert find
+
+        def work() -> ClassMarks:
+            return mark_class(find(), assignment, MAX_WINDOW_DISKS)
+
+        self.worker.cancel()
+        if self._is_quick():
+            self._show_class(work())
         else:
-            if not assignment.fixes_disks and (disks := guess_disks(listing)) and disks <= MAX_WINDOW_DISKS:
-                start = start[0] * disks
-            self._review = review(listing, start, assignment.goal_for(len(start)))
-            self.findings.setText(" ".join(self._review.in_words()))
-        self.to_wasted.setVisible(self._review is not None and self._review.wasted_step is not None)
-        self.to_illegal.setVisible(self._review is not None and self._review.illegal is not None)
-        self.chosen.emit(self._review)
+            self.worker.request(work, self._show_class, self._show_failure)
+            self.card.show_message("Marking…", "")
+            self._show_nothing()
 
     def forget(self) -> None:
         """Close the lists, without emitting anything."""
-        self._read = self._review = None
+        self.worker.cancel()
+        self._find = self.marked = self.selected = None
+        self.students.show_marks((), 0)
+        self.lines.show_mark(None)
 
     def applies_to(self, moment: Moment) -> bool:
         return self.is_open and not moment.is_playing
 
     def show_moment(self, moment: Moment) -> None:
-        """Do nothing, as the findings are about the whole list."""
+        """Light the line of the move that comes next."""
+        self.lines.show_step(moment.step, moment.conceals_next_move)
+
+    def commands(self) -> list[Command]:
+        def has_class() -> bool:
+            return len(self.students.marks) > 1
+
+        return [
+            Command("&File", "Save the &marks as CSV…", "", self._save, self.save.isEnabled),
+            Command("&Puzzle", "&Next student", "Ctrl+Down", partial(self._select_next, 1), has_class),
+            Command("&Puzzle", "Pre&vious student", "Ctrl+Up", partial(self._select_next, -1), has_class),
+        ]
+
+    def controls(self) -> Sequence[QWidget]:
+        return self.save, self.close_button, self.to_wasted, self.to_illegal
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit_lists()
+        return super().event(event)
+
+    def _fit_lists(self) -> None:
+        """Give the students a height that stays the same from one to the next, so that no row moves under a click."""
+        height = self.students.row_height
+        self.students.setFixedHeight(
+            height * min(self.students.count, max(2, int(_STUDENTS_SHARE * self.height() / height)))
+        )
+        self.lines.setMinimumHeight(_FEWEST_LINES * height)
+
+    def _show_class(self, marked: ClassMarks) -> None:
+        files = [mark.submission.file for mark in marked.marks]
+        previous = self.selected.submission.file if self.selected else ""
+        self.marked = marked
+        self.tally.setText(marked.tally() if len(files) > 1 else marked.marks[0].submission.student)
+        self._show_note(" ".join(marked.notes))
+        self.save.setEnabled(True)
+        self._select(files.index(previous) if previous in files else 0)
+
+    def _select(self, index: int) -> None:
+        """Put a student's list on the slider, at its first mistake."""
+        assert self.marked
+        mark = self.selected = self.marked.marks[index]
+        self._show_lists(self.marked.marks, index)
+        self.card.show_mark(mark)
+        self.chosen.emit(mark.review)
+        if mark.diagnosis:
+            self.jumped.emit(
+                mark.review.total_moves if mark.review and mark.verdict == "wrong_peg" else mark.diagnosis.step
+            )
+
+    def _select_next(self, offset: int) -> None:
+        self._select((self.students.selected + offset) % self.students.count)
+
+    def _show_lists(self, marks: Sequence[Mark], index: int) -> None:
+        """Show the students, if there are several, and the lines of the selected one's file."""
+        mark = marks[index] if marks else None
+        reviewed, file = (mark.review, mark.submission.file) if mark else (None, "")
+        self.students.setVisible(len(marks) > 1)
+        self.students.show_marks(marks, index)
+        self._fit_lists()
+        self.lines.show_mark(mark)
+        self.file_name.setText(Path(file).name)
+        self.file_name.setToolTip(plain_tip(file))
+        self.to_wasted.setVisible(
+            bool(reviewed and reviewed.wasted_step is not None and not reviewed.ends_on_wrong_peg)
+        )
+        self.to_illegal.setVisible(bool(reviewed and reviewed.illegal))
+
+    def _show_nothing(self) -> None:
+        """Take the last marks off the page and the slider."""
+        self.marked = None
+        self.tally.clear()
+        self._show_note("")
+        self.save.setEnabled(False)
+        self._show_lists((), 0)
+        self.chosen.emit(None)
+
+    def _show_progress(self, stage: str) -> None:
+        if stage:
+            self.card.show_message("Marking…", stage)
+
+    def _show_failure(self, message: str) -> None:
+        self.card.show_message("Nothing was marked", message, look_of("unread"))
+
+    def _show_note(self, text: str, role: str = "muted") -> None:
+        with_role(self.notes, role).setText(text)
+        self.notes.setVisible(bool(text))
 
     def _go_to_mistake(self, wasted: bool) -> None:
         """Jump to the list's first wasted move, or else to its illegal move."""
-        if self._review:
-            self.jumped.emit((self._review.wasted_step or 0) if wasted else self._review.total_moves)
+        if self.selected and (reviewed := self.selected.review):
+            self.jumped.emit((reviewed.wasted_step or 0) if wasted else reviewed.total_moves)
+
+    def _save(self) -> None:
+        if (marked := self.marked) and (path := self._dialogs.save("Save the marks", "marks", {".csv": "CSV table"})):
+            try:
+                save_marks(path, marked)
+            except ToppleError as error:
+                self._show_note(str(error), "bad")
+            else:
+                self._show_note(" ".join([*marked.notes, f"Saved {path.name}."]))
+
+
+def _is_one_small_file(paths: Sequence[Path]) -> bool:
+    try:
+        return len(paths) == 1 and paths[0].is_file() and paths[0].stat().st_size <= _QUICK_BYTES
+    except OSError:
+        return False

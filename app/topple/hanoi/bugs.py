@@ -1,0 +1,156 @@
+"""Names the bug in a student's recursion, by running each usual faulty program and comparing what it prints.
+
+A bug is named only if its program prints the whole list, move for move, with any disk numbers that the list gives.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import permutations, product, zip_longest
+from typing import NamedTuple
+
+from topple.common.number_format import format_count
+from topple.hanoi.notation import ListedMove
+from topple.hanoi.rules import Move, third_peg
+
+Roles = tuple[int, ...]  # Indices into a call's pegs, which are in the order of _ROLES.
+_ROLES = ("source", "target", "spare")
+_FIRST, _SECOND, _MOVE = (0, 2, 1), (2, 1, 0), (0, 1)
+_MOST_ALTERNATIVES = 3  # A list so short that more bugs print it is evidence for none.
+
+
+class Bug(NamedTuple):
+    """A bug's short name, and a sentence that says what the program does."""
+
+    name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class _Program:
+    """A recursion. The defaults are the right one."""
+
+    body: Sequence[str] = ("first", "move", "second")
+    first: Roles = _FIRST
+    second: Roles = _SECOND
+    move: Roles = _MOVE
+    base: Sequence[Roles] | None = None  # The moves that n = 1 prints, if it is a case of its own.
+
+    def moves(self, disks: int, pegs: Sequence[str]) -> Iterator[Move]:
+        """Yield what it prints for pegs in the order source, target, spare. It keeps its own stack."""
+        stack = [("call", disks, pegs)]
+        while stack:
+            action, n, pegs = stack.pop()
+            if action == "move":
+                yield Move(n, pegs[self.move[0]], pegs[self.move[1]])
+            elif action != "call":
+                stack.append(("call", n - 1, [pegs[i] for i in (self.first if action == "first" else self.second)]))
+            elif n == 1 and self.base is not None:
+                yield from (Move(1, pegs[source], pegs[target]) for source, target in self.base)
+            elif n:
+                stack += [(each, n, pegs) for each in reversed(self.body)]
+
+
+def find_bugs(entries: Sequence[ListedMove], disks: int, source: str, target: str) -> list[Bug]:
+    """Return the bugs of which each alone would print a list, when a tower should go from `source` to `target`."""
+    spare, right = third_peg(source, target), _Program()
+    pegs = (source, target, spare)
+    if _prints(right.moves(disks, pegs), entries):
+        return []
+    if _prints(right.moves(disks, pegs), entries, compares_disks=False):
+        return [Bug("Wrong disk numbers", "Every move has the right pegs, but the disks are numbered wrongly.")]
+    bugs = [bug for bug, program in _single_bugs() if _prints(program.moves(disks, pegs), entries)]
+    bugs += [
+        _wrong_start(roles)
+        for roles in permutations(range(3))
+        if _prints(right.moves(disks, [pegs[i] for i in roles]), entries)
+    ]
+    if (size := len(entries).bit_length()) != disks and _prints(right.moves(size, pegs), entries):
+        bugs.append(_wrong_size(size, disks))
+    bugs = bugs or [bug for bug, program in _double_bugs() if _prints(program.moves(disks, pegs), entries)]
+    bugs = list(dict.fromkeys(bugs))
+    return bugs if len(bugs) <= _MOST_ALTERNATIVES else []
+
+
+def _prints(moves: Iterator[Move], entries: Sequence[ListedMove], compares_disks: bool = True) -> bool:
+    """Return whether the moves are exactly those of a list. It stops at the first that differs."""
+    return all(
+        move is not None
+        and entry is not None
+        and (move.source, move.target) == (entry.source, entry.target)
+        and (not compares_disks or entry.disk in (None, move.disk))
+        for move, entry in zip_longest(moves, entries)
+    )
+
+
+def _way(roles: Roles) -> str:
+    return f"from {_ROLES[roles[0]]} to {_ROLES[roles[1]]}"
+
+
+@cache
+def _single_bugs() -> list[tuple[Bug, _Program]]:
+    """Return each bug with its program, both with n = 0 as the base case and with n = 1."""
+    bugs = [*_faulty_calls(), *_faulty_moves()]
+    return [*bugs, *((bug, replace(program, base=[_MOVE])) for bug, program in bugs), *_faulty_base_cases()]
+
+
+def _faulty_calls() -> Iterator[tuple[Bug, _Program]]:
+    for roles in permutations(range(3)):
+        for which, right, program in (
+            ("first", _FIRST, _Program(first=roles)),
+            ("second", _SECOND, _Program(second=roles)),
+        ):
+            if roles != right:
+                says = f"The {which} recursive call moves the smaller disks {_way(roles)}, not {_way(right)}."
+                yield Bug(f"Pegs swapped in the {which} call", says), program
+    says = "The smaller disks are not moved out of the way before the largest moves."
+    yield Bug("First call missing", says), _Program(body=("move", "second"))
+    says = "The smaller disks are not brought back onto the largest after it has moved."
+    yield Bug("Second call missing", says), _Program(body=("first", "move"))
+    says = "The call that rebuilds the tower comes before the one that clears the way."
+    yield Bug("Calls in the wrong order", says), _Program(body=("second", "move", "first"))
+
+
+def _faulty_moves() -> Iterator[tuple[Bug, _Program]]:
+    for where, body in (("before", ("move", "first", "second")), ("after", ("first", "second", "move"))):
+        says = f"The move is printed {where} both recursive calls, not between them."
+        yield Bug(f"Move printed {where} the calls", says), _Program(body=body)
+    for roles in permutations(range(3), 2):
+        if roles != _MOVE:
+            name = "Source and target reversed" if roles == _MOVE[::-1] else "Move printed with the wrong pegs"
+            yield Bug(name, f"The move is printed {_way(roles)}, not {_way(_MOVE)}."), _Program(move=roles)
+
+
+def _faulty_base_cases() -> Iterator[tuple[Bug, _Program]]:
+    yield Bug("Base case moves nothing", "At n = 1 it returns without moving the disk."), _Program(base=[])
+    says = "At n = 1 it moves the disk, carries on, and moves it again."
+    yield Bug("Base case does not return", says), _Program(base=[_MOVE, _MOVE])
+    says = "Only the base case prints a move; there is none between the two calls."
+    yield Bug("Move missing", says), _Program(body=("first", "second"), base=[_MOVE])
+    for roles in permutations(range(3), 2):
+        if roles != _MOVE:
+            says = f"At n = 1 it moves the disk {_way(roles)}, not {_way(_MOVE)}."
+            yield Bug("Wrong pegs in the base case", says), _Program(base=[roles])
+
+
+def _double_bugs() -> Iterator[tuple[Bug, _Program]]:
+    for first, second in product(permutations(range(3)), repeat=2):
+        if first != _FIRST and second != _SECOND:
+            says = (
+                f"The recursive calls go {_way(first)} and {_way(second)}, "
+                f"where they should go {_way(_FIRST)} and {_way(_SECOND)}."
+            )
+            yield Bug("Pegs swapped in both calls", says), _Program(first=first, second=second)
+
+
+def _wrong_start(roles: Roles) -> Bug:
+    names: dict[Roles, str] = {(1, 0, 2): "Source and target reversed", (0, 2, 1): "Target and spare swapped"}
+    says = f"The recursion is right, but it is asked to move the tower {_way(roles)}."
+    return Bug(names.get(roles, "Started with the wrong pegs"), says)
+
+
+def _wrong_size(size: int, disks: int) -> Bug:
+    says = f"It is the right solution for {format_count(size, 'disk')}, not {disks}"
+    if size == disks + 1:
+        return Bug("One disk too many", f"{says}, as when the base case n = 0 also moves a disk.")
+    return Bug("One disk too few" if size == disks - 1 else "Wrong number of disks", f"{says}.")

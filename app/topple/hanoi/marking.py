@@ -1,0 +1,148 @@
+"""Marks the lists of a class against one puzzle."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from topple.common.errors import ToppleError
+from topple.common.number_format import format_count
+from topple.common.progress import checkpoint
+from topple.hanoi.assignment import Assignment
+from topple.hanoi.diagnosis import Diagnosis, bugs_for, diagnose
+from topple.hanoi.notation import guess_disks_in, read_moves
+from topple.hanoi.review import Review, review
+from topple.hanoi.rules import MAX_DISKS, is_tower, third_peg
+from topple.hanoi.submissions import Submission, Submissions
+
+T = TypeVar("T")
+Vote = TypeVar("Vote", int, str)
+HEADLINES = {
+    "correct": "Correct",
+    "wasteful": "Solved, not shortest",
+    "wrong_peg": "Wrong peg",
+    "unfinished": "Unfinished",
+    "illegal": "Illegal move",
+    "unread": "Not read",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """What was found in one list. If it could not be read, `review` is None and `error` says why."""
+
+    submission: Submission
+    text: str = ""
+    error: str = ""
+    review: Review | None = None
+    diagnosis: Diagnosis | None = None
+
+    @property
+    def verdict(self) -> str:
+        """One of the keys of HEADLINES."""
+        if not (reviewed := self.review):
+            return "unread"
+        if reviewed.solves:
+            return "correct" if reviewed.wasted_step is None else "wasteful"
+        return "illegal" if reviewed.illegal else "wrong_peg" if reviewed.ends_on_wrong_peg else "unfinished"
+
+    @property
+    def summary(self) -> str:
+        """A few words for a table: the likely bug, or else how far the list got."""
+        if not (reviewed := self.review):
+            return ""
+        if self.diagnosis and self.diagnosis.bugs:
+            return ", or ".join(bug.name.lower() for bug in self.diagnosis.bugs)
+        if reviewed.illegal:
+            return f"move {reviewed.total_moves + 1:,}"
+        return format_count(reviewed.total_moves, "move")
+
+
+@dataclass(frozen=True)
+class ClassMarks:
+    """The marks in name order. `notes` say what was assumed for all of them, and what was passed over."""
+
+    marks: Sequence[Mark]
+    notes: Sequence[str]
+    submissions: Submissions
+
+    def tally(self) -> str:
+        """Return how many lists have each verdict, such as "2 correct, 1 wrong peg"."""
+        counts = Counter(mark.verdict for mark in self.marks)
+        names = HEADLINES | {"wasteful": "not shortest", "illegal": "illegal"}
+        return ", ".join(f"{counts[key]:,} {name.lower()}" for key, name in names.items() if counts[key])
+
+
+def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int = MAX_DISKS) -> ClassMarks:
+    """Mark every list against the same disks and goal. What the assignment leaves open is what most lists did.
+
+    A list that cannot be read gets a mark that says so. No more than `most_disks` are ever assumed.
+    """
+    marks = [_read(each) for each in _counting("Reading", submissions.lists)]
+    start, assumed = assignment.start, []
+    if not assignment.fixes_disks:
+        sizes = [guess_disks_in(mark.text) for mark in _counting("Counting the disks of", marks)]
+        if disks := _commonest(size for size in sizes if size and size <= most_disks):
+            start = start[0] * disks
+            assumed.append(format_count(disks, "disk"))
+    goal = assignment.goal_for(len(start))
+    marks = _without_side_files([_review(mark, start, goal) for mark in _counting("Marking", marks)])
+    reviews = [mark.review for mark in marks if mark.review]
+    if not goal and (goal := _commonest(map(_intended_goal, [each for each in reviews if each.solves] or reviews))):
+        assumed.append(f"the goal {goal[0]}")
+    marks = [_conclude(mark, goal) for mark in _counting("Diagnosing", marks)]
+    basis = "what most of the class did" if len(reviews) > 1 else "the list"
+    notes = [f"Not set, so taken from {basis}: {' and '.join(assumed)}."] if assumed and reviews else []
+    return ClassMarks(marks, [*notes, *submissions.notes], submissions)
+
+
+def _counting(verb: str, items: Sequence[T]) -> Iterator[T]:
+    """Yield the items, and report the progress before each."""
+    for number, item in enumerate(items, 1):
+        checkpoint(f"{verb} list {number:,} of {len(items):,}")
+        yield item
+
+
+def _commonest(values: Iterable[Vote]) -> Vote | None:
+    """Return the commonest value. A tie goes to the greater: bugs tend to lose disks, and most texts end on C."""
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value)) if counts else None
+
+
+def _read(submission: Submission) -> Mark:
+    try:
+        return Mark(submission, submission.read())
+    except ToppleError as error:
+        return Mark(submission, error=str(error))
+
+
+def _review(mark: Mark, start: str, goal: str | None) -> Mark:
+    if mark.error:
+        return mark
+    try:
+        return replace(mark, review=review(read_moves(mark.text, start), start, goal))
+    except ToppleError as error:
+        return replace(mark, error=str(error))
+
+
+def _without_side_files(marks: Sequence[Mark]) -> list[Mark]:
+    """Return the marks, less those of files such as a README in a student's folder that also holds a list."""
+    with_list = {mark.submission.folder for mark in marks if mark.review} - {None}
+    return [mark for mark in marks if mark.review or mark.submission.folder not in with_list]
+
+
+def _intended_goal(reviewed: Review) -> str:
+    """Return the goal that a list heads for, unless only the other one lets a known bug explain the list."""
+    if reviewed.solves or not is_tower(reviewed.start) or bugs_for(reviewed, reviewed.goal):
+        return reviewed.goal
+    other = third_peg(reviewed.start[0], reviewed.goal[0]) * len(reviewed.start)
+    return other if bugs_for(reviewed, other) else reviewed.goal
+
+
+def _conclude(mark: Mark, goal: str | None) -> Mark:
+    """Return a mark with its review against the class's goal, and its diagnosis."""
+    if not (reviewed := mark.review):
+        return mark
+    if reviewed.goal != goal:
+        reviewed = review(reviewed.listing, reviewed.start, goal)
+    return replace(mark, review=reviewed, diagnosis=diagnose(reviewed))

@@ -1,0 +1,164 @@
+"""Paints the two lists of the marking page: the students, and the lines of one student's file."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from topple.hanoi.marking import HEADLINES, Mark
+from topple.ui.hanoi_tab.rows import RowList
+from topple.ui.hanoi_tab.text_size import text_scale
+from topple.ui.theme import code_font, font, icon, theme
+from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
+from topple.ui.widgets.layout import described
+
+_LONGEST_LINE = 300  # Characters that are measured; a whole list may be on one line.
+_CONTEXT = 2  # Lines kept in view on each side of the current one.
+
+
+class Look(NamedTuple):
+    """How a verdict is shown. `role` names its colours in the theme and the style sheet."""
+
+    picture: str
+    role: str
+
+    @property
+    def colour(self) -> str:
+        return str(getattr(theme(), self.role))
+
+    @property
+    def wash(self) -> str:
+        return str(getattr(theme(), f"{self.role}_wash"))
+
+
+_GOOD, _DOUBTFUL, _BAD = Look("stands", "stands"), Look("precarious", "precarious"), Look("tips", "tips")
+
+
+def look_of(verdict: str) -> Look:
+    """Return the icon and colours of a verdict."""
+    return {"correct": _GOOD, "wasteful": _DOUBTFUL, "wrong_peg": _DOUBTFUL, "unread": _DOUBTFUL}.get(verdict, _BAD)
+
+
+def _draw_elided(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
+    """Draw one line of text from the left of a box, cut short if it does not fit."""
+    text = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_LINE].expandtabs(4))
+    draw_text(
+        painter,
+        box,
+        painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width())),
+        colour,
+        LEFT,
+    )
+
+
+class StudentList(RowList):
+    """Lists each student with a verdict and a few words on it. `selected` is the one whose list is on show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Students", "Click a student, or press Ctrl+Up and Ctrl+Down.")
+        self.marks: Sequence[Mark] = ()
+        self.selected = 0
+        self._longest_name = ""
+
+    def show_marks(self, marks: Sequence[Mark], selected: int) -> None:
+        """Show the marks of a class, and scroll to the selected one."""
+        self.marks, self.selected = marks, selected
+        self._longest_name = max((mark.submission.student for mark in marks), key=len, default="")
+        self.show_rows(len(marks), selected)
+
+    def describe_row(self, index: int) -> str:
+        mark = self.marks[index]
+        return f"{mark.submission.student}: {HEADLINES[mark.verdict]}. {mark.summary}"
+
+    def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
+        colours, scale, mark = theme(), text_scale(self), self.marks[index]
+        look, headline = look_of(mark.verdict), HEADLINES[mark.verdict]
+        if index == self.selected:
+            fill_rounded_rect(painter, box, 5, colours.selected)
+        badge = QRectF(5 * scale, box.center().y() - 8 * scale, 16 * scale, 16 * scale)
+        icon(look.picture, look.colour).paint(painter, badge.toRect())
+        painter.setFont(font(13 * scale, bold=True))
+        widest, headline_width = map(painter.fontMetrics().horizontalAdvance, (self._longest_name, headline))
+        name = QRectF(27 * scale, box.top(), min(widest + 6 * scale, 0.34 * box.width()), box.height())
+        rest = box.adjusted(name.right() + 8 * scale, 0, -4 * scale, 0)
+        _draw_elided(painter, rest, headline, look.colour)
+        painter.setFont(font(13 * scale))
+        _draw_elided(painter, name, mark.submission.student, colours.text)
+        painter.setFont(font(12 * scale))
+        _draw_elided(painter, rest.adjusted(headline_width + 8 * scale, 0, 0, 0), mark.summary, colours.muted)
+
+
+class LineList(RowList):
+    """Shows a file's lines, with the one that moves next lit and the wrong ones marked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Lines of the file", "Click a line to go to its move.")
+        self.lines: list[str] = []
+        self.lit = -1  # The row of the move that comes next.
+        self.faults: dict[int, tuple[str, Look]] = {}  # By row.
+        self._move_rows: list[int] = []
+        self._legal_moves = 0
+        self._conceals = False
+
+    def show_mark(self, mark: Mark | None) -> None:
+        """Show the text of a list, or nothing."""
+        reviewed = mark.review if mark else None
+        self.lines = mark.text.splitlines() if mark else []
+        self._move_rows = [entry.line - 1 for entry in reviewed.listing.entries] if reviewed else []
+        self._legal_moves = reviewed.total_moves if reviewed else 0
+        self.faults, self.lit = {}, -1
+        if reviewed and reviewed.wasted_step is not None and not reviewed.ends_on_wrong_peg:
+            self.faults[self._move_rows[reviewed.wasted_step]] = "wasted", _DOUBTFUL
+        if reviewed and reviewed.illegal:
+            self.faults[reviewed.illegal.line - 1] = "illegal", _BAD
+        self.show_rows(len(self.lines), 0)
+
+    def show_step(self, step: int, conceals: bool) -> None:
+        """Light the line of the move after `step` moves. If `conceals`, it and those after it are left blank."""
+        rows, self._conceals = self._move_rows, conceals
+        if rows:
+            self.lit = rows[step] if step < len(rows) else -1
+            row = rows[min(step, len(rows) - 1)]
+            for wanted in (row + _CONTEXT, row - _CONTEXT, row):
+                self.show_rows(self.count, min(max(wanted, 0), self.count - 1))
+
+    def step_at(self, index: int) -> int:
+        """Return the step at which the first move on or after a row comes next, or the last that can be reached."""
+        return min(bisect_left(self._move_rows, index), self._legal_moves)
+
+    def describe_row(self, index: int) -> str:
+        fault = f" ({self.faults[index][0]})" if index in self.faults else ""
+        return f"Line {index + 1}: {self.lines[index][:_LONGEST_LINE]}{fault}"
+
+    def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
+        colours, scale = theme(), text_scale(self)
+        is_hidden = self._conceals and index >= self.lit
+        fault = None if is_hidden else self.faults.get(index)
+        if fault or index == self.lit:
+            fill_rounded_rect(painter, box, 5, fault[1].wash if fault else colours.selected)
+        if index == self.lit:
+            fill_rounded_rect(painter, QRectF(0, box.top(), 4 * scale, box.height()), 2, colours.accent)
+        text = box.adjusted(0, 0, -6 * scale, 0)
+        if fault:
+            word, look = fault
+            painter.setFont(font(13 * scale, bold=True))
+            draw_text(painter, text, word, look.colour, RIGHT)
+            text.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(word) - 22 * scale, 0)
+            badge = QRectF(text.right() + 2 * scale, box.center().y() - 8 * scale, 16 * scale, 16 * scale)
+            icon(look.picture, look.colour).paint(painter, badge.toRect())
+        painter.setFont(code_font(round(13 * scale)))
+        gutter = painter.fontMetrics().horizontalAdvance(f"{self.count:02}") + 10 * scale
+        draw_text(painter, QRectF(0, box.top(), gutter, box.height()), str(index + 1), colours.muted, RIGHT)
+        colour = colours.text if fault or self._is_played(index) else colours.muted
+        _draw_elided(
+            painter, text.adjusted(gutter + 12 * scale, 0, 0, 0), "…" if is_hidden else self.lines[index], colour
+        )
+
+    def _is_played(self, index: int) -> bool:
+        """Return whether a row holds a move that the slider can reach."""
+        step = bisect_left(self._move_rows, index)
+        return step < self._legal_moves and self._move_rows[step] == index

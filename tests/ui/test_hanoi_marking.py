@@ -1,0 +1,74 @@
+import pytest
+
+from driving import CTRL, Key, choose, click, drop, press
+from topple.hanoi import moves
+from topple.ui.widgets import dialogs
+
+
+def best(disks, goal="C"):
+    return [move.in_words() for move in moves(disks, "A", goal)]
+
+
+@pytest.fixture
+def tab(window):
+    return window.hanoi
+
+
+@pytest.fixture
+def page(tab, qtbot, tmp_path):
+    (folder := tmp_path / "class").mkdir()
+    lists = {"ann": best(3), "bob": best(3, "B"), "cy": ["My moves", *best(3)[:3], *best(3)[4:]], "dee": ["<b>Oops"]}
+    for name, lines in lists.items():
+        (folder / f"{name}.txt").write_text("\n".join(lines))
+    drop(tab.window(), folder)
+    assert tab.marking.worker.busy
+    qtbot.waitUntil(lambda: not tab.marking.worker.busy)
+    return tab.marking
+
+
+def click_row(rows, index):
+    click(rows.viewport(), rows.row_box(index).center())
+
+
+def test_each_student_has_a_row_and_a_verdict(tab, page):
+    assert (page.students.count, page.card.headline.text(), page.file_name.text()) == (4, "Correct", "ann.txt")
+    assert "3 disks and the goal C" in page.notes.text()
+    click_row(page.students, 1)
+    assert (page.card.headline.text(), tab.board.scene.position) == ("Wrong peg", "BBB")
+    assert "target and spare swapped" in page.card.bug.text()
+    click_row(page.students, 3)
+    assert (page.card.headline.text(), tab.reviewed, page.lines.lines) == ("Not read", None, ["<b>Oops"])
+    press(Key.Key_Down, CTRL)
+    assert page.file_name.text() == "ann.txt"
+
+
+def test_the_lines_and_the_slider_follow_each_other(tab, page):
+    click_row(page.students, 2)
+    assert (tab.transport.step, page.lines.lit, list(page.lines.faults)) == (3, 4, [4])
+    tab.transport.go_to(0)
+    assert page.lines.lit == 1
+    click_row(page.lines, 2)
+    assert (tab.transport.step, page.lines.lit) == (1, 2)
+
+
+def test_another_goal_marks_all_again_and_keeps_the_student(tab, page, qtbot):
+    click_row(page.students, 1)
+    choose(tab.puzzle.goal, "B")
+    qtbot.waitUntil(lambda: not page.worker.busy)
+    assert [mark.verdict for mark in page.marked.marks[:2]] == ["wrong_peg", "correct"]
+    assert (page.file_name.text(), page.card.headline.text()) == ("bob.txt", "Correct")
+
+
+def test_the_marks_are_saved_but_never_over_a_list(page, tmp_path, monkeypatch):
+    targets = [tmp_path / "class" / "ann.txt", tmp_path / "marks.csv"]
+    monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: targets.pop(0))
+    click(page.save)
+    assert "is an input" in page.notes.text()
+    click(page.save)
+    assert len((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()) == 5
+
+
+def test_closing_drops_work_that_is_under_way(tab, page, tmp_path):
+    drop(tab.window(), tmp_path / "class")
+    page.close_button.click()
+    assert (page.is_open, page.worker.busy, tab.reviewed) == (False, False, None)
