@@ -6,6 +6,11 @@ from topple.common.errors import ToppleError
 
 PEGS = "ABCDEF"
 MAX_DISKS = 1000
+RESTRICTIONS = {
+    "cyclic": "Disks may only go from A to B, from B to C, and from C to A.",
+    "adjacent": "Disks may only go to the next peg.",
+}
+_FORBIDDEN = {"classic": (), "cyclic": ("BA", "CB", "AC"), "adjacent": ("AC", "CA")}
 
 
 class Move(NamedTuple):
@@ -51,13 +56,20 @@ def check_step(step: int, total: int) -> None:
         raise ToppleError(f"There is no such step; give a whole number from 0 to {total}.")
 
 
-def why_illegal(position: str, source: str, target: str) -> str:
-    """Return why the classic rules forbid moving the top disk of `source` to `target`, or "" if they allow it."""
+def is_allowed(source: str, target: str, rules: str) -> bool:
+    """Return whether the rules let a disk go straight from one peg to another."""
+    return source + target not in _FORBIDDEN[rules]
+
+
+def why_illegal(position: str, source: str, target: str, rules: str = "classic") -> str:
+    """Return why the rules forbid moving the top disk of `source` to `target`, or "" if they allow it."""
     disk, below = top_disk(position, source), top_disk(position, target)
     if disk is None:
         return f"Peg {source} is empty."
     if source == target:
         return f"Disk {disk} is on {source} already."
+    if not is_allowed(source, target, rules):
+        return f"From {source}, a disk may only go to {third_peg(source, target)}."
     if below is not None and below < disk:
         return f"Disk {disk} cannot go on disk {below}, which is smaller."
     return ""

@@ -4,8 +4,9 @@ Disks that agree at the large end never move. The largest that differs moves onc
 gathered on the third peg, or twice, by way of the third peg. Either can be the shorter.
 """
 
+from topple.hanoi.gathering import gather_on_three_pegs
 from topple.hanoi.rules import Move, third_peg
-from topple.hanoi.towers import Call, Item, move_count, tower_call
+from topple.hanoi.towers import Item, move_count, tower_call
 
 
 def shortest_plan(start: str, goal: str) -> list[Item]:
@@ -15,9 +16,9 @@ def shortest_plan(start: str, goal: str) -> list[Item]:
         return []
     disk, source, target = len(start) - index, start[index], goal[index]
     spare, before, wanted = third_peg(source, target), start[index + 1 :], goal[index + 1 :]
-    once = [*_gather(before, spare), Move(disk, source, target), *_scatter(spare, wanted)]
+    once = [*gather_on_three_pegs(before, spare), Move(disk, source, target), *_scatter(spare, wanted)]
     stopover = Move(disk, source, spare), tower_call(disk - 1, target, source), Move(disk, spare, target)
-    return min(once, [*_gather(before, target), *stopover, *_scatter(source, wanted)], key=_total_moves)
+    return min(once, [*gather_on_three_pegs(before, target), *stopover, *_scatter(source, wanted)], key=_total_moves)
 
 
 def distance(start: str, goal: str) -> int:
@@ -29,17 +30,7 @@ def _total_moves(items: list[Item]) -> int:
     return sum(move_count(item, "classic") for item in items)
 
 
-def _gather(position: str, peg: str) -> list[Item]:
-    """Return the moves and calls that bring the disks of a position into a tower on `peg`."""
-    backwards: list[Item] = []
-    for disk, own in zip(range(len(position), 0, -1), position, strict=True):
-        if own != peg:
-            spare = third_peg(own, peg)
-            backwards += [Call(disk - 1, spare, peg, own), Move(disk, own, peg)]
-            peg = spare
-    return backwards[::-1]
-
-
 def _scatter(peg: str, position: str) -> list[Item]:
     """Return the moves and calls that take a tower on `peg` apart into a position."""
-    return [item._replace(source=item.target, target=item.source) for item in reversed(_gather(position, peg))]
+    backwards = reversed(gather_on_three_pegs(position, peg))
+    return [item._replace(source=item.target, target=item.source) for item in backwards]

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from topple.common.errors import ToppleError
 from topple.hanoi import classic
+from topple.hanoi.gathering import gather_by_parking, gather_on_three_pegs
 from topple.hanoi.rules import PEGS, Move, apply_move, check_disks, check_step, is_tower, parse_position
+from topple.hanoi.search import is_searchable, search_moves
 from topple.hanoi.shortest import shortest_plan
 from topple.hanoi.towers import RULES, Call, Item, expand_call, move_count, tower_call
 
@@ -37,8 +39,15 @@ class Solution:
 
     @property
     def is_proved_shortest(self) -> bool:
-        """Whether no shorter solution can exist. For five or more pegs, that is believed but not proved."""
-        return self.pegs <= 4
+        """Whether no shorter solution can exist.
+
+        For a tower on five or more pegs, that is believed but not proved. From other positions on four or more pegs,
+        it is known only where there are few enough disks to search.
+        """
+        if self.pegs == 3 or is_tower(self.start):
+            return self.pegs <= 4
+        is_rest_a_tower = self.pegs == 4 and is_tower(self.start.lstrip(self.goal[0]))
+        return is_rest_a_tower or is_searchable(self.start, self.goal[0], self.pegs)
 
     def position_at(self, step: int) -> str:
         """Return the position after `step` moves."""
@@ -90,10 +99,18 @@ class Solution:
 
     @cached_property
     def _items(self) -> Sequence[Item]:
-        """The top level of the tree: one call for a whole tower, or else the shortest plan."""
+        """The top level of the tree: one call for a whole tower, or else the shortest plan known."""
         if is_tower(self.start) and is_tower(self.goal) and self.start != self.goal:
             return [tower_call(len(self.start), self.start[0], self.goal[0], self.pegs)]
-        return shortest_plan(self.start, self.goal)
+        if has_classic_rules(self):
+            return shortest_plan(self.start, self.goal)
+        if not is_tower(self.goal):
+            raise ToppleError("With other rules or more pegs, the goal must be a whole tower; give a peg.")
+        if self.pegs == 3:
+            return gather_on_three_pegs(self.start, self.goal[0], self.rules)
+        if is_searchable(self.start, self.goal[0], self.pegs):
+            return search_moves(self.start, self.goal[0], self.pegs)
+        return gather_by_parking(self.start, self.goal[0], self.pegs)
 
 
 def solve(disks: int, start: str = "A", goal: str = "B", *, pegs: int = 3, rules: str = "classic") -> Solution:
@@ -138,6 +155,11 @@ def stack_at(solution: Solution, step: int) -> list[Frame]:
         first += sum(move_count(each, solution.rules) for each in passed)
         caller = item if isinstance(item, Call) else None
     return frames
+
+
+def top_level(solution: Solution) -> Sequence[Item]:
+    """Return the moves and calls that lead from each of the solution's waypoints to the next."""
+    return solution._items
 
 
 def waypoints(solution: Solution) -> list[str]:

@@ -4,10 +4,9 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from topple.hanoi.rules import MAX_DISKS, PEGS, Move
+from topple.hanoi.rules import MAX_DISKS, PEGS, Move, is_allowed
 
 RULES = ("classic", "cyclic", "adjacent")
-_FORBIDDEN = {"classic": (), "cyclic": ("BA", "CB", "AC"), "adjacent": ("AC", "CA")}
 
 
 class Call(NamedTuple):
@@ -40,13 +39,13 @@ def expand_call(call: Call, rules: str) -> tuple[Item, ...]:
     high, source, target, spares, low = call
     spare, others = spares[0], spares[1:]
     if others and high - low > 1:  # Frame and Stewart: park some, move the rest with one peg fewer.
-        split = low + _frame_stewart(len(spares)).parked[high - low]
+        split = low + disks_to_park(high - low, len(spares) + 2)
         return (
             Call(split, source, spare, target + others, low),
             Call(high, source, target, others, split),
             Call(split, spare, target, source + others, low),
         )
-    if source + target in _FORBIDDEN[rules]:  # The largest disk must stop over on the third peg.
+    if not is_allowed(source, target, rules):  # The largest disk must stop over on the third peg.
         across, back = Call(high - 1, source, target, spare, low), Call(high - 1, target, source, spare, low)
         return across, Move(high, source, spare), back, Move(high, spare, target), across
     return (
@@ -54,6 +53,11 @@ def expand_call(call: Call, rules: str) -> tuple[Item, ...]:
         Move(high, source, target),
         Call(high - 1, spare, target, source, low),
     )
+
+
+def disks_to_park(disks: int, pegs: int) -> int:
+    """Return how many of a tower's disks are best set aside on one peg while the rest move."""
+    return disks - 1 if pegs == 3 else _frame_stewart(pegs - 2).parked[disks]
 
 
 def move_count(item: Item, rules: str) -> int:
@@ -91,7 +95,7 @@ def _restricted_counts(rules: str) -> list[dict[str, int]]:
         table.append(
             {
                 a + b: 2 * less[a + b] + less[b + a] + 2
-                if a + b in _FORBIDDEN[rules]
+                if not is_allowed(a, b, rules)
                 else less[a + c] + 1 + less[c + b]
                 for a, b, c in permutations("ABC")
             }
