@@ -1,6 +1,7 @@
 """Runs a game that the user plays, and shows its moves and its time."""
 
 import time
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
@@ -8,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
-from topple.hanoi.game import Game
-from topple.hanoi.rules import Move, is_tower, top_disk
+from topple.hanoi.game import new_game, record_key
+from topple.hanoi.rules import PEGS, RESTRICTIONS, Move, top_disk
 from topple.hanoi.solution import Solution
+from topple.ui.hanoi_tab.marks import MoveMarks
 from topple.ui.preferences import Preferences
-from topple.ui.widgets.layout import button, column, described, label, row
+from topple.ui.widgets.layout import button, column, label, row
 
 
 class _Feedback(NamedTuple):
     """How a move's grade is shown. `role` picks the caption's style."""
 
-    mark: str
     caption: str
     role: str
 
@@ -31,11 +32,13 @@ class _Score(NamedTuple):
 
 
 _GRADES = {
-    "best": _Feedback("✓", "A best move", "good"),
-    "neutral": _Feedback("=", "A neutral move: no nearer, no farther", ""),
-    "back": _Feedback("✗", "A step back", "bad"),
+    "best": _Feedback("A best move", "good"),
+    "neutral": _Feedback("A neutral move: no nearer, no farther", ""),
+    "back": _Feedback("A step back", "bad"),
+    "unknown": _Feedback("Your move", ""),
 }
-_MARKS_SHOWN = 48
+_LONGEST_REPEATED = 10**12  # The bar has no room for two counts as long as this.
+_UNGRADED = "With this many disks, a move is graded only where its grade can be proved."
 
 
 class PlayBar(QWidget):
@@ -48,35 +51,37 @@ class PlayBar(QWidget):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self._preferences = preferences
-        self.game = Game("B", ("A",))
+        self.game = new_game(Solution("A", "B"))
         self.held: str | None = None  # The peg whose top disk is in hand.
         self.arrow: Move | None = None
         self.caption, self.role = "", ""
         self._was_helped, self._began, self._seconds = False, 0.0, 0
         self.score, self.clock, self.best = label(role="strong"), label(), label(role="muted")
-        self.marks = described(label(role="muted"), "Your moves", "✓ is a best move, = a neutral one, ✗ a step back.")
-        self.marks.setMinimumWidth(1)
+        self.marks, self.note = MoveMarks(), label(role="muted")
+        for each in (self.score, self.best, self.note):
+            each.setMinimumWidth(1)
         self.undo = button("Undo", lambda: self.rewind(1), "Ctrl+Z")
         self.redo = button("Redo", lambda: self.rewind(-1), "Ctrl+Shift+Z")
         self.hint = button("Hint", self.give_hint, "H")
         self.solve = button("Solve from here", self.solve_requested.emit)
-        self.again = button("Start again", lambda: self.begin(self.solution, self.game.positions[0]))
+        self.again = button("Start again", lambda: self.begin(self.game.puzzle, self.game.puzzle.start))
         buttons = row(self.undo, self.redo, self.hint, self.again, self.solve, button("Stop playing", self.quit.emit))
         figures = row(self.score, self.clock, None, self.best, spacing=18)
-        self.setLayout(column(None, figures, row(self.marks, buttons, grow=self.marks), None, margin=10))
+        controls = row(self.marks, buttons, spacing=14, grow=self.marks)
+        self.setLayout(column(None, figures, controls, self.note, None, margin=6, spacing=6))
         self.timer = QTimer(self, interval=250)
         self.timer.timeout.connect(self._tick)
 
     @property
     def solution(self) -> Solution:
-        """The shortest way from the player's position to the goal."""
-        return Solution(self.game.position, self.game.goal)
+        """The shortest known way from the player's position to the goal."""
+        return replace(self.game.puzzle, start=self.game.position)
 
     def begin(self, puzzle: Solution, start: str) -> None:
         """Start a new game for a puzzle's goal and rules, from a position, and reset the clock."""
-        self.game, self._was_helped, self._seconds = Game(puzzle.goal, (start,)), False, 0
+        self.game, self._was_helped, self._seconds = new_game(replace(puzzle, start=start)), False, 0
         self.timer.stop()
-        self._show("Drag a disk, or press 1, 2, 3")
+        self._show(f"Drag a disk, or press {', '.join(PEGS[: puzzle.pegs])}")
 
     def select_peg(self, peg: str) -> None:
         """Pick up a peg's top disk, or put the held disk down on that peg."""
@@ -99,7 +104,7 @@ class PlayBar(QWidget):
             self._show(("Undone" if moves > 0 else "Redone") if self.game.moves_left else "Solved")
 
     def give_hint(self) -> None:
-        """Show the best next move. The game can then no longer set a record."""
+        """Show the next move of the best known way. The game can then no longer set a record."""
         if move := self.game.hint:
             self._was_helped = True
             self._show(f"Hint: {move.in_words().replace('Move', 'move')}", arrow=move)
@@ -113,7 +118,9 @@ class PlayBar(QWidget):
         if not self.timer.isActive():
             self._began = time.monotonic() - self._seconds
             self.timer.start()
-        if self.game.moves_left:
+        if self.game.is_on_wrong_peg:
+            self._show(f"A perfect tower, but on the wrong peg: the goal is {self.game.goal[0]}", "bad")
+        elif self.game.moves_left:
             feedback = _GRADES[self.game.grades[-1]]
             self._show(feedback.caption, feedback.role)
         else:
@@ -123,29 +130,26 @@ class PlayBar(QWidget):
         """Announce the result, and save it if it is a new record."""
         self._tick()
         game, best = self.game, self._best_score()
-        how = (
-            "the minimum!"
-            if game.moves_made == game.minimum_moves
-            else f"{game.moves_made - game.minimum_moves:,} over the minimum."
-        )
-        is_record = self._is_ranked() and not self._was_helped and (not best or (game.moves_made, self._seconds) < best)
-        caption = f"Solved in {format_count(game.moves_made, 'move')}, {how}"
-        if is_record:
+        caption = f"Solved in {format_count(game.moves_made, 'move')}, {self._against_the_minimum()}"
+        key = record_key(game.puzzle)
+        if key and not self._was_helped and (not best or (game.moves_made, self._seconds) < best):
             caption += " A new best."
-            self._preferences.set(self._record_key(), [game.moves_made, self._seconds])
+            self._preferences.set(key, [game.moves_made, self._seconds])
         self._show(caption, "good")
 
-    def _is_ranked(self) -> bool:
-        """Return whether the game can set a record, which only games from one tower to another can."""
-        return is_tower(self.game.positions[0]) and is_tower(self.game.goal)
-
-    def _record_key(self) -> str:
-        return f"best with {len(self.game.goal)} disks"
+    def _against_the_minimum(self) -> str:
+        """Return how the moves made compare with the minimum, or with Topple's own way if that is not proved."""
+        first = self.game.ways[0]
+        extra = self.game.moves_made - first.moves
+        if first.is_shortest:
+            return f"{extra:,} over the minimum." if extra else "the minimum!"
+        return f"{abs(extra):,} {'more' if extra > 0 else 'fewer'} than Topple." if extra else "as few as Topple!"
 
     def _best_score(self) -> _Score | None:
-        """Return the saved record for this number of disks, or None if there is none or the game is not ranked."""
-        match self._preferences.get(self._record_key(), list[object]()):
-            case [int(moves), int(seconds)] if self._is_ranked():
+        """Return the saved record for this puzzle, or None if there is none or the game is not ranked."""
+        key = record_key(self.game.puzzle)
+        match key and self._preferences.get(key, list[object]()):
+            case [int(moves), int(seconds)]:
                 return _Score(moves, seconds)
         return None
 
@@ -161,9 +165,17 @@ class PlayBar(QWidget):
         if not game.moves_left:
             self.timer.stop()
         self._tick()
-        counts = f"{format_count(game.moves_made, 'move')} made   ·   {game.moves_left:,} left"
-        self.score.setText(f"{counts}   ·   minimum {game.minimum_moves:,}")
-        self.marks.setText(" ".join(_GRADES[grade].mark for grade in game.grades[: game.moves_made][-_MARKS_SHOWN:]))
+        first = game.ways[0]
+        figures = (
+            f"{format_count(game.moves_made, 'move')} made",
+            f"{'' if game.way.is_shortest else 'at most '}{game.moves_left:,} left",
+            f"{'minimum' if first.is_shortest else 'Topple takes'} {first.moves:,}",
+        )
+        self.score.setText("   ·   ".join(figures if first.moves < _LONGEST_REPEATED else figures[:2]))
+        self.marks.show_grades(game.grades[: game.moves_made])
+        is_graded = game.way.is_shortest and "unknown" not in game.grades
+        self.note.setText(RESTRICTIONS.get(game.puzzle.rules, "" if is_graded else _UNGRADED))
+        self.note.setVisible(bool(self.note.text()))
         self.best.setText(
             f"Your best: {format_count(best.moves, 'move')} in {_format_minutes(best.seconds)}" if best else ""
         )

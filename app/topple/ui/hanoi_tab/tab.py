@@ -200,7 +200,7 @@ class HanoiTab(Tab):
         self.banner.hide()
         self._bottom.setCurrentIndex(0)
         self.puzzle.show_puzzle(solution)
-        self.play_button.setEnabled(has_classic_rules(solution))
+        self.play_button.setEnabled(True)
         self.quiz.setEnabled(True)
         self._answered = None
         rules = _RULES.get((solution.pegs, solution.rules), "" if solution.is_proved_shortest else _UNPROVED)
