@@ -1,151 +1,160 @@
-"""Explains a step by its call stack, shown below the pseudocode of the algorithm."""
+"""Explains a step by the recursion: its code, its call stack and its call tree, with a debugger's ways to step."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from topple.hanoi.solution import Frame, stack_at
-from topple.ui.hanoi_tab.board import disk_colour
+from topple.hanoi.debugger import Debugger, Path, Stop, is_base_case, narrate
+from topple.hanoi.pseudocode import PARKING, line_number, listing_of, longest_listing
+from topple.hanoi.solution import Solution
+from topple.ui.commands import Command
+from topple.ui.hanoi_tab.call_stack import CallStack, Pseudocode
+from topple.ui.hanoi_tab.call_tree import CallTree
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
-from topple.ui.hanoi_tab.rows import RowList
-from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
-from topple.ui.widgets.layout import column, described, label
+from topple.ui.hanoi_tab.text_size import text_scale
+from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 
-
-class _CodeLine(NamedTuple):
-    """A line of pseudocode, and the name of the phase that it carries out."""
-
-    code: str
-    phase_name: str
-
-
-_HEAD = [_CodeLine("hanoi(n, src, dst, via):", ""), _CodeLine("  if n = 0: return", "")]
-_DIRECT = [
-    _CodeLine("  hanoi(n-1, src, via, dst)", "clear the way"),
-    _CodeLine("  move n from src to dst", "move the disk"),
-    _CodeLine("  hanoi(n-1, via, dst, src)", "rebuild"),
-]
-_STOPOVER = [
-    _CodeLine("  hanoi(n-1, src, dst, via)", "clear the way"),
-    _CodeLine("  move n from src to via", "move halfway"),
-    _CodeLine("  hanoi(n-1, dst, src, via)", "clear again"),
-    _CodeLine("  move n from via to dst", "move the disk"),
-    _CodeLine("  hanoi(n-1, src, dst, via)", "rebuild"),
-]
-_PARKING = [
-    _CodeLine("  hanoi(top k, src, via)", "clear the way"),
-    _CodeLine("  hanoi(the rest, src, dst)", "a peg fewer"),
-    _CodeLine("  hanoi(top k, via, dst)", "rebuild"),
-]
-_LINE_HEIGHT = 19
-_BETWEEN = "No call is under way. This puzzle is solved by single moves, with calls that move towers in between."
-
-
-def _code_lines(frame: Frame) -> list[_CodeLine]:
-    """Return the pseudocode of a call: with a stopover, with parking on spare pegs, or plain."""
-    call = frame.call
-    return _STOPOVER if frame.phases == 5 else _PARKING if call.spares[1:] and call.high > call.low + 1 else _DIRECT
+_SPACING = 6
+_LOWEST_TREE = 66  # Pixels at a scale of 1. With less room than this, the stack has it all.
+_WIDE = 390  # Pixels at a scale of 1, from which the buttons have their full names.
+_WAYS = {  # The button, its menu entry, its key and its tip.
+    "Restart": ("Res&tart the recursion", "F10", "Go to before the first call"),
+    "Back": ("Step &back", "Shift+F7", "Take back a step"),
+    "Into": ("Step &into", "F7", "Run one line, and follow it into a call"),
+    "Over": ("Step o&ver", "F8", "Run one line, with the whole of its call"),
+    "Out": ("Step o&ut", "F9", "Run until this call has returned"),
+}
 
 
 class RecursionPanel(Explanation):
-    """Shows the pseudocode and the call stack. Pointing at a call highlights its disks; clicking jumps to it."""
+    """Shows `stop`, the line that is about to run: the next move, unless the user has stepped to another line."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.code, self.stack = _Pseudocode(), _CallStack()
-        described(self.stack, "Call stack", "Click a call, or press Enter, for its start; with Shift, for its end.")
-        self._remark = label(role="muted", wrap=True)
-        self.setLayout(column(self.code, self.stack, self._remark, grow=self.stack))
+        self.code, self.stack, self.tree = Pseudocode(), CallStack(), CallTree()
+        self.buttons = {
+            name: button(name, partial(self._step, name), f"{tip} ({key})") for name, (_, key, tip) in _WAYS.items()
+        }
+        restart, *others = self.buttons.values()
+        self._bar = frame(row(*others, None, restart, spacing=4))
+        self.remark = label(role="muted")
+        parts = (self.code, self._bar, self.remark, self.stack, self.tree)
+        self.setLayout(layout := column(*parts, spacing=_SPACING, grow=self.tree))
+        layout.addStretch(0)  # It takes what is left while the tree is hidden.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # It fits itself to its room.
+        self._debugger = Debugger(Solution("A", "B"))
+        self.stop = self._debugger.start()
+        self._earlier: list[Stop] = []  # Where the user stepped from, since the slider last moved.
+        self._is_stepping = self._conceals = False
         self.stack.hovered.connect(self._hover)
-        self.stack.pressed.connect(self._jump)
+        self.stack.pressed.connect(lambda index, to_end: self._go_to_call(self.stop.path[: index + 1], to_end))
+        self.tree.pressed.connect(self._go_to_call)
 
     def show_moment(self, moment: Moment) -> None:
-        """Show the calls that are under way at a step."""
-        solution, step = moment.solution, moment.step
-        frames = self.stack.frames = stack_at(solution, step)
-        self.stack.disks = len(solution.start)
-        self.code.setFixedHeight(_LINE_HEIGHT * (5 if solution.rules == "classic" else 7) + 12)
-        self.stack.show_rows(len(frames), len(frames) - 1)
+        """Show the calls that are under way at a step. While the next move is concealed, show those of the last."""
+        if is_new := moment.solution != self._debugger.solution:
+            self._debugger = Debugger(moment.solution)
+            self._fit()
+        debugger, step, self._conceals = self._debugger, moment.step, moment.conceals_next_move
+        if is_new or self._conceals or not self._is_stepping or step != self.stop.step:
+            self._is_stepping, self._earlier = False, []
+            if self._conceals:
+                self.stop = debugger.at_move(step - 1) if step else debugger.start()
+            else:
+                self.stop = debugger.at_move(step)
+        self.stack.show_frames(self.stop.frames, len(moment.solution.start))
+        self.tree.show_stop(debugger, self.stop, self._conceals)
         self._hover(self.stack.current)
-        idle = "Every call has returned." if step == solution.total_moves else _BETWEEN
-        self._remark.setText("Each call waits for the one below it. Click one to jump." if frames else idle)
+        with_role(self.remark, "" if self._is_stepping else "muted").setText(self._remark_text(step))
+        for name, each in self.buttons.items():
+            each.setEnabled(self._can_step(name))
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("&Recursion", text, key, partial(self._step, name), partial(self._can_step, name))
+            for name, (text, key, _) in _WAYS.items()
+        ]
+
+    def controls(self) -> Sequence[QWidget]:
+        return [self._bar, self.tree.zoom_bar, *([] if self._is_stepping or self._conceals else [self.remark])]
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit()
+        return super().event(event)
+
+    def _fit(self) -> None:
+        """Give the stack whole rows, as many as it may need or half of the room, and the tree the rest."""
+        solution, row_height = self._debugger.solution, self.stack.row_height
+        code = self.code.height_for(longest_listing(solution))
+        room = self.height() - code - 2 * _SPACING
+        room -= sum(each.sizeHint().height() + _SPACING for each in (self._bar, self.remark) if not each.isHidden())
+        spare = room - round(_LOWEST_TREE * text_scale(self))
+        rows = min(len(solution.start) + 1, min(room // 2, spare) // row_height)
+        has_tree = rows >= 2
+        self.code.setFixedHeight(code)
+        self.stack.setFixedHeight(row_height * (rows if has_tree else max((room + _SPACING) // row_height, 1)))
+        self.tree.setVisible(has_tree)
+        is_wide = self.width() >= _WIDE * text_scale(self)
+        for name in ("Into", "Over", "Out"):
+            self.buttons[name].setText(f"Step {name.lower()}" if is_wide else name)
+
+    def _remark_text(self, step: int) -> str:
+        if self._conceals:
+            return "This is where the last move was made." if step else "Nothing has run yet."
+        if self._is_stepping or not self.stop.frames:
+            return narrate(self.stop)
+        return "Each call waits for the one below it."
+
+    def _can_step(self, way: str) -> bool:
+        if self._conceals:
+            return False
+        if way in ("Restart", "Back"):
+            return self.stop.path != (0,) or (way == "Back" and bool(self._earlier))
+        return bool(self.stop.frames) or (way != "Out" and self.stop.item is not None)
+
+    def _step(self, way: str) -> None:
+        """Step in one of `_WAYS`. Back undoes the user's own steps first, however far each went."""
+        debugger = self._debugger
+        ways: dict[str, Callable[[Stop], Stop]] = {
+            "Restart": lambda _: debugger.start(),
+            "Into": debugger.step_into,
+            "Over": debugger.step_over,
+            "Out": debugger.step_out,
+        }
+        if way == "Back":
+            stop = self._earlier.pop() if self._earlier else debugger.step_back(self.stop)
+        else:
+            self._earlier.append(self.stop)
+            stop = ways[way](self.stop)
+        self.stack.current = -1  # A pointer that rests on the stack must not hold the code at another call.
+        self._go_to(stop)
+        self.tree.reveal()
+
+    def _go_to_call(self, path: Path, to_end: bool) -> None:
+        self._earlier.append(self.stop)
+        self._go_to(self._debugger.exit(path) if to_end else self._debugger.entry(path))
+
+    def _go_to(self, stop: Stop) -> None:
+        self.stop, self._is_stepping = stop, True
+        self.jumped.emit(stop.step)
 
     def _hover(self, index: int) -> None:
-        """Show the code of call `index` and highlight its disks. For -1, show the innermost call and highlight none."""
-        frames = self.stack.frames
-        parking = [each for each in frames if index < 0 and _code_lines(each) is _PARKING]
-        frame = (parking or frames)[index] if frames else None
-        self.code.frame = frame
-        self.code.update()
-        self.highlighted.emit(range(frame.call.low + 1, frame.call.high + 1) if frame and index >= 0 else None)
+        """Show the code of call `index` and highlight its disks. For -1, show the innermost call's.
 
-    def _jump(self, index: int, to_end: bool) -> None:
-        frame = self.stack.frames[index]
-        self.jumped.emit(frame.last if to_end else frame.first)
-
-
-class _Pseudocode(QWidget):
-    """Paints the algorithm, and marks the line that `frame` is on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        described(self, "The algorithm", "The line that the innermost call, or the one pointed at, is on.")
-        self.frame: Frame | None = None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            fill_rounded_rect(painter, QRectF(self.rect()), 8, colours.window)
-            for index, (code, phase) in enumerate(_HEAD + (_code_lines(self.frame) if self.frame else _DIRECT)):
-                box = QRectF(5, 6 + index * _LINE_HEIGHT, self.width() - 10, _LINE_HEIGHT)
-                if is_current := self.frame is not None and index == len(_HEAD) + self.frame.phase:
-                    fill_rounded_rect(painter, box, 4, colours.selected)
-                painter.setFont(code_font(12))
-                draw_text(painter, box.adjusted(5, 0, 0, 0), code, colours.text, LEFT)
-                painter.setFont(font(12, bold=is_current))
-                draw_text(
-                    painter, box.adjusted(0, 0, -5, 0), phase, colours.text if is_current else colours.muted, RIGHT
-                )
-
-
-class _CallStack(RowList):
-    """Lists the calls that are under way, outermost first, each with its phase."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.frames: list[Frame] = []
-        self.disks = 1
-
-    def describe_row(self, index: int) -> str:
-        frame = self.frames[index]
-        return f"{_call_text(frame)}: {_code_lines(frame)[frame.phase].phase_name}; steps {frame.first} to {frame.last}"
-
-    def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
-        colours, frame, y = theme(), self.frames[index], box.center().y()
-        fill_rounded_rect(painter, QRectF(6, y - 5, 14, 10), 4, disk_colour(frame.call.high, self.disks))
-        painter.setFont(code_font(12))
-        draw_text(painter, box.adjusted(27, 0, 0, 0), _call_text(frame), colours.text, LEFT)
-        width = 30 / frame.phases
-        for phase in range(frame.phases):
-            colour = colours.accent if phase == frame.phase else colours.faint if phase < frame.phase else colours.line
-            fill_rounded_rect(painter, QRectF(box.right() - 150 + phase * width, y - 3, width - 2, 6), 2, colour)
-        painter.setFont(font(12))
-        draw_text(
-            painter,
-            box.adjusted(box.width() - 115, 0, 0, 0),
-            _code_lines(frame)[frame.phase].phase_name,
-            colours.muted,
-            LEFT,
-        )
-        if index == self.current:
-            draw_text(painter, box.adjusted(0, 0, -3, 0), "end", colours.accent, RIGHT)
-
-
-def _call_text(frame: Frame) -> str:
-    """Return a call as it would be written, such as `hanoi(5, C, B, A)`."""
-    high, source, target, spares, low = frame.call
-    return f"hanoi({f'{low + 1}-{high}' if low else high}, {source}, {target}, {spares})"
+        Along the slider, that is the innermost call that parks disks on spare pegs, if there is one.
+        """
+        frames, is_marked = self.stack.frames, index >= 0 or self._is_stepping
+        if not frames:
+            self.code.show_line(longest_listing(self._debugger.solution), None)
+            self.highlighted.emit(None)
+            return
+        if index < 0:
+            index = len(frames) - 1
+            if self._debugger.solution.pegs > 3 and not self._is_stepping:
+                index = next((i for i in range(index, -1, -1) if listing_of(frames, i) is PARKING), index)
+        self.code.show_line(listing_of(frames, index), line_number(frames[index]))
+        call = frames[index - 1 if is_base_case(frames[index].call) else index].call
+        self.highlighted.emit(range(call.low + 1, call.high + 1) if is_marked else None)
