@@ -101,7 +101,7 @@ def test_any_start_has_an_expected_move_but_no_call():
 def test_what_is_open_is_what_most_did_and_holds_for_all():
     result = marked(Assignment("A" * 6, None, fixes_disks=False), best(3), best(4), best(4, "B"), best(4), "Hello")
     assert [mark.verdict for mark in result.marks] == ["unfinished", "correct", "wrong_peg", "correct", "unread"]
-    assert result.notes == ["Not set, so taken from what most of the class did: 4 disks and the goal C."]
+    assert result.notes == ["Assumed from most of the class: 4 disks, goal C."]
     assert "a perfect tower on the wrong peg: B" in result.marks[2].review.findings()[0]
 
 
@@ -136,6 +136,20 @@ def test_a_folder_has_a_row_for_each_student(run, folder):
     said = run("hanoi", 3, "--to", "C", "--review", folder).out
     assert "1 correct, 1 wrong peg, 2 not read." in said
     assert "eve.pdf" in said
+    assert "README.txt (no moves)" in said
+
+
+def test_nobody_goes_missing_from_a_folder_of_several_students(run, tmp_path):
+    (group := tmp_path / "monday").mkdir()
+    for name, text in {"ann.txt": best(3), "bob.txt": best(3), "cy.txt": "Oops"}.items():
+        (group / name).write_text(text)
+    students = [each["student"] for each in run("hanoi", 3, "--review", tmp_path, "--json").objects]
+    assert students == ["monday/ann.txt", "monday/bob.txt", "monday/cy.txt"]
+
+
+def test_a_size_that_cannot_be_told_is_said():
+    notes = marked(Assignment("AAAAA", "C", fixes_disks=False), "A -> C\nA -> B").notes
+    assert notes == ["The number of disks is not set, and cannot be told; marked for 5."]
 
 
 def test_the_table_is_safe_and_is_not_marked_next_time(run, folder):

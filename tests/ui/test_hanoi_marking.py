@@ -32,7 +32,7 @@ def click_row(rows, index):
 
 def test_each_student_has_a_row_and_a_verdict(tab, page):
     assert (page.students.count, page.card.headline.text(), page.file_name.text()) == (4, "Correct", "ann.txt")
-    assert "3 disks and the goal C" in page.notes.text()
+    assert "3 disks, goal C" in page.notes.text()
     click_row(page.students, 1)
     assert (page.card.headline.text(), tab.board.scene.position) == ("Wrong peg", "BBB")
     assert "target and spare swapped" in page.card.bug.text()

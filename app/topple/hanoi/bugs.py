@@ -101,7 +101,7 @@ def _faulty_calls() -> Iterator[tuple[Bug, _Program]]:
             ("second", _SECOND, _Program(second=roles)),
         ):
             if roles != right:
-                says = f"The {which} recursive call moves the smaller disks {_way(roles)}, not {_way(right)}."
+                says = f"The {which} call goes {_way(roles)}, not {_way(right)}."
                 yield Bug(f"Pegs swapped in the {which} call", says), program
     says = "The smaller disks are not moved out of the way before the largest moves."
     yield Bug("First call missing", says), _Program(body=("move", "second"))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TypeVar
 
 from topple.common.errors import ToppleError
@@ -13,7 +14,7 @@ from topple.hanoi.diagnosis import Diagnosis, bugs_for, diagnose
 from topple.hanoi.notation import guess_disks_in, read_moves
 from topple.hanoi.review import Review, review
 from topple.hanoi.rules import MAX_DISKS, is_tower, third_peg
-from topple.hanoi.submissions import Submission, Submissions
+from topple.hanoi.submissions import Submission, Submissions, passed_over
 
 T = TypeVar("T")
 Vote = TypeVar("Vote", int, str)
@@ -79,21 +80,24 @@ def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int
     A list that cannot be read gets a mark that says so. No more than `most_disks` are ever assumed.
     """
     marks = [_read(each) for each in _counting("Reading", submissions.lists)]
-    start, assumed = assignment.start, []
+    start, assumed, notes = assignment.start, [], []
     if not assignment.fixes_disks:
         sizes = [guess_disks_in(mark.text) for mark in _counting("Counting the disks of", marks)]
         if disks := _commonest(size for size in sizes if size and size <= most_disks):
             start = start[0] * disks
             assumed.append(format_count(disks, "disk"))
+        else:
+            notes.append(f"The number of disks is not set, and cannot be told; marked for {len(start)}.")
     goal = assignment.goal_for(len(start))
-    marks = _without_side_files([_review(mark, start, goal) for mark in _counting("Marking", marks)])
+    marks, side_files = _split_off_side_files([_review(mark, start, goal) for mark in _counting("Marking", marks)])
     reviews = [mark.review for mark in marks if mark.review]
     if not goal and (goal := _commonest(map(_intended_goal, [each for each in reviews if each.solves] or reviews))):
-        assumed.append(f"the goal {goal[0]}")
+        assumed.append(f"goal {goal[0]}")
     marks = [_conclude(mark, goal) for mark in _counting("Diagnosing", marks)]
-    basis = "what most of the class did" if len(reviews) > 1 else "the list"
-    notes = [f"Not set, so taken from {basis}: {' and '.join(assumed)}."] if assumed and reviews else []
-    return ClassMarks(marks, [*notes, *submissions.notes], submissions)
+    if assumed:
+        notes.append(f"Assumed from {'most of the class' if reviews[1:] else 'the list'}: {', '.join(assumed)}.")
+    notes = [*(notes if reviews else []), *submissions.notes, *passed_over(side_files, "no moves")]
+    return ClassMarks(_with_distinct_names(marks), notes, submissions)
 
 
 def _counting(verb: str, items: Sequence[T]) -> Iterator[T]:
@@ -125,10 +129,26 @@ def _review(mark: Mark, start: str, goal: str | None) -> Mark:
         return replace(mark, error=str(error))
 
 
-def _without_side_files(marks: Sequence[Mark]) -> list[Mark]:
-    """Return the marks, less those of files such as a README in a student's folder that also holds a list."""
-    with_list = {mark.submission.folder for mark in marks if mark.review} - {None}
-    return [mark for mark in marks if mark.review or mark.submission.folder not in with_list]
+def _split_off_side_files(marks: Sequence[Mark]) -> tuple[list[Mark], list[Path]]:
+    """Return the marks that get a row, and the files, such as a README, that lie beside a student's one list."""
+    lists: Counter[Path | None] = Counter(
+        mark.submission.folder for mark in marks if mark.review and mark.submission.folder
+    )
+    beside = {Path(mark.submission.file).parent for mark in marks if mark.review and lists[mark.submission.folder] == 1}
+    side = {mark for mark in marks if not mark.review and Path(mark.submission.file).parent in beside}
+    return [mark for mark in marks if mark not in side], sorted(Path(mark.submission.file) for mark in side)
+
+
+def _with_distinct_names(marks: Sequence[Mark]) -> list[Mark]:
+    """Return the marks, with the file added to each student's name that several of them share."""
+    rows = Counter(mark.submission.student for mark in marks)
+
+    def renamed(each: Submission) -> Submission:
+        path = Path(each.file)
+        rest = f"/{path.relative_to(each.folder).as_posix()}" if each.folder else path.suffix
+        return replace(each, student=each.student + rest) if rows[each.student] > 1 else each
+
+    return [replace(mark, submission=renamed(mark.submission)) for mark in marks]
 
 
 def _intended_goal(reviewed: Review) -> str:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from topple.common.choices import LIST_SUFFIXES
 from topple.common.errors import ToppleError
-from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.hanoi.review import read_text
 
@@ -51,16 +50,16 @@ def find_submissions(paths: Sequence[Path]) -> Submissions:
     stems = Counter(path.stem for path in set(paths))
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises if access is denied.
-            lists, passed_over = _search_folder(path, is_alone=len(paths) == 1)
+            lists, loose = _search_folder(path, is_alone=len(paths) == 1)
             found += lists
-            others += passed_over
+            others += loose
         else:  # As in */output.txt, a name that several share does not tell whose it is.
             student = path.stem if stems[path.stem] == 1 else str(path)
             found.append(Submission(student, str(path), partial(read_text, path), path))
     lists = sorted({each.file: each for each in found}.values(), key=lambda each: (each.file.casefold(), each.file))
     if not lists:
         raise ToppleError(f"There are no lists of moves in {paths[0]}; their names must end in {_SUFFIXES}.")
-    return Submissions(lists, [_passed_over(others)] if others else [])
+    return Submissions(lists, passed_over(others, f"not {_SUFFIXES}"))
 
 
 def _search_folder(folder: Path, is_alone: bool) -> tuple[list[Submission], list[Path]]:
@@ -114,6 +113,8 @@ def _refuse_empty_folder() -> str:
     raise ToppleError(f"There is no list of moves in this folder; its name must end in {_SUFFIXES}.")
 
 
-def _passed_over(paths: Sequence[Path]) -> str:
-    names = ", ".join(path.name for path in paths[:_NAMES_SHOWN]) + (", …" if paths[_NAMES_SHOWN:] else "")
-    return f"Passed over {format_count(len(paths), 'file')} not ending in {_SUFFIXES}: {names}"
+def passed_over(paths: Sequence[Path], reason: str) -> list[str]:
+    """Return a note that names the first few files that were left out, or no note if there are none."""
+    names = ", ".join(path.name for path in paths[:_NAMES_SHOWN])
+    more = f" and {len(paths) - _NAMES_SHOWN:,} more" if paths[_NAMES_SHOWN:] else ""
+    return [f"Passed over {names}{more} ({reason})."] if paths else []

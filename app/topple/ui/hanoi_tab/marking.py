@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
@@ -16,14 +16,15 @@ from topple.ui.commands import Command
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.marking_lists import LineList, StudentList, look_of
 from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
+from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.hanoi_tab.verdict_card import VerdictCard
 from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.layout import button, column, label, plain_tip, row, with_role
 from topple.ui.widgets.worker import Worker
 
 _QUICK_BYTES = 10_000  # One list of this size is marked at once, which spares the page a flicker.
-_STUDENTS_SHARE = 0.27  # Of the page's height, at most.
-_FEWEST_LINES = 3
+_TWO_COLUMNS = 680  # From this width, at a scale of 1, the students stand beside the rest.
+_STUDENTS_SHARE = 0.24  # Of the page's height, at most.
 
 
 class MarkingPanel(Explanation):
@@ -39,18 +40,19 @@ class MarkingPanel(Explanation):
         self._is_quick: Callable[[], bool] = lambda: False
         self.marked: ClassMarks | None = None
         self.selected: Mark | None = None
-        self.tally, self.notes = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        self.tally, self.notes = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.students, self.card, self.lines = StudentList(), VerdictCard(), LineList()
         self.findings = self.card.findings
         self.file_name = label(role="strong")
         self.file_name.setMinimumWidth(1)
-        self.to_wasted = button("Wasted move", partial(self._go_to_mistake, True), "Go to the first wasted move")
-        self.to_illegal = button("Illegal move", partial(self._go_to_mistake, False), "Go to the illegal move")
+        self.to_wasted = button("Go to wasted", partial(self._go_to_mistake, True), "Go to the first wasted move")
+        self.to_illegal = button("Go to illegal", partial(self._go_to_mistake, False), "Go to the illegal move")
         self.save = button("Save CSV…", self._save, "A row for each list, with its verdict and diagnosis")
         self.close_button = button("Close", self.closed.emit, "Close the lists, and go back to the puzzle")
         heading = row(self.tally, self.save, self.close_button, grow=self.tally)
         file = row(self.file_name, self.to_wasted, self.to_illegal, grow=self.file_name)
-        self.setLayout(column(heading, self.notes, self.students, self.card, file, self.lines, spacing=6))
+        self._body = column(self.students, column(self.card, file, self.lines, spacing=6))
+        self.setLayout(column(heading, self.notes, self._body, spacing=6, grow=self._body))
         self.students.pressed.connect(lambda index, _: self._select(index))
         self.lines.pressed.connect(lambda index, _: self.jumped.emit(self.lines.step_at(index)))
         self.worker.progressed.connect(self._show_progress)
@@ -124,17 +126,24 @@ class MarkingPanel(Explanation):
 
     def _fit_lists(self) -> None:
         """Give the students a height that stays the same from one to the next, so that no row moves under a click."""
-        height = self.students.row_height
-        self.students.setFixedHeight(
-            height * min(self.students.count, max(2, int(_STUDENTS_SHARE * self.height() / height)))
-        )
-        self.lines.setMinimumHeight(_FEWEST_LINES * height)
+        students = self.students
+        if self.width() >= _TWO_COLUMNS * text_scale(self):
+            self._body.setDirection(QBoxLayout.Direction.LeftToRight)
+            students.setMinimumSize(round(0.45 * self.width()), 0)
+            students.setMaximumSize(students.minimumWidth(), self.maximumHeight())
+        else:
+            rows = min(students.count, max(2, int(_STUDENTS_SHARE * self.height() / students.row_height)))
+            self._body.setDirection(QBoxLayout.Direction.TopToBottom)
+            students.setMinimumSize(0, rows * students.row_height)
+            students.setMaximumSize(self.maximumWidth(), students.minimumHeight())
 
     def _show_class(self, marked: ClassMarks) -> None:
         files = [mark.submission.file for mark in marked.marks]
         previous = self.selected.submission.file if self.selected else ""
         self.marked = marked
-        self.tally.setText(marked.tally() if len(files) > 1 else marked.marks[0].submission.student)
+        correct = f"{sum(mark.verdict == 'correct' for mark in marked.marks):,} of {len(files):,} correct"
+        self.tally.setText(correct if len(files) > 1 else marked.marks[0].submission.student)
+        self.tally.setToolTip(plain_tip(marked.tally()))
         self._show_note(" ".join(marked.notes))
         self.save.setEnabled(True)
         self._select(files.index(previous) if previous in files else 0)
@@ -162,7 +171,7 @@ class MarkingPanel(Explanation):
         self.students.show_marks(marks, index)
         self._fit_lists()
         self.lines.show_mark(mark)
-        self.file_name.setText(Path(file).name)
+        self.file_name.setText(Path(file).name if mark and mark.submission.path else "")
         self.file_name.setToolTip(plain_tip(file))
         self.to_wasted.setVisible(
             bool(reviewed and reviewed.wasted_step is not None and not reviewed.ends_on_wrong_peg)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from topple.hanoi.marking import HEADLINES, Mark
@@ -15,6 +15,9 @@ from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
 from topple.ui.widgets.layout import described
 
 _LONGEST_LINE = 300  # Characters that are measured; a whole list may be on one line.
+_STUDENT_HEIGHT, _LINE_HEIGHT = 22, 20  # At a scale of 1.
+_WIDE_ROW = 330  # With less room than this, a bug's name stands in for the verdict.
+_FEWEST_LINES = 3
 _CONTEXT = 2  # Lines kept in view on each side of the current one.
 
 
@@ -63,6 +66,10 @@ class StudentList(RowList):
         self.selected = 0
         self._longest_name = ""
 
+    @property
+    def row_height(self) -> int:
+        return round(_STUDENT_HEIGHT * text_scale(self))
+
     def show_marks(self, marks: Sequence[Mark], selected: int) -> None:
         """Show the marks of a class, and scroll to the selected one."""
         self.marks, self.selected = marks, selected
@@ -84,11 +91,14 @@ class StudentList(RowList):
         widest, headline_width = map(painter.fontMetrics().horizontalAdvance, (self._longest_name, headline))
         name = QRectF(27 * scale, box.top(), min(widest + 6 * scale, 0.34 * box.width()), box.height())
         rest = box.adjusted(name.right() + 8 * scale, 0, -4 * scale, 0)
-        _draw_elided(painter, rest, headline, look.colour)
+        if has_headline := not (mark.diagnosis and mark.diagnosis.bugs) or rest.width() > _WIDE_ROW * scale:
+            _draw_elided(painter, rest, headline, look.colour)
         painter.setFont(font(13 * scale))
         _draw_elided(painter, name, mark.submission.student, colours.text)
-        painter.setFont(font(12 * scale))
-        _draw_elided(painter, rest.adjusted(headline_width + 8 * scale, 0, 0, 0), mark.summary, colours.muted)
+        if has_headline:
+            _draw_elided(painter, rest.adjusted(headline_width + 8 * scale, 0, 0, 0), mark.summary, colours.muted)
+        else:
+            _draw_elided(painter, rest, mark.summary.capitalize(), look.colour)
 
 
 class LineList(RowList):
@@ -103,6 +113,17 @@ class LineList(RowList):
         self._move_rows: list[int] = []
         self._legal_moves = 0
         self._conceals = False
+
+    @property
+    def row_height(self) -> int:
+        return round(_LINE_HEIGHT * text_scale(self))
+
+    def sizeHint(self) -> QSize:
+        """Ask for little, so that the verdict is whole before the lines take what is left."""
+        return QSize(1, _FEWEST_LINES * self.row_height)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def show_mark(self, mark: Mark | None) -> None:
         """Show the text of a list, or nothing."""
@@ -139,7 +160,7 @@ class LineList(RowList):
         is_hidden = self._conceals and index >= self.lit
         fault = None if is_hidden else self.faults.get(index)
         if fault or index == self.lit:
-            fill_rounded_rect(painter, box, 5, fault[1].wash if fault else colours.selected)
+            fill_rounded_rect(painter, box, 4, fault[1].wash if fault else colours.selected)
         if index == self.lit:
             fill_rounded_rect(painter, QRectF(0, box.top(), 4 * scale, box.height()), 2, colours.accent)
         text = box.adjusted(0, 0, -6 * scale, 0)

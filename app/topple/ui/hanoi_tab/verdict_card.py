@@ -24,11 +24,11 @@ class VerdictCard(QScrollArea):
         self._icon, self.headline = label(), label(role="title")
         self.headline.setMinimumWidth(1)
         self.findings, self.expectation = label(wrap=True), label(wrap=True)
-        self.bug, self.bug_description = label(role="heading", wrap=True), label(wrap=True)
+        self.bug, self.bug_description = label(role="strong", wrap=True), label(wrap=True)
         self.remarks = label(role="muted", wrap=True)
-        self._card = frame(column(row(self._icon, self.headline, None, spacing=8), self.findings, margin=10, spacing=4))
-        below = column(self.bug, self.bug_description, self.expectation, self.remarks, spacing=4)
-        self._content = frame(column(self._card, below, None, spacing=6), "panel")
+        self._card = frame(column(row(self._icon, self.headline, None, spacing=8), self.findings, margin=8, spacing=2))
+        self._details = self.bug, self.bug_description, self.expectation, self.remarks
+        self._content = frame(column(self._card, *self._details, None, spacing=4), "panel")
         self.setWidget(self._content)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -77,7 +77,7 @@ class VerdictCard(QScrollArea):
         self._look = look
         self.headline.setText(headline)
         self.findings.setText(findings)
-        for each, text in zip((self.bug, self.bug_description, self.expectation, self.remarks), details, strict=True):
+        for each, text in zip(self._details, details, strict=True):
             each.setText(text)
             each.setVisible(bool(text))
         with_role(self._card, look.role if look else "")
