@@ -68,6 +68,15 @@ def test_the_marks_are_saved_but_never_over_a_list(page, tmp_path, monkeypatch):
     assert len((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()) == 5
 
 
+def test_the_verdict_is_never_squeezed(page, window, qtbot):
+    click_row(page.students, 2)
+    texts = page.findings, page.card.expectation, page.card.remarks
+    for size in ((1600, 1000), (900, 560)):
+        window.resize(*size)
+        qtbot.waitUntil(lambda size=size: window.width() == size[0])
+        qtbot.waitUntil(lambda: all(each.height() >= each.heightForWidth(each.width()) for each in texts))
+
+
 def test_closing_drops_work_that_is_under_way(tab, page, tmp_path):
     drop(tab.window(), tmp_path / "class")
     page.close_button.click()

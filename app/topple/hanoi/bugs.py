@@ -10,6 +10,7 @@ from itertools import permutations, product, zip_longest
 from typing import NamedTuple
 
 from topple.common.number_format import format_count
+from topple.common.progress import checkpoint
 from topple.hanoi.notation import ListedMove
 from topple.hanoi.rules import Move, third_peg
 
@@ -55,17 +56,16 @@ def find_bugs(entries: Sequence[ListedMove], disks: int, source: str, target: st
     """Return the bugs of which each alone would print a list, when a tower should go from `source` to `target`."""
     spare, right = third_peg(source, target), _Program()
     pegs = (source, target, spare)
-    if _prints(right.moves(disks, pegs), entries):
-        return []
-    if _prints(right.moves(disks, pegs), entries, compares_disks=False):
-        return [Bug("Wrong disk numbers", "Every move has the right pegs, but the disks are numbered wrongly.")]
+    size = len(entries).bit_length()
+    is_whole = len(entries) == 2**size - 1  # Otherwise the right recursion cannot have printed it.
+    if is_whole and size == disks and _prints(right.moves(disks, pegs), entries, compares_disks=False):
+        misnumbered = Bug("Wrong disk numbers", "Every move has the right pegs, but the disks are numbered wrongly.")
+        return [] if _prints(right.moves(disks, pegs), entries) else [misnumbered]
     bugs = [bug for bug, program in _single_bugs() if _prints(program.moves(disks, pegs), entries)]
-    bugs += [
-        _wrong_start(roles)
-        for roles in permutations(range(3))
-        if _prints(right.moves(disks, [pegs[i] for i in roles]), entries)
-    ]
-    if (size := len(entries).bit_length()) != disks and _prints(right.moves(size, pegs), entries):
+    if is_whole and size == disks:
+        starts = permutations(range(3))
+        bugs += [_wrong_start(each) for each in starts if _prints(right.moves(size, [pegs[i] for i in each]), entries)]
+    elif is_whole and _prints(right.moves(size, pegs), entries):
         bugs.append(_wrong_size(size, disks))
     bugs = bugs or [bug for bug, program in _double_bugs() if _prints(program.moves(disks, pegs), entries)]
     bugs = list(dict.fromkeys(bugs))
@@ -74,6 +74,7 @@ def find_bugs(entries: Sequence[ListedMove], disks: int, source: str, target: st
 
 def _prints(moves: Iterator[Move], entries: Sequence[ListedMove], compares_disks: bool = True) -> bool:
     """Return whether the moves are exactly those of a list. It stops at the first that differs."""
+    checkpoint()
     return all(
         move is not None
         and entry is not None

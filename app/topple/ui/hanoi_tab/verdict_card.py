@@ -56,12 +56,13 @@ class VerdictCard(QScrollArea):
         self._show(look, headline, text, [""] * 4)
 
     def sizeHint(self) -> QSize:
-        return QSize(1, self._content.heightForWidth(self.width() - 1) + 1)
+        return QSize(1, self._content.heightForWidth(self.maximumViewportSize().width()) + 2 * self.frameWidth())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, min(self.sizeHint().height(), round(60 * text_scale(self))))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_content()
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self.updateGeometry()
@@ -70,6 +71,7 @@ class VerdictCard(QScrollArea):
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange):
             self._paint_headline()
         elif event.type() == QEvent.Type.LayoutRequest:
+            self._fit_content()
             self.updateGeometry()
         return super().event(event)
 
@@ -84,6 +86,10 @@ class VerdictCard(QScrollArea):
         self._paint_headline()
         self.verticalScrollBar().setValue(0)
         self.updateGeometry()
+
+    def _fit_content(self) -> None:
+        """Make the text scroll when it does not fit, where Qt would squeeze the wrapped labels."""
+        self._content.setMinimumHeight(self._content.heightForWidth(self.viewport().width()))
 
     def _paint_headline(self) -> None:
         """Give the headline and its icon the verdict's colour, in the present theme and at the present size."""
