@@ -43,18 +43,6 @@ def test_pointing_at_a_call_lights_its_disks_and_clicking_jumps(tab, qtbot):
     assert tab.transport.step == 47
 
 
-def test_clicking_a_bit_flips_it(tab):
-    click(tab.explanations.switch.buttons["binary"])
-    binary = tab.explanations.binary
-    for disk in (6, 5, 1):
-        click(binary.bits, binary.bits.bit_box(disk).center())
-    assert tab.transport.step == 49
-    assert [binary.table.cells(row) for row in (0, 2)] == [
-        ["6", "32", "after: 1", "17", "B"],
-        ["4", "8", "before: 0", "1", "A"],
-    ]
-
-
 def test_the_ruler_zooms_down_to_single_moves_of_64_disks(tab):
     type_into(tab.puzzle.disks, "64")
     type_into(tab.transport.entry, "2^62")

@@ -1,171 +1,172 @@
 """Explains the binary restore algorithm, in which each bit of the step places one disk."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.solution import is_classic_puzzle
-from topple.ui.hanoi_tab.board import DISK_TEXT_COLOUR, disk_colour
+from topple.hanoi.restore import explain_next_move, explain_row, explain_start, moving_disk, restore_rows, state_row
+from topple.hanoi.solution import Solution, is_classic_puzzle
+from topple.ui.commands import Command
+from topple.ui.hanoi_tab.bit_display import BitDisplay
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
-from topple.ui.hanoi_tab.rows import RowList
+from topple.ui.hanoi_tab.page_scroll import PageScroll
+from topple.ui.hanoi_tab.restore_table import RestoreHeadings, RestoreTable
+from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import CENTRE, LEFT, RIGHT, draw_text, fill_rounded_rect
-from topple.ui.widgets.layout import column, described, label
+from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
+from topple.ui.widgets.layout import button, column, described, frame, label, row
 
-_PER_LINE, _LINE_HEIGHT, _NAME_WIDTH = 32, 19, 46
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_CODE = (
+    ("for disk = n down to 1:", "sub-puzzle: src → dst"),
+    ("  if its bit is 0:", "first half: not moved yet"),
+    ("    put it on src; swap dst, via", ""),
+    ("  else:", "second half: has moved"),
+    ("    put it on dst; swap src, via", ""),
+)
+_LINE_HEIGHT, _REMARK_LINES = 16, 4
+_QUESTION = "The bits say which disk moves next. Which is the lowest to change when 1 is added to the step?"
 
 
 class BinaryPanel(Explanation):
-    """Shows the step's bits above a table of what each one means. Clicking either flips a bit."""
+    """Shows the step's bits, the algorithm and a row for each disk, and lets the user place the disks one by one."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.bits, self.table, self._remark = _BitDisplay(), _DiskTable(), label(role="muted", wrap=True)
-        described(self.table, "Restore algorithm", "A row for each disk. Click it, or press Enter, to flip its bit.")
-        self.setLayout(column(self.bits, self.table, self._remark, spacing=3, grow=self.table))
+        self._moment = Moment(Solution("A", "B"))
+        self._placed: int | None = None
+        self.bits, self.code, self.table, self.remark = BitDisplay(), _Pseudocode(), RestoreTable(), label(wrap=True)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.back = button("Back", partial(self._place_more, -1), "Take the last disk off again ([)")
+        self.forward = button("", partial(self._place_more, 1), "Fill the board one disk at a time (])")
+        self.show_all = button("Show all", partial(self._place, None), "Put every disk back on the board")
+        self._buttons = frame(row(self.back, self.forward, self.show_all, grow=self.forward))
+        table = column(RestoreHeadings(self.table), self.table, spacing=0, grow=self.table)
+        self._scroll = PageScroll("Binary")
+        self._scroll.hold(frame(column(self.bits, self.code, table, self.remark, spacing=5, grow=table)))
+        self.setLayout(column(self._scroll, self._buttons, spacing=5, grow=self._scroll))
         self.bits.flipped.connect(self._flip)
-        self.table.pressed.connect(lambda index: self._flip(self.bits.disks - index))
+        self.table.pressed.connect(self._press_row)
         self.table.hovered.connect(self._hover)
 
     def applies_to(self, moment: Moment) -> bool:
         return moment.follows_solution and is_classic_puzzle(moment.solution)
 
     def show_moment(self, moment: Moment) -> None:
-        """Show the bits of a step, and which disk moves next."""
-        solution, step = moment.solution, moment.step
-        disks, moving = len(solution.start), _moving_disk(step)
-        self.bits.show_bits(step, disks)
-        self.table.step, self.table.position = step, solution.position_at(step)
-        self.table.show_rows(disks, 0)
-        self._remark.setText(
-            f"The lowest 0 is bit {moving}, so disk {moving} moves next. In Gray code only that bit changes."
-            if moving <= disks
-            else "Every bit is 1: each disk is past its pivot."
-        )
+        """Show how a step is restored. A new step or puzzle puts every disk back on the board."""
+        is_new = (moment.solution, moment.step) != (self._moment.solution, self._moment.step)
+        self._moment = moment
+        self._place(None if is_new else self._placed)
 
-    def _flip(self, disk: int) -> None:
-        self.jumped.emit(self.bits.step ^ (1 << (disk - 1)))
-
-    def _hover(self, index: int) -> None:
-        """Highlight the disk of the table's row `index`, or no disk if it is -1."""
-        disk = self.bits.disks - index
-        self.highlighted.emit(range(disk, disk + 1) if index >= 0 else None)
-
-
-def _moving_disk(step: int) -> int:
-    """Return the disk that moves after `step` moves, which is the place of the step's lowest 0 bit."""
-    return (step ^ (step + 1)).bit_length()
-
-
-class _Cell(NamedTuple):
-    """Where a cell of the table is, and how its text is aligned."""
-
-    box: QRectF
-    align: Qt.AlignmentFlag
-
-
-def _columns(box: QRectF) -> list[_Cell]:
-    """Return the cells of the row in `box`: disk, pivot, side of the pivot, remainder and peg."""
-    edges = [0, 36, 82, 152, 326, 356]
-    aligns = [CENTRE, RIGHT, CENTRE, RIGHT, CENTRE]
-    return [
-        _Cell(QRectF(a, box.y(), b - a, box.height()), align)
-        for a, b, align in zip(edges, edges[1:], aligns, strict=False)
-    ]
-
-
-class _BitDisplay(QWidget):
-    """Shows the step in binary and in Gray code, and under them the headings of the table."""
-
-    flipped = Signal(int)
-
-    def __init__(self) -> None:
-        super().__init__()
-        described(self, "The step in binary and in Gray code", "Click a binary digit to flip it.")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.step, self.disks = 0, 1
-
-    def show_bits(self, step: int, disks: int) -> None:
-        self.step, self.disks = step, disks
-        self.setFixedHeight(2 * (self._lines * _LINE_HEIGHT + 4) + 26)
-        self.setAccessibleDescription(f"Binary {step:0{disks}b}, Gray code {step ^ (step >> 1):0{disks}b}")
-        self.update()
-
-    @property
-    def _lines(self) -> int:
-        return -(-self.disks // _PER_LINE)
-
-    def bit_box(self, disk: int) -> QRectF:
-        """Return the rectangle of a disk's binary digit."""
-        across = min(self.disks, _PER_LINE)
-        width, (line, place) = min(22, (self.width() - _NAME_WIDTH) / across), divmod(disk - 1, _PER_LINE)
-        return QRectF(
-            _NAME_WIDTH + (across - 1 - place) * width, (self._lines - 1 - line) * _LINE_HEIGHT, width, _LINE_HEIGHT
-        )
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        for disk in range(1, self.disks + 1):
-            if self.bit_box(disk).contains(event.position()):
-                self.flipped.emit(disk)
-                return
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, moving = theme(), _moving_disk(self.step)
-        boxes = [self.bit_box(disk) for disk in range(1, self.disks + 1)]
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for name, value in (("Binary", self.step), ("Gray", self.step ^ (self.step >> 1))):
-                painter.setFont(font(12))
-                draw_text(painter, QRectF(0, 0, _NAME_WIDTH, _LINE_HEIGHT), name, colours.muted, LEFT)
-                painter.setFont(code_font(14 if self.disks < 24 else 12))
-                for disk, box in enumerate(boxes, 1):
-                    if disk == moving:
-                        fill_rounded_rect(painter, box, 4, colours.accent)
-                    bit = value >> (disk - 1) & 1
-                    draw_text(
-                        painter,
-                        box,
-                        str(bit),
-                        colours.on_accent if disk == moving else colours.text if bit else colours.muted,
-                    )
-                painter.translate(0, self._lines * _LINE_HEIGHT + 4)
-            painter.setFont(font(11, bold=True))
-            names = ("disk", "pivot", "step is", "remains", "peg")
-            for name, (box, align) in zip(names, _columns(QRectF(0, 6, 0, 20)), strict=True):
-                draw_text(painter, box, name, colours.muted, align)
-
-
-class _DiskTable(RowList):
-    """Lists each disk, largest first, with how its bit of the step decides its peg."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.step, self.position = 0, "A"
-
-    def cells(self, index: int) -> list[str]:
-        """Return the texts of a row's five cells."""
-        disk = len(self.position) - index
-        pivot = 1 << (disk - 1)
+    def commands(self) -> list[Command]:
         return [
-            str(disk),
-            f"{pivot:,}" if pivot < 10_000 else f"2{str(disk - 1).translate(_SUPERSCRIPTS)}",
-            "after: 1" if self.step & pivot else "before: 0",
-            f"{self.step % pivot:,}",
-            self.position[index],
+            Command("&View", "Place the next &disk", "]", partial(self._place_more, 1)),
+            Command("&View", "&Take a disk off", "[", partial(self._place_more, -1)),
         ]
 
-    def describe_row(self, index: int) -> str:
-        return "Disk {}: pivot {}; the step is {}; {} remains; peg {}".format(*self.cells(index))
+    def controls(self) -> Sequence[QWidget]:
+        return (self._buttons,)
 
-    def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
-        colours, disks, columns = theme(), len(self.position), _columns(box)
-        if disks - index == _moving_disk(self.step):
-            fill_rounded_rect(painter, box, 5, colours.selected)
-        fill_rounded_rect(painter, columns[0].box.adjusted(4, 4, -4, -4), 6, disk_colour(disks - index, disks))
-        inks = (DISK_TEXT_COLOUR, colours.muted, colours.text, colours.muted, colours.text)
-        for number, (text, ink, (cell, align)) in enumerate(zip(self.cells(index), inks, columns, strict=True)):
-            painter.setFont(font(12, bold=number in (0, 4)))
-            draw_text(painter, cell, text, ink, align)
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous() and self._placed is not None:
+            self._place(None)
+
+    def _place_more(self, count: int) -> None:
+        """Place another disk, or for -1 take one off. Going forwards starts from empty pegs, and ends past disk 1."""
+        disks = len(self.table.rows)
+        if self._placed is None:
+            self._place(0 if count > 0 else disks - 1)
+        else:
+            self._place(max(self._placed + count, 0) if self._placed + count <= disks else None)
+        self._scroll.ensureWidgetVisible(self.remark, 0, 0)
+
+    def _place(self, placed: int | None) -> None:
+        """Show the restore with the largest `placed` disks on the board, or finished if that is None."""
+        if placed != self._placed:
+            self._placed = placed
+            self.placed.emit(placed)
+        solution, step = self._moment.solution, self._moment.step
+        disks = len(solution.start)
+        rows = restore_rows(disks, step, solution.start[0], solution.goal[0])
+        if placed:
+            latest = rows[placed - 1]
+            lit, remark = latest.disk, state_row(latest) if self._moment.conceals_next_move else explain_row(latest)
+        elif placed == 0:
+            lit, remark = 0, explain_start(rows[0])
+        elif self._moment.conceals_next_move:
+            lit, remark = 0, _QUESTION
+        else:
+            lit, remark = moving_disk(step), explain_next_move(disks, step)
+        self.bits.show_bits(step, disks, lit, lights_gray=placed is None)
+        self.table.show_restore(rows, placed)
+        self._light_code(self.table.current)
+        self.remark.setMinimumHeight(_REMARK_LINES * self.remark.fontMetrics().lineSpacing())
+        self.remark.setText(remark)
+        self.forward.setText(
+            "Place disks one by one" if placed is None else f"Place disk {disks - placed}" if placed < disks else "Done"
+        )
+        self.back.setEnabled(placed != 0)
+        self.show_all.setEnabled(placed is not None)
+
+    def _press_row(self, index: int, flips: bool) -> None:
+        if flips:
+            self._flip(self.table.rows[index].disk)
+        else:
+            self._place(None if self._placed == index + 1 else index + 1)
+
+    def _flip(self, disk: int) -> None:
+        self.jumped.emit(self._moment.step ^ (1 << (disk - 1)))
+
+    def _hover(self, index: int) -> None:
+        """Light the disks of the sub-puzzle in row `index`, unless it is -1 or the disks are being placed."""
+        is_lit = index >= 0 and self._placed is None
+        self.highlighted.emit(range(1, self.table.rows[index].disk + 1) if is_lit else None)
+        self._light_code(index)
+
+    def _light_code(self, pointed_at: int) -> None:
+        """Light the lines that placed the latest disk, or if all are on show, those of the row pointed at."""
+        index = pointed_at if self._placed is None else self._placed - 1
+        if index >= 0:
+            self.code.show_lines(range(3, 5) if self.table.rows[index].bit else range(1, 3))
+        else:
+            self.code.show_lines(range(self._placed == 0))
+
+
+class _Pseudocode(QWidget):
+    """Paints the algorithm, with the lines `lit` marked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "The algorithm", "The disks go from peg src to peg dst, and via is the spare peg.")
+        self.lit = range(0)
+        self._fit()
+
+    def show_lines(self, lit: range) -> None:
+        if lit != self.lit:
+            self.lit = lit
+            self.update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, scale = theme(), text_scale(self)
+        line = QRectF(8 * scale, 4 * scale, self.width() - 16 * scale, _LINE_HEIGHT * scale)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            fill_rounded_rect(painter, QRectF(self.rect()), 8 * scale, colours.window)
+            if self.lit:
+                lit = line.adjusted(-4 * scale, self.lit[0] * line.height(), 4 * scale, self.lit[-1] * line.height())
+                fill_rounded_rect(painter, lit, 4 * scale, colours.selected)
+            for index, (code, comment) in enumerate(_CODE):
+                box = line.translated(0, index * line.height())
+                painter.setFont(code_font(round(12 * scale)))
+                draw_text(painter, box, code, colours.text, LEFT)
+                painter.setFont(font(12 * scale))
+                draw_text(painter, box, comment, colours.text if index in self.lit else colours.muted, RIGHT)
+
+    def _fit(self) -> None:
+        self.setFixedHeight(round((len(_CODE) * _LINE_HEIGHT + 8) * text_scale(self)))
