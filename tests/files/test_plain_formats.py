@@ -1,3 +1,4 @@
+import io
 import re
 import struct
 
@@ -6,8 +7,9 @@ import pytest
 
 from model_files import exported
 from shapes import ball, box
-from topple.files import text
-from topple.files.read import parse_mesh
+from topple.common.errors import ToppleError
+from topple.files import stl, text
+from topple.files.read import parse_mesh, read_mesh
 
 MESH = box(at=(0.5, 0.5, 0.5))
 BINARY, STL, OBJ, OFF = (exported(kind, MESH) for kind in ("stl", "stl_ascii", "obj", "off"))
@@ -145,3 +147,15 @@ def test_the_size_of_the_blocks_does_not_matter(kind, monkeypatch):
     monkeypatch.setattr(text, "_BLOCK_BYTES", 37)
     found = parse_mesh(data, f".{kind[:3]}")
     assert found.vertices[found.faces] == pytest.approx(mesh[0][mesh[1]], abs=1e-5)
+
+
+@pytest.mark.parametrize("tail", [b"", b"\n"])
+def test_a_large_binary_stl_is_read_whole_and_refused_if_it_shrinks_meanwhile(tmp_path, tail):
+    records = np.zeros(70_001, stl.RECORD)
+    records["corners"] = np.random.default_rng(0).random((len(records), 3, 3))
+    data = b"solid".ljust(80) + struct.pack("<I", len(records)) + records.tobytes()
+    (tmp_path / "large.stl").write_bytes(data + tail)
+    mesh = read_mesh(tmp_path / "large.stl")
+    assert np.array_equal(mesh.vertices[mesh.faces], records["corners"])
+    with pytest.raises(ToppleError, match="ends before"):
+        stl.read_large_stl(io.BytesIO(data[:-50]), len(data))

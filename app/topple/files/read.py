@@ -13,7 +13,7 @@ from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.refusals import check_bytes, damaged
-from topple.files.stl import HEAD_BYTES, least_triangle_count
+from topple.files.stl import HEAD_BYTES, least_triangle_count, read_large_stl
 from topple.files.text import as_utf8
 from topple.geometry.mesh import Mesh, check_triangle_count
 
@@ -83,6 +83,10 @@ def read_mesh(path: Path) -> Mesh:
                 f"{', '.join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)}."
             )
         _check_limits(path)
+        if path.suffix.lower() == ".stl":
+            with path.open("rb") as stream:
+                if mesh := read_large_stl(stream, path.stat().st_size):
+                    return mesh
         return parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent)
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error

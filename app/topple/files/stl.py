@@ -3,11 +3,13 @@
 import re
 from itertools import accumulate
 from operator import methodcaller
+from typing import BinaryIO
 
 import numpy as np
 
-from topple.common.blocks import map_blocks
+from topple.common.blocks import BLOCK, block_slices, map_blocks
 from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
 from topple.files.refusals import cut_off, damaged
 from topple.files.text import Lines, as_utf8, decode_name, line_blocks, line_error, parse_numbers
 from topple.geometry.arrays import Floats
@@ -27,6 +29,29 @@ def read_stl(data: bytes) -> Mesh:
     if _is_text(data[:HEAD_BYTES], len(data)):
         return _read_text(as_utf8(data))
     return _read_binary(data, _declared_count(data))
+
+
+def read_large_stl(stream: BinaryIO, size: int) -> Mesh | None:
+    """Return the mesh of a large binary file that is just as long as its header says, or None for any other file.
+
+    It is read a block at a time, which saves the time and memory that a copy of all its bytes takes.
+    """
+    count = _declared_count(stream.read(_HEADER_BYTES))
+    if count <= BLOCK or size != _HEADER_BYTES + count * RECORD.itemsize:
+        return None
+    corners = np.empty((count, 3, 3), np.float32)
+    for block in block_slices(count, BLOCK // 4):
+        checkpoint()
+        data = stream.read((block.stop - block.start) * RECORD.itemsize)
+        if len(data) < (block.stop - block.start) * RECORD.itemsize:  # It is being written again.
+            raise cut_off("it ends before its triangles do")
+        corners[block] = np.frombuffer(data, RECORD)["corners"]
+    return _loose_triangles(corners)
+
+
+def _loose_triangles(corners: Floats) -> Mesh:
+    """Return a mesh in which each of the triangles (n, 3, 3) has vertices of its own."""
+    return Mesh(corners.reshape(-1, 3), np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3))
 
 
 def least_triangle_count(head: bytes, size: int) -> int:
@@ -62,9 +87,8 @@ def _read_binary(data: bytes, declared: int) -> Mesh:
     check_triangle_count(count)
     corners = np.empty((count, 3, 3), np.float32)
     map_blocks(lambda block: np.copyto(corners[block], records["corners"][block]), count)
-    vertices = corners.reshape(-1, 3)
-    mesh = Mesh(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))
-    if (count < declared or (rest and not declared)) and not _is_closed(vertices):
+    mesh = _loose_triangles(corners)
+    if (count < declared or (rest and not declared)) and not _is_closed(mesh.vertices):
         raise cut_off(f"it promises {declared or 'more'} triangles and holds {present}")
     return mesh
 
