@@ -1,5 +1,7 @@
 """The `topple` command: picks the subcommand, and turns errors into messages and exit codes."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -11,6 +13,7 @@ from topple.common.errors import ToppleError, error_message
 
 COMMANDS = ("check", "poses", "fix", "hanoi")
 ERROR, INTERRUPTED = 2, 130
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,6 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are thin. More BLAS threads only cost start-up time, and fight with --jobs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
+    if arguments is None and command != "window":  # The process is ours, and short-lived.
+        _collect_garbage_seldom()
     try:
         code: int = import_module(f"topple.cli.{command}").run(words)
         sys.stdout.flush()
@@ -32,6 +37,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(error_message(error))
         return ERROR
     return code
+
+
+def _collect_garbage_seldom() -> None:
+    """Spare the collector its passes over the loaded modules, as they load and at exit, which find next to nothing."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
 
 
 def one_file(name: str) -> str:

@@ -46,20 +46,22 @@ def run_abandonable(work: Callable[[], T]) -> T:
     The call runs in a thread, so it must release Python's lock, and change nothing that is shared. After Cancel or
     Ctrl+C it runs to its end unheeded, but does not keep the program from exiting.
     """
-    from concurrent.futures import Future, wait
-
-    outcome = Future[T]()
+    results, errors = list[T](), list[BaseException]()
+    done = threading.Event()
 
     def run() -> None:
         try:
-            outcome.set_result(work())
+            results.append(work())
         except BaseException as error:  # noqa: BLE001 - It is raised again in the caller's thread.
-            outcome.set_exception(error)
+            errors.append(error)
+        done.set()
 
     checkpoint()
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
-    while not wait([outcome], _POLL_SECONDS).done:
+    while not done.wait(_POLL_SECONDS):
         checkpoint()
     thread.join()
-    return outcome.result()
+    if errors:
+        raise errors.pop()
+    return results[0]
