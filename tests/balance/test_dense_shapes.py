@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from topple.balance import basins, hull
+from topple.balance import basins, hull, tilt
 from topple.balance.poses import find_poses
 from topple.balance.stability import judge_stability
 from topple.balance.tilt import AZIMUTHS_DEG, find_support_hull
@@ -112,3 +112,14 @@ def test_hull_vertices_are_picked_unless_the_hull_is_dense():
     cloud = np.random.default_rng(0).normal(size=(60_000, 3))
     assert hull.hull_vertex_indices(cloud).tolist() == ConvexHull(cloud).vertices.tolist()
     assert len(hull.hull_vertex_indices(np.vstack([ellipsoid(60_000, 9), cloud[:100]]))) == 60_100
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_points_that_a_near_one_keeps_off_the_floor_change_no_tip_angle(monkeypatch, seed):
+    points = ellipsoid(60_000, [40, 35, 8])
+    points[:, 2] += 0.8 * np.sin(points[:, 0] / 2 + seed) * np.cos(points[:, 1] / 3)
+    quick = judge_stability(points, np.eye(3), 5, 10).feet
+    monkeypatch.setattr(tilt, "_MANY_POINTS", len(points))
+    plain = judge_stability(points, np.eye(3), 5, 10).feet
+    assert len(quick.points) > 2000
+    assert quick.tip_angles_deg(AZIMUTHS_DEG) == pytest.approx(plain.tip_angles_deg(AZIMUTHS_DEG), abs=1e-6)

@@ -12,7 +12,7 @@ import numpy as np
 
 from topple.balance.polygons import convex_hull_2d, nearest_edge, outward_normals
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, lengths
+from topple.geometry.arrays import Floats, distances_to, lengths
 from topple.geometry.transforms import horizontal_axes
 
 # Points within this share of the body's radius of the floor touch it: above rounding, below any real feature.
@@ -59,7 +59,7 @@ def contact_candidates(points: Floats, down: Floats, angle: float) -> Floats:
     """Return the points that could touch the floor after a roll of up to `angle` radians, and some that could not."""
     depths = points @ down
     lowest = int(depths.argmax())
-    distances = lengths(points - points[lowest])
+    distances = distances_to(points, points[lowest])
     near = depths[lowest] - depths <= distances * math.sin(angle) + TOUCHING * distances.max()
     return points.compress(near, axis=0)
 

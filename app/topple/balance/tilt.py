@@ -19,7 +19,7 @@ from topple.balance.hull import convex_hull
 from topple.balance.polygons import convex_hull_2d, distances_beyond, extreme_corners
 from topple.balance.settle import TOUCHING, contact_candidates
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, lengths, ragged_indices
+from topple.geometry.arrays import Bools, Floats, Ints, distances_to, lengths, ragged_indices
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
 _NEIGHBOURS = (np.arange(len(AZIMUTHS_DEG)) + np.array([[-1], [1]])) % len(AZIMUTHS_DEG)  # In that sweep.
@@ -28,6 +28,7 @@ _VALLEYS = 4  # So many of the lowest local minima are searched more finely.
 _FEW_POINTS = 500  # The hull of so many takes about a millisecond.
 _MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
 _SHIELDS = 8  # The directions in which a point is sought that keeps others off the floor.
+_CELLS = 40  # Along each side of the grid in which such a point is sought close by.
 _SIDES = 12  # So many of the nearest sides are tried.
 _FINER = np.linspace(-1, 1, 21)
 
@@ -174,8 +175,12 @@ def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> Suppo
     if not len(near):  # Nothing catches it, so it needs no hull.
         return SupportHull(base, np.zeros((0, 3)), np.zeros((0, 2), int), np.zeros((0, 2), int), lean_limit, base)
     near = np.vstack([base, near, np.zeros(3)])  # The centre gives flat feet a hull, and never touches the floor.
-    hull = convex_hull(near)
+    exposed = np.ones(len(near), bool)
+    if len(near) > _MANY_POINTS:
+        exposed[len(base) : -1] = ~_is_shielded_nearby(near[len(base) : -1], reach)
+    hull = convex_hull(near.compress(exposed, axis=0))
     (edge_points, edge_facets), normals = hull.edges(), hull.normals
+    edge_points = np.flatnonzero(exposed)[edge_points]
     # An edge matters only if the arc between its facets' normals can come within the lean limit of down.
     one, other = normals[edge_facets.T]
     arcs = np.arccos((one * other).sum(axis=1).clip(-1, 1))
@@ -188,9 +193,22 @@ def _drop_shielded(points: Floats, reach: float) -> Floats:
     """Return the points (n, 3) without most of those that others keep off the floor up to a tilt of `reach` radians."""
     for azimuth in np.arange(_SHIELDS) * math.tau / _SHIELDS:
         tilted = np.append(math.sin(reach) * np.array([math.cos(azimuth), math.sin(azimuth)]), -math.cos(reach))
-        offsets = points - points[(points @ tilted).argmax()]
-        points = points.compress(offsets[:, 2] <= lengths(offsets) * math.sin(reach), axis=0)
+        shield = points[(points @ tilted).argmax()]
+        points = points.compress(points[:, 2] - shield[2] <= distances_to(points, shield) * math.sin(reach), axis=0)
     return points
+
+
+def _is_shielded_nearby(points: Floats, reach: float) -> Bools:
+    """Return which points (n, 3) the lowest in their cell of a level grid keeps off the floor, up to that tilt."""
+    x, y, z = columns = np.ascontiguousarray(points.T)
+    across, along = (((each - each.min()) / (np.ptp(each) or 1) * (_CELLS - 1)).astype(np.intp) for each in (x, y))
+    cell, floors, lowest = across * _CELLS + along, np.full(_CELLS**2, np.inf), np.zeros(_CELLS**2, np.intp)
+    np.minimum.at(floors, cell, z)
+    on_floor = np.flatnonzero(z == floors[cell])
+    lowest[cell[on_floor]] = on_floor
+    offsets = columns - columns.take(lowest[cell], axis=1)
+    is_shielded: Bools = offsets[2] > lengths(offsets.T) * math.sin(reach)
+    return is_shielded
 
 
 def _max_by_group(groups: Ints, values: Floats, count: int) -> Floats:

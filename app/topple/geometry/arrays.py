@@ -127,6 +127,16 @@ def lengths(vectors: Floats) -> Floats:
     return result
 
 
+def distances_to(points: Floats, point: Floats) -> Floats:
+    """Return the distance from each of the points (n, 3) to one point. It goes by column, which is far quicker."""
+    distances = np.empty(len(points))
+    for block in block_slices(len(points), BLOCK // 4):
+        offsets = np.subtract(points[block].T, point[:, None], order="C")
+        offsets *= offsets
+        np.sqrt(offsets.sum(axis=0), out=distances[block])
+    return distances
+
+
 def subsample(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """Return at most `most` of the rows, evenly spread."""
     return rows[:: max(1, -(-len(rows) // most))]
@@ -142,7 +152,7 @@ def drop_unused_vertices(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     map_blocks(mark, len(faces))
     if used.all():
         return vertices, faces
-    return vertices[used], look_up(np.cumsum(used, dtype=np.int32) - 1, faces)
+    return vertices.compress(used, axis=0), look_up(np.cumsum(used, dtype=np.int32) - 1, faces)
 
 
 def sum_by_group(groups: Ints, values: Floats | Bools, count: int = 0) -> Floats:
