@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from topple.common import blocks
+from topple.solid import rays
 from topple.solid.edges import find_edges, side_vertices
 from topple.solid.prisms import areas_and_volumes, moments
 from topple.solid.weld import duplicate_vertices, weld
@@ -72,3 +73,21 @@ def test_integrals_match_a_torus_and_do_not_depend_on_the_number_of_threads(monk
     assert volumes.sum() == pytest.approx(matrix[0, 0], rel=1e-12)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     assert np.array_equal(moments(*mesh), matrix)
+
+
+def test_rays_hit_the_same_faces_when_those_between_the_rays_are_passed_over(monkeypatch):
+    vertices, faces = ring()
+    quick = rays.cast(vertices, faces, 5000)
+    monkeypatch.setattr(rays, "_BLOCK", len(faces))
+    plain = rays.cast(vertices, faces, 5000)
+    assert np.array_equal(quick.faces, plain.faces)
+    assert np.array_equal(quick.points, plain.points)
+    assert quick.inside(0).volumes.sum() == pytest.approx(6 * np.pi**2, rel=0.01)
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3, 4, 5], [3, 4, 5, 0, 1, 2], [0, 1, 2, 2, 4, 5]])
+def test_as_many_vertices_as_corners_need_not_be_loose_triangles(order):
+    vertices, faces = np.vstack([np.eye(3), np.eye(3) * [1, 1, 2]]), np.reshape(order, (2, 3))
+    welded, renumbered = weld(vertices, faces)
+    assert np.array_equal(welded[renumbered], vertices[faces])
+    assert len(welded) == len(np.unique(vertices[order], axis=0))

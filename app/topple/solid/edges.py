@@ -37,11 +37,15 @@ def find_edges(faces: Ints) -> Edges:
     """Return how the sides of faces (m, 3) pair up into edges. The vertices must be welded."""
     keys, rising = _describe_sides(faces)
     keys, order = sort_with_order(keys, may_overwrite=True)
+    if np.array_equal(keys[0::2], keys[1::2]) and (keys[1:-1:2] != keys[2::2]).all():  # No edge is odd.
+        del keys
+        one, other = order[0::2].copy(), order[1::2].copy()
+        return Edges(one, other, look_up(rising, one) == look_up(rising, other), order[:0].copy(), np.zeros(0, int))
     starts = np.append(run_starts(keys), [True, True])
     del keys
     opens_pair = starts[:-2] & ~starts[1:-1] & starts[2:]
     odd = ~(opens_pair | np.roll(opens_pair, 1))
-    paired = order[~odd] if odd.any() else order
+    paired = order[~odd]
     one, other = paired[0::2].copy(), paired[1::2].copy()
     runs_up = look_up(rising, paired)
     return Edges(one, other, runs_up[0::2] == runs_up[1::2], order[odd], np.cumsum(starts[:-2][odd]) - 1)

@@ -27,6 +27,7 @@ def moments(vertices: Floats, faces: Ints) -> Floats:
 
     The vertices should lie about the origin, or precision is lost.
     """
+    vertices = np.ascontiguousarray(vertices)
     total = np.sum(map_blocks(lambda block: _moment_sums(_corners(vertices, faces[block])), len(faces), _BLOCK), axis=0)
     result: Floats = total / 60 / _Z_DIVISORS
     return result
@@ -34,7 +35,7 @@ def moments(vertices: Floats, faces: Ints) -> Floats:
 
 def areas_and_volumes(vertices: Floats, faces: Ints) -> tuple[Floats, Floats]:
     """Return each triangle's area (m,), and the signed volume (m,) of the prism under it."""
-    areas, volumes = np.empty(len(faces)), np.empty(len(faces))
+    vertices, areas, volumes = np.ascontiguousarray(vertices), np.empty(len(faces)), np.empty(len(faces))
 
     def measure(block: slice) -> None:
         corners = _corners(vertices, faces[block])
@@ -81,19 +82,26 @@ def inertia_tensor(matrix: Floats) -> Floats:
 
 
 def _corners(vertices: Floats, faces: Ints) -> Floats:
-    """Return the triangles as an array (3, 3, n), indexed by coordinate, corner and triangle."""
-    return np.ascontiguousarray(vertices.take(faces.T, axis=0).transpose(2, 0, 1))
+    """Return the triangles as an array (3, 3, n), indexed by coordinate, corner and triangle.
+
+    The vertices should be contiguous, or they are copied.
+    """
+    places, corners = np.multiply(faces.T, 3, dtype=np.intp, order="C"), np.empty((3, 3, len(faces)), vertices.dtype)
+    for axis in range(3):
+        vertices.ravel()[axis:].take(places, out=corners[axis], mode="clip")  # The default mode would copy `out`.
+    return corners
 
 
 def _moment_sums(corners: Floats) -> Floats:
     """Return the sum (4, 4) over triangles of the closed form at the top of this file, with h = z and not divided."""
     x, y, z = corners
     area = ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])) / 2
-    p = np.empty((4, *z.shape))
-    p[0], p[1:] = 1, corners
-    sums = p.sum(axis=1)
-    weighted = sums * area
-    mixed = weighted @ np.einsum("icn,cn->in", p, z).T
-    own = (p * (area * (sums[3] + 2 * z))).reshape(4, -1) @ p.reshape(4, -1).T
-    total: Floats = (weighted * sums[3]) @ sums.T + mixed + mixed.T + own
+    sums, with_z = corners.sum(axis=1), np.einsum("icn,cn->in", corners, z)  # Sf and Sfh, for f = x, y and z.
+    weighted, volumes = sums * area, sums[2] * area
+    mixed = np.vecdot(weighted[:, None], with_z)
+    own = np.vecdot((corners * (volumes + 2 * area * z)).reshape(3, 1, -1), corners.reshape(3, -1))
+    total = np.empty((4, 4))
+    total[1:, 1:] = np.vecdot((sums * volumes)[:, None], sums) + mixed + mixed.T + own
+    total[0, 1:] = total[1:, 0] = 5 * (sums @ volumes + with_z @ area)  # With g = 1, the terms fall together.
+    total[0, 0] = 20 * volumes.sum()
     return total

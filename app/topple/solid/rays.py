@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from topple.common.blocks import map_blocks
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, lengths, ragged_indices, subsample
 from topple.geometry.transforms import rotation_matrix
@@ -21,6 +22,7 @@ from topple.solid.prisms import area_vectors, point_moments
 SKEW = rotation_matrix(np.array([0.6137, 0.7411, 0.2722]) / math.hypot(0.6137, 0.7411, 0.2722), 0.9913)
 _MOST_ROWS = 4096
 _BLOCK = 1 << 16
+_ROUNDING = 1e-6  # Of a cell: far more than a cut can lie outside its face.
 _GAUSS = (0.5 - 12**-0.5, 0.5 + 12**-0.5)  # Two points integrate a quadratic exactly.
 
 
@@ -106,8 +108,9 @@ def cast_grid(vertices: Floats, faces: Ints, cell: float, frame: Floats) -> Hits
     cell = max(cell, max(np.ptp(u), np.ptp(v)) / _MOST_ROWS)
     corner = np.array([u.min() - 0.4142 * cell, v.min() - 0.618 * cell])
     u, v = (u - corner[0]) / cell, (v - corner[1]) / cell
-    found = []
-    for face, row, ends, depths in _sections(u, v, w, faces, np.ceil(v).astype(np.int32), np.arange(_MOST_ROWS + 2.0)):
+    next_row, found = np.ceil(v).astype(np.int32), []
+    near = _faces_near_rays(u, next_row, faces) if len(faces) > _BLOCK else np.arange(len(faces))
+    for face, row, ends, depths in _sections(u, v, w, faces.take(near, axis=0), next_row, np.arange(_MOST_ROWS + 2.0)):
         first, last = np.ceil(ends).astype(np.int32)
         cut, column = ragged_indices(np.abs(last - first))
         column += np.minimum(first, last)[cut]
@@ -116,7 +119,7 @@ def cast_grid(vertices: Floats, faces: Ints, cell: float, frame: Floats) -> Hits
     column, row, depth, face, entering = map(np.concatenate, zip(*found, strict=True))
     order = np.argsort((row * (_MOST_ROWS + 2.0) + column) * 2 + (depth - w.min()) / np.ptp(w))
     points = np.column_stack([column * cell + corner[0], row * cell + corner[1], depth])[order] @ frame
-    return Hits(points, face[order], np.cumsum(entering[order]), cell, frame)
+    return Hits(points, near[face[order]], np.cumsum(entering[order]), cell, frame)
 
 
 def crossings(vertices: Floats, faces: Ints, points: Floats) -> tuple[Ints, Ints, Ints]:
@@ -141,6 +144,18 @@ def winding_at(vertices: Floats, faces: Ints, points: Floats) -> Floats:
     """Return the winding number of a closed surface at points (n, 3): 0 outside, 1 inside, and more in overlaps."""
     point, _, sign = crossings(vertices, faces, points)
     return np.bincount(point, sign, len(points)).astype(float)
+
+
+def _faces_near_rays(u: Floats, next_row: Ints, faces: Ints) -> Ints:
+    """Return the faces that reach across both a row and a column of the grid. In a fine mesh, few do."""
+
+    def choose(block: slice) -> Ints:
+        a, b, c = next_row.take(faces[block]).T
+        cut = np.flatnonzero((a != b) | (b != c)) + int(block.start)
+        places = u.take(faces.take(cut, axis=0).T)
+        return cut.compress(np.ceil(places.min(axis=0) - _ROUNDING) <= places.max(axis=0) + _ROUNDING)
+
+    return np.concatenate(map_blocks(choose, len(faces)))
 
 
 def _sections(

@@ -12,11 +12,14 @@ _MOST_ROUNDS = 12  # Of hashing, which leave a few points of many millions unles
 
 def weld(vertices: Floats, faces: Ints) -> tuple[Floats, Ints]:
     """Return a copy of the mesh with equal positions merged and unused vertices dropped. All keep their order."""
-    vertices, faces = drop_unused_vertices(vertices, faces)
+    is_loose = len(vertices) == faces.size and bool((faces.ravel()[1:] > faces.ravel()[:-1]).all())  # As in STL.
+    if not is_loose:
+        vertices, faces = drop_unused_vertices(vertices, faces)
     if len(vertices) < len(faces) and _hashes_all_differ(vertices):  # So few vertices are likely to be welded already.
         return vertices.astype(np.float64, order="C"), faces.astype(np.int32, order="C")
     kept, numbers = _number_positions(vertices) if len(vertices) <= BLOCK else _number_positions_by_blocks(vertices)
-    return vertices.take(kept, axis=0).astype(np.float64, copy=False), look_up(numbers, faces)
+    faces = numbers.reshape(-1, 3) if is_loose else look_up(numbers, faces)
+    return vertices.take(kept, axis=0).astype(np.float64, copy=False), faces
 
 
 def duplicate_vertices(vertices: Floats) -> Ints:
