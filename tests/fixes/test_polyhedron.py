@@ -16,6 +16,7 @@ from topple.common.progress import Cancelled, listening
 from topple.fixes import polyhedron
 from topple.fixes.patch import cut_patch
 from topple.fixes.polyhedron import EMPTY, Polyhedron
+from topple.solid.build import solidify
 
 MAKERS = {
     "ball": lambda: Manifold.sphere(20, 48),
@@ -32,7 +33,7 @@ def handed_over(monkeypatch):
     """Let small meshes count as large, and list the triangles of each boolean, which is made in this process."""
     counts = []
 
-    def combine(operands, operation):
+    def combine(operands, operation, _slow_count=0):
         counts.append(sum(len(each.faces) for each in operands))
         return Polyhedron.from_manifold(polyhedron._batch_boolean([(x.vertices, x.faces) for x in operands], operation))
 
@@ -127,3 +128,14 @@ def test_a_tangle_is_fixed_without_joining_its_shells(monkeypatch, method):
     assert fixed.added_g == pytest.approx(joined.added_g, rel=0.1, abs=0.2)
     assert any("not fused" in warning for warning in fixed.result.warnings)
     assert topple.check((fixed.vertices, fixed.faces)).volume == pytest.approx(joined.result.volume, rel=0.01)
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_a_solid_whose_shells_are_known_equals_one_that_is_searched_for_faults(name):
+    speck = Manifold.cube((1e-3, 1e-3, 1e-3)).translate((-60, 0, 0))
+    rounded = Polyhedron.from_manifold(speck + MAKERS[name]()).rounded
+    quick, plain = solidify(rounded.vertices, rounded.faces, rounded.shell), solidify(rounded.vertices, rounded.faces)
+    assert rounded.shell.max() + 1 == (2 if name == "hollow" else 1)
+    assert np.array_equal(quick.shell, plain.shell)
+    assert np.array_equal(quick.moments, plain.moments)
+    assert (quick.area, quick.pieces, quick.confidence) == (plain.area, plain.pieces, plain.confidence)

@@ -15,8 +15,11 @@ from topple.solid.solid import Doubt, Finding, Solid
 _SUNK_MM = 1e-3  # Less than this below the bed is rounding in the file; PrusaSlicer draws the same line.
 
 
-def make_solid(mesh: Mesh) -> Solid:
-    """Return the solid without negative parts and what is below the bed, with the mesh's own notes and confidence."""
+def make_solid(mesh: Mesh, shell: Ints | None = None) -> Solid:
+    """Return the solid without negative parts and what is below the bed, with the mesh's own notes and confidence.
+
+    `shell` is as for `solidify`, and only for a mesh from which nothing is cut.
+    """
     notes, sources = list(mesh.notes), list[Solid]()
     vertices, faces = mesh.vertices, mesh.faces
     has_negative, depth_mm = any(part.negative for part in mesh.parts), _depth_below_bed_mm(mesh)
@@ -27,7 +30,7 @@ def make_solid(mesh: Mesh) -> Solid:
     if has_negative or is_sunk:
         vertices, faces, sources = _cut(mesh, mesh.bed_z if is_sunk else None)
         notes += [finding.text for source in sources for finding in source.findings]
-    solid = solidify(vertices, faces)
+    solid = solidify(vertices, faces, shell)
     said = {finding.text for finding in solid.findings}
     return replace(
         solid,

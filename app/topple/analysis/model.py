@@ -60,10 +60,10 @@ class Model:
         return self._subsets.get(key, make)
 
 
-def make_model(mesh: Mesh, settings: Settings, file: str | None = None) -> Model:
-    """Repair and weigh the parts that the settings leave on."""
+def make_model(mesh: Mesh, settings: Settings, file: str | None = None, shell: Ints | None = None) -> Model:
+    """Repair and weigh the parts that the settings leave on. `shell` is as for `solidify`."""
     parts = chosen_parts(mesh, settings)
-    return Model(file, mesh, parts, make_solid(mesh.only(parts)))
+    return Model(file, mesh, parts, make_solid(mesh.only(parts), shell))
 
 
 def load_mesh(path: Path) -> Mesh:

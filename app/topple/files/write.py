@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from topple.common.blocks import map_blocks
 from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
@@ -71,11 +72,13 @@ def _format_rows(pattern: bytes, rows: Floats | Ints) -> bytes:
 def _encode_stl(vertices: Floats, faces: Ints) -> bytes:
     """Return a binary STL. It is filled block by block, in a fraction of the time and memory that trimesh takes."""
     records = np.zeros(len(faces), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
-    for start in range(0, len(faces), _BLOCK_ROWS):
-        checkpoint()
-        block, corners = records[start : start + _BLOCK_ROWS], vertices[faces[start : start + _BLOCK_ROWS]]
-        block["corners"] = corners
-        block["normal"] = normalize_rows(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+
+    def fill(block: slice) -> None:
+        records["corners"][block] = vertices.take(faces[block], axis=0)
+        a, b, c = vertices.take(faces[block].T, axis=0)
+        records["normal"][block] = normalize_rows(np.cross(b - a, c - a))
+
+    map_blocks(fill, len(faces), _BLOCK_ROWS)
     return b"".join([bytes(80), len(faces).to_bytes(4, "little"), records.data])
 
 

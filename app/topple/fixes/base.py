@@ -24,7 +24,8 @@ _JOINT_WIDTH = 0.045  # Of the size: the feet sink in until their section is as 
 _SINKS = np.geomspace(0.012, 0.2, 12)  # Of the height.
 _RIM = 0.01  # Of the size: room around the feet.
 _GRIP = 0.025  # Of the size: how far it reaches under a foot at the least.
-_GRID = np.stack(np.meshgrid(*[np.linspace(-1, 1, 9)] * 2), axis=-1).reshape(-1, 2)
+_STEPS = np.linspace(-1, 1, 9)
+_GRID = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ def _smallest_circle(feet: Floats, rim: float, centres: Floats, margins: Floats)
     middle, span = points.mean(axis=0), float(np.ptp(points, axis=0).max())
     for _ in range(14):
         tried = middle + _GRID * span
-        radii = (lengths(tried[:, None] - points) + pads).max(axis=1)
+        across, along = (middle[:, None, None] + _STEPS[:, None] * span - points.T[:, None]) ** 2
+        radii = np.concatenate([(np.sqrt(across + row) + pads).max(axis=1) for row in along])
         middle, span = tried[radii.argmin()], span / 2
     return middle, float(radii.min())
 

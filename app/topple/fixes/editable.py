@@ -49,8 +49,9 @@ class EditableSolid:
         solids = {name: solid.printable for name, solid in self.solids.items() if not solid.is_empty}
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
+        first, *others = solids.values()
         return Mesh(
-            *concatenate_meshes(solids.values()),
+            *(concatenate_meshes(solids.values()) if others else first),
             tuple(Part(_part_name(material), len(faces)) for material, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
@@ -62,7 +63,10 @@ class EditableSolid:
 
     @cached_property
     def model(self) -> Model:
-        return make_model(self.mesh, self.model_settings, self.file)
+        """The model of `mesh`. One large solid has just been made closed, so it is not searched for faults again."""
+        first, *others = self.solids.values()
+        shell = first.rounded.shell if not others and first.is_large else None
+        return make_model(self.mesh, self.model_settings, self.file, shell)
 
     @property
     def model_settings(self) -> Settings:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, bounds, drop_unused_vertices
+from topple.geometry.arrays import Bools, Floats, Ints, bounds, drop_unused_vertices, look_up
 
 Arrays = tuple[Floats, Ints]
 _CLEARANCE = 1e-4  # Of the size: keeps the rim clear of the edit.
@@ -41,14 +41,15 @@ class Patch:
         kept = numbers[faces[~in_cone]]
         if not np.array_equal(_open_sides(kept), self.rim):
             return None
-        return drop_unused_vertices(np.vstack([self.vertices, vertices]), np.vstack([self.faces[~self.is_taken], kept]))
+        rest = self.faces.compress(~self.is_taken, axis=0)
+        return drop_unused_vertices(np.vstack([self.vertices, vertices]), np.vstack([rest, kept]))
 
 
 def cut_patch(vertices: Floats, faces: Ints, height: float) -> Patch | None:
     """Return the faces that reach down to a height, or None if there are none, or too many to be worth it."""
     low, high = bounds(vertices)
     size = (high - low).max()
-    a, b, c = (vertices[:, 2] <= height + _CLEARANCE * size)[faces.T]
+    a, b, c = look_up(vertices[:, 2] <= height + _CLEARANCE * size, faces).T
     is_taken = a | b | c
     if not 0 < is_taken.mean() <= _MOST_SHARE:
         return None

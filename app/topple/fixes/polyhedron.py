@@ -16,17 +16,26 @@ from topple.common.errors import ToppleError
 from topple.common.processes import Crashed, map_in_processes
 from topple.common.progress import checkpoint
 from topple.fixes.patch import Arrays, cut_patch
-from topple.geometry.arrays import Floats, Ints, bounds, drop_unused_vertices, sum_by_group
+from topple.geometry.arrays import (
+    Floats,
+    Ints,
+    bounds,
+    connected_components,
+    drop_unused_vertices,
+    look_up,
+    run_starts,
+    sum_by_group,
+)
 from topple.geometry.transforms import transform_points
 from topple.solid.booleans import from_arrays, to_arrays, to_manifold
 from topple.solid.closing import NO_THICKNESS
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
-from topple.solid.shells import orient_faces
 from topple.solid.solid import Solid
 from topple.solid.weld import duplicate_vertices
 
 LARGE = 100_000  # Triangles. With fewer, a boolean takes about as long as starting a process.
+_LARGE_PATCH = 200_000  # A fix edits several patches in turn, and one of this size takes under half a second.
 MANY_SHELLS = 50  # Joining more can be slow, however few their triangles.
 MOST_TANGLED_SHELLS = 500  # The time to join shells that pass through themselves grows far faster than their number.
 _SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
@@ -38,6 +47,7 @@ class Polyhedron:
 
     vertices: Floats
     faces: Ints
+    known_shell: Ints | None = None  # The shell of each face, where that need not be worked out.
 
     @classmethod
     def from_manifold(cls, manifold: Manifold) -> "Polyhedron":
@@ -55,8 +65,8 @@ class Polyhedron:
             vertices = solid.vertices[used % len(solid.vertices)] + solid.origin
             return _evaluate(partial(from_arrays, vertices, faces.reshape(-1, 3)), is_slow=len(keys) > LARGE)
         is_large = len(solid.faces) > LARGE
-        if is_large and not solid.shell.any() and not len(find_edges(solid.faces).odd_sides):
-            return cls(solid.vertices + solid.origin, solid.faces)
+        if is_large and not solid.shell.any() and (solid.was_watertight or not len(find_edges(solid.faces).odd_sides)):
+            return cls(solid.vertices + solid.origin, solid.faces, solid.shell)
         return _evaluate(partial(to_manifold, solid), is_slow=is_large or solid.shell.max() >= MANY_SHELLS)
 
     def to_manifold(self) -> Manifold:
@@ -66,6 +76,10 @@ class Polyhedron:
     def is_empty(self) -> bool:
         return not len(self.faces)
 
+    @property
+    def is_large(self) -> bool:
+        return len(self.faces) > LARGE
+
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
         """The lowest and the highest corner of the bounding box."""
@@ -73,7 +87,7 @@ class Polyhedron:
 
     def transformed(self, matrix: Floats) -> "Polyhedron":
         """Return it moved by a 4 x 4 matrix that does not mirror."""
-        return Polyhedron(transform_points(matrix, self.vertices), self.faces)
+        return Polyhedron(transform_points(matrix, self.vertices), self.faces, self.known_shell)
 
     def __add__(self, other: "Polyhedron") -> "Polyhedron":
         return self._boolean(other, "Add")
@@ -87,8 +101,8 @@ class Polyhedron:
     def _boolean(self, other: "Polyhedron", operation: str) -> "Polyhedron":
         if self.is_empty or other.is_empty:
             return EMPTY if operation == "Intersect" else other if self.is_empty and operation == "Add" else self
-        if len(self.faces) > LARGE and (patch := cut_patch(self.vertices, self.faces, other.bounds[1][2])):
-            edited = _combine([Polyhedron(*patch.closed), other], operation)
+        if self.is_large and (patch := cut_patch(self.vertices, self.faces, other.bounds[1][2])):
+            edited = _combine([Polyhedron(*patch.closed), other], operation, _LARGE_PATCH)
             if operation == "Intersect":
                 return edited
             if stitched := patch.stitch(edited.vertices, edited.faces):
@@ -105,11 +119,13 @@ class Polyhedron:
 
     def section_areas(self, heights: Floats) -> Floats:
         """Return the area of the level section at each height, by the shoelace formula over the faces that cross."""
-        a, b, c = self.vertices[:, 2][self.faces.T]
+        a, b, c = look_up(self.vertices[:, 2] <= heights.max(), self.faces).T
+        faces = self.faces.compress(a | b | c, axis=0)
+        a, b, c = self.vertices[:, 2][faces.T]
         low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
         areas = []
         for height in heights:
-            starts = self.vertices[self.faces[(low <= height) & (high > height)]] - [0, 0, height]
+            starts = self.vertices[faces[(low <= height) & (high > height)]] - [0, 0, height]
             ends = np.roll(starts, -1, axis=1)
             crossings = []
             for side in (starts[..., 2] > 0) & (ends[..., 2] <= 0), (starts[..., 2] <= 0) & (ends[..., 2] > 0):
@@ -119,15 +135,28 @@ class Polyhedron:
             areas.append((down[:, 0] @ up[:, 1] - down[:, 1] @ up[:, 0]) / 2)
         return np.array(areas)
 
+    @cached_property
+    def shell(self) -> Ints:
+        """The shell of each face. Shells share no vertex, so it is enough to link the corners of each face."""
+        if self.known_shell is not None:
+            return self.known_shell
+        a, b, c = self.faces.T
+        shell = look_up(connected_components(len(self.vertices), np.append(a, a), np.append(b, c)), a)
+        return _number_in_order(shell) if shell.any() else shell
+
     def shells(self) -> tuple[Ints, Floats, Floats]:
         """Return the shell of each face, and each shell's area and signed volume."""
         areas, volumes = areas_and_volumes(self.vertices, self.faces)
-        _, shell = orient_faces(len(self.faces), find_edges(self.faces), areas)
-        return shell, sum_by_group(shell, areas), sum_by_group(shell, volumes)
+        return self.shell, sum_by_group(self.shell, areas), sum_by_group(self.shell, volumes)
+
+    @property
+    def printable(self) -> Arrays:
+        """The vertices and faces of `rounded`."""
+        return self.rounded.vertices, self.rounded.faces
 
     @cached_property
-    def printable(self) -> Arrays:
-        """Vertices and faces that stay closed when saved as loose triangles in single precision, as in STL.
+    def rounded(self) -> "Polyhedron":
+        """The same shape, made to stay closed when saved as loose triangles in single precision, as in STL.
 
         Vertices that would round to the same position are nudged apart, and slivers left by cuts are dropped.
         """
@@ -136,12 +165,16 @@ class Polyhedron:
         while len(repeats := duplicate_vertices(vertices)):
             vertices[repeats, :2] += nudges.normal(size=(len(repeats), 2)) * step
             step *= 1.2
-        rounded = Polyhedron(vertices.astype(float), self.faces)
+        rounded = Polyhedron(vertices.astype(float), self.faces, self.shell)
+        if not self.shell.any():
+            return rounded
         shell, areas, volumes = rounded.shells()
         is_real = np.abs(volumes) > np.maximum(_SLIVER * volumes.sum(), 2 * NO_THICKNESS * areas**1.5)
         if is_real.all() or not is_real.any():
-            return rounded.vertices, self.faces
-        return drop_unused_vertices(rounded.vertices, self.faces[is_real[shell]])
+            return rounded
+        kept = is_real[shell]
+        numbers = np.cumsum(is_real, dtype=np.int32) - 1
+        return Polyhedron(*drop_unused_vertices(rounded.vertices, self.faces[kept]), numbers[shell[kept]])
 
 
 EMPTY = Polyhedron(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
@@ -158,9 +191,19 @@ def union(polyhedra: Iterable[Polyhedron]) -> Polyhedron:
     return _combine(operands, "Add") if len(operands) > 1 else operands[0]
 
 
-def _combine(operands: list[Polyhedron], operation: str) -> Polyhedron:
+def _number_in_order(labels: Ints) -> Ints:
+    """Return the labels numbered afresh from 0, in the order in which they first come."""
+    used, first = np.unique(labels[run_starts(labels)], return_index=True)
+    numbers = np.empty(used[-1] + 1, np.int32)
+    numbers[used[first.argsort()]] = np.arange(len(used))
+    return look_up(numbers, labels)
+
+
+def _combine(operands: list[Polyhedron], operation: str, slow_count: int = 0) -> Polyhedron:
+    """Return the result of a boolean operation, which is slow past `slow_count` triangles, or else past `LARGE`."""
     meshes = [(each.vertices, each.faces) for each in operands]
-    return _evaluate(partial(_batch_boolean, meshes, operation), is_slow=sum(len(f) for _, f in meshes) > LARGE)
+    is_slow = sum(len(faces) for _, faces in meshes) > (slow_count or LARGE)
+    return _evaluate(partial(_batch_boolean, meshes, operation), is_slow=is_slow)
 
 
 def _batch_boolean(meshes: list[Arrays], operation: str) -> Manifold:

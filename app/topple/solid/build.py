@@ -13,7 +13,7 @@ from topple.solid.doubts import is_serious
 from topple.solid.overlap import Overlap, measure_overlap
 from topple.solid.pieces import find_pieces
 from topple.solid.prisms import moments
-from topple.solid.repair import repair_mesh
+from topple.solid.repair import close_watertight, repair_mesh
 from topple.solid.repair_log import RepairLog
 from topple.solid.solid import Confidence, DisplayTriangles, Doubt, Finding, Solid
 from topple.solid.weld import is_nondegenerate, weld
@@ -32,18 +32,25 @@ class _Attempt(NamedTuple):
     has_contacts: bool
 
 
-def solidify(vertices: Floats, faces: Ints) -> Solid:
+def solidify(vertices: Floats, faces: Ints, shell: Ints | None = None) -> Solid:
     """Return the solid that vertices (n, 3) and faces (m, 3) enclose, repairing them as needed.
 
-    Raises ToppleError if they enclose no volume.
+    A caller that knows them to be welded, watertight and consistently oriented may give the `shell` of each face,
+    which saves the search for faults. Raises ToppleError if they enclose no volume.
     """
     checkpoint("Welding")
-    vertices, faces = weld(vertices, faces)
-    if not (kept := is_nondegenerate(faces)).all():
-        faces = faces[kept]
-    if not len(faces) or (size := diagonal(vertices)) < _SMALLEST:
+    if shell is None:
+        vertices, faces = weld(vertices, faces)
+        if not (kept := is_nondegenerate(faces)).all():
+            faces = faces[kept]
+    low, high = bounds(vertices) if len(faces) else np.zeros((2, 3))
+    if (size := float(np.linalg.norm(high - low))) < _SMALLEST:
         raise ToppleError("Its triangles have no area, so it has no volume; export the model again.")
-    origin = np.mean(bounds(vertices), axis=0)
+    origin = (low + high) / 2
+    if shell is not None:
+        log = RepairLog()
+        closed = close_watertight(vertices - origin, faces.astype(np.int32, copy=False), shell, size, log)
+        return _integrate(closed, origin, log).solid
     vertices -= origin
     # Parts that share the edges of a face are one shell. If some of that is inside out, take them apart.
     attempts, refusals = [], []
@@ -90,6 +97,7 @@ def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
         findings=(*warnings, *log.findings),
         doubts=tuple(log.doubts),
         overlaps=bool(overlap.excess.any()),
+        was_watertight=mesh.was_watertight,
     )
     return _Attempt(solid, float(overlap.inverted[0, 0] / volume), mesh.has_contacts)
 

@@ -38,6 +38,7 @@ class ClosedMesh:
     area: float  # With the caps, and with whatever is buried.
     display_faces: Ints  # The faces to draw: with the sheets, and without the caps.
     has_contacts: bool  # Whether any edge has more than two faces, so that the shells could be grouped otherwise.
+    was_watertight: bool  # Whether each edge had two faces, and no hole needed a cap.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +52,11 @@ class _Shells:
     is_wide_open: Bools  # Much of its surface is caps.
 
 
-def close_shells(
-    mesh: ShellMesh, caps: Caps | None, is_unsure: Bools, has_contacts: bool, log: RepairLog
-) -> ClosedMesh:
+def close_shells(mesh: ShellMesh, caps: Caps | None, is_unsure: Bools, odd_degrees: Ints, log: RepairLog) -> ClosedMesh:
     """Return the shells that have a volume, capped and the right way out, and add every change and guess to `log`.
 
     `caps` is None if the mesh has no holes. `is_unsure` marks the faces whose outer side was guessed.
+    `odd_degrees` are the numbers of faces at the edges that do not have two.
     """
     capped = _add_caps(mesh, caps) if caps else mesh
     shells = _measure_shells(mesh, caps, sum_by_group(capped.shell, capped.prism_volumes), is_unsure)
@@ -71,12 +71,13 @@ def close_shells(
     return ClosedMesh(
         vertices=capped.vertices,
         faces=capped.faces,
-        own_face_count=int(np.bincount(mesh.shell)[kept].sum()),
+        own_face_count=int(len(mesh.shell) if kept.all() else kept[mesh.shell].sum()),
         shell=capped.shell,
         volumes=volumes[kept],
         area=float(shells.closed_areas[kept].sum()),
         display_faces=mesh.faces,
-        has_contacts=has_contacts,
+        has_contacts=bool((odd_degrees > 2).any()),
+        was_watertight=caps is None and not odd_degrees.size,
     )
 
 

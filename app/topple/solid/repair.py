@@ -40,10 +40,16 @@ def repair_mesh(vertices: Floats, faces: Ints, size: float, join_at_contacts: bo
         draft = _drop_surplus_faces(draft, log)
     draft, mesh = _orient_into_shells(draft, size, join_at_contacts, log)
     rim, is_unsure = unmatched_sides(mesh.faces, draft.edges, mesh.shell), draft.is_unsure
-    has_contacts = bool((draft.edges.odd_degree > 2).any())
+    odd_degrees = draft.edges.odd_degree
     del draft  # The edges of a large mesh take more memory than its faces.
     caps = cap_holes(mesh.vertices, mesh.faces, rim, mesh.shell, size) if len(rim) else None
-    return close_shells(mesh, caps, is_unsure, has_contacts, log)
+    return close_shells(mesh, caps, is_unsure, odd_degrees, log)
+
+
+def close_watertight(vertices: Floats, faces: Ints, shell: Ints, size: float, log: RepairLog) -> ClosedMesh:
+    """Return what `repair_mesh` would, for a mesh whose shells are known to be watertight and consistently oriented."""
+    mesh = ShellMesh(vertices, faces, shell, *areas_and_volumes(vertices, faces), size)
+    return close_shells(mesh, None, np.zeros(len(faces), bool), np.zeros(0, int), log)
 
 
 def _weld_cracks(draft: _Draft, size: float, log: RepairLog) -> _Draft:

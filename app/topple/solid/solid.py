@@ -51,6 +51,7 @@ class Solid:
     findings: tuple[Finding, ...]
     doubts: tuple[Doubt, ...]
     overlaps: bool  # Whether the moments were corrected for overlaps or folds.
+    was_watertight: bool  # Whether each edge had two faces, and no hole needed a cap.
 
     @property
     def volume(self) -> float:
