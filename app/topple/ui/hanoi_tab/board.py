@@ -1,20 +1,25 @@
 """Draws the pegs and disks. A frame is drawn from a position, the move that led to it, and the time."""
 
+import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.rules import PEGS, Move, is_tower, top_disk
-from topple.ui.theme import font, theme, tint
+from topple.ui.hanoi_tab.disk_colours import DISK_TEXT_COLOUR as DISK_TEXT_COLOUR
+from topple.ui.hanoi_tab.disk_colours import disk_colour as disk_colour
+from topple.ui.hanoi_tab.goal_picture import GoalPicture, arrange_goal, paint_goal
+from topple.ui.hanoi_tab.sprites import Sprites
+from topple.ui.hanoi_tab.text_size import text_scale
+from topple.ui.theme import font, theme
 from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, draw_text, fill_rounded_rect, pen
 
+_SUBPIXELS, _SMALLEST_NUMBER = 3, 6
 _THINNEST_NUMBERED = 12  # Pixels. Thinner disks get their numbers beside them, on alternate sides.
-DISK_TEXT_COLOUR = "#16202e"
-_RAMP = ((244, 140, 106), (246, 193, 92), (150, 205, 125), (88, 194, 184), (106, 164, 235), (160, 142, 228))
 
 
 @dataclass(frozen=True)
@@ -35,29 +40,45 @@ class _Layout(NamedTuple):
     thickness: float
     floor: float
     peg_top: float
+    ceiling: float  # Below the picture of the goal, if there is one.
+    scale: float
+
+    @property
+    def numbers_fit(self) -> bool:
+        """Whether the disks are thick enough to carry their numbers."""
+        return self.thickness >= _THINNEST_NUMBERED * math.sqrt(self.scale)
 
     @property
     def lifted_y(self) -> float:
         """The y coordinate of the middle of a disk that has just left its peg."""
         return self.peg_top - self.thickness / 2
 
+    def disk_width(self, disk: int, disks: int) -> float:
+        widest = self.column_width - min((16 if self.numbers_fit else 44) * self.scale, self.column_width / 2)
+        narrowest = min(max(22 * self.scale, self.thickness * 1.7), widest / 2)
+        return narrowest + (widest - narrowest) * (disk - 1) / max(disks - 1, 2)
+
+
+class _Look(NamedTuple):
+    """How one of `disks` disks is drawn. `top` is a fraction of a pixel, and `on_left` is said of its number."""
+
+    disk: int
+    disks: int
+    width: float
+    top: float
+    on_left: bool
+    moves_next: bool
+
 
 @lru_cache(1)
-def _layout_for(width: int, height: int, pegs: int, disks: int) -> _Layout:
-    """Return the measurements that fit the pegs and disks into a widget of this size."""
-    column_width = min((width - 32) / pegs, 400)
-    thickness = min((height - 78) / (disks + 1.6), column_width / 7.5)
-    floor = height - 36 - 0.4 * (height - 78 - thickness * (disks + 1.6))
-    return _Layout(column_width, thickness, floor, floor - thickness * (disks + 0.6))
-
-
-@cache
-def disk_colour(disk: int, disks: int) -> QColor:
-    """Return a disk's colour, from coral for the smallest to violet. In tall towers, neighbours alternate in shade."""
-    index, share = divmod((disk - 1) / max(disks - 1, 3) * (len(_RAMP) - 1.001), 1)
-    low, high = _RAMP[int(index)], _RAMP[int(index) + 1]
-    colour = QColor(*(round(a + (b - a) * share) for a, b in zip(low, high, strict=True)))
-    return colour if disk % 2 or disks < 13 else colour.darker(112)
+def _layout_for(width: int, height: int, pegs: int, disks: int, ceiling: float, scale: float) -> _Layout:
+    """Return the measurements that fit the pegs and disks into a widget of this size, below `ceiling`."""
+    column_width = min((width - 32) / pegs, 1.1 * height)
+    room = max(height - ceiling - 70 * scale, 30)  # Less the names below and the arrow above.
+    thickness = min(room / (disks + 1.6), column_width / 4.5)
+    peg_height = max(thickness * (disks + 0.6), min(0.75 * (room - thickness), 1.2 * column_width))
+    floor = height - 36 * scale - 0.4 * (room - peg_height - thickness)
+    return _Layout(column_width, thickness, floor, floor - peg_height, ceiling, scale)
 
 
 class Board(QWidget):
@@ -73,7 +94,7 @@ class Board(QWidget):
         self._pressed: QPointF | None = None
         self._dragged: QPointF | None = None
         self._was_lifted = False
-        self.setMinimumSize(360, 220)
+        self.setMinimumSize(360, 150)
         self.scene = BoardState("A", "B")
         self._animated_move: Move | None = None
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -127,75 +148,89 @@ class Board(QWidget):
 
     @property
     def _layout(self) -> _Layout:
-        return _layout_for(self.width(), self.height(), self.scene.pegs, len(self.scene.position))
+        scene, goal = self.scene, self.goal_picture
+        ceiling = goal.card.bottom() if goal else 0
+        return _layout_for(self.width(), self.height(), scene.pegs, len(scene.position), ceiling, text_scale(self))
+
+    @property
+    def goal_picture(self) -> GoalPicture | None:
+        """The picture of the goal, or None if the goal is a tower, which its peg's name is enough for."""
+        goal = self.scene.goal
+        return None if is_tower(goal) else arrange_goal(goal, self.width(), self.height(), text_scale(self))
 
     def peg_x(self, peg: str) -> float:
         """Return the x coordinate of a peg's centre line."""
         return self.width() / 2 + (PEGS.index(peg) - (self.scene.pegs - 1) / 2) * self._layout.column_width
 
-    def disk_box(self, disk: int, peg: str | None = None, position: str | None = None) -> QRectF:
-        """Return the rectangle where a disk lies, or would lie on another peg or in another position."""
-        position = position or self.scene.position
-        peg = peg or position[-disk]
-        column_width, thickness, floor, _ = self._layout
-        widest = column_width - (16 if thickness >= _THINNEST_NUMBERED else 44)
-        narrowest = min(max(22, thickness * 1.7), widest / 2)
-        width = narrowest + (widest - narrowest) * (disk - 1) / max(len(position) - 1, 2)
-        top = floor - (position[:-disk].count(peg) + 1) * thickness
-        return QRectF(self.peg_x(peg) - width / 2, top, width, thickness)
+    def disk_box(self, disk: int, peg: str | None = None) -> QRectF:
+        """Return the rectangle where a disk lies, or would lie on another peg."""
+        position, layout = self.scene.position, self._layout
+        peg, width = peg or position[-disk], layout.disk_width(disk, len(position))
+        top = layout.floor - (position[:-disk].count(peg) + 1) * layout.thickness
+        return QRectF(self.peg_x(peg) - width / 2, top, width, layout.thickness)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if goal := self.goal_picture:
+                name = f"goal {self.scene.goal} {self.width()} {self.height()} {goal.scale}"
+                Sprites(painter).paint(name, QPointF(), goal.card, partial(paint_goal, goal))
             self._paint_pegs(painter)
             if self.scene.arrow and not self._animated_move and self._placed is None:
                 self._paint_arrow(painter, self.scene.arrow)
             self._paint_disks(painter)
-            if not is_tower(self.scene.goal):
-                self._paint_goal(painter)
-
-    def _paint_goal(self, painter: QPainter) -> None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(pen(tint(theme().text, 0.55), 1, dashed=True))
-        for disk in range(1, len(self.scene.goal) + 1):
-            box = self.disk_box(disk, position=self.scene.goal)
-            painter.drawRoundedRect(box, box.height() * 0.42, box.height() * 0.42)
 
     def _paint_pegs(self, painter: QPainter) -> None:
-        scene, colours, (column_width, thickness, floor, peg_top) = self.scene, theme(), self._layout
-        span, rod = column_width * scene.pegs, min(10, max(5, thickness / 3))
-        fill_rounded_rect(painter, QRectF((self.width() - span) / 2, floor, span, 9), 4.5, colours.peg)
-        painter.setFont(font(14, bold=True))
+        scene, colours, (column_width, thickness, floor, peg_top, _, scale) = self.scene, theme(), self._layout
+        span, rod, base = column_width * scene.pegs, min(12 * scale, max(5 * scale, thickness / 3)), 9 * scale
+        fill_rounded_rect(painter, QRectF((self.width() - span) / 2, floor, span, base), base / 2, colours.peg)
+        painter.setFont(font(15 * scale, bold=True))
         for peg in PEGS[: scene.pegs]:
             x = self.peg_x(peg)
-            fill_rounded_rect(painter, QRectF(x - rod / 2, peg_top, rod, floor - peg_top + 6), rod / 2, colours.peg)
+            fill_rounded_rect(painter, QRectF(x - rod / 2, peg_top, rod, floor - peg_top + base), rod / 2, colours.peg)
             is_goal = set(scene.goal) == {peg}
             name, colour = (f"{peg} · goal", colours.accent) if is_goal else (peg, colours.muted)
-            draw_text(painter, QRectF(x - 60, floor + 12, 120, 22), name, colour)
+            draw_text(painter, QRectF(x - 60, floor + 12 * scale, 120, 22 * scale), name, colour)
 
     def _paint_arrow(self, painter: QPainter, move: Move) -> None:
-        source, target = self.peg_x(move.source), self.peg_x(move.target)
-        y, inset = self._layout.peg_top - 7, 4 if target > source else -4
-        rise = min(y - 4, 62) * 4 / 3
-        bend, tip = QPointF(target - 6 * inset, y - rise), QPointF(target - inset, y - 3)
+        source, target, layout = self.peg_x(move.source), self.peg_x(move.target), self._layout
+        scale = layout.scale
+        y, inset = layout.peg_top - 7 * scale, (4 if target > source else -4) * scale
+        rise = min(y - layout.ceiling - 4 * scale, 62 * scale) * 4 / 3
+        bend, tip = QPointF(target - 6 * inset, y - rise), QPointF(target - inset, y - 3 * scale)
         path = QPainterPath(QPointF(source + inset, y))
         path.cubicTo(QPointF(source + 6 * inset, y - rise), bend, tip)
-        painter.strokePath(path, pen(theme().accent, 2.5))
-        arrow_head(painter, bend, tip, 12, theme().accent)
+        painter.strokePath(path, pen(theme().accent, 2.5 * scale))
+        arrow_head(painter, bend, tip, 12 * scale, theme().accent)
 
     def _paint_disks(self, painter: QPainter) -> None:
-        animated_move, held, text = self._animated_move, self.scene.held, theme().text
-        lifted = animated_move.disk if animated_move else top_disk(self.scene.position, held) if held else None
-        for disk in range(len(self.scene.position), 0, -1)[: self._placed]:
+        animated_move, position, held, layout = self._animated_move, self.scene.position, self.scene.held, self._layout
+        lifted = animated_move.disk if animated_move else top_disk(position, held) if held else None
+        arrow = None if animated_move or self._placed is not None else self.scene.arrow
+        sprites, columns = Sprites(painter), {peg: self.peg_x(peg) for peg in PEGS}
+
+        def paint(disk: int, x: float, top: float) -> None:
+            # Thin disks must keep their fractions of a pixel, or the gaps between them would be uneven.
+            whole, part = divmod(round(top * _SUBPIXELS), _SUBPIXELS)
+            on_left = not layout.numbers_fit and position[:-disk].count(position[-disk]) % 2 == 1
+            width, moves_next = layout.disk_width(disk, len(position)), arrow is not None and arrow.disk == disk
+            look = disk, len(position), width, part / _SUBPIXELS, on_left, moves_next
+            across, above = width / 2 + 24 * layout.scale, 8 * layout.scale
+            extent = QRectF(-across, -above, 2 * across, layout.thickness + 2 * above)
+            sprites.paint(f"disk {look} {size}", QPointF(x, whole), extent, partial(_draw_disk, layout, _Look(*look)))
+
+        size, heights = f"{layout.thickness} {layout.scale}", dict.fromkeys(PEGS, layout.floor)
+        for disk, peg in zip(range(len(position), 0, -1)[: self._placed], position, strict=False):
+            heights[peg] -= layout.thickness
             if disk != lifted:
                 painter.setOpacity(1 if self._highlighted is None or disk in self._highlighted else 0.22)
-                self._paint_disk(painter, disk, self.disk_box(disk), text)
+                paint(disk, columns[peg], heights[peg])
         painter.setOpacity(1)
         if lifted:
             box = self._animated_box(animated_move) if animated_move else self.disk_box(lifted)
             if not animated_move:
-                box.moveCenter(self._dragged or QPointF(box.center().x(), self._layout.lifted_y))
-            self._paint_disk(painter, lifted, box, text)
+                box.moveCenter(self._dragged or QPointF(box.center().x(), layout.lifted_y))
+            paint(lifted, box.center().x(), box.top())
 
     def _animated_box(self, move: Move) -> QRectF:
         """Return the moving disk's rectangle now, on its rounded path up, across and down."""
@@ -212,32 +247,21 @@ class Board(QWidget):
         box.moveCenter(path.pointAtPercent(path.percentAtLength(path.length() * self.animation.currentValue())))
         return box
 
-    def _paint_disk(self, painter: QPainter, disk: int, box: QRectF, text_colour: str) -> None:
-        """Paint a disk in `box`, with its number on it, or beside it if the disk is too thin."""
-        thickness = box.height()
-        colour = disk_colour(disk, len(self.scene.position))
-        arrow = None if self._animated_move or self._placed is not None else self.scene.arrow
-        moves_next = arrow is not None and arrow.disk == disk
-        if thickness >= _THINNEST_NUMBERED:
-            shading = QLinearGradient(box.topLeft(), box.bottomLeft())
-            shading.setStops([(0, colour.lighter(112)), (0.55, colour), (1, colour.darker(116))])
-            painter.setBrush(shading)
-        else:
-            painter.setBrush(colour)
-        painter.setPen(pen(text_colour, min(2, thickness / 5)) if moves_next else Qt.PenStyle.NoPen)
-        gap = min(1, thickness / 16)
-        painter.drawRoundedRect(box.adjusted(0, gap, 0, -gap), thickness * 0.42, thickness * 0.42)
-        if thickness >= _THINNEST_NUMBERED:
-            painter.setFont(font(min(18, 5 + thickness * 0.42), bold=True))
-            draw_text(painter, box, str(disk), DISK_TEXT_COLOUR)
-            return
-        painter.setFont(font(min(11, 2 * thickness), bold=moves_next))
-        on_left = self.scene.position[:-disk].count(self.scene.position[-disk]) % 2
-        beside = QRectF(box.left() - 23 if on_left else box.right() + 3, box.center().y() - 8, 20, 16)
-        draw_text(
-            painter,
-            beside,
-            str(disk),
-            tint(text_colour, 1 if moves_next else 0.8),
-            RIGHT if on_left else LEFT,
-        )
+
+def _draw_disk(layout: _Layout, look: _Look, painter: QPainter) -> None:
+    """Draw a disk below the origin, with its number on it, or beside it if the disk is too thin."""
+    thickness, scale, colour, text = layout.thickness, layout.scale, disk_colour(look.disk, look.disks), theme().text
+    box = QRectF(-look.width / 2, look.top, look.width, thickness)
+    shading = QLinearGradient(box.topLeft(), box.bottomLeft())
+    shading.setStops([(0, colour.lighter(112)), (0.55, colour), (1, colour.darker(116))])
+    painter.setBrush(shading if layout.numbers_fit else colour)
+    painter.setPen(pen(text, min(2 * scale, thickness / 5)) if look.moves_next else Qt.PenStyle.NoPen)
+    gap, radius = min(1, thickness / 16), min(thickness * 0.42, 20 * scale)
+    painter.drawRoundedRect(box.adjusted(0, gap, 0, -gap), radius, radius)
+    if layout.numbers_fit:
+        painter.setFont(font(round(min(thickness * 0.85, 5 * scale + thickness * 0.38)), bold=True))
+        draw_text(painter, box, str(look.disk), DISK_TEXT_COLOUR)
+    elif look.moves_next or 2 * thickness >= _SMALLEST_NUMBER:
+        painter.setFont(font(round(11 * scale if look.moves_next else min(11 * scale, 2 * thickness)), look.moves_next))
+        beside = QRectF(box.left() - 23 if look.on_left else box.right() + 3, box.center().y() - 8, 20, 16)
+        draw_text(painter, beside, str(look.disk), text, RIGHT if look.on_left else LEFT)

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from topple.common.errors import ToppleError
@@ -56,9 +56,10 @@ class PlayBar(QWidget):
         self.arrow: Move | None = None
         self.caption, self.role = "", ""
         self._was_helped, self._began, self._seconds = False, 0.0, 0
-        self.score, self.clock, self.best = label(role="strong"), label(), label(role="muted")
+        self.score, self.clock, self.best = label(role="strong"), label(), label(role="muted", wrap=True)
+        self.best.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.marks, self.note = MoveMarks(), label(role="muted")
-        for each in (self.score, self.best, self.note):
+        for each in (self.score, self.note):
             each.setMinimumWidth(1)
         self.undo = button("Undo", lambda: self.rewind(1), "Ctrl+Z")
         self.redo = button("Redo", lambda: self.rewind(-1), "Ctrl+Shift+Z")
@@ -66,7 +67,7 @@ class PlayBar(QWidget):
         self.solve = button("Solve from here", self.solve_requested.emit)
         self.again = button("Start again", lambda: self.begin(self.game.puzzle, self.game.puzzle.start))
         buttons = row(self.undo, self.redo, self.hint, self.again, self.solve, button("Stop playing", self.quit.emit))
-        figures = row(self.score, self.clock, None, self.best, spacing=18)
+        figures = row(self.score, self.clock, self.best, spacing=18, grow=self.best)
         controls = row(self.marks, buttons, spacing=14, grow=self.marks)
         self.setLayout(column(None, figures, controls, self.note, None, margin=6, spacing=6))
         self.timer = QTimer(self, interval=250)
