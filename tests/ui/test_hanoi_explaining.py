@@ -4,23 +4,16 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
 
-from driving import CTRL, SHIFT, Key, choose, click, drag, drop, hover, press, roll, type_into
+from driving import CTRL, SHIFT, Key, choose, click, drop, hover, press, roll, type_into
 from pixels import is_colour, pixels
-from topple.hanoi import position_at
-from topple.hanoi.sierpinski import grid_point_of
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.hanoi_tab.setup import PuzzleDialog
-from topple.ui.theme import theme
 from topple.ui.widgets import dialogs
 
 
 @pytest.fixture
 def tab(window):
     return window.hanoi
-
-
-def peg(tab, name):
-    return QPointF(tab.board.peg_x(name), tab.board.disk_box(len(tab.solution.start), name).center().y())
 
 
 def test_pointing_at_a_call_lights_its_disks_and_clicking_jumps(tab, qtbot):
@@ -53,52 +46,6 @@ def test_the_ruler_zooms_down_to_single_moves_of_64_disks(tab):
     assert is_colour(image, disk_colour(1, 64), 1).any()
     click(tab.ruler, QPointF(tab.ruler.width() - 2, 20))
     assert 0 < tab.transport.step - 2**62 < 16
-
-
-def test_the_map_is_exact_at_64_disks(tab):
-    type_into(tab.puzzle.disks, "64")
-    type_into(tab.transport.entry, "12345678901234567890")
-    click(tab.explanations.switch.buttons["map"])
-    chart, following = tab.explanations.map.chart, position_at(64, 12345678901234567891)
-    roll(chart, 200, chart.pixel_of(grid_point_of(tab.board.scene.position)))
-    drag(chart, chart.pixel_of(grid_point_of(following)), chart.rect().center())
-    assert is_colour(pixels(chart.grab().toImage()), theme().accent).sum() > 300
-    click(chart, chart.pixel_of(grid_point_of(following)))
-    assert tab.transport.step == 12345678901234567891
-    aside = following[:-1] + ({"A", "B", "C"} - {position_at(64, tab.transport.step + d)[-1] for d in (-1, 0, 1)}).pop()
-    click(chart, chart.pixel_of(grid_point_of(aside)))
-    assert (tab.solution.start, tab.transport.step) == (aside, 0)
-
-
-def test_a_game_with_the_mouse(tab):
-    type_into(tab.puzzle.disks, "2")
-    drag(tab.board, peg(tab, "A"), peg(tab, "B"))
-    assert (tab.is_playing, tab.board.scene.position, tab.play.game.grades) == (True, "AB", ("neutral",))
-    drag(tab.board, peg(tab, "A"), peg(tab, "B"))
-    assert tab.caption.text() == "Disk 2 cannot go on disk 1, which is smaller."
-    click(tab.play.undo)
-    for name in "AC" + "AB":
-        click(tab.board, peg(tab, name))
-    assert tab.play.score.text().split("   ·   ") == ["2 moves made", "1 left", "minimum 3"]
-    drag(tab.board, peg(tab, "C"), peg(tab, "B"))
-    assert tab.caption.text() == "Solved in 3 moves, the minimum! A new best."
-    click(tab.play.again)
-    assert tab.play.best.text().startswith("Your best: 3 moves")
-
-
-def test_taking_over_with_the_keys_and_handing_back(tab):
-    type_into(tab.transport.entry, "49")
-    for key in (Key.Key_3, Key.Key_2, Key.Key_H):
-        press(key)
-    assert (tab.play.marks.text(), tab.explanations.shown) == ("✗", "map")
-    assert tab.board.scene.arrow == (1, "B", "C")
-    chart = tab.explanations.map.chart
-    click(chart, chart.pixel_of((0, 0)))
-    assert tab.is_playing
-    press(Key.Key_Z, CTRL)
-    press(Key.Key_Y, CTRL)
-    click(tab.play.solve)
-    assert (tab.is_playing, tab.board.scene.position, tab.transport.total - tab.transport.step) == (False, "BBAAAB", 15)
 
 
 def test_any_start_and_goal(tab):

@@ -5,6 +5,7 @@ of three half-size triangles. In that one the other two pegs swap corners, so th
 """
 
 from collections.abc import Iterator
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 GridPoint = tuple[int, int]
@@ -20,15 +21,73 @@ class GridBounds(NamedTuple):
     v_low: int
     v_high: int
 
+    def holds(self, point: GridPoint) -> bool:
+        return self.u_low <= point[0] <= self.u_high and self.v_low <= point[1] <= self.v_high
 
+
+class Triangle(NamedTuple):
+    """The positions that differ only in their `disks` smallest disks, with the top corner at (u, v).
+
+    `pegs` says where those disks all are at the top, left and right corners, and `larger` where the others are.
+    """
+
+    disks: int
+    u: int = 0
+    v: int = 0
+    pegs: str = "ABC"
+    larger: str = ""
+
+    def part(self, peg: str) -> "Triangle":
+        """Return the half-size triangle in which the largest of the disks is on `peg`."""
+        disks, u, v, pegs, larger = self
+        corner = pegs.index(peg)
+        (du, dv), (a, b, c) = CORNERS[corner], _SWAPS[corner]
+        disks -= 1
+        return Triangle(disks, u + (du << disks), v + (dv << disks), pegs[a] + pegs[b] + pegs[c], larger + peg)
+
+    def corner(self, peg: str) -> GridPoint:
+        """Return the point at which all of the disks are on `peg`."""
+        (du, dv), side = CORNERS[self.pegs.index(peg)], (1 << self.disks) - 1
+        return self.u + du * side, self.v + dv * side
+
+    def bridge(self, source: str, target: str) -> tuple[GridPoint, GridPoint]:
+        """Return the ends of the edge on which the largest of the disks goes from `source` to `target`."""
+        (su, sv), (tu, tv) = CORNERS[self.pegs.index(source)], CORNERS[self.pegs.index(target)]
+        half = 1 << self.disks - 1
+        u, v = self.u + (su + tu) * half, self.v + (sv + tv) * half
+        return (u - tu, v - tv), (u - su, v - sv)
+
+    def meets(self, bounds: GridBounds) -> bool:
+        """Return whether any of the triangle is in view."""
+        (disks, u, v, _, _), (u_low, u_high, v_low, v_high) = self, bounds
+        return u <= u_high and v <= v_high and max(u, u_low) + max(v, v_low) <= u + v + (1 << disks)
+
+    def has_bridge_in(self, bounds: GridBounds) -> bool:
+        """Return whether the middle of any side is in view, or within one edge of it."""
+        (disks, u, v, _, _), (u_low, u_high, v_low, v_high) = self, bounds
+        half = 1 << disks - 1
+        left, right = u_low <= u + half <= u_high + 1, v_low <= v + half <= v_high + 1
+        return (left and (right or v_low <= v <= v_high)) or (right and u_low <= u <= u_high)
+
+    @property
+    def at_origin(self) -> "Triangle":
+        return Triangle(self.disks, 0, 0, self.pegs)
+
+    @property
+    def bounds(self) -> GridBounds:
+        return GridBounds(self.u, self.u + (1 << self.disks), self.v, self.v + (1 << self.disks))
+
+
+def triangle_of(position: str, disks: int) -> Triangle:
+    """Return the triangle of `disks` disks that holds a position."""
+    return reduce(Triangle.part, position[: len(position) - disks], Triangle(len(position)))
+
+
+@lru_cache(maxsize=512)  # A player's trail changes by one position at a time.
 def grid_point_of(position: str) -> GridPoint:
     """Return the grid point of a position."""
-    u, v, pegs = 0, 0, "ABC"
-    for peg in position:
-        corner = pegs.index(peg)
-        u, v = 2 * u + CORNERS[corner][0], 2 * v + CORNERS[corner][1]
-        pegs = "".join(pegs[index] for index in _SWAPS[corner])
-    return u, v
+    point = triangle_of(position, 0)
+    return point.u, point.v
 
 
 def position_near(point: GridPoint, disks: int) -> str:
@@ -43,27 +102,31 @@ def position_near(point: GridPoint, disks: int) -> str:
     return "".join(letters)
 
 
-def triangles_in(bounds: GridBounds, disks: int, smallest: int) -> Iterator[tuple[GridPoint, int]]:
-    """Yield the top corner and the number of disks of each triangle in view, down to those of `smallest` disks."""
+def triangles_in(whole: Triangle, bounds: GridBounds, smallest: int) -> Iterator[Triangle]:
+    """Yield a triangle and those inside it that are in view, down to those of `smallest` disks."""
     u_low, u_high, v_low, v_high = bounds
-    stack = [(0, 0, disks)]
+    stack = [whole]
     while stack:
-        u, v, level = stack.pop()
-        side = 1 << level
-        if u <= u_high and v <= v_high and max(u, u_low) + max(v, v_low) <= u + v + side:
-            yield (u, v), level
-            if level > smallest:
-                stack += [(u + du * side // 2, v + dv * side // 2, level - 1) for du, dv in CORNERS]
+        yield (triangle := stack.pop())
+        disks, u, v, pegs, _ = triangle
+        if disks > smallest:
+            half = 1 << disks - 1
+            for peg, a, b in ((pegs[0], u, v), (pegs[1], u + half, v), (pegs[2], u, v + half)):
+                if a <= u_high and b <= v_high and max(a, u_low) + max(b, v_low) <= a + b + half:
+                    stack.append(triangle.part(peg))
 
 
-def bridges(top: GridPoint, level: int) -> list[tuple[GridPoint, GridPoint]]:
-    """Return the three edges that join a triangle's sub-triangles, which are the moves of its largest disk."""
-    (u, v), half = top, 1 << (level - 1)
-    return [
-        ((u + half - 1, v), (u + half, v)),
-        ((u, v + half - 1), (u, v + half)),
-        ((u + half, v + half - 1), (u + half - 1, v + half)),
-    ]
+def ternary_digits(position: str) -> str:
+    """Return in base 3 how many adjacent-only moves lead from a tower on A to a position, a digit for each disk.
+
+    The smaller disks walk from A to C, back while the larger disk is on B, and forth again.
+    """
+    digits, pegs = [], "ABC"
+    for peg in position:
+        digits.append(str(pegs.index(peg)))
+        if peg == "B":
+            pegs = pegs[::-1]
+    return "".join(digits)
 
 
 def clip_segment(one: GridPoint, other: GridPoint, bounds: GridBounds) -> tuple[GridPoint, GridPoint] | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from topple.common.errors import ToppleError
@@ -186,20 +186,21 @@ def large_moves(solution: Solution, first: int, last: int, shortest: int) -> lis
     return found
 
 
-def _descend_to(solution: Solution, step: int) -> Iterator[tuple[Sequence[Item], Item | None]]:
-    """Yield, for each level of the tree, the items done before `step` and the one under way (None at the end)."""
+@lru_cache(maxsize=2)  # Each view of a step asks again.
+def _descend_to(solution: Solution, step: int) -> Sequence[tuple[Sequence[Item], Item | None]]:
+    """Return, for each level of the tree, the items done before `step` and the one under way (None at the end)."""
     items = solution._items
+    levels: list[tuple[Sequence[Item], Item | None]] = []
     while True:
         for index, item in enumerate(items):
             if step < (moves := move_count(item, solution.rules)):
-                yield items[:index], item
+                levels.append((items[:index], item))
                 break
             step -= moves
         else:
-            yield items, None
-            return
+            return [*levels, (items, None)]
         if isinstance(item, Move):
-            return
+            return levels
         items = expand_call(item, solution.rules)
 
 

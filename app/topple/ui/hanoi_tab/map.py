@@ -1,35 +1,36 @@
 """Draws every position as a point of the Sierpinski triangle. The view is kept in exact fractions of an edge."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from itertools import pairwise
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.sierpinski import (
-    CORNERS,
-    GridBounds,
-    GridPoint,
-    bridges,
-    clip_segment,
-    grid_point_of,
-    position_near,
-    triangles_in,
-)
-from topple.hanoi.solution import Solution, has_classic_rules, waypoints
+from topple.hanoi.map_lines import Leg, legs_of
+from topple.hanoi.sierpinski import CORNERS, GridBounds, GridPoint, Triangle, grid_point_of, position_near, triangles_in
+from topple.hanoi.solution import Solution
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
-from topple.ui.theme import code_font, font, theme
-from topple.ui.widgets.drawing import Colour, draw_dot, draw_text, fill_rounded_rect, pen
+from topple.ui.hanoi_tab.map_painter import TRIANGLE_HEIGHT, MapPainter, detail_for, pixel_offset
+from topple.ui.hanoi_tab.sprites import Sprites
+from topple.ui.hanoi_tab.ternary import TernaryCounter
+from topple.ui.hanoi_tab.text_size import text_scale
+from topple.ui.theme import code_font, font, theme, tint
+from topple.ui.widgets.drawing import draw_dot, draw_text, fill_rounded_rect
 from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
-_TRIANGLE_HEIGHT = math.sqrt(3) / 2
-_SMALLEST_PIXELS, _LONGEST_EDGE_PIXELS = 5, 64
-_TILE_LEVELS = 4  # The smallest triangles are drawn 3^4 at a time.
+_LONGEST_EDGE_PIXELS, _SHORTEST_LABELLED_EDGE = 64, 38  # At a text scale of 1.
+_LOWEST_WITH_REMARKS = 360  # In a lower panel, the map needs their room.
+_REMARKS = {
+    "classic": "Each point is a position, and each edge a move.",
+    "cyclic": "Each point is a position, and each edge a one-way move.",
+    "adjacent": "One line visits every position.",
+}
+_CLICKING = " Click a point to start there."
+_COUNTING = "Moves from all A, in base 3. The highest digit that changes is the disk that moves."
 
 
 class MapPanel(Explanation):
@@ -38,7 +39,10 @@ class MapPanel(Explanation):
     def __init__(self) -> None:
         super().__init__()
         self.chart = StateGraph()
-        remark = label("Each point is a position, and each edge a move. Click a point to start from it.", "muted", True)
+        self.counter, self._remark = TernaryCounter(), label(_REMARKS["classic"] + _CLICKING, "muted", True)
+        self._counting_remark = label(_COUNTING, "muted", True)
+        self._counting = frame(column(self.counter, self._counting_remark, spacing=4))
+        self._counting.hide()
         buttons = row(
             button("Whole map", self.chart.show_all),
             button("Close-up", lambda: self.chart.zoom(200)),
@@ -46,20 +50,25 @@ class MapPanel(Explanation):
             described(button("−", lambda: self.chart.zoom(-2)), "Zoom out"),
             described(button("+", lambda: self.chart.zoom(2)), "Zoom in"),
         )
-        self._controls = frame(column(buttons, remark))
-        self.setLayout(column(self.chart, self._controls, grow=self.chart))
-        self._solution: Solution | None = None
-        self._path: Sequence[str] = ()
+        self._controls = frame(column(buttons, self._remark))
+        self.setLayout(column(self.chart, self._counting, self._controls, grow=self.chart))
 
     def applies_to(self, moment: Moment) -> bool:
-        return has_classic_rules(moment.solution)
+        return moment.solution.pegs == 3
 
     def show_moment(self, moment: Moment) -> None:
-        solution, trail = moment.solution, moment.trail
-        if solution != self._solution:
-            self._solution, self._path = solution, waypoints(solution)
-        position = trail[-1] if trail else solution.position_at(moment.step)
-        self.chart.show_position(position, solution.goal, self._path, trail)
+        solution = moment.solution
+        position = moment.trail[-1] if moment.trail else solution.position_at(moment.step)
+        self.chart.show_moment(moment, position)
+        self._remark.setText(_REMARKS[solution.rules] + ("" if moment.is_playing else _CLICKING))
+        self._counting.setVisible(solution.rules == "adjacent")
+        if solution.rules == "adjacent":
+            move = solution.move_at(moment.step) if _shows_way_ahead(moment) else None
+            self.counter.show_position(position, move.disk if move else None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for remark in (self._remark, self._counting_remark):
+            remark.setVisible(self.height() >= _LOWEST_WITH_REMARKS * text_scale(self))
 
     def controls(self) -> Sequence[QWidget]:
         return [self._controls]
@@ -76,22 +85,18 @@ class StateGraph(QWidget):
             self, "Map of all positions", "Drag or arrow keys pan; the wheel, + and - zoom; Enter picks the middle."
         )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._position, self._goal = "A", "B"
-        self._path: Sequence[str] = ()
-        self._path_points: list[GridPoint] = []
+        self._position, self._moment = "A", Moment(Solution("A", "B"))
+        self._legs: list[Leg] = legs_of(self._moment.solution)
         self._trail: list[GridPoint] = []
         self._pressed = self._last = QPointF()
         self.show_all()
 
-    def show_position(self, position: str, goal: str, path: Sequence[str], trail: Sequence[str] = ()) -> None:
-        """Mark a position and the goal, and draw the solution's `path` and a player's `trail`.
-
-        Both are lists of positions that straight runs of edges join.
-        """
-        before, self._position, self._goal = self._position, position, goal
-        if path is not self._path:
-            self._path, self._path_points = path, list(map(grid_point_of, path))
-        self._trail = list(map(grid_point_of, trail))
+    def show_moment(self, moment: Moment, position: str) -> None:
+        """Mark a position and the goal, and draw the moment's trail and as much of its solution as may be seen."""
+        if moment.solution != self._moment.solution:
+            self._legs = legs_of(moment.solution)
+        before, self._position, self._moment = self._position, position, moment
+        self._trail = list(map(grid_point_of, moment.trail))
         if len(before) != len(position):
             self.show_all()
         elif before != position and not QRectF(self.rect()).contains(self.pixel_of(grid_point_of(position))):
@@ -106,7 +111,7 @@ class StateGraph(QWidget):
     def zoom(self, notches: float, at: QPointF | None = None) -> None:
         """Zoom in by wheel notches, or out if they are negative, about the pixel `at` or else the current position."""
         here = grid_point_of(self._position)
-        most = max(1, self._zoom * _LONGEST_EDGE_PIXELS / self._edge_pixels)
+        most = max(1, self._zoom * _LONGEST_EDGE_PIXELS * text_scale(self) / self._edge_pixels)
         zoom = min(self._zoom * 2 ** (notches / 2), most)
         if zoom <= 1:
             self.show_all()
@@ -120,12 +125,18 @@ class StateGraph(QWidget):
 
     def pixel_of(self, point: GridPoint) -> QPointF:
         """Return where a grid point is in the widget."""
-        (u, v), (cu, cv) = point, self._centre
-        du, dv = (
-            (u * cu.denominator - cu.numerator) / cu.denominator,
-            (v * cv.denominator - cv.numerator) / cv.denominator,
-        )
-        return QPointF(self.width() / 2, self.height() / 2) + _pixel_offset(du, dv, self._edge_pixels)
+        return self._placer()(point)
+
+    def _placer(self) -> Callable[[GridPoint], QPointF]:
+        """Return a quick `pixel_of` for the view as it is now."""
+        (u_top, u_bottom), (v_top, v_bottom) = (each.as_integer_ratio() for each in self._centre)
+        middle, edge = QRectF(self.rect()).center(), self._edge_pixels
+
+        def place(point: GridPoint) -> QPointF:
+            du, dv = (point[0] * u_bottom - u_top) / u_bottom, (point[1] * v_bottom - v_top) / v_bottom
+            return middle + pixel_offset(du, dv, edge)
+
+        return place
 
     @property
     def _side_edges(self) -> int:
@@ -135,13 +146,15 @@ class StateGraph(QWidget):
     @property
     def _edge_pixels(self) -> float:
         """The length of one edge on the screen."""
-        return max(min(self.width() - 50, (self.height() - 60) / _TRIANGLE_HEIGHT), 40) * self._zoom / self._side_edges
+        scale = text_scale(self)
+        side = min(self.width() - 50 * scale, (self.height() - 68 * scale) / TRIANGLE_HEIGHT)
+        return max(side, 40) * self._zoom / self._side_edges
 
     def _grid_point_at(self, pixel: QPointF) -> tuple[Fraction, Fraction]:
         """Return the fractional grid coordinates of a pixel."""
         across, down = (
             (pixel.x() - self.width() / 2) / self._edge_pixels,
-            (pixel.y() - self.height() / 2) / self._edge_pixels / _TRIANGLE_HEIGHT,
+            (pixel.y() - self.height() / 2) / self._edge_pixels / TRIANGLE_HEIGHT,
         )
         u, v = (Fraction(round((down / 2 + sign * across) * 256), 256) for sign in (-1, 1))
         return self._centre[0] + u, self._centre[1] + v
@@ -155,7 +168,7 @@ class StateGraph(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (event.position() - self._pressed).manhattanLength() < 4:
-            self._choose(event.position(), 20)
+            self._choose(event.position(), 20 * text_scale(self))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(event.angleDelta().y() / 120, event.position())
@@ -189,7 +202,6 @@ class StateGraph(QWidget):
             self.chosen.emit(position)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme()
         us, vs = zip(
             *(self._grid_point_at(QPointF(x, y)) for x in (0, self.width()) for y in (0, self.height())), strict=True
         )
@@ -198,85 +210,62 @@ class StateGraph(QWidget):
         )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_graph(painter, bounds)
-            self._paint_route(painter, bounds, self._path_points, colours.accent)
-            self._paint_route(painter, bounds, self._trail, colours.precarious)
-            if self._edge_pixels > 34:
+            self._paint_lines(painter, bounds)
+            if self._edge_pixels > _SHORTEST_LABELLED_EDGE * text_scale(self):
                 self._paint_labels(painter, bounds)
-            painter.setFont(font(12, bold=True))
-            for peg, (u, v) in zip("ABC", CORNERS, strict=True):
-                at = self.pixel_of((u * self._side_edges, v * self._side_edges)) + QPointF(0, 22 if u + v else -20)
-                if QRectF(self.rect()).contains(at):
-                    draw_text(painter, QRectF(at.x() - 30, at.y() - 9, 60, 18), f"all {peg}", colours.muted)
-            for position, radius, fill, rim in (
-                (self._goal, 6, colours.panel, colours.accent),
-                (self._position, 7, colours.text, colours.panel),
-            ):
-                if QRectF(self.rect()).contains(at := self.pixel_of(grid_point_of(position))):
-                    draw_dot(painter, at, radius, fill, rim)
-            if self.hasFocus():
-                draw_dot(painter, QRectF(self.rect()).center(), 9, "transparent", colours.accent)
+            self._paint_markers(painter)
 
-    def _paint_graph(self, painter: QPainter, bounds: GridBounds) -> None:
-        """Paint the edges in view, leaving out triangles that are too small to see."""
-        disks, edge = len(self._position), self._edge_pixels
-        smallest = min(max(math.ceil(math.log2(_SMALLEST_PIXELS / edge)), 1), disks)
-        tile = min(smallest + _TILE_LEVELS - 1, disks)
-        painter.setPen(pen(theme().faint))
-        for top, level in triangles_in(bounds, disks, tile):
-            if level == tile:
-                painter.translate(self.pixel_of(top))
-                painter.drawLines(_tile_lines(tile, smallest, edge))
-                painter.translate(-self.pixel_of(top))
-            elif edge > 0.5:
-                for bridge in bridges(top, level):
-                    if ends := clip_segment(*bridge, bounds):
-                        painter.drawLine(*map(self.pixel_of, ends))
+    def _paint_lines(self, painter: QPainter, bounds: GridBounds) -> None:
+        colours, moment, disks, rules = theme(), self._moment, len(self._position), self._moment.solution.rules
+        detail = detail_for(rules, disks, self._edge_pixels, text_scale(self))
+        lines = MapPainter(painter, self._placer(), bounds, disks, detail)
+        lines.paint_graph()
+        if not moment.is_playing:
+            ahead = tint(colours.accent, 0.45) if _shows_way_ahead(moment) else None
+            lines.paint_route(self._legs, moment.step if moment.follows_solution else 0, colours.accent, ahead)
+        lines.paint_trail(self._trail, colours.precarious)
+        if rules == "cyclic":
+            lines.paint_arrows()
 
-    def _paint_route(self, painter: QPainter, bounds: GridBounds, points: list[GridPoint], colour: Colour) -> None:
-        """Paint the line through grid points, leaving out stretches shorter than half a pixel."""
-        painter.setPen(pen(colour, 3))
-        shortest, start = 0.5 / self._edge_pixels, points[0] if points else None
-        for one, other in pairwise(points):
-            if start and abs(other[0] - start[0]) + abs(other[1] - start[1]) >= shortest:
-                if ends := clip_segment(one, other, bounds):
-                    painter.drawLine(*map(self.pixel_of, ends))
-                start = other
+    def _paint_markers(self, painter: QPainter) -> None:
+        """Paint the names of the corners, the goal, the position, and the point that Enter picks."""
+        colours, scale, view = theme(), text_scale(self), QRectF(self.rect())
+        painter.setFont(font(12 * scale, bold=True))
+        for peg, (u, v) in zip("ABC", CORNERS, strict=True):
+            at = self.pixel_of((u * self._side_edges, v * self._side_edges)) + QPointF(0, 26 if u + v else -18) * scale
+            if view.contains(at):
+                draw_text(painter, QRectF(at.x() - 30, at.y() - 9, 60, 18), f"all {peg}", colours.muted)
+        for position, radius, fill, rim in (
+            (self._moment.solution.goal, 4.5, colours.panel, colours.accent),
+            (self._position, 6, colours.text, colours.panel),
+        ):
+            if view.contains(at := self.pixel_of(grid_point_of(position))):
+                draw_dot(painter, at, 7.5 * scale, rim)
+                draw_dot(painter, at, radius * scale, fill)
+        if self.hasFocus():
+            draw_dot(painter, view.center(), 9 * scale, "transparent", colours.accent)
 
     def _paint_labels(self, painter: QPainter, bounds: GridBounds) -> None:
-        """Label each point in view with its position."""
-        disks, colours = len(self._position), theme()
-        painter.setFont(code_font(9))
-        tops = [top for top, level in triangles_in(bounds, disks, 1) if level == 1]
-        for point in ((u + du, v + dv) for u, v in tops for du, dv in CORNERS):
-            if QRectF(self.rect()).contains(at := self.pixel_of(point)):
-                name = position_near(point, disks)
-                text = name if disks < 6 else f"…{name[-4:]}"
-                draw_dot(painter, at, 3, colours.muted)
-                fill_rounded_rect(
-                    painter, QRectF(at.x() - 3 * len(text) - 1, at.y() + 5, 6 * len(text) + 2, 10), 3, colours.panel
-                )
-                draw_text(
-                    painter,
-                    QRectF(at.x() - 20, at.y() + 4, 40, 12),
-                    text,
-                    colours.text,
-                )
+        """Label each point in view with its position, or with that of its four smallest disks."""
+        disks, scale, view, sprites = len(self._position), text_scale(self), QRectF(self.rect()), Sprites(painter)
+        size, place = round(min(self._edge_pixels / 4.5, 11 * scale)), self._placer()
+        extent = QRectF(-20 * scale, -4 * scale, 40 * scale, 26 * scale)
+        for triangle in triangles_in(Triangle(disks), bounds, 1):
+            for peg in "ABC" if triangle.disks == 1 else "":
+                if view.contains(at := place(triangle.corner(peg))):
+                    text = (triangle.larger if disks < 6 else f"…{triangle.larger[-3:]}") + peg
+                    sprites.paint(f"point {text} {size} {scale}", at, extent, partial(_draw_label, text, size, scale))
 
 
-def _pixel_offset(du: float, dv: float, edge: float) -> QPointF:
-    """Return the offset on the screen of a step (du, dv) on the grid, when an edge is `edge` pixels long."""
-    return QPointF((dv - du) / 2 * edge, (du + dv) * _TRIANGLE_HEIGHT * edge)
+def _draw_label(text: str, size: int, scale: float, painter: QPainter) -> None:
+    """Draw a point at the origin, with its name below in letters of `size` pixels."""
+    colours, box = theme(), QRectF(0, 0, 0.62 * size * len(text) + 3, size + 1)
+    box.moveCenter(QPointF(0, 6 * scale + size / 2))
+    draw_dot(painter, QPointF(), 3 * scale, colours.muted)
+    fill_rounded_rect(painter, box, 3, colours.panel)
+    painter.setFont(code_font(size))
+    draw_text(painter, box, text, colours.text)
 
 
-@lru_cache(maxsize=2)
-def _tile_lines(levels: int, smallest: int, edge: float) -> list[QLineF]:
-    """Return the lines of a triangle of `levels` disks whose top is at the origin."""
-    lines: list[tuple[GridPoint, GridPoint]] = []
-    for (u, v), level in triangles_in(GridBounds(0, 1 << levels, 0, 1 << levels), levels, smallest):
-        if level == smallest:
-            corners = [(u + du * ((1 << level) - 1), v + dv * ((1 << level) - 1)) for du, dv in CORNERS]
-            lines += pairwise([*corners, corners[0]])
-        elif edge > 0.5:
-            lines += bridges((u, v), level)
-    return [QLineF(_pixel_offset(*one, edge), _pixel_offset(*other, edge)) for one, other in lines]
+def _shows_way_ahead(moment: Moment) -> bool:
+    return not (moment.is_playing or moment.conceals_next_move)
