@@ -57,7 +57,7 @@ def gray_code(step: int) -> int:
 def explain_start(first: RestoreRow) -> str:
     """Return what is known before any disk is placed."""
     return (
-        f"Start with empty pegs and the whole puzzle: src = {first.source}, dst = {first.target}, via = {first.spare}. "
+        f"Start with empty pegs. In the whole puzzle src is {first.source}, dst {first.target} and via {first.spare}. "
         "A puzzle's largest disk moves just once, halfway through. The top bit of the step says which half we are in."
     )
 

@@ -15,7 +15,7 @@ from topple.ui.widgets.layout import described
 
 _FEWEST_BARS, _MOST_LINEAR_BARS = 5, 11  # With more, the first bars would be too low to see.
 _YEAR = 31_557_600
-_LANDMARKS = {3600: "an hour", _YEAR: "a year", 138 * 10**8 * _YEAR: "the universe's age, at one move a second"}
+_LANDMARKS = {3600: "an hour", _YEAR: "a year", 138 * 10**8 * _YEAR: "the universe's age"}
 
 
 class GrowthChart(QWidget):
@@ -52,15 +52,23 @@ class GrowthChart(QWidget):
             painter.setFont(font(11 * scale))
             if self._is_logarithmic and has_room:
                 draw_text(painter, line, "log scale", colours.muted, RIGHT)
-            for seconds, name in _LANDMARKS.items():
-                if self._is_logarithmic and seconds <= self.counts[-1]:
-                    y = self._y_of(seconds)
-                    painter.setPen(pen(colours.line, scale, dashed=True))
-                    painter.drawLine(QPointF(0, y), QPointF(self.width(), y))
-                    top = y - line.height() * 0.9 if y > 2 * line.height() else y
-                    draw_text(painter, line.translated(0, top), name, colours.muted, LEFT)
             for disks in range(1, len(self.counts) + 1):
                 self._paint_bar(painter, disks)
+            if self._is_logarithmic:
+                self._paint_landmarks(painter, line)
+
+    def _paint_landmarks(self, painter: QPainter, line: QRectF) -> None:
+        """Paint a dashed line at each span of time that the bars reach. `line` is the box of a line of text."""
+        colours, scale = theme(), text_scale(self)
+        reached = [seconds for seconds in _LANDMARKS if seconds <= self.counts[-1]]
+        painter.setFont(font(11 * scale))
+        for seconds in reached:
+            y = self._y_of(seconds)
+            painter.setPen(pen(colours.faint, scale / 2, dashed=True))
+            painter.drawLine(QPointF(0, y), QPointF(self.width(), y))
+            name = _LANDMARKS[seconds] + (", at one move a second" if seconds == reached[-1] else "")
+            top = y - line.height() * 0.9 if y > 2 * line.height() else y
+            draw_text(painter, line.translated(0, top), name, colours.muted, LEFT)
 
     def _paint_bar(self, painter: QPainter, disks: int) -> None:
         colours, scale, box, is_current = theme(), text_scale(self), self.bar_box(disks), disks == self.disks
