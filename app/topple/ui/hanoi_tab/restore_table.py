@@ -1,9 +1,10 @@
 """Draws the rows of the binary restore: for each disk, its sub-puzzle and the half of it that the step is in."""
 
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QStaticText
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.restore import RestoreRow, state_row
@@ -11,7 +12,7 @@ from topple.ui.hanoi_tab.board import DISK_TEXT_COLOUR, disk_colour
 from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import font, theme, tint
-from topple.ui.widgets.drawing import LEFT, draw_text, fill_rounded_rect
+from topple.ui.widgets.drawing import draw_text, fill_rounded_rect
 from topple.ui.widgets.layout import described
 
 _LOWEST_ROW, _HIGHEST_ROW, _FEWEST_ROWS = 23, 76, 3
@@ -33,6 +34,39 @@ def _cells(box: QRectF, scale: float) -> _Cells:
     """Return the cells of the row in `box`. The bar of the two halves takes the spare width."""
     edges = [x * scale for x in (0, 34, 116)] + [box.width() - x * scale for x in (126, 54, 30, 0)]
     return _Cells(*(QRectF(edges[n], box.y(), edges[n + 1] - edges[n], box.height()) for n in range(6)))
+
+
+def _band(cell: QRectF, scale: float) -> QRectF:
+    """Return the middle of a cell's height, in which its disk or its bar is drawn."""
+    inset = 3 * cell.height() / 8 - 5 * scale
+    return cell.adjusted(0, inset, 0, -inset)
+
+
+@cache
+def _colour(name: str) -> QColor:
+    return QColor(name)
+
+
+@lru_cache(512)
+def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QStaticText, QPointF]:
+    """Return a text that is ready to draw, and the way from its top left corner to its centre."""
+    made = QStaticText(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.prepare(font=font(pixels, bold))
+    return made, QPointF(made.size().width(), made.size().height()) / 2
+
+
+class _Writer:
+    """Draws centred texts in one font. The same few recur in every frame of a drag, so each is laid out only once."""
+
+    def __init__(self, painter: QPainter, pixels: int, bold: bool) -> None:
+        self._painter, self._pixels, self._bold = painter, pixels, bold
+        painter.setFont(font(pixels, bold))
+
+    def __call__(self, box: QRectF, text: str, colour: str) -> None:
+        laid_out, to_centre = _laid_out(text, self._pixels, self._bold)
+        self._painter.setPen(_colour(colour))
+        self._painter.drawStaticText(box.center() - to_centre, laid_out)
 
 
 def _comparison(row: RestoreRow) -> str:
@@ -89,55 +123,50 @@ class RestoreTable(RowList):
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         colours, scale, row = theme(), text_scale(self), self.rows[index]
-        cells, colour = _cells(box, scale), disk_colour(row.disk, len(self.rows))
+        cells, pixels = _cells(box, scale), round(12 * scale)
         placed = len(self.rows) if self.placed is None else self.placed
         if self.placed == index + 1:
             fill_rounded_rect(painter, box, 5 * scale, colours.selected)
         painter.setOpacity(1 if index < placed else 0.45)
-        fill_rounded_rect(painter, self._band(cells.disk).adjusted(3 * scale, 0, -4 * scale, 0), 7 * scale, colour)
-        painter.setFont(font(12 * scale, bold=True))
-        draw_text(painter, cells.disk.adjusted(0, 0, -scale, 0), str(row.disk), DISK_TEXT_COLOUR)
-        draw_text(painter, cells.bit, str(row.bit), colours.accent)
+        disk = _band(cells.disk, scale).adjusted(3 * scale, 0, -4 * scale, 0)
+        fill_rounded_rect(painter, disk, 7 * scale, disk_colour(row.disk, len(self.rows)))
+        write = _Writer(painter, pixels, bold=True)
+        write(disk, str(row.disk), DISK_TEXT_COLOUR)
+        write(cells.bit, str(row.bit), colours.accent)
         painter.setOpacity(1)
         if index > placed:
             return
-        draw_text(
-            painter, cells.puzzle.adjusted(2 * scale, 0, 0, 0), f"{row.source} → {row.target}", colours.text, LEFT
-        )
-        draw_text(painter, cells.peg, row.peg if index < placed else "?", colours.text)
-        self._paint_halves(painter, index, self._band(cells.halves), index < placed)
-        painter.setFont(font(12 * scale))
-        draw_text(painter, cells.puzzle.adjusted(45 * scale, 0, 0, 0), f"via {row.spare}", colours.muted, LEFT)
-        if index < placed:
-            draw_text(painter, cells.test, _comparison(row), colours.text)
-
-    def _band(self, cell: QRectF) -> QRectF:
-        """Return the middle of a cell's height, in which its disk or its bar is drawn."""
-        height = 10 * text_scale(self) + cell.height() / 4
-        return QRectF(cell.x(), cell.center().y() - height / 2, cell.width(), height)
-
-    def _paint_halves(self, painter: QPainter, index: int, bar: QRectF, is_placed: bool) -> None:
-        """Paint a sub-puzzle as a time line, with the disk's peg in each half, and a mark at the step.
-
-        The half that holds the step is the whole of the next row, so a funnel leads from the one to the other.
-        """
-        colours, scale, row, half = theme(), text_scale(self), self.rows[index], bar.width() / 2
+        write(cells.puzzle.adjusted(0, 0, -42 * scale, 0), f"{row.source} → {row.target}", colours.text)
+        write(cells.peg, row.peg if index < placed else "?", colours.text)
+        bar = _band(cells.halves, scale)
         if index:
-            above, disks = self.rows[index - 1], len(self.rows)
-            x, y = bar.x() + above.bit * half, bar.bottom() - self.row_height
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint(disk_colour(above.disk, disks), 0.3))
-            painter.drawPolygon(QPolygonF([QPointF(x, y), QPointF(x + half, y), bar.topRight(), bar.topLeft()]))
+            self._paint_funnel(painter, self.rows[index - 1], bar, box.height())
+        self._paint_halves(painter, write, row, bar, index < placed)
+        write = _Writer(painter, pixels, bold=False)
+        write(cells.puzzle.adjusted(38 * scale, 0, 0, 0), f"via {row.spare}", colours.muted)
+        if index < placed:
+            write(cells.test, _comparison(row), colours.text)
+
+    def _paint_funnel(self, painter: QPainter, above: RestoreRow, bar: QRectF, row_height: float) -> None:
+        """Show that the half of the row above which holds the step is the whole of the time line in `bar`."""
+        half = bar.width() / 2
+        x, y = bar.x() + above.bit * half, bar.bottom() - row_height
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(disk_colour(above.disk, len(self.rows)), 0.3))
+        painter.drawConvexPolygon([QPointF(x, y), QPointF(x + half, y), bar.topRight(), bar.topLeft()])
+
+    def _paint_halves(self, painter: QPainter, write: _Writer, row: RestoreRow, bar: QRectF, is_placed: bool) -> None:
+        """Paint a sub-puzzle as a time line, with the disk's peg in each half, and a mark at the step."""
+        colours, scale, half = theme(), text_scale(self), bar.width() / 2
         mark = bar.x() + bar.width() * ((2 * row.step + 1) / (4 * row.pivot))
         for bit, peg in enumerate((row.source, row.target)):
-            box, is_lit = QRectF(bar.x() + bit * half, bar.y(), half, bar.height()), is_placed and bit == row.bit
-            fill = disk_colour(row.disk, len(self.rows)) if is_lit else colours.line
-            painter.fillRect(box.adjusted(0.5, 0, -0.5, 0).toRect(), fill)
-            if abs(mark - box.center().x()) < 8 * scale:  # The letter stands aside for the mark.
-                box.moveCenter(QPointF(mark + (8 if mark < box.center().x() else -8) * scale, box.center().y()))
-            draw_text(painter, box, peg, DISK_TEXT_COLOUR if is_lit else colours.muted)
+            box, is_lit = QRectF(bar.x() + bit * half, bar.y(), half - 1, bar.height()), is_placed and bit == row.bit
+            painter.fillRect(box.toRect(), disk_colour(row.disk, len(self.rows)) if is_lit else _colour(colours.line))
+            if abs(offset := mark - box.center().x()) < 8 * scale:  # The letter stands aside for the mark.
+                box.translate(offset + (8 if offset < 0 else -8) * scale, 0)
+            write(box, peg, DISK_TEXT_COLOUR if is_lit else colours.muted)
         needle = QRectF(mark - scale, bar.y() - 2 * scale, 2 * scale, bar.height() + 4 * scale)
-        painter.fillRect(needle.toRect(), colours.text)
+        painter.fillRect(needle.toRect(), _colour(colours.text))
 
 
 class RestoreHeadings(QWidget):
