@@ -1,0 +1,37 @@
+"""Defines the moves of a list, and how many there may be."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from topple.common.errors import ToppleError
+
+MAX_MOVES, MAX_CHARACTERS = 300_000, 30_000_000
+
+
+class Line(NamedTuple):
+    """A line of a text that is not blank, or one of the moves on it, with its number from 1."""
+
+    number: int
+    text: str
+
+
+class ListedMove(NamedTuple):
+    """A move as a list gives it, with its line number. `disk` is None if the list does not name it."""
+
+    line: int
+    disk: int | None
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class MoveList:
+    """The moves that were found in a text. Those from `read_moves` have pegs A, B and C, and 1 as the smallest disk."""
+
+    entries: list[ListedMove]
+    remarks: list[str]  # Sentences that tell the user how it was read.
+
+
+def too_long() -> ToppleError:
+    """Return the refusal of a list that is past the limit."""
+    return ToppleError(f"The list is past the limit of {MAX_MOVES:,} moves; try it with fewer disks.")
