@@ -89,7 +89,7 @@ def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int
         else:
             notes.append(f"The number of disks is not set, and cannot be told; marked for {len(start)}.")
     goal = assignment.goal_for(len(start))
-    marks, side_files = _split_off_side_files([_review(mark, start, goal) for mark in _counting("Marking", marks)])
+    marks, side_files = _split_off_side_files([_review(mark, start, goal) for mark in _counting("Playing", marks)])
     reviews = [mark.review for mark in marks if mark.review]
     if not goal and (goal := _commonest(map(_intended_goal, [each for each in reviews if each.solves] or reviews))):
         assumed.append(f"goal {goal[0]}")

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from topple.hanoi.marking import HEADLINES, Mark
 from topple.ui.hanoi_tab.rows import RowList
@@ -46,14 +47,20 @@ def look_of(verdict: str) -> Look:
 
 def _draw_elided(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
     """Draw one line of text from the left of a box, cut short if it does not fit."""
-    text = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_LINE].expandtabs(4))
-    draw_text(
-        painter,
-        box,
-        painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width())),
-        colour,
-        LEFT,
-    )
+    text = text[:_LONGEST_LINE].expandtabs(4)
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else " " for c in text)
+    draw_text(painter, box, _elided(QFont(painter.font()), text, int(box.width())), colour, LEFT)
+
+
+@lru_cache(maxsize=1024)  # A list repeats few lines, and measuring one costs as much as drawing it.
+def _elided(face: QFont, text: str, width: int) -> str:
+    return QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(maxsize=64)
+def _gutter_width(pixels: int, lines: int) -> int:
+    return QFontMetrics(code_font(pixels)).horizontalAdvance(f"{lines:02}")
 
 
 class StudentList(RowList):
@@ -107,6 +114,7 @@ class LineList(RowList):
     def __init__(self) -> None:
         super().__init__()
         described(self, "Lines of the file", "Click a line to go to its move.")
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Nothing behind it is drawn again.
         self.lines: list[str] = []
         self.lit = -1  # The row of the move that comes next.
         self.faults: dict[int, tuple[str, Look]] = {}  # By row.
@@ -172,7 +180,7 @@ class LineList(RowList):
             badge = QRectF(text.right() + 2 * scale, box.center().y() - 8 * scale, 16 * scale, 16 * scale)
             icon(look.picture, look.colour).paint(painter, badge.toRect())
         painter.setFont(code_font(round(13 * scale)))
-        gutter = painter.fontMetrics().horizontalAdvance(f"{self.count:02}") + 10 * scale
+        gutter = _gutter_width(round(13 * scale), self.count) + 10 * scale
         draw_text(painter, QRectF(0, box.top(), gutter, box.height()), str(index + 1), colours.muted, RIGHT)
         colour = colours.text if fault or self._is_played(index) else colours.muted
         _draw_elided(

@@ -89,7 +89,7 @@ class VerdictCard(QScrollArea):
 
     def _fit_content(self) -> None:
         """Make the text scroll when it does not fit, where Qt would squeeze the wrapped labels."""
-        self._content.setMinimumHeight(self._content.heightForWidth(self.viewport().width()))
+        self._content.setMinimumHeight(max(0, self._content.heightForWidth(self.viewport().width())))
 
     def _paint_headline(self) -> None:
         """Give the headline and its icon the verdict's colour, in the present theme and at the present size."""
