@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from topple.hanoi import Move, solve
+from topple.hanoi import Move, Solution, solve
 from topple.hanoi.call_tree import (
     close_up,
     has_returned,
@@ -26,6 +26,10 @@ PUZZLES = [
     solve(7, pegs=6),
     solve(3, "ABB", "BAA"),
     solve(5, "CABAC", "BBCAA"),
+    Solution("CABA", "BBBB", rules="cyclic"),
+    Solution("BCAB", "CCCC", rules="adjacent"),
+    Solution("CADA", "BBBB", pegs=4),
+    Solution("CADA" * 3 + "EF", "B" * 14, pegs=6),
     solve(2, "AA", "AB"),
     solve(2, "A", "A"),
 ]

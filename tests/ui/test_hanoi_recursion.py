@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from driving import CTRL, SHIFT, Key, click, hover, press, roll, type_into
 from pixels import is_colour, pixels
-from topple.hanoi import solve
+from topple.hanoi import Solution, solve
 from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.theme import theme
 from topple.ui.widgets import dialogs
@@ -62,6 +62,13 @@ def test_over_and_out_skip_whole_calls_and_back_undoes_them(tab, page):
     assert tab.transport.step == 2**63 - 1
     press(Key.Key_Right)
     assert (len(page.stack.frames), lit_line(page)) == (64, "move n from src to dst")
+
+
+def test_a_solution_with_no_calls_says_so_and_steps_by_moves(tab, page):
+    tab.set_puzzle(Solution("CADA", "BBBB", pegs=4))
+    press(Key.Key_F7)
+    assert (tab.transport.step, page.code.lit, page.tree.isVisible()) == (1, None, False)
+    assert "no calls" in page.remark.text()
 
 
 def test_a_pointer_on_the_stack_does_not_hold_the_code(page):

@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from topple.hanoi.rules import Move
-from topple.hanoi.solution import Frame, Solution
+from topple.hanoi.solution import Frame, Solution, top_level
 from topple.hanoi.towers import Call, Item, expand_call, move_count
 
 Path = tuple[int, ...]
@@ -75,7 +75,8 @@ class Debugger:
 
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
-        self._top = _body([item for item in solution._items if move_count(item, solution.rules)], solution.rules)
+        self._top = _body([item for item in top_level(solution) if move_count(item, solution.rules)], solution.rules)
+        self.has_calls = any(isinstance(item, Call) for item in self._top.items)
 
     def body_of(self, call: Call | None) -> Body:
         """Return the body of a call, or for None, the top level."""

@@ -96,12 +96,14 @@ class RecursionPanel(Explanation):
         has_tree = rows >= 2
         self.code.setFixedHeight(code)
         self.stack.setFixedHeight(row_height * (rows if has_tree else max((room + _SPACING) // row_height, 1)))
-        self.tree.setVisible(has_tree)
+        self.tree.setVisible(has_tree and self._debugger.has_calls)
         is_wide = self.width() >= _WIDE * text_scale(self)
         for name in ("Into", "Over", "Out"):
             self.buttons[name].setText(f"Step {name.lower()}" if is_wide else name)
 
     def _remark_text(self, step: int) -> str:
+        if not self._debugger.has_calls:
+            return "This solution is single moves, with no calls."
         if self._conceals:
             return "This is where the last move was made." if step else "Nothing has run yet."
         if self._is_stepping or not self.stop.frames:
