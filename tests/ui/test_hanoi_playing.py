@@ -112,3 +112,10 @@ def test_a_random_goal_stays_on_show_above_the_pegs(tab, disks):
         assert picture.bases[puzzle.goal[-disk]].left() < box.center().x() < picture.bases[puzzle.goal[-disk]].right()
         assert picture.card.bottom() < tab.board.disk_box(disk).top()
     assert QRectF(tab.board.rect()).contains(picture.card)
+
+
+def test_a_game_takes_no_room_from_the_pegs(tab):
+    height = tab.board.height()
+    click(tab.play_button)
+    click(tab.play.hint)
+    assert tab.board.height() >= height

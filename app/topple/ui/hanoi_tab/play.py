@@ -56,10 +56,10 @@ class PlayBar(QWidget):
         self.arrow: Move | None = None
         self.caption, self.role = "", ""
         self._was_helped, self._began, self._seconds = False, 0.0, 0
-        self.score, self.clock, self.best = label(role="strong"), label(), label(role="muted", wrap=True)
+        self.score, self.clock, self.best = label(role="strong"), label(), label(role="muted")
         self.best.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.marks, self.note = MoveMarks(), label(role="muted")
-        for each in (self.score, self.note):
+        for each in (self.score, self.best, self.note):
             each.setMinimumWidth(1)
         self.undo = button("Undo", lambda: self.rewind(1), "Ctrl+Z")
         self.redo = button("Redo", lambda: self.rewind(-1), "Ctrl+Shift+Z")
@@ -77,6 +77,12 @@ class PlayBar(QWidget):
     def solution(self) -> Solution:
         """The shortest known way from the player's position to the goal."""
         return replace(self.game.puzzle, start=self.game.position)
+
+    def hasHeightForWidth(self) -> bool:
+        return True  # Or else the stack that holds the bar takes the far taller size hint of the step controls.
+
+    def heightForWidth(self, width: int) -> int:
+        return self.sizeHint().height()
 
     def begin(self, puzzle: Solution, start: str) -> None:
         """Start a new game for a puzzle's goal and rules, from a position, and reset the clock."""
