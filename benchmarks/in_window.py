@@ -40,7 +40,7 @@ def scrubbing(app, tab):
         tab.transport.go_to(chance.randrange(2**64))
         app.processEvents()
 
-    for name in ("binary", "recursion", "map"):
+    for name in ("binary", "recursion", "story", "map"):
         tab.explanations.toggle(name)
         frames[name] = milliseconds(frame, 100)
     tab.explanations.map.chart.zoom(100)

@@ -33,6 +33,7 @@ from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, row, with_role
+from topple.ui.widgets.live_label import LiveLabel
 from topple.ui.widgets.pictures import save_picture
 
 _PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.Key_A) for n, peg in enumerate(PEGS)}
@@ -72,15 +73,16 @@ class HanoiTab(Tab):
         self.puzzle, self.play = PuzzleBar(), PlayBar(preferences)
         self.explanations = Explanations(preferences, self._dialogs)
         self.marking = self.explanations.marking
-        self.caption, self.remark = label(role="title"), label(role="muted", wrap=True)
-        for text in (self.caption, self.remark):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            text.setMinimumWidth(1)
+        self.caption = LiveLabel("title", Qt.AlignmentFlag.AlignCenter)
+        self.remark = label(role="muted", wrap=True)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
         self.quiz = button("Quiz", self._show_again, "Hide the next move until the class has answered (Ctrl+K)")
         self.quiz.setCheckable(True)
         self.answer = button("Show the answer", self._reveal, "Enter")
         self._answered: int | None = None  # The step whose next move has been revealed.
+        self._caption = ""
+        self._placed: int | None = None
         self._arrange(preferences)
         self._connect()
         self.reviewed: Review | None = None
@@ -91,7 +93,7 @@ class HanoiTab(Tab):
         self._bottom.addWidget(frame(column(self.ruler, self.transport, spacing=0)))
         self._bottom.addWidget(self.play)
         self._bottom.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        heading = row(None, self.caption, self.answer, None, spacing=14)
+        heading = row(self.caption, self.answer, grow=self.caption)
         pegs = frame(column(heading, self.remark, self.board, margin=6, spacing=2, grow=self.board))
         self.projector = Projector(self, pegs, self.explanations, preferences)
         splitter, bar = self.projector.splitter, frame(column(self._bottom, margin=6), "bar")
@@ -107,7 +109,7 @@ class HanoiTab(Tab):
         for jumped in (self.ruler.moved, self.explanations.jumped):
             jumped.connect(self.transport.go_to)
         self.explanations.highlighted.connect(self.board.highlight)
-        self.explanations.placed.connect(self.board.show_placed)
+        self.explanations.placed.connect(self._show_placed)
         self.explanations.map.chart.chosen.connect(self._choose_on_map)
         self.marking.chosen.connect(self._show_review)
         self.marking.closed.connect(lambda: self.set_puzzle(self._own_puzzle))
@@ -319,7 +321,15 @@ class HanoiTab(Tab):
         """Show a board state and its caption. If one disk has moved, it is animated over `seconds`."""
         animated_move = move_between(self.board.scene.position, scene.position) if seconds else None
         self.board.show_scene(scene, animated_move, seconds)
-        with_role(self.caption, f"title {role}".strip()).setText(caption)
+        self._caption = caption
+        with_role(self.caption, f"title {role}".strip())
+        self._show_placed(self._placed)
+
+    def _show_placed(self, count: int | None) -> None:
+        """Show only the `count` largest disks, as the binary restore places them, or all of them for None."""
+        self._placed, disks = count, len(self.board.scene.position)
+        self.board.show_placed(count)
+        self.caption.setText(self._caption if count is None else f"Restoring the step: {count} of {disks} disks placed")
 
     def _show_remark(self, remark: str) -> None:
         self.remark.setText(remark)

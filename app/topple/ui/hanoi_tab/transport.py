@@ -15,6 +15,7 @@ from topple.ui.hanoi_tab.slider import StepSlider
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import IconButton, column, described, frame, label, row, with_role
+from topple.ui.widgets.live_label import LiveLabel
 
 _SPEEDS: dict[Fraction | None, str] = {
     Fraction(1, 2): "1 move in 2 s",
@@ -43,8 +44,8 @@ class Transport(QWidget):
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.entry.returnPressed.connect(self._read_entry)
         self.entry.textEdited.connect(self.pause)
-        self.of_total, self.remark = label(), label(wrap=True)
-        self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.of_total = label()
+        self.remark = LiveLabel("muted", Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, lines=2)
         controls = row(
             IconButton("first", "Start (Home)", lambda: self.go_to(0)),
             IconButton("previous", "One move back (Left)", lambda: self.go_to(self.step - 1)),
