@@ -113,6 +113,7 @@ def inflected(pattern, sources, targets):
         written("Move 1 disk from {s} to {t}"),
         written("Scheibe {d} von {s} nach {t}", between="; "),
         written("Bewege {d} von {s} nach {t}", between=""),
+        written("Шаг {n}: кольцо {d} со стержня {s} на {t}", "123") + " и готово",
         "to,from,disk\n" + written("{t},{s},{d}"),
         "step,from,to,disk\n" + written("{n},{s},{t},{d}", "123"),
         "Wie viele Scheiben? " + written("{s} nach {t}"),

@@ -15,6 +15,8 @@ from topple.hanoi.lists.remarks import find_crash, remark_on_other_lines
 
 __all__ = ["MAX_CHARACTERS", "MAX_MOVES", "ListedMove", "MoveList", "guess_disks_in", "read_moves"]
 
+_LINES_A_MOVE = 6  # The move, a heading, three pegs and a blank line.
+
 
 def read_moves(text: str, start: str = "A") -> MoveList:
     """Return the moves in a text. Raises ToppleError if there are none, or too many.
@@ -41,7 +43,7 @@ def guess_disks_in(text: str) -> int | None:
 
 
 def _read(text: str, start: str) -> tuple[MoveList, list[Printout]]:
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS or text.count("\n") > _LINES_A_MOVE * MAX_MOVES:
         raise too_long()
     printouts, lines = find_printouts(split_lines(text))
     written = _find_written_moves(lines, printouts, start)

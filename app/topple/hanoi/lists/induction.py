@@ -182,6 +182,10 @@ def _read_other_lines(lines: list[Line], main: _Reading) -> MoveList:
         entries.append(move)
         lines = [line for line in lines if line != above[-1]]
         remarks.append("The first move is on the line of a prompt.")
+    commented = {line: move for line in lines[:5] + lines[-5:] if (move := _read_before_comment(line, main))}
+    if len(commented) <= 2:  # More are a form of line of their own.
+        entries += commented.values()
+        lines = [line for line in lines if line not in commented]
     for reading in _read_variants(lines, main):
         is_among = any(first < line.number < last for line in reading.lines)
         if (is_among or len(reading.lines) > 1) and _is_other_case(reading, main):
@@ -206,20 +210,28 @@ def _read_after_prompt(line: Line, main: _Reading) -> ListedMove | None:
     is_unmistakable = main.entries[0].disk is not None and is_word(main.shape[0]) and main.match.first[0] > 1
     for cut in range(len(text) - 2, 0, -1):
         is_prompt = _PROMPT.fullmatch(text[:cut]) or (has_words and re.search(r"(?:[:>]\s*\d*|\d)\s*$", text[:cut]))
-        if (is_prompt or is_unmistakable) and not text[cut - 1 : cut + 1].isdigit():
-            tail = Line(line.number, text[cut:])
-            shape = shape_of(DIGITS.sub(NUMBER, tail.text))
-            if (main.template.match(shape) if main.template else shape == main.shape) and (
-                again := _reread([tail, *main.lines[:50]], main)
-            ):
-                return again.entries[0] if again.lines[0] == tail else None
+        can_cut = (is_prompt or is_unmistakable) and not text[cut - 1 : cut + 1].isdigit()
+        if can_cut and (move := _read_part(Line(line.number, text[cut:]), main)):
+            return move
     return None
 
 
-def _reread(lines: list[Line], main: _Reading) -> _Reading | None:
+def _read_before_comment(line: Line, main: _Reading) -> ListedMove | None:
+    """Return the move at the start of a line that goes on, if the template is a sentence that names the disk."""
+    if main.entries[0].disk is None or sum(map(is_word, main.shape)) < 4:
+        return None
+    cuts = [space.start() for space in re.finditer(" ", line.text[:200])]
+    return next(filter(None, (_read_part(Line(line.number, line.text[:cut]), main) for cut in cuts)), None)
+
+
+def _read_part(part: Line, main: _Reading) -> ListedMove | None:
+    """Return the move in part of a line, or None if the part does not fit the template."""
+    shape, lines = shape_of(DIGITS.sub(NUMBER, part.text)), [part, *main.lines[:50]]
     if main.template:
-        return _read_named(main.template, _group_by_shape(lines), lines)
-    return _read_numbered(main.shape, lines, lines)
+        again = _read_named(main.template, _group_by_shape(lines), lines) if main.template.match(shape) else None
+    else:
+        again = _read_numbered(shape, lines, lines) if shape == main.shape else None
+    return next((entry for entry in again.entries if entry.line == part.number), None) if again else None
 
 
 def _read_variants(lines: list[Line], main: _Reading) -> list[_Reading]:
