@@ -38,7 +38,7 @@ def hanoi(window: Window) -> None:
     tab.set_puzzle(solve(4))
     tab.take_over()
     for peg in "ACABCBACBCBACACB":
-        tab.play.touch(peg)
+        tab.play.select_peg(peg)
     tab.play.give_hint()
     take(window, "play")
     window.choose_theme("dark")

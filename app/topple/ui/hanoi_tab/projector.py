@@ -38,13 +38,11 @@ class Projector(QObject):
             Command("&View", "&Larger text", "Ctrl++ or Ctrl+=", partial(self.resize_text, 1)),
             Command("&View", "Sm&aller text", "Ctrl+-", partial(self.resize_text, -1)),
             Command("&View", "&Usual text", "Ctrl+0", lambda: self.resize_text(-self._notches)),
-            Command(
-                "&View", "W&ider explanation", "Ctrl+Alt+Left", partial(self._widen_panel, 0.05), self._panel.isVisible
-            ),
+            Command("&View", "W&ider explanation", "Ctrl+[", partial(self._widen_panel, 0.05), self._panel.isVisible),
             Command(
                 "&View",
                 "&Narrower explanation",
-                "Ctrl+Alt+Right",
+                "Ctrl+]",
                 partial(self._widen_panel, -0.05),
                 self._panel.isVisible,
             ),

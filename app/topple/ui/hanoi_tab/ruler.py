@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +18,7 @@ from topple.ui.widgets.layout import described
 # Takes a first step, a last step and a least spacing, and returns the step and disk of each move to mark.
 Marks = Callable[[int, int, int], list[tuple[int, int]]]
 _PIXELS_PER_MARK, _FEWEST_MOVES, _HEIGHT = 7, 15, 46
+_STRIP = 32  # Pixels. Marks are repainted by strips, each wider than a mark with its label.
 
 
 class Ruler(QWidget):
@@ -40,14 +41,19 @@ class Ruler(QWidget):
         """Start again with a new sequence of `total` moves, zoomed all the way out."""
         self._marks, self._disks, self._cached_view = marks, disks, None
         self._total = self.span = max(total, 1)
-        self.first = 0
+        self._start_at(0)
 
     def show_step(self, step: int, conceals_rest: bool = False) -> None:
         """Move the cursor to a step, and scroll if it is out of view. The moves still to come may be left blank."""
+        before, was_concealing = self._step, self._conceals_rest
         self._step, self._conceals_rest = step, conceals_rest
         if not self.first <= step <= self.first + self.span:
             self._start_at(step - self.span // 2)
-        self.update()
+        elif conceals_rest or was_concealing or not self.first <= before <= self.first + self.span:
+            self.update()
+        else:  # Only the cursor has moved.
+            for each in (before, step):
+                self.update(round(self._x_of(each)) - 3, 0, 7, self.height())
 
     def zoom(self, notches: int, around: int | None = None) -> None:
         """Halve the span for each notch, or double it if negative, about step `around` or else the current one."""
@@ -90,6 +96,8 @@ class Ruler(QWidget):
         sizes = sorted({disk for _, disk in marks})
         looks = {d: (disk_colour(d, self._disks), scale * (4 + 28 * (i + 1) / len(sizes))) for i, d in enumerate(sizes)}
         width = min(max(per_move - 2, 2), 16 * scale)
+        region, strips = event.region(), range(self.width() // _STRIP + 1)
+        stale = {n for n in strips if region.intersects(QRect((n - 1) * _STRIP, 0, 3 * _STRIP, bottom))}
         with QPainter(self) as painter:
             painter.setFont(font(10 * scale))
             labelled, named = -99.0, sizes[-3:] if len(marks) < 600 and self.span == self._total else []
@@ -98,12 +106,17 @@ class Ruler(QWidget):
                     break
                 colour, height = looks[disk]
                 x = INSET + (step - self.first + 0.5) * per_move
-                painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
+                if is_stale := round(x) // _STRIP in stale:
+                    painter.fillRect(QRectF(x - width / 2, bottom - height, width, height), colour)
                 if per_move > 14 * scale or (disk in named and x > labelled + 16 * scale):
                     labelled = x
-                    draw_text(
-                        painter, QRectF(x - 12, bottom - height - 12 * scale, 24, 12 * scale), str(disk), colours.muted
-                    )
+                    if is_stale:
+                        draw_text(
+                            painter,
+                            QRectF(x - 12, bottom - height - 12 * scale, 24, 12 * scale),
+                            str(disk),
+                            colours.muted,
+                        )
             painter.setPen(pen(colours.text, 1.5))
             painter.drawLine(QPointF(x := self._x_of(self._step), 14 * scale), QPointF(x, bottom))
             if self.span < self._total:

@@ -15,6 +15,7 @@ from topple.common.choices import LIST_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
+from topple.hanoi.remarks import remark_on
 from topple.hanoi.review import Review
 from topple.hanoi.rules import PEGS, Move, apply_move, is_tower, top_disk
 from topple.hanoi.solution import Solution, has_classic_rules, large_moves, solve
@@ -40,12 +41,6 @@ _PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.K
 _QUESTION = "What moves next?"
 _SMALLEST = QSize(720, 440)
 _TRAIL_MOVES = 200  # Moves drawn on the map.
-_RULES = {
-    (3, "cyclic"): "Disks may only go from A to B, from B to C, and from C to A.",
-    (3, "adjacent"): "Disks may only go to the next peg.",
-    (4, "classic"): "The Frame–Stewart solution, which is proved shortest for 4 pegs.",
-}
-_UNPROVED = "The Frame–Stewart solution: the shortest known, but proved shortest only for 4 pegs."
 
 
 class HanoiTab(Tab):
@@ -174,6 +169,7 @@ class HanoiTab(Tab):
     def shut_down(self) -> None:
         self.transport.pause()
         self.play.timer.stop()
+        self.marking.worker.shut_down()
 
     def set_puzzle(self, solution: Solution, step: int = 0) -> None:
         """End any game, close any lists, and show a puzzle at a step."""
@@ -193,7 +189,10 @@ class HanoiTab(Tab):
         return self.puzzle.assignment(self._own_puzzle)
 
     def _show_review(self, reviewed: Review | None) -> None:
-        self._show_route(Solution(reviewed.start, reviewed.goal) if reviewed else self._own_puzzle, 0, reviewed)
+        """Put a list on the slider. For one that cannot be read, show the start of the puzzle that the rest solve."""
+        others = (mark.review for mark in self.marking.marked.marks) if self.marking.marked else ()
+        any_list = reviewed or next(filter(None, others), None)
+        self._show_route(Solution(any_list.start, any_list.goal) if any_list else self._own_puzzle, 0, reviewed)
 
     def _show_route(self, solution: Solution, step: int, reviewed: Review | None = None) -> None:
         """End any game and show a puzzle at a step. With `reviewed`, the slider runs over that list's moves instead."""
@@ -205,9 +204,7 @@ class HanoiTab(Tab):
         self.play_button.setEnabled(True)
         self.quiz.setEnabled(True)
         self._answered = None
-        rules = _RULES.get((solution.pegs, solution.rules), "" if solution.is_proved_shortest else _UNPROVED)
-        goal = "" if is_tower(solution.goal) else "The dashed outlines are the goal."
-        self._show_remark(rules or goal)
+        self._show_remark(remark_on(solution))
         total = (reviewed or solution).total_moves
         self.ruler.reset(
             reviewed.large_moves if reviewed else partial(large_moves, solution), total, len(solution.start)
@@ -287,7 +284,9 @@ class HanoiTab(Tab):
         if reviewed:
             first = max(step - _TRAIL_MOVES, 0)
             trail = list(accumulate(reviewed.legal[first:step], apply_move, initial=reviewed.position_at(first)))
-            if step == reviewed.wasted_step:
+            if reviewed.ends_on_wrong_peg:
+                caption, role = (caption, role) if move else ("A perfect tower, on the wrong peg", "bad")
+            elif step == reviewed.wasted_step:
                 caption, role = f"{caption}: wasted", "bad"
             elif (illegal := reviewed.illegal) and not move:
                 caption, role, move = f"Illegal: {reviewed.reason}", "bad", Move(0, illegal.source, illegal.target)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from topple.common.errors import ToppleError
@@ -25,6 +25,7 @@ _SPEEDS: dict[Fraction | None, str] = {
 }
 _FASTEST_ANIMATED = 10  # Moves a second; beyond this the disks jump.
 _STEP_SECONDS = 0.25
+_BUTTONS_WIDTH, _REMARK_WIDTH = 470, 110  # Pixels, at a text scale of 1.
 
 
 class Transport(QWidget):
@@ -106,11 +107,17 @@ class Transport(QWidget):
         if event.type() == QEvent.Type.FontChange:
             self._fit_controls()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_controls()
+
     def _fit_controls(self) -> None:
         scale = text_scale(self)
         self.entry.setFixedWidth(max(round(70 * scale), self.fontMetrics().horizontalAdvance(f"{self.total:,}") + 24))
         for each in self.findChildren(IconButton):
             each.setIconSize(QSize(18, 18) * scale)
+        figures = 2 * self.entry.width()  # With 20 digits in a narrow window, there is room for the step alone.
+        self.of_total.setVisible(figures + _BUTTONS_WIDTH * scale <= self.width())
+        self.remark.setVisible(figures + (_BUTTONS_WIDTH + _REMARK_WIDTH) * scale <= self.width() or self.total < 10**6)
 
     def go_to(self, step: int, seconds: float = _STEP_SECONDS) -> None:
         """Stop playback and show a step. A single move is animated over `seconds`."""
@@ -170,5 +177,6 @@ class Transport(QWidget):
         except ToppleError as error:
             with_role(self.entry, "bad").selectAll()
             with_role(self.remark, "bad").setText(str(error))
+            self.remark.show()
         else:
             self.slider.setFocus()
