@@ -135,13 +135,13 @@ def poses(model: ModelLike, **options: Any) -> list[Pose]:
 @_with_signature_of(_OneFix)
 def fix(model: ModelLike, method: str, output: FilePath | None = None, **options: Any) -> Fixed:
     """Return the least fix by `method` that makes a model stand. If there is one, it is written to `output`."""
-    from topple.studies.fixing import check_fix_request, run_fix
+    from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
 
     check_keywords(options, Settings, FixOptions)
     wanted = FixOptions(**{name: options.pop(name) for name in FixOptions.declarations() if name in options})
     target = None if output is None else Path(output)
     check_fix_request(method, target, [Path(model)] if isinstance(model, str | os.PathLike) else [])
-    outcome = run_fix(evaluate_study(*open_study(model, options), checking=False), method, wanted, target)
+    outcome = run_fix(evaluate_to_fix(open_study(model, options)), method, wanted, target)
     proposal = outcome.proposal
     return Fixed(
         reached=proposal.reaches,

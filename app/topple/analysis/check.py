@@ -47,6 +47,7 @@ class Check:
 def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ()) -> Check:
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
     body, solid = make_body(model, settings), model.solid
+    settings, printing = body.settings, body.settings.printing
     checkpoint("Settling")
     stability = judge_stability(
         body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below
@@ -81,6 +82,11 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
         **_push_figures(body, stability),
         confidence="uncertain" if close_call else solid.confidence,
         warnings=[finding.text for finding in findings],
+        object=model.object_name,
+        assumed=body.assumed,
+        wall_mm=printing.wall_mm if printing else None,
+        infill_percent=printing.infill_percent if printing else None,
+        settings_from=body.settings_from,
     )
     angles = [each.tip_angle_deg for each in (stability, *(reading.stability for reading in readings))]
     return Check(body, stability, findings, result, None if None in angles else min(angle or 0.0 for angle in angles))

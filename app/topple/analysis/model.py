@@ -25,9 +25,10 @@ class Model:
     """The solid of the parts that are on, with what is slow to work out from it and outlives a change of settings."""
 
     file: str | None
-    mesh: Mesh  # All its parts.
+    mesh: Mesh  # All its parts, on or off.
     parts: tuple[str, ...]  # Those that are on.
     solid: Solid
+    object_name: str | None = None  # If its file has several objects.
     _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _hull: Cache[None, Ints] = field(default_factory=lambda: Cache(1))
@@ -60,10 +61,12 @@ class Model:
         return self._subsets.get(key, make)
 
 
-def make_model(mesh: Mesh, settings: Settings, file: str | None = None, shell: Ints | None = None) -> Model:
+def make_model(
+    mesh: Mesh, settings: Settings, file: str | None = None, shell: Ints | None = None, object_name: str | None = None
+) -> Model:
     """Repair and weigh the parts that the settings leave on. `shell` is as for `solidify`."""
     parts = chosen_parts(mesh, settings)
-    return Model(file, mesh, parts, make_solid(mesh.only(parts), shell))
+    return Model(file, mesh, parts, make_solid(mesh.only(parts), shell), object_name)
 
 
 def load_mesh(path: Path) -> Mesh:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topple.analysis.body import part_densities
 from topple.analysis.model import Model
 from topple.analysis.settings import Settings
+from topple.analysis.weighing import part_densities
 from topple.geometry.arrays import Floats, Ints, lengths, subsample
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors, areas_and_volumes

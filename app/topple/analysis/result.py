@@ -1,6 +1,6 @@
 """The outcome of a check, as plain values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from topple.common.choices import MILLIMETRES
@@ -50,6 +50,13 @@ class Result:
     caught_by: str | None = None
     caught_at_height: float | None = None
     rocks_before_falling: bool = False
+    object: str | None = None
+    objects: list["Result"] = field(default_factory=list)
+    suggestions: list[dict[str, Any]] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    wall_mm: float | None = None
+    infill_percent: float | None = None
+    settings_from: str | None = None
 
     @property
     def stands(self) -> bool:
@@ -67,7 +74,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `topple check --json` prints."""
-        return dict(vars(self))
+        return vars(self) | {"objects": [each.to_dict() for each in self.objects]}
 
     def to_urdf(self) -> str:
         """Return a URDF `<inertial>` block, in kilograms and metres."""
@@ -91,3 +98,8 @@ class Outcome:
     error: str = ""
     pictures: str = ""
     assumptions: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> list[Result | None]:
+        """What a table lists: a result for each object, or None alone for a file that could not be checked."""
+        return [*self.result.objects] if self.result and self.result.objects else [self.result]

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from topple.analysis.materials import DENSITY, FARTHEST, Material, MaterialName, PartMaterials, Weights
 from topple.common.choices import DENSITIES, MILLIMETRES, UP_AXES
-from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, declare
+from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Text, declare
 
+USUAL_MATERIAL = "PLA"
 USUAL_WALL_MM, USUAL_INFILL_PERCENT = 0.9, 15.0  # What slicers start with.
+USUAL_SOLID_AREA_MM2 = 70.0  # PrusaSlicer's.
 
 _shape = partial(declare, group="the model", lifetime=Lifetime.UNTIL_FIX)
 _making = partial(declare, group="what it is made of", lifetime=Lifetime.NEXT_MODEL)
@@ -17,10 +19,13 @@ _demand = partial(declare, group="what it must stand", lifetime=Lifetime.NEXT_MO
 
 
 class Printing(NamedTuple):
-    """How a print is built: a solid wall around a lighter core."""
+    """How a print is built: a solid skin around a lighter core."""
 
     wall_mm: float
     infill_percent: float
+    top_mm: float  # How thick the solid layers are under a top surface.
+    bottom_mm: float  # And above a bottom one.
+    solid_area_mm2: float  # Smaller patches of infill are printed solid.
 
     @property
     def infill_share(self) -> float:
@@ -78,9 +83,33 @@ class Settings(Declared):
     )
     only: Sequence[str] = _shape("only", Names(), (), "--only PART", "check this part alone", replaces=("without",))
     without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out")
+    together: bool = _shape(
+        "together",
+        Flag(),
+        False,
+        "--together",
+        "all that is given is one rigid body",
+        replaces=("separate", "object_name"),
+    )
+    separate: bool = _shape(
+        "separate",
+        Flag(),
+        False,
+        "--separate",
+        "pieces that do not touch are each an object",
+        replaces=("together", "object_name"),
+    )
+    object_name: str | None = _shape(
+        "object", Text(), None, "--object NAME", "answer for this object (the least stable)"
+    )
 
-    material: str = _making(
-        "material", MaterialName(), "PLA", "--material NAME", f"one of {', '.join(DENSITIES)}", replaces=("density",)
+    material: str | None = _making(
+        "material",
+        MaterialName(),
+        None,
+        "--material NAME",
+        f"one of {', '.join(DENSITIES)} ({USUAL_MATERIAL})",
+        replaces=("density",),
     )
     density: float | None = _making("density", DENSITY, None, "--density G_PER_CM3", "in place of a material")
     part_materials: Mapping[str, Material] | Sequence[tuple[str, Material]] = _making(
@@ -104,6 +133,31 @@ class Settings(Declared):
         None,
         "--infill PERCENT",
         f"printed, with this infill; 0 is hollow ({USUAL_INFILL_PERCENT:g})",
+    )
+    top_mm: float | None = _making(
+        "top_mm", Number("The top", 0, 1e6, "mm"), None, "--top MM", "a print's solid top layers (as thick as the wall)"
+    )
+    bottom_mm: float | None = _making(
+        "bottom_mm",
+        Number("The bottom", 0, 1e6, "mm"),
+        None,
+        "--bottom MM",
+        "its solid bottom layers (as thick as the wall)",
+    )
+    solid_area_mm2: float | None = _making(
+        "solid_area_mm2",
+        Number("The solid area", 0, 1e9, "mm²"),
+        None,
+        "--solid-area MM2",
+        f"smaller patches of infill are printed solid ({USUAL_SOLID_AREA_MM2:g})",
+    )
+    ignore_project: bool = _making(
+        "ignore_project",
+        Flag(),
+        False,
+        "--ignore-project",
+        "leave out a slicer project's filament, walls, infill and modifiers",
+        lifetime=Lifetime.THIS_MODEL,
     )
     solid_beyond: Sequence[float] | None = _making(
         "solid_beyond",
@@ -139,15 +193,18 @@ class Settings(Declared):
     @property
     def base_density(self) -> float:
         """The density, in g/cm³, of the parts that have no material of their own."""
-        return self.density or DENSITIES[self.material]
+        return self.density or DENSITIES[self.material or USUAL_MATERIAL]
 
     @property
     def printing(self) -> Printing | None:
-        """The wall and the infill, with the usual value for one that is not given; None if the model is solid."""
+        """The skin and the infill, with the usual value for one that is not given; None if the model is solid."""
         if self.wall_mm is None and self.infill_percent is None:
             return None
         infill = USUAL_INFILL_PERCENT if self.infill_percent is None else self.infill_percent
-        return Printing(self.wall_mm or USUAL_WALL_MM, infill)
+        wall = self.wall_mm or USUAL_WALL_MM
+        top, bottom = (wall if each is None else each for each in (self.top_mm, self.bottom_mm))
+        area = USUAL_SOLID_AREA_MM2 if self.solid_area_mm2 is None else self.solid_area_mm2
+        return Printing(wall, infill, top, bottom, area)
 
     @property
     def fill_plane(self) -> Plane | None:

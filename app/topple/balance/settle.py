@@ -55,6 +55,11 @@ def settle(points: Floats, down: Floats) -> list[Roll]:
     return rolls
 
 
+def rests_within(points: Floats, down: Floats, angle: float) -> bool:
+    """Return whether points (n, 3), taken from the centre of mass, come to rest within `angle` radians of rolling."""
+    return _append_rolls(points, down, angle, TOUCHING * float(lengths(points).max()), [])
+
+
 def contact_candidates(points: Floats, down: Floats, angle: float) -> Floats:
     """Return the points that could touch the floor after a roll of up to `angle` radians, and some that could not."""
     depths = points @ down

@@ -15,6 +15,7 @@ from topple.cli.options import add_options, given_options
 from topple.cli.terminal import expand_patterns, is_closed_pipe, printable, stop_printing
 from topple.common.errors import ToppleError
 from topple.common.saving import save
+from topple.report.assumptions import suggestion_as_option, suggestion_sentences
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.studies.targets import check_summary_target
@@ -115,7 +116,8 @@ def _show_progress(done: int | None, total: int) -> None:
 
 def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
     if as_table:
-        print(_ROW.format(*table_cells(outcome.result), printable(outcome.file)), flush=True)
+        for result in outcome.rows:
+            print(printable(_ROW.format(*table_cells(result), _name_in_table(outcome.file, result))), flush=True)
     if outcome.result is None:
         refuse(outcome.file, outcome.error, options.json)
     elif options.json:
@@ -124,8 +126,18 @@ def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
         print(outcome.result.to_urdf() if options.urdf else _full_text(outcome.result), flush=True)
 
 
+def _name_in_table(file: str, result: Result | None) -> str:
+    tries = " or ".join(map(suggestion_as_option, result.suggestions if result else ()))
+    return file + (f": {result.object}" if result and result.object else "") + (f"  (try {tries})" if tries else "")
+
+
 def _full_text(result: Result) -> str:
-    lines = [f"{result.file}: {headline(result).upper()}", explanation(result), ""]
+    name = f"{result.file}: {result.object}" if result.object else result.file
+    lines = [f"? {sentence}" for sentence in suggestion_sentences(result)]
+    lines += [f"{name}: {headline(result).upper()}", explanation(result), ""]
     lines += [f"  {name:<18}{value}" for figures in all_figures(result) for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]
+    if len(result.objects) > 1:
+        lines += ["", _ROW.format(*COLUMNS, "Object")]
+        lines += [_ROW.format(*table_cells(each), each.object) for each in result.objects]
     return "\n".join(map(printable, lines))

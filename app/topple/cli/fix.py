@@ -14,8 +14,8 @@ from topple.fixes.export import options_for_checking
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS
 from topple.report.fix_sentences import cost_and_gain
-from topple.studies.evaluate import evaluate_study, open_study
-from topple.studies.fixing import check_fix_request, run_fix
+from topple.studies.evaluate import open_study
+from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
 
 
 def run(arguments: list[str]) -> int:
@@ -31,7 +31,7 @@ def run(arguments: list[str]) -> int:
     options, wanted = given_options(parsed, Settings), FixOptions(**given_options(parsed, FixOptions))
     check_fix_request(parsed.method, parsed.output, [Path(parsed.file)])
     try:
-        before = evaluate_study(*open_study(parsed.file, options), checking=False)
+        before = evaluate_to_fix(open_study(parsed.file, options))
         outcome = run_fix(before, parsed.method, wanted, parsed.output)
     except ToppleError as error:
         return refuse(parsed.file, str(error), parsed.json)

@@ -28,6 +28,8 @@ def run(arguments: list[str]) -> int:
     except ToppleError as error:
         return refuse(parsed.file, str(error), parsed.json)
     warnings = [finding.text for finding in evaluation.findings]
+    if len(evaluation.models) > 1:
+        warnings.append(f"These are the poses of {body.model.object_name}; choose another object with --object.")
     if parsed.json:
         facts = {"file": parsed.file, "units": body.units, "up": body.up, "confidence": body.solid.confidence}
         print(json.dumps({**facts, "warnings": warnings, "poses": list(map(asdict, poses))}))

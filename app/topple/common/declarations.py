@@ -90,6 +90,13 @@ class Flag(Kind):
         return bool(value)
 
 
+class Text(Kind):
+    """A name."""
+
+    def check(self, value: Any) -> str:
+        return str(value)
+
+
 class Names(Kind):
     """A list of names. One name alone is a list of one."""
 

@@ -12,6 +12,37 @@ def format_number(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def format_mass(grams: float) -> str:
+    """Return a mass in the unit that suits it."""
+    return _in_suitable_unit(grams, {"ng": 1e-9, "µg": 1e-6, "mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6}, "g", 4)
+
+
+def format_length(millimetres: float, digits: int = 4) -> str:
+    """Return a length in the unit that suits it."""
+    return _in_suitable_unit(millimetres, {"nm": 1e-6, "µm": 1e-3, "mm": 1, "m": 1e3, "km": 1e6}, "mm", digits)
+
+
+def format_volume(cubic_millimetres: float) -> str:
+    """Return a volume in the unit that suits it."""
+    return _in_suitable_unit(cubic_millimetres, {"µm³": 1e-9, "mm³": 1, "cm³": 1e3, "litres": 1e6, "m³": 1e9}, "mm³", 4)
+
+
+def format_si(value: float, unit: str) -> str:
+    """Return a quantity such as a force or an energy with the prefix that suits it: "12.5 mN"."""
+    prefixes = {
+        prefix + unit: 1e3**power for power, prefix in enumerate(("f", "p", "n", "µ", "m", "", "k", "M", "G"), -5)
+    }
+    return _in_suitable_unit(value, prefixes, unit, 3)
+
+
+def _in_suitable_unit(value: float, units: dict[str, float], usual: str, digits: int) -> str:
+    """Return a value in the largest of some rising units that it reaches. The usual one also serves for fractions."""
+    size = abs(float(f"{value:.{digits}g}"))
+    reached = [name for name, unit in units.items() if size >= unit * (0.01 if name == usual else 1)]
+    name = usual if not value else reached[-1] if reached else next(iter(units))
+    return f"{format_number(value / units[name], digits)} {name}"
+
+
 def format_count(count: SupportsInt, noun: str, plural: str = "") -> str:
     """Return a count with its noun: "1 hole", "2,000 holes"."""
     return f"{int(count):,} {noun if int(count) == 1 else plural or noun + 's'}"

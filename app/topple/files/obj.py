@@ -13,6 +13,7 @@ from topple.geometry.arrays import Bools, Floats, Ints
 from topple.geometry.mesh import Mesh, Part, bad_index, check_coordinates, check_triangle_count
 from topple.geometry.triangulation import triangulate
 
+TINKERCAD_HEADER = b"# object export from tinkercad"  # In lower case. Its files have Z up.
 _UNIT_WORDS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches": "in", "feet": "ft"}
 
 
@@ -141,4 +142,6 @@ def _units_and_up_axis(head: bytes) -> tuple[str | None, str | None]:
     match = re.search(r"#[ \t]*(?:(?:file )?units[ \t:=]+|this file uses )(\w+)", text)
     units = match and _UNIT_WORDS.get(match[1], match[1])
     up = re.search(r"# up: (\S+)", text)
+    if not up and TINKERCAD_HEADER in head:
+        return units if units in MILLIMETRES else "mm", "z"
     return units if units in MILLIMETRES else None, up[1] if up and up[1] in UP_AXES else None

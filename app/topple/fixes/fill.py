@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 from manifold3d import Manifold
 
-from topple.analysis.body import print_core
 from topple.analysis.check import side_name
-from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Printing, Settings
+from topple.analysis.settings import USUAL_WALL_MM, Printing, Settings
+from topple.analysis.weighing import print_core
 from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
@@ -61,8 +61,9 @@ class Fill(Fix):
 
 def find_fill(editable: EditableSolid, options: FixOptions) -> Trial | None:
     """Return the least full infill that will do. A model that is not a print yet gets the usual walls and infill."""
-    printing = editable.settings.printing or Printing(USUAL_WALL_MM, USUAL_INFILL_PERCENT)
-    light = attempt(Fill(0, 0, -1, 0, 0, *printing), editable)
+    printing = replace(editable.settings, wall_mm=editable.settings.wall_mm or USUAL_WALL_MM).printing
+    assert printing
+    light = attempt(Fill(0, 0, -1, 0, 0, printing.wall_mm, printing.infill_percent), editable)
     trial = _find_plane(editable, printing, light)
     return trial and replace(trial, baseline=light.editable)
 
@@ -95,7 +96,7 @@ def _find_plane(editable: EditableSolid, printing: Printing, light: Trial) -> Tr
 
     def fill(index: int, far: float, reach: float) -> Fill:
         x, y, z = normals[index].tolist()
-        return Fill(x, y, z, far - reach, reach, *printing)
+        return Fill(x, y, z, far - reach, reach, printing.wall_mm, printing.infill_percent)
 
     def trials() -> Iterator[Trial]:
         for _, _, index, offset in sorted(planes)[:3]:

@@ -10,6 +10,7 @@ from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.inserts import Insert
+from topple.geometry.print_objects import PrintObject
 
 Confidence = Literal["exact", "repaired", "uncertain"]
 MAX_TRIANGLES = 30_000_000
@@ -41,6 +42,7 @@ class Mesh:
     inserts: tuple[Insert, ...] = ()
     doubts: tuple[CarriedDoubt, ...] = ()
     bed_z: float | None = None  # The height of a slicer project's bed, below which nothing is printed.
+    objects: tuple[PrintObject, ...] = ()  # Of a slicer project. Without any, the mesh is one body.
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -74,7 +76,8 @@ class Mesh:
         parts = tuple(part for part in self.parts if part.name in wanted)
         if all(part.negative for part in parts):
             raise ToppleError("Every part is switched off; leave at least one on.")
-        return replace(self, faces=self.faces[np.repeat(kept, [p.count for p in self.parts])], parts=parts)
+        faces, groups = self.faces[np.repeat(kept, [p.count for p in self.parts])], {part.group for part in parts}
+        return replace(self, faces=faces, parts=parts, objects=tuple(o for o in self.objects if o.group in groups))
 
 
 def least_confidence(*grades: Confidence) -> Confidence:

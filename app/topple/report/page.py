@@ -5,8 +5,9 @@ from html import escape
 from pathlib import Path
 
 from topple import __version__
-from topple.analysis.result import Outcome
+from topple.analysis.result import Outcome, Result
 from topple.common.assets import RESOURCES
+from topple.report.assumptions import suggestion_sentences
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally, tone
 
 
@@ -46,10 +47,23 @@ def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
         for figures in all_figures(result)
     )
     return (
-        f'{start}<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
+        f"{start}{_objects_table(result)}{_items(suggestion_sentences(result), 'warnings')}"
+        f'<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
         f'{_items(result.warnings, "warnings")}<div class="row">{outcome.pictures}</div>'
         f'<div class="row">{tables}</div>{_items(each for each in outcome.assumptions if each not in shared)}</section>'
     )
+
+
+def _objects_table(result: Result) -> str:
+    """Return a row for each object and the name of the one that the rest is about, or nothing for one body."""
+    if not result.objects:
+        return ""
+    head = "".join(f"<th>{name}</th>" for name in ("Object", *COLUMNS))
+    rows = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in (each.object or "", *table_cells(each))) + "</tr>"
+        for each in result.objects
+    )
+    return f'<table class="overview"><tr>{head}</tr>{rows}</table><h3>{escape(result.object or "")}</h3>'
 
 
 def _items(sentences: Iterable[str], kind: str = "") -> str:

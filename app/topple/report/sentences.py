@@ -5,10 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from topple.analysis.body import Body
 from topple.analysis.result import Result
-from topple.analysis.settings import Settings
-from topple.common.number_format import format_count, format_number
+from topple.common.choices import MILLIMETRES
+from topple.common.number_format import (
+    format_count,
+    format_length,
+    format_mass,
+    format_number,
+    format_si,
+    format_volume,
+)
 
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
 
@@ -28,7 +34,6 @@ _STATUSES = {
 }
 _STILL_UP_DEG = 30  # A model that rests at less than this has passed the lean limit, but is not lying down.
 _MOST_PARTS = 12
-_SMALLEST_MM, _LARGEST_MM = 8, 5000
 
 
 def status(result: Result) -> str:
@@ -94,7 +99,7 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
         ("Tip angle", _angle(result.tip_angle_deg)),
         ("Settle angle", _angle(result.settle_angle_deg)),
         ("Mass", format_mass(result.mass_g)),
-        ("Volume", f"{format_number(result.volume)} {unit}³"),
+        ("Volume", format_volume(result.volume * MILLIMETRES[unit] ** 3)),
         ("Centre of mass", f"{format_point(result.center_of_mass, size)} {unit}"),
     ]
     if result.solid_center_of_mass != result.center_of_mass:
@@ -104,7 +109,12 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
 
 def model_figures(result: Result) -> list[tuple[str, str]]:
     """Return the names and values that say what was checked."""
-    figures = [("Size", size_in_words(result.size, result.units)), ("Up", result.up.upper())]
+    size, up = (" (assumed)" if name in result.assumed else "" for name in ("units", "up"))
+    figures = [("Size", size_in_words(result.size, result.units) + size), ("Up", result.up.upper() + up)]
+    if result.infill_percent is not None:
+        figures.append(("Printed with", f"{result.wall_mm:g} mm walls, {result.infill_percent:g}% infill"))
+    if result.settings_from:
+        figures.append(("Settings from", result.settings_from))
     if len(result.parts) > 1:
         more = ", …" if len(result.parts) > _MOST_PARTS else ""
         figures.append(("Parts", ", ".join(result.parts[:_MOST_PARTS]) + more))
@@ -117,9 +127,9 @@ def push_figures(result: Result) -> list[tuple[str, str]]:
         return []
     return [
         ("A foot lifts at", _angle(result.lift_angle_deg)),
-        ("Least push", f"{format_number(result.push_force_n, 3)} N at {format_number(result.push_height_mm)} mm"),
+        ("Least push", f"{format_si(result.push_force_n, 'N')} at {format_length(result.push_height_mm)}"),
         ("When pushed", "it slides first" if result.slides_first else "it tips before it slides"),
-        ("Least knock", f"{format_number(1000 * result.topple_energy_j, 3)} mJ"),
+        ("Least knock", format_si(result.topple_energy_j, "J")),
     ]
 
 
@@ -153,11 +163,6 @@ def size_in_words(size: Iterable[float], units: str) -> str:
     return f"{' × '.join(map(format_number, size))} {units}"
 
 
-def format_mass(grams: float) -> str:
-    """Return a mass in grams or kilograms, with its unit."""
-    return f"{format_number(grams)} g" if grams < 1000 else f"{format_number(grams / 1000)} kg"
-
-
 def table_cells(result: Result | None) -> tuple[str, ...]:
     """Return a row under `COLUMNS`. None is a file that could not be checked."""
     if result is None:
@@ -172,60 +177,6 @@ def tally(results: Sequence[Result | None]) -> str:
     kinds = {name: each.counted_as for name, each in _STATUSES.items()} | {"": "not checked"}
     said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
     return f"{format_count(len(results), 'file')}: {said or 'nothing checked'}."
-
-
-def brief_assumptions(body: Body, fixes: int) -> str:
-    """Return what is being weighed, in a line."""
-    settings = body.settings
-    material = f"{settings.density:g} g/cm³" if settings.density else settings.material
-    said = [
-        size_in_words(body.size, body.units),
-        "several materials" if settings.part_materials else material,
-    ]
-    said.append(f"{settings.printing.infill_percent:g}% infill" if settings.printing else "solid")
-    said += [format_count(len(settings.weights), "weight")] if settings.weights else []
-    said += [format_count(fixes, "fix", "fixes")] if fixes else []
-    return " · ".join(said)
-
-
-def odd_size_remark(body: Body) -> str:
-    """Return a remark if the size comes from the file alone and is unlike anything that people make; else nothing."""
-    longest = float(body.solid.size.max()) * body.millimetres
-    if body.settings.sets_size or _SMALLEST_MM <= longest <= _LARGEST_MM:
-        return ""
-    size = f"only {format_number(longest, 2)} mm" if longest < _SMALLEST_MM else f"{format_number(longest / 1000, 2)} m"
-    return f"It is {size} long. If that is wrong, set its units or its height."
-
-
-def assumptions(settings: Settings) -> list[str]:
-    """Return a sentence for each thing that the result takes for granted."""
-    made_of = (
-        f"{settings.base_density:g} g/cm³"
-        if settings.density
-        else f"{settings.material} ({settings.base_density:g} g/cm³)"
-    )
-    said = [f"Solid, of {made_of}."]
-    if printing := settings.printing:
-        said = [f"Printed in {made_of}, with {printing.wall_mm:g} mm walls and {printing.infill_percent:g}% infill."]
-        said += ["The infill is full on one side of a plane."] if settings.solid_beyond else []
-    said += [
-        f"Part {part} is of {made if isinstance(made, str) else f'{made:g} g/cm³'}."
-        for part, made in dict(settings.part_materials).items()
-    ]
-    said += [
-        f"A weight of {format_mass(grams)} at {', '.join(map(format_number, at))}." for grams, at in settings.weights
-    ]
-    said += [f"Scaled to a height of {settings.height_mm:g} mm."] if settings.height_mm else []
-    said += [f"Scaled by {settings.scale:g}."] if settings.scale and not settings.height_mm else []
-    if any(settings.turn_deg):
-        said.append(f"Turned by {', '.join(f'{angle:.1f}°' for angle in settings.turn_deg)} about x, y and z.")
-    return [
-        *said,
-        f"It must survive a tilt of {settings.min_angle_deg:g}°, and may rock by {settings.lean_limit_deg:g}°.",
-        "The model is rigid and put down gently on a hard, level floor, where it does not slide.",
-        f"Whether a push slides it first is for a friction coefficient of {settings.friction:g}.",
-        "This is screening, not certification.",
-    ]
 
 
 def _angle(degrees: float | None) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from topple.analysis.body import find_sizing
+from topple.analysis.objects import check_object_name
 from topple.analysis.settings import Settings
+from topple.analysis.sizing import find_sizing
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import euler_angles, euler_matrix
@@ -24,6 +25,8 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any]) -> Stud
     edited = replace(study, settings=study.settings.changed(changes))
     if new_names := set(edited.settings.named_parts) - set(study.settings.named_parts):
         source.mesh_of(study).check_part_names(new_names)
+    if changes.get("object_name") is not None:
+        check_object_name(changes["object_name"], source.models_of(edited))
     if study.settings.height_mm and edited.settings.height_mm and "height_mm" not in changes:
         edited = _keep_scale(study, edited, source)
     if _SIZING & changes.keys():

@@ -10,17 +10,21 @@ from typing import Any, NamedTuple
 from topple.analysis.body import Body, make_body
 from topple.analysis.check import Check, check_model
 from topple.analysis.model import load_mesh
+from topple.analysis.objects import least_stable, settings_for_each
+from topple.analysis.project import without_print_settings
 from topple.analysis.result import Outcome, Result
 from topple.analysis.settings import Settings
+from topple.analysis.suggestions import Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.saving import file_stamp
 from topple.files.in_memory import mesh_from
 from topple.files.read import side_files
+from topple.geometry.mesh import Mesh
+from topple.report.assumptions import assumptions
 from topple.report.fix_sentences import pause_sentences
-from topple.report.sentences import assumptions
 from topple.solid.solid import Finding
 from topple.studies.edits import edit_study
-from topple.studies.source import Source
+from topple.studies.source import Models, Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
 
@@ -41,10 +45,21 @@ class Evaluation:
 
     study: Study
     source: Source
-    body: Body
+    body: Body  # The object that the study names; else the least stable or, until it is checked, the first.
     check: Check | None  # None if it has only been weighed.
     remarks: tuple[str, ...]  # About the study, rather than about the mesh.
     fix_sentences: tuple[str, ...]  # What each fix is, at the model's present size.
+    suggestions: tuple[Suggestion, ...] = ()
+
+    @property
+    def mesh(self) -> Mesh:
+        """All the objects and all their parts, on or off."""
+        return self.source.mesh_of(self.study)
+
+    @property
+    def models(self) -> Models:
+        """Each object, by its name."""
+        return self.source.models_of(self.study)
 
     @property
     def result(self) -> Result:
@@ -58,7 +73,7 @@ class Evaluation:
 
     def outcome(self, name: str, with_pictures: bool) -> Outcome:
         """Return the result as tables and reports take it."""
-        said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.study.settings))
+        said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.body))
         if not (with_pictures and self.check):
             return Outcome(name, self.result, assumptions=said)
         from topple.report.pictures import pictures_of
@@ -73,7 +88,8 @@ def is_study_file(path: Path) -> bool:
 def open_study(model: Any, options: Options, carried_over: Settings | None = None) -> Opened:
     """Read a model or a saved study, or take a model that is in memory, and let `options` override its settings.
 
-    `carried_over` is what a model that is not a study starts from, in place of the defaults.
+    `carried_over` is what a model that is not a study starts from, in place of the defaults. A slicer project's
+    own settings beat it.
     """
     options = Settings.checked(options)
     study, remarks = Study(None, carried_over or Settings()), tuple[str, ...]()
@@ -83,6 +99,8 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
         path = Path(model)
         study, remarks = load_study(path) if is_study_file(path) else (replace(study, path=path.absolute()), ())
         source = read_source(study, os.fspath(model))
+        if not is_study_file(path) and any(each.setup for each in source.mesh.objects):
+            study = replace(study, settings=without_print_settings(study.settings))
     return Opened(edit_study(study, source, options), source, remarks)
 
 
@@ -94,13 +112,27 @@ def read_source(study: Study, name: str | None) -> Source:
 
 
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:
-    """Apply the study's fixes, weigh the model and, if `checking`, find out whether it stands."""
-    model = source.model_of(study)
-    missing = sorted(set(study.settings.named_parts).difference(model.mesh.part_names))
+    """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands."""
+    models, wanted = source.models_of(study), study.settings.object_name
+    missing = sorted(set(study.settings.named_parts).difference(source.mesh_of(study).part_names))
     remarks += tuple(f"It has no part named {name!r} now; what was set for that part is kept." for name in missing)
-    check = check_model(model, study.settings, remarks) if checking else None
-    body = check.body if check else make_body(model, study.settings)
-    return Evaluation(study, source, body, check, remarks, _describe_fixes(study, source, body))
+    if wanted is not None and wanted not in models:
+        remarks += (f"It has no object named {wanted!r} now.",)
+    settings = settings_for_each(models, study.settings)
+    if not checking:
+        model = source.model_of(study)
+        body = make_body(model, settings[model.object_name])
+        return Evaluation(study, source, body, None, remarks, _describe_fixes(study, source, body), suggest(body, None))
+    checks = {name: check_model(model, settings[name], remarks) for name, model in models.items()}
+    suggestions = {name: suggest(check.body, check) for name, check in checks.items()}
+    results = {
+        name: replace(check.result, suggestions=[each.to_dict() for each in suggestions[name]])
+        for name, check in checks.items()
+    }
+    shown = results.get(wanted) or least_stable(results.values())
+    check = replace(checks[shown.object], result=replace(shown, objects=list(results.values()) if shown.object else []))
+    fixes = _describe_fixes(study, source, check.body)
+    return Evaluation(study, source, check.body, check, remarks, fixes, suggestions[shown.object])
 
 
 def _describe_fixes(study: Study, source: Source, body: Body) -> tuple[str, ...]:

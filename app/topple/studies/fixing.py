@@ -12,9 +12,9 @@ from topple.fixes.export import ONLY_3MF, export
 from topple.fixes.options import FixOptions
 from topple.fixes.proposals import Proposal, propose
 from topple.fixes.registry import method_named
+from topple.report.assumptions import odd_size_remark
 from topple.report.fix_sentences import describe_proposal
-from topple.report.sentences import odd_size_remark
-from topple.studies.evaluate import Evaluation
+from topple.studies.evaluate import Evaluation, Opened, evaluate_study
 from topple.studies.study import Step, Study
 
 
@@ -50,13 +50,29 @@ def run_fix(
     """
     proposal = propose(method_named(method), editable or make_editable(before.body), options)
     fixed, study = proposal.editable, before.study
-    warnings = [*before.remarks, *fixed.check.result.warnings, *filter(None, [odd_size_remark(before.body)])]
+    warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before)]
     if output is not None and proposal.reaches:
         warnings += export(fixed, output, before.source.files)
     after = None
     if proposal.fix and proposal.reaches:
-        after = Study(study.path, fixed.model_settings, (*study.steps, Step(study.settings, proposal.fix)))
+        of_object = replace(
+            study.settings, object_name=before.body.model.object_name, weights=before.body.settings.weights
+        )
+        after = Study(study.path, fixed.model_settings, (*study.steps, Step(of_object, proposal.fix)))
     return FixOutcome(proposal, describe_proposal(proposal), replace(fixed.check.result, warnings=warnings), after)
+
+
+def _remarks_on(before: Evaluation) -> list[str]:
+    """Return what the user should know of the model that a fix starts from."""
+    remarks = [odd_size_remark(before.body)]
+    if len(before.models) > 1:
+        remarks.append(f"This is {before.body.model.object_name} alone, one of {len(before.models):,} objects.")
+    return list(filter(None, remarks))
+
+
+def evaluate_to_fix(opened: Opened) -> Evaluation:
+    """Weigh a study's model. Only a file of several objects is checked as well, to find the least stable."""
+    return evaluate_study(*opened, checking=len(opened.source.models_of(opened.study)) > 1)
 
 
 def export_study(evaluation: Evaluation, path: Path) -> list[str]:

@@ -4,15 +4,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from topple.analysis.body import find_sizing, make_body
+from topple.analysis.body import make_body
 from topple.analysis.model import Model, chosen_parts, make_model
+from topple.analysis.objects import split_objects
 from topple.analysis.settings import Settings
+from topple.analysis.sizing import find_sizing
 from topple.common.cache import Cache
 from topple.common.saving import Stamp
 from topple.geometry.mesh import Mesh
 from topple.studies.study import Step, Study
 
 Steps = tuple[Step, ...]
+Models = dict[str | None, Model]  # By the object's name, which is None for a file that is one body.
 _MOST_KEPT = 3  # Enough that one undo and one redo need no new repair, and few as each may be large.
 
 
@@ -21,6 +24,15 @@ class _Fixed(NamedTuple):
 
     mesh: Mesh
     growths: tuple[float, ...]
+
+
+class _ModelsKey(NamedTuple):
+    """All that decides which solids a study has."""
+
+    steps: Steps
+    parts: tuple[str, ...]
+    together: bool = False
+    separate: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +44,18 @@ class Source:
     files: tuple[Path, ...] = ()  # All that was read, and so must never be written over.
     stamp: Stamp = None  # Of the model's file, just before it was read.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
-    _models: Cache[tuple[Steps, tuple[str, ...]], Model] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _models: Cache[_ModelsKey, Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     def mesh_of(self, study: Study) -> Mesh:
         """Return the mesh as the study's fixes leave it."""
         return self._after(study.steps).mesh
 
+    def models_of(self, study: Study) -> Models:
+        """Return each object of that mesh as a solid, with the parts that the study leaves on."""
+        return self._all_models(study.steps, study.settings)
+
     def model_of(self, study: Study) -> Model:
-        """Return the parts of that mesh that the study leaves on, as a solid."""
+        """Return the object that the study names, or else the first."""
         return self._model(study.steps, study.settings)
 
     def fix_growths(self, study: Study) -> tuple[float, ...]:
@@ -50,11 +66,21 @@ class Source:
         """Keep the model that the search for the study's last fix has made, so that it is not made again."""
         *earlier, last = study.steps
         self._fixed.put(study.steps, _Fixed(model.mesh, (*self._growths(tuple(earlier), last.settings), 1.0)))
-        self._models.put((study.steps, model.parts), model)
+        self._models.put(_ModelsKey(study.steps, model.parts), {None: model})
 
     def _model(self, steps: Steps, settings: Settings) -> Model:
+        models = self._all_models(steps, settings)
+        return models.get(settings.object_name) or next(iter(models.values()))
+
+    def _all_models(self, steps: Steps, settings: Settings) -> Models:
         mesh = self._after(steps).mesh
-        return self._models.get((steps, chosen_parts(mesh, settings)), lambda: make_model(mesh, settings, self.name))
+
+        def make() -> Models:
+            objects = split_objects(mesh, settings)
+            return {name: make_model(own, settings, self.name, object_name=name) for name, own in objects.items()}
+
+        together = settings.together and len(mesh.objects) > 1
+        return self._models.get(_ModelsKey(steps, chosen_parts(mesh, settings), together, settings.separate), make)
 
     def _growths(self, steps: Steps, settings: Settings) -> tuple[float, ...]:
         growth = find_sizing(self._model(steps, settings), settings).mm_per_file_unit

@@ -90,12 +90,28 @@ def _read_step(stored: dict[str, Any]) -> Step:
 
 
 def _from_version_1(study: Study) -> Study:
+    """Return a study of version 1 as it was meant: one rigid body, made only as the study says."""
+    first = study.steps[0].settings if study.steps else study.settings
+    first = replace(first, together=True, ignore_project=True)
+    if first.up is None and study.path and _is_from_tinkercad(study.path):
+        first = replace(first, up="y")  # Its turns and fixes were made with the axis that was then assumed.
+    if not study.steps:
+        return replace(study, settings=first)
+    return _take_ballast_from_weights(replace(study, steps=(replace(study.steps[0], settings=first), *study.steps[1:])))
+
+
+def _is_from_tinkercad(model: Path) -> bool:
+    from topple.files.obj import TINKERCAD_HEADER
+
+    with model.open("rb") as stream:
+        return model.suffix.lower() == ".obj" and TINKERCAD_HEADER in stream.read(600).lower()
+
+
+def _take_ballast_from_weights(study: Study) -> Study:
     """Version 1 added ballast to the weights, where the user could change it. Take it out again if that is safe.
 
     It is safe if the ballast is the last fix, and its weights are still as it left them.
     """
-    if not study.steps:
-        return study
     from topple.fixes.ballast import Ballast
 
     steps = [replace(step, is_among_weights=isinstance(step.fix, Ballast)) for step in study.steps]

@@ -6,9 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from topple.analysis.body import Body
 from topple.analysis.check import Check
+from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import azimuth_vector, transform_points
-from topple.report.sentences import format_mass, tone
+from topple.report.sentences import tone
 from topple.solid.prisms import centre_of_mass
 from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project

@@ -139,11 +139,10 @@ class ModelView(QWidget):
     def _show_state(self) -> None:
         before, state = self._state, self._controller.state
         assert state
-        mesh, settings = state.body.model.mesh, state.study.settings
         self.up.show_value(state.body.up)
         self.units.show_value(state.body.units)
-        self._names[0].setText("Up" if settings.up or mesh.up_declared else "Up (assumed)")
-        self._names[1].setText("  Units" if settings.sets_size or mesh.units else "  Units (assumed)")
+        self._names[0].setText("Up (assumed)" if "up" in state.body.assumed else "Up")
+        self._names[1].setText("  Units (assumed)" if "units" in state.body.assumed else "  Units")
         if state is before:
             return
         self._state = state

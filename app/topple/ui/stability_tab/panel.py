@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from topple.report.sentences import brief_assumptions, key_figures, odd_size_remark
+from topple.report.assumptions import brief_assumptions, odd_size_remark
+from topple.report.sentences import key_figures
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.footprint_plot import FootprintPlot
 from topple.ui.stability_tab.model_view import ModelView

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from topple.analysis.materials import DENSITY, Material, density_of
 from topple.analysis.result import Result
-from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM
+from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_MATERIAL, USUAL_WALL_MM
 from topple.common.choices import DENSITIES
 from topple.common.number_format import format_number
 from topple.report.sentences import inertia_in_words
@@ -57,8 +57,8 @@ class MaterialSection(StateSection):
         self.fill(form(("Material", self.material), ("Build", self.build)), self._printing, self._unfill, self._inertia)
 
     def show_state(self, state: State) -> None:
-        settings, printing = state.study.settings, state.study.settings.printing
-        self.material.show_material(settings.density or settings.material)
+        settings, printing = state.body.settings, state.body.settings.printing
+        self.material.show_material(settings.density or settings.material or USUAL_MATERIAL)
         self.build.show_value("solid" if printing is None else "printed" if printing.infill_percent else "hollow")
         self._printing.setVisible(printing is not None)
         self._unfill.setVisible(settings.fill_plane is not None)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QListWidget
 
 from topple.analysis.materials import GRAMS, POSITION, Weight
 from topple.analysis.settings import Settings
+from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats
-from topple.report.sentences import format_mass, format_point
+from topple.report.sentences import format_point
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import number_box
 from topple.ui.stability_tab.model_view import ModelView

@@ -1,0 +1,66 @@
+"""Which things in a file are judged by themselves."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from topple.analysis.model import Model, chosen_parts
+from topple.analysis.result import Result
+from topple.analysis.settings import Settings
+from topple.analysis.sizing import find_sizing
+from topple.common.errors import ToppleError
+from topple.geometry.arrays import drop_unused_vertices
+from topple.geometry.mesh import Mesh
+
+_MOST_NAMED = 20
+
+
+def split_objects(mesh: Mesh, settings: Settings) -> dict[str | None, Mesh]:
+    """Return the mesh of each object that has a part on, by its name. A mesh that is one body has the name None."""
+    if settings.together or len(mesh.objects) < 2:
+        return {None: mesh}
+    on, names = set(chosen_parts(mesh, settings)), dict[int, list[str]]()
+    printed = {part.group for part in mesh.parts if part.name in on and not part.negative}
+    for part in mesh.parts:
+        names.setdefault(part.group, []).append(part.name)
+    objects = [each for each in mesh.objects if each.group in printed]
+    return {each.name: _compact(mesh.only(names[each.group])) for each in objects} or {None: mesh}
+
+
+def settings_for_each(models: Mapping[str | None, Model], settings: Settings) -> dict[str | None, Settings]:
+    """Return the settings for each object. They are the same, but that a weight goes to the object nearest to it."""
+    if len(models) == 1 or not settings.weights:
+        return dict.fromkeys(models, settings)
+
+    def distance(model: Model, position: Collection[float]) -> float:
+        solid = model.solid
+        offset = np.array(position) / find_sizing(model, settings).scale - solid.origin
+        return float(np.linalg.norm((np.abs(offset) - solid.size / 2).clip(0)))
+
+    owners = [min(models, key=lambda name: distance(models[name], at)) for _, at in settings.weights]
+    return {
+        name: replace(
+            settings, weights=[each for each, owner in zip(settings.weights, owners, strict=True) if owner == name]
+        )
+        for name in models
+    }
+
+
+def least_stable(results: Collection[Result]) -> Result:
+    """Return the result with the worst verdict and, among those, the least tip angle."""
+    return min(results, key=lambda r: (r.verdict != "tips", r.stands, r.is_steady, r.tip_angle_deg or r.margin))
+
+
+def check_object_name(name: str, names: Collection[str | None]) -> None:
+    """Refuse a name that no object has, and list those that there are."""
+    if name not in names:
+        known = [each for each in names if each]
+        listed = ", ".join(known[:_MOST_NAMED]) + (", …" if len(known) > _MOST_NAMED else "")
+        remedy = f"its objects are: {listed}" if known else "it is one body, unless you add --separate"
+        raise ToppleError(f"It has no object named {name!r}; {remedy}.")
+
+
+def _compact(mesh: Mesh) -> Mesh:
+    vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces)
+    return replace(mesh, vertices=vertices, faces=faces)

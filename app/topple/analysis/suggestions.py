@@ -1,0 +1,87 @@
+"""Other ways to take a file, which may be what the user meant. They change nothing by themselves."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from topple.analysis.body import Body
+from topple.analysis.check import Check
+from topple.analysis.settings import Settings
+from topple.balance.settle import rests_within
+from topple.balance.stability import judge_stability
+from topple.common.choices import MILLIMETRES, UNIT_NAMES
+from topple.common.number_format import format_length
+from topple.geometry.transforms import up_frame
+
+SMALLEST_MM, LARGEST_MM = 5, 3000  # Outside these, a size that nobody has chosen is in doubt.
+FIGURE_HEIGHT_MM = 75.0
+_UPRIGHT_DEG = 2.0  # At 6 degrees, figures that lie comfortably on their backs would be laid down.
+_USUAL_MM, _LEAST_USUAL_MM = 300, 10
+_LEAST_INCHES = 0.4
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A value for one setting, and why it may be wanted. `action` is short enough for a button."""
+
+    setting: str
+    value: Any
+    reason: str
+    action: str
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {self.setting: self.value}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return it as results give it, with the setting's name on the command line."""
+        option = Settings.declarations()[self.setting].option.partition(" ")[0].removeprefix("--")
+        return {"option": option, "value": self.value, "reason": self.reason}
+
+
+def suggest(body: Body, check: Check | None) -> tuple[Suggestion, ...]:
+    """Return the suggestions for a body, the weightiest first. Without a check, only its size is looked at."""
+    return (*(_other_up(check) if check else ()), *size_suggestions(body))
+
+
+def size_suggestions(body: Body) -> Iterator[Suggestion]:
+    """Yield likelier units, if there are any, and a height, if the size is unlike anything that people make."""
+    longest = float(body.solid.size.max())
+    if body.settings.sets_size or SMALLEST_MM <= (longest_mm := longest * body.millimetres) <= LARGEST_MM:
+        return
+    odd = f"It is {'only ' if longest_mm < SMALLEST_MM else ''}{format_length(longest_mm, 2)} long."
+    if unit := _likely_unit(longest, body):
+        then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
+        yield Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
+    yield Suggestion(
+        "height_mm",
+        FIGURE_HEIGHT_MM,
+        f"{odd} A figure to print needs a height.",
+        f"Make it {FIGURE_HEIGHT_MM:g} mm tall",
+    )
+
+
+def _likely_unit(longest: float, body: Body) -> str | None:
+    """Return the unit that gives the most usual size. Programs with Y up work in metres, and CAD often in inches."""
+    usual = [unit for unit, mm in MILLIMETRES.items() if unit != "ft" and _LEAST_USUAL_MM <= longest * mm <= LARGEST_MM]
+    if "m" in usual and (body.model.mesh.up == "y" or longest < _LEAST_INCHES):
+        return "m"
+    if "in" in usual and body.units == "mm":
+        return "in"
+    metric = [unit for unit in usual if unit != "in"]
+    return min(metric, key=lambda unit: abs(math.log(longest * MILLIMETRES[unit] / _USUAL_MM)), default=None)
+
+
+def _other_up(check: Check) -> Iterator[Suggestion]:
+    """Yield the other of Y and Z, if up is assumed and the model stands at once that way, but not this way."""
+    body, settings = check.body, check.body.settings
+    if check.result.stands or "up" not in body.assumed or any(settings.turn_deg) or body.up not in ("y", "z"):
+        return
+    up = "y" if body.up == "z" else "z"
+    frame, points = up_frame(up), check.stability.points
+    if rests_within(points, -frame[2], math.radians(_UPRIGHT_DEG)):
+        other = judge_stability(points, frame, settings.min_angle_deg, settings.lean_limit_deg)
+        if other.verdict == "stands":
+            reason = f"It stands with {up.upper()} up, and the file does not say which way is up."
+            yield Suggestion("up", up, reason, f"Use {up.upper()} up")

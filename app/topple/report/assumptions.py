@@ -1,0 +1,81 @@
+"""What a result takes for granted, and what else the user may have meant, in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from topple.analysis.body import Body
+from topple.analysis.result import Result
+from topple.analysis.settings import USUAL_MATERIAL
+from topple.analysis.suggestions import size_suggestions
+from topple.common.choices import UNIT_NAMES
+from topple.common.number_format import format_count, format_mass, format_number
+from topple.report.sentences import size_in_words
+
+
+def brief_assumptions(body: Body, fixes: int) -> str:
+    """Return what is being weighed, in a line."""
+    settings = body.settings
+    named = settings.material if body.settings_from or not settings.density else None
+    material = named or (f"{settings.density:g} g/cm³" if settings.density else USUAL_MATERIAL)
+    said = [
+        size_in_words(body.size, body.units),
+        "several materials" if settings.part_materials else material,
+    ]
+    said.append(f"{settings.printing.infill_percent:g}% infill" if settings.printing else "solid")
+    said += [format_count(len(settings.weights), "weight")] if settings.weights else []
+    said += [format_count(fixes, "fix", "fixes")] if fixes else []
+    return " · ".join(said)
+
+
+def odd_size_remark(body: Body) -> str:
+    """Return a remark if the size comes from the file alone and is unlike anything that people make; else nothing."""
+    reasons = [each.reason for each in size_suggestions(body)]
+    return f"{reasons[0]} If its size is wrong, set its units or its height." if reasons else ""
+
+
+def assumptions(body: Body) -> list[str]:
+    """Return a sentence for each thing that the result takes for granted."""
+    settings = body.settings
+    made_of = (
+        f"{settings.base_density:g} g/cm³"
+        if settings.density
+        else f"{settings.material or USUAL_MATERIAL} ({settings.base_density:g} g/cm³)"
+    )
+    said = [f"Solid, of {made_of}."]
+    if printing := settings.printing:
+        said = [f"Printed in {made_of}, with {printing.wall_mm:g} mm walls and {printing.infill_percent:g}% infill."]
+        said += ["The infill is full on one side of a plane."] if settings.solid_beyond else []
+    said += [f"The print settings that were not given come from {body.settings_from}."] if body.settings_from else []
+    said += [f"{body.up.upper()} is assumed to be up."] if "up" in body.assumed else []
+    said += [f"The file's numbers are assumed to be {UNIT_NAMES[body.units]}."] if "units" in body.assumed else []
+    said += [
+        f"Part {part} is of {made if isinstance(made, str) else f'{made:g} g/cm³'}."
+        for part, made in dict(settings.part_materials).items()
+    ]
+    said += [
+        f"A weight of {format_mass(grams)} at {', '.join(map(format_number, at))}." for grams, at in settings.weights
+    ]
+    said += [f"Scaled to a height of {settings.height_mm:g} mm."] if settings.height_mm else []
+    said += [f"Scaled by {settings.scale:g}."] if settings.scale and not settings.height_mm else []
+    if any(settings.turn_deg):
+        said.append(f"Turned by {', '.join(f'{angle:.1f}°' for angle in settings.turn_deg)} about x, y and z.")
+    return [
+        *said,
+        f"It must survive a tilt of {settings.min_angle_deg:g}°, and may rock by {settings.lean_limit_deg:g}°.",
+        "The model is rigid and put down gently on a hard, level floor, where it does not slide.",
+        f"Whether a push slides it first is for a friction coefficient of {settings.friction:g}.",
+        "This is screening, not certification.",
+    ]
+
+
+def suggestion_as_option(suggestion: Mapping[str, Any]) -> str:
+    """Return one of a result's suggestions as it would be typed."""
+    value = suggestion["value"]
+    return f"--{suggestion['option']}" + (
+        "" if value is True else f" {value:g}" if isinstance(value, float) else f" {value}"
+    )
+
+
+def suggestion_sentences(result: Result) -> list[str]:
+    """Return each suggestion's reason, with the option that follows it."""
+    return [f"{each['reason']} Try {suggestion_as_option(each)}." for each in result.suggestions]

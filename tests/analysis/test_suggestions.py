@@ -1,0 +1,67 @@
+import json
+
+import numpy as np
+import pytest
+from manifold3d import Manifold
+
+import topple
+from shapes import arrays, box
+from topple.common.number_format import format_length, format_mass, format_si, format_volume
+
+TRIPOD = arrays(Manifold.cylinder(40, 20, 0, 32))  # A cone: it stands on its base, and rolls on its side.
+
+
+def options(result):
+    return {each["option"]: each["value"] for each in result.suggestions}
+
+
+def obj(path, mesh, head=""):
+    lines = [f"v {x} {y} {z}" for x, y, z in mesh[0]] + [f"f {a} {b} {c}" for a, b, c in mesh[1] + 1]
+    path.write_text(head + "\n".join(lines))
+    return path
+
+
+def test_the_other_up_is_suggested_only_while_up_is_assumed(tmp_path, run):
+    path = obj(tmp_path / "cone.obj", TRIPOD)
+    result = topple.check(path)
+    assert (result.verdict, options(result), result.assumed) == ("tips", {"up": "z"}, ["up", "units"])
+    assert topple.check(path, up="z").stands
+    assert options(topple.check(path, up="y")) == {}
+    said = run("check", path).out
+    assert said.index("Try --up z") < said.index("TIPS OVER")
+    assert "Y (assumed)" in said
+    assert "(try --up z)" in run("check", path, path).out
+
+
+def test_a_model_that_would_first_have_to_settle_is_not_laid_down(tmp_path):
+    tilted = arrays(Manifold.cylinder(40, 20, 0, 32).rotate((4, 0, 0)))
+    assert options(topple.check(obj(tmp_path / "cone.obj", tilted))) == {}
+
+
+@pytest.mark.parametrize(("side", "unit"), [(0.08, "m"), (2, "in"), (50_000, "um"), (4000, None), (6, ""), (2900, "")])
+def test_an_odd_size_gets_units_and_a_height(side, unit):
+    mesh = box(np.full(3, side))
+    found = options(topple.check(mesh))
+    assert found == ({} if unit == "" else {"height": 75} | ({"units": unit} if unit else {}))
+    assert options(topple.check(mesh, units=unit or "mm")) == {}
+
+
+def test_tinkercad_has_z_up_except_in_a_study_that_was_made_without_knowing(tmp_path):
+    path = obj(tmp_path / "cone.obj", TRIPOD, "# Object Export From Tinkercad Server 2015\n")
+    assert (topple.check(path).up, topple.check(path).assumed) == ("z", [])
+    model = {"relative_path": "cone.obj", "path": "cone.obj", "sha256": None}
+    study = {"format": "topple-study", "version": 1, "model": model, "fixes": [], "settings": {}}
+    (tmp_path / "old.topple").write_text(json.dumps(study))
+    assert topple.check(tmp_path / "old.topple").up == "y"
+
+
+def test_figures_are_in_units_that_suit_them():
+    assert [format_mass(g) for g in (3.266e-7, 0.07, 999.99, 2.5e6, 0)] == [
+        "326.6 ng",
+        "0.07 g",
+        "1 kg",
+        "2.5 t",
+        "0 g",
+    ]
+    assert [format_si(j, "J") for j in (723_236_005.7, 0.0042, 0.25)] == ["723 MJ", "4.2 mJ", "0.25 J"]
+    assert (format_length(154_700, 2), format_volume(36_000)) == ("155 m", "36 cm³")
