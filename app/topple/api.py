@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar
@@ -25,6 +25,7 @@ from topple.solid.build import solidify
 from topple.solid.prisms import centre_of_mass, inertia_tensor
 from topple.studies.batch import CheckTask, check_all
 from topple.studies.evaluate import evaluate_study, open_study
+from topple.studies.names import paths_of
 
 if TYPE_CHECKING:
     from trimesh import Scene, Trimesh
@@ -46,7 +47,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 FilePath: TypeAlias = str | os.PathLike[str]
 Arrays: TypeAlias = tuple[ArrayLike, ArrayLike]
-ModelLike: TypeAlias = "FilePath | Arrays | Mapping[str, Arrays | Trimesh] | Trimesh | Scene"
+ModelLike: TypeAlias = "FilePath | Sequence[FilePath] | Arrays | Mapping[str, Arrays | Trimesh] | Trimesh | Scene"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -106,9 +107,10 @@ def _with_signature_of(arguments: Callable[P, object]) -> Callable[[Callable[...
 def check(model: ModelLike, **options: Any) -> Result:
     """Return whether a model stands, with all its figures.
 
-    `model` is the path of a model or a study, (vertices, faces), a dict of those by part name, or a trimesh Trimesh
-    or Scene. What is in memory has z up, and is in millimetres unless trimesh knows otherwise. The options are listed
-    in docs/command-line.md, and override a study's. Bad input raises ToppleError.
+    `model` is the path of a model or a study, a list of files that share coordinates, (vertices, faces), a dict of
+    those by part name, or a trimesh Trimesh or Scene. What is in memory has z up, and is in millimetres unless trimesh
+    knows otherwise. The options are listed in docs/command-line.md, and override a study's.
+    Bad input raises ToppleError.
     """
     return evaluate_study(*open_study(model, options)).result
 
@@ -140,7 +142,7 @@ def fix(model: ModelLike, method: str, output: FilePath | None = None, **options
     check_keywords(options, Settings, FixOptions)
     wanted = FixOptions(**{name: options.pop(name) for name in FixOptions.declarations() if name in options})
     target = None if output is None else Path(output)
-    check_fix_request(method, target, [Path(model)] if isinstance(model, str | os.PathLike) else [])
+    check_fix_request(method, target, list(map(Path, paths_of(model))))
     outcome = run_fix(evaluate_to_fix(open_study(model, options)), method, wanted, target)
     proposal = outcome.proposal
     return Fixed(

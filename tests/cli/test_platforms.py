@@ -62,9 +62,7 @@ def test_without_a_console_the_exit_code_still_tells(tmp_path):
 def test_an_old_code_page_gets_plain_spellings(tmp_path):
     command = [sys.executable, "-m", "topple", "check", write(tmp_path / "são 龙.stl", box())]
     said = subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp437"}).decode("cp437")
-    assert [
-        words for words in ("sao \\u9f99.stl", "20 x 30 x 60 mm", "36,000 mm^3", "18.4°") if words not in said
-    ] == []
+    assert [words for words in ("sao \\u9f99.stl", "20 x 30 x 60 mm", "36 cm^3", "18.4°") if words not in said] == []
 
 
 def test_more_than_sixty_workers():

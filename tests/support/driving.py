@@ -70,7 +70,11 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPoint(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        try:
+            event = kind(QPointF(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        except TypeError:  # Older Qt takes whole pixels.
+            event = kind(QPoint(200, 200), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        QApplication.sendEvent(window, event)
 
 
 def settled(qtbot, tab):

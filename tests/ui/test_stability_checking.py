@@ -134,3 +134,15 @@ def test_the_view_follows_the_theme(qtbot, tab, tmp_path):
     open_and_check(qtbot, tab, write(tmp_path / "box.stl", box()))
     tab.window().choose_theme("dark")
     assert seen(tab)[2, 2].max() < 60
+
+
+def test_files_that_fit_together_open_as_one_figure(tab, qtbot, tmp_path):
+    drop(
+        tab.window(),
+        write(tmp_path / "a.stl", box((10, 10, 40))),
+        write(tmp_path / "b.stl", box((60, 10, 10), (0, 0, 40))),
+    )
+    qtbot.waitUntil(lambda: tab.controller.state is not None)
+    assert tab.controller.state.body.model.parts == ("a", "b")
+    click(tab.banner.action)
+    qtbot.waitUntil(lambda: len(tab.batch.outcomes) == 2, timeout=30_000)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from topple.analysis.model import Model, chosen_parts
+from topple.analysis.pieces import split_pieces
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.analysis.sizing import find_sizing
@@ -18,6 +19,9 @@ _MOST_NAMED = 20
 
 def split_objects(mesh: Mesh, settings: Settings) -> dict[str | None, Mesh]:
     """Return the mesh of each object that has a part on, by its name. A mesh that is one body has the name None."""
+    if settings.separate:
+        pieces = split_pieces(mesh.only(chosen_parts(mesh, settings)))
+        return pieces if len(pieces) > 1 else {None: mesh}
     if settings.together or len(mesh.objects) < 2:
         return {None: mesh}
     on, names = set(chosen_parts(mesh, settings)), dict[int, list[str]]()

@@ -7,6 +7,7 @@ from typing import Any
 
 from topple.analysis.body import Body
 from topple.analysis.check import Check
+from topple.analysis.pieces import has_falling_piece
 from topple.analysis.settings import Settings
 from topple.balance.settle import rests_within
 from topple.balance.stability import judge_stability
@@ -42,7 +43,7 @@ class Suggestion:
 
 def suggest(body: Body, check: Check | None) -> tuple[Suggestion, ...]:
     """Return the suggestions for a body, the weightiest first. Without a check, only its size is looked at."""
-    return (*(_other_up(check) if check else ()), *size_suggestions(body))
+    return (*(_other_up(check) if check else ()), *(_separate(body) if check else ()), *size_suggestions(body))
 
 
 def size_suggestions(body: Body) -> Iterator[Suggestion]:
@@ -71,6 +72,13 @@ def _likely_unit(longest: float, body: Body) -> str | None:
         return "in"
     metric = [unit for unit in usual if unit != "in"]
     return min(metric, key=lambda unit: abs(math.log(longest * MILLIMETRES[unit] / _USUAL_MM)), default=None)
+
+
+def _separate(body: Body) -> Iterator[Suggestion]:
+    """Yield the suggestion to judge loose pieces apart, unless the user has settled that."""
+    if not (body.settings.together or body.settings.separate) and has_falling_piece(body):
+        reason = "It has loose pieces, and one of them would fall by itself."
+        yield Suggestion("separate", True, reason, "Check each piece")
 
 
 def _other_up(check: Check) -> Iterator[Suggestion]:

@@ -45,12 +45,12 @@ def _collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)
 
 
-def one_file(name: str) -> str:
-    """Return the one file that a name or a pattern stands for."""
-    first, *more = expand_patterns([name])
-    if more:
-        raise ToppleError(f"{name} matches {1 + len(more):,} files; this command takes one.")
-    return first
+def one_model(names: list[str], together: bool) -> list[str] | str:
+    """Return the one file that names or patterns stand for or, if they are to be taken together, the list of them."""
+    first, *more = expand_patterns(names)
+    if more and not together:
+        raise ToppleError(f"{' '.join(names[:3])} makes {1 + len(more):,} files; give one, or add --together.")
+    return [first, *more] if more else first
 
 
 def complain(message: str) -> None:

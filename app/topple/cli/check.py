@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -36,8 +36,9 @@ def run(arguments: list[str]) -> int:
     add_options(parser, Settings)
     options = parser.parse_intermixed_args(arguments)
     task = CheckTask(given_options(options, Settings), with_pictures=bool(options.report))
-    files = find_models(expand_patterns(options.files))
-    inputs = list(map(Path, files))
+    found = find_models(expand_patterns(options.files))
+    inputs = list(map(Path, found))
+    files: Sequence[str | list[str]] = [found] if "together" in options and len(found) > 1 else found
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
     printing = partial(_printing, may_stop=bool(options.csv or options.report))
@@ -86,7 +87,7 @@ def _check_options(options: Namespace, inputs: list[Path]) -> None:
         check_summary_target(target, inputs)
 
 
-def _in_order(task: CheckTask, files: list[str], jobs: int | None) -> Generator[Outcome, None, None]:
+def _in_order(task: CheckTask, files: Sequence[str | list[str]], jobs: int | None) -> Generator[Outcome, None, None]:
     """Yield the outcomes in the order of the files, each as soon as those before it are known."""
     if len(files) == 1:
         yield task(files[0])

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from topple.analysis.settings import Settings
-from topple.cli import complain, one_file, refuse
+from topple.cli import complain, one_model, refuse
 from topple.cli.options import add_options, given_options
 from topple.cli.terminal import printable, quote_for_shell
 from topple.common.choices import EXPORT_FORMATS
@@ -16,30 +16,32 @@ from topple.fixes.registry import METHODS
 from topple.report.fix_sentences import cost_and_gain
 from topple.studies.evaluate import open_study
 from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
+from topple.studies.names import name_of, paths_of
 
 
 def run(arguments: list[str]) -> int:
     parser = ArgumentParser("topple fix", description="Make the least change that lets a model stand, and write it.")
-    parser.add_argument("file", metavar="FILE", help="a model or a study")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; with --together, several files")
     parser.add_argument("--method", required=True, choices=METHODS)
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=", ".join(EXPORT_FORMATS))
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, FixOptions)
     add_options(parser, Settings)
-    parsed = parser.parse_args(arguments)
-    parsed.file = one_file(parsed.file)
+    parsed = parser.parse_intermixed_args(arguments)
+    model = one_model(parsed.files, "together" in parsed)
+    name = name_of(model)
     options, wanted = given_options(parsed, Settings), FixOptions(**given_options(parsed, FixOptions))
-    check_fix_request(parsed.method, parsed.output, [Path(parsed.file)])
+    check_fix_request(parsed.method, parsed.output, list(map(Path, paths_of(model))))
     try:
-        before = evaluate_to_fix(open_study(parsed.file, options))
+        before = evaluate_to_fix(open_study(model, options))
         outcome = run_fix(before, parsed.method, wanted, parsed.output)
     except ToppleError as error:
-        return refuse(parsed.file, str(error), parsed.json)
+        return refuse(name, str(error), parsed.json)
     proposal, warnings = outcome.proposal, outcome.result.warnings
     again = options_for_checking(proposal.editable, parsed.output.suffix.lower())
     if parsed.json:
         facts = {
-            "file": parsed.file,
+            "file": name,
             "method": parsed.method,
             "reached": proposal.reaches,
             "output": str(parsed.output) if proposal.reaches else None,
@@ -56,5 +58,5 @@ def run(arguments: list[str]) -> int:
         lines += [f"To check it again, add: {quote_for_shell(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:
-        complain(f"{parsed.file}: {outcome.description} Nothing was written; try another method or a lower angle.")
+        complain(f"{name}: {outcome.description} Nothing was written; try another method or a lower angle.")
     return int(not proposal.reaches)

@@ -6,32 +6,34 @@ from dataclasses import asdict
 
 from topple.analysis.check import resting_poses
 from topple.analysis.settings import Settings
-from topple.cli import one_file, refuse
+from topple.cli import one_model, refuse
 from topple.cli.options import add_options, given_options
 from topple.cli.terminal import printable
 from topple.common.errors import ToppleError
 from topple.report.sentences import format_percent
 from topple.studies.evaluate import evaluate_study, open_study
+from topple.studies.names import name_of
 
 
 def run(arguments: list[str]) -> int:
     parser = ArgumentParser("topple poses", description="List the ways that a model can rest, likeliest first.")
-    parser.add_argument("file", metavar="FILE", help="a model or a study")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; with --together, several files")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, Settings)
-    parsed = parser.parse_args(arguments)
-    parsed.file = one_file(parsed.file)
+    parsed = parser.parse_intermixed_args(arguments)
+    model = one_model(parsed.files, "together" in parsed)
+    name = name_of(model)
     options = given_options(parsed, Settings)
     try:
-        evaluation = evaluate_study(*open_study(parsed.file, options), checking=False)
+        evaluation = evaluate_study(*open_study(model, options), checking=False)
         poses = resting_poses(body := evaluation.body)
     except ToppleError as error:
-        return refuse(parsed.file, str(error), parsed.json)
+        return refuse(name, str(error), parsed.json)
     warnings = [finding.text for finding in evaluation.findings]
     if len(evaluation.models) > 1:
         warnings.append(f"These are the poses of {body.model.object_name}; choose another object with --object.")
     if parsed.json:
-        facts = {"file": parsed.file, "units": body.units, "up": body.up, "confidence": body.solid.confidence}
+        facts = {"file": name, "units": body.units, "up": body.up, "confidence": body.solid.confidence}
         print(json.dumps({**facts, "warnings": warnings, "poses": list(map(asdict, poses))}))
         return 0
     print("Chance  Tip angle  Down, in the file's axes")

@@ -1,10 +1,9 @@
 """Results as CSV, a row for each file, or for each object of a file that has several."""
 
-import csv
-import io
 from collections.abc import Iterable
 
 from topple.analysis.result import Outcome
+from topple.common.spreadsheet import csv_bytes
 from topple.report.assumptions import suggestion_as_option
 
 _KEYS = ("verdict", "tip_angle_deg", "settle_angle_deg", "mass_g", "volume", "units", "up", "push_force_n")
@@ -23,9 +22,7 @@ _VECTORS = ("size", "center_of_mass")
 
 def csv_table(outcomes: Iterable[Outcome]) -> bytes:
     columns = [f"{key}_{axis}" for key in _VECTORS for axis in "xyz"]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, ["file", *_KEYS, *columns, *_KEYS_AFTER, *_KEYS_LAST], extrasaction="ignore")
-    writer.writeheader()
+    rows = []
     for outcome, result in ((each, own) for each in outcomes for own in each.rows):
         row: dict[str, object] = {"error": outcome.error}
         if result:
@@ -33,11 +30,5 @@ def csv_table(outcomes: Iterable[Outcome]) -> bytes:
             row["warnings"] = " ".join(result.warnings)
             row["suggestions"] = "; ".join(suggestion_as_option(each).removeprefix("--") for each in result.suggestions)
             row["assumed"] = " ".join(result.assumed)
-        writer.writerow({key: _as_text(value) for key, value in (row | {"file": outcome.file}).items()})
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")  # The mark tells Excel the encoding.
-
-
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a text that begins like a formula."""
-    is_risky = isinstance(value, str) and (value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r"))
-    return f"'{value}" if is_risky else value
+        rows.append(row | {"file": outcome.file})
+    return csv_bytes(["file", *_KEYS, *columns, *_KEYS_AFTER, *_KEYS_LAST], rows)

@@ -20,5 +20,5 @@ def nearest_neighbours(points: Floats, queries: Floats, count: int, within: floa
     for start in range(0, len(queries), _BLOCK):
         checkpoint()
         block = slice(start, start + _BLOCK)
-        distances[block], indices[block] = tree.query(queries[block], count, distance_upper_bound=within)
+        distances[block], indices[block] = tree.query(queries[block], range(1, count + 1), distance_upper_bound=within)
     return distances, indices.clip(max=len(points) - 1)

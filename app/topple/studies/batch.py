@@ -16,6 +16,7 @@ from topple.common.number_format import format_count
 from topple.common.processes import Crashed, core_count, map_in_processes
 from topple.common.progress import checkpoint
 from topple.common.saving import save
+from topple.studies.names import name_of
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ class CheckTask:
 
         try:
             evaluation = evaluate_study(*open_study(model, self.options, self.carried_over))
-            return evaluation.outcome(_name_of(model), self.with_pictures)
+            return evaluation.outcome(name_of(model), self.with_pictures)
         except Exception as error:  # noqa: BLE001
-            return Outcome(_name_of(model), error=error_message(error))
+            return Outcome(name_of(model), error=error_message(error))
 
 
 def check_all(
@@ -49,7 +50,7 @@ def check_all(
         for index, answer in answers:
             if isinstance(answer, Crashed):
                 why = "Checking it crashed, perhaps for lack of memory; try it alone."
-                answer = Outcome(_name_of(models[index]), error=why)
+                answer = Outcome(name_of(models[index]), error=why)
             yield index, answer
 
 
@@ -81,7 +82,3 @@ def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
     if any(path.suffix.lower() == ".gltf" for path in standing):
         said += " A .gltf file also needs its .bin file."
     return said
-
-
-def _name_of(model: Any) -> str:
-    return os.fspath(model) if isinstance(model, str | os.PathLike) else ""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from topple.analysis.body import Body, make_body
 from topple.analysis.check import Check, check_model
+from topple.analysis.kits import load_kit
 from topple.analysis.model import load_mesh
 from topple.analysis.objects import least_stable, settings_for_each
 from topple.analysis.project import without_print_settings
@@ -16,6 +17,7 @@ from topple.analysis.result import Outcome, Result
 from topple.analysis.settings import Settings
 from topple.analysis.suggestions import Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
+from topple.common.errors import ToppleError
 from topple.common.saving import file_stamp
 from topple.files.in_memory import mesh_from
 from topple.files.read import side_files
@@ -24,6 +26,7 @@ from topple.report.assumptions import assumptions
 from topple.report.fix_sentences import pause_sentences
 from topple.solid.solid import Finding
 from topple.studies.edits import edit_study
+from topple.studies.names import is_kit_of_paths, name_of
 from topple.studies.source import Models, Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
@@ -86,14 +89,20 @@ def is_study_file(path: Path) -> bool:
 
 
 def open_study(model: Any, options: Options, carried_over: Settings | None = None) -> Opened:
-    """Read a model or a saved study, or take a model that is in memory, and let `options` override its settings.
+    """Read a model, a list of files that make one, a saved study or a model in memory, and apply `options` to it.
 
     `carried_over` is what a model that is not a study starts from, in place of the defaults. A slicer project's
     own settings beat it.
     """
     options = Settings.checked(options)
     study, remarks = Study(None, carried_over or Settings()), tuple[str, ...]()
-    if not isinstance(model, str | os.PathLike):
+    if is_kit_of_paths(model):
+        first, *more = (Path(each).absolute() for each in model)
+        if any(map(is_study_file, (first, *more))):
+            raise ToppleError("A study cannot be one of several files that are taken together; give its model.")
+        study = replace(study, path=first, more_paths=tuple(more))
+        source = read_source(study, name_of(model))
+    elif not isinstance(model, str | os.PathLike):
         source = Source(mesh_from(model))
     else:
         path = Path(model)
@@ -107,8 +116,10 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
 def read_source(study: Study, name: str | None) -> Source:
     """Read the study's model from its file. `name` is the file that the user gave, which may be the study's."""
     assert study.path
-    stamp = file_stamp(study.path)
-    return Source(load_mesh(study.path), name, (study.path, Path(name or study.path), *side_files(study.path)), stamp)
+    stamps = tuple(map(file_stamp, study.paths))
+    mesh = load_kit(study.paths) if study.more_paths else load_mesh(study.path)
+    sides = [side for path in study.paths for side in side_files(path)]
+    return Source(mesh, name, (*study.paths, Path(name or study.path), *sides), stamps)
 
 
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:

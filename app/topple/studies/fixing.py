@@ -58,7 +58,7 @@ def run_fix(
         of_object = replace(
             study.settings, object_name=before.body.model.object_name, weights=before.body.settings.weights
         )
-        after = Study(study.path, fixed.model_settings, (*study.steps, Step(of_object, proposal.fix)))
+        after = replace(study, settings=fixed.model_settings, steps=(*study.steps, Step(of_object, proposal.fix)))
     return FixOutcome(proposal, describe_proposal(proposal), replace(fixed.check.result, warnings=warnings), after)
 
 

@@ -42,7 +42,7 @@ class Source:
     mesh: Mesh
     name: str | None = None  # As results give it.
     files: tuple[Path, ...] = ()  # All that was read, and so must never be written over.
-    stamp: Stamp = None  # Of the model's file, just before it was read.
+    stamps: tuple[Stamp, ...] = ()  # Of the study's paths, just before they were read.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _models: Cache[_ModelsKey, Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
 

@@ -27,3 +27,9 @@ class Study:
     path: Path | None  # Of the model. None if a Python caller gave the triangles themselves.
     settings: Settings = field(default_factory=Settings)  # Of the model as the steps have left it.
     steps: tuple[Step, ...] = ()
+    more_paths: tuple[Path, ...] = ()  # The other files of a kit.
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Every file of the model."""
+        return (self.path, *self.more_paths) if self.path else ()

@@ -29,20 +29,24 @@ class LoadedStudy(NamedTuple):
 
 def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
     """Write a study, but never over its model or another of `inputs`."""
-    assert study.path
-    model = study.path.absolute()
-    try:
-        relative = Path(os.path.relpath(model, path.absolute().parent)).as_posix()
-    except ValueError:  # On another drive.
-        relative = str(model)
+    first, *more = (_stored_model(model.absolute(), path.absolute().parent) for model in study.paths)
     content = {
         "format": _FORMAT,
         "version": VERSION,
-        "model": {"relative_path": relative, "path": str(model), "sha256": _sha256(model)},
+        "model": first,
+        **({"more_models": more} if more else {}),
         "fixes": [_stored_step(step) for step in study.steps],
         "settings": study.settings.to_stored(),
     }
-    save(path, json.dumps(content, indent=1).encode(), [model, *inputs])
+    save(path, json.dumps(content, indent=1).encode(), [*study.paths, *inputs])
+
+
+def _stored_model(model: Path, folder: Path) -> dict[str, Any]:
+    try:
+        relative = Path(os.path.relpath(model, folder)).as_posix()
+    except ValueError:  # On another drive.
+        relative = str(model)
+    return {"relative_path": relative, "path": str(model), "sha256": _sha256(model)}
 
 
 def load_study(path: Path) -> LoadedStudy:
@@ -55,16 +59,16 @@ def load_study(path: Path) -> LoadedStudy:
             raise ToppleError(_DAMAGED)
         if content["version"] > VERSION:
             raise ToppleError("It was saved by a newer Topple; update Topple to open it.")
-        model, is_same = _find_model(path.parent, content["model"])
-        study = _read_study(model, content)
+        found = [_find_model(path.parent, each) for each in (content["model"], *content.get("more_models", ()))]
+        study = replace(_read_study(found[0][0], content), more_paths=tuple(model for model, _ in found[1:]))
     except ToppleError:
         raise
     except OSError as error:
         raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
     except _MALFORMED as error:
         raise ToppleError(_DAMAGED) from error
-    changed = f"{model.name} has changed since this study was saved; check its weights and fixes."
-    return LoadedStudy(study, () if is_same else (changed,))
+    changed = "has changed since this study was saved; check its weights and fixes."
+    return LoadedStudy(study, tuple(f"{model.name} {changed}" for model, is_same in found if not is_same))
 
 
 def _read_study(model: Path, content: dict[str, Any]) -> Study:

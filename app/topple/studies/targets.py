@@ -26,5 +26,6 @@ def files_read_for(inputs: Iterable[Path]) -> Iterator[Path]:
         yield path
         if path.suffix.lower() == STUDY_SUFFIX:
             with suppress(ToppleError):
-                yield (path := load_study(path).study.path or path)
+                for model in load_study(path).study.paths:
+                    yield from (model, *side_files(model))
         yield from side_files(path)

@@ -1,6 +1,6 @@
 """Runs the open study's evaluations in the background, and watches its file. `Document` makes the decisions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -69,18 +69,24 @@ class StudyController(QObject):
         return self.document.study.settings if self.document else Settings()
 
     def open(
-        self, path: Path, options: Options, carried_over: Settings, checking: bool, then: Callable[[], object]
+        self,
+        paths: Sequence[Path],
+        options: Options,
+        carried_over: Settings,
+        checking: bool,
+        then: Callable[[], object],
     ) -> None:
-        """Open a model, or a study, which is always checked. Calls `then` once it is on show."""
+        """Open a model, the files of a kit, or a study, which is always checked. Calls `then` once it is on show."""
+        path = paths[0]
         file, support = path if is_study_file(path) else None, opengl_support()
 
         def work() -> State:
-            opened = open_study(path, options, carried_over)
+            opened = open_study(paths if paths[1:] else path, options, carried_over)
             return make_state(evaluate_study(*opened, checking=checking or bool(file)), None, support)
 
         def done(state: State) -> None:
             self.document, self._is_opening = Document(state.evaluation, file), False
-            self._watch.start(self.document.model_path, state.evaluation.source.stamp)
+            self._watch.start(state.study.paths, state.evaluation.source.stamps)
             self._show(state)
             self.opened.emit()
             then()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from topple.analysis.kits import is_kit, may_be_kit
 from topple.common.errors import ToppleError
 from topple.studies.batch import CheckTask
 from topple.studies.evaluate import Options
@@ -48,6 +49,7 @@ class StabilityTab(Tab):
         super().__init__()
         self._preferences, self._remember = preferences, remember
         self.controller, self.banner, self.batch = StudyController(self), Banner(), BatchTable()
+        self._kit_finder = self.controller.new_worker()
         self.outputs = Outputs(self, self.controller, self.batch, self.banner)
         self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
         self.view = ModelView(self.controller)
@@ -69,7 +71,7 @@ class StabilityTab(Tab):
         self.batch.copy_wanted.connect(self.outputs.copy_standing)
         self.batch.table_wanted.connect(self.outputs.table)
         self.batch.report_wanted.connect(self.outputs.report_all)
-        self.batch.chosen.connect(lambda path: self._open(path, self.batch.task, checking=True))
+        self.batch.chosen.connect(lambda path: self._open([path], self.batch.task, checking=True))
         self.batch.closed.connect(self.pages.show)
         self.controller.changed.connect(self._show_model)
         self.controller.failed.connect(self.banner.show_error)
@@ -115,11 +117,25 @@ class StabilityTab(Tab):
         ]
 
     def open_paths(self, paths: Sequence[Path], options: Options | None = None, checking: bool = False) -> None:
-        """Open one model or study, or fill the table. Settings that are not about one model carry over."""
+        """Open one model, kit or study, or fill the table. Settings that are not about one model carry over."""
         task = CheckTask(options or {}, self.controller.settings.for_next_model())
-        if len(paths) == 1 and not paths[0].is_dir():
-            self._open(paths[0], task, checking)
-            return
+        self._kit_finder.cancel()
+        if not any(path.is_dir() for path in paths) and (len(paths) == 1 or task.options.get("together")):
+            self._open(paths, task, checking)
+        elif may_be_kit(paths):
+            open_as = partial(self._open_kit_or_table, paths, task, checking)
+            self._kit_finder.request(partial(is_kit, paths), open_as, self.banner.show_error)
+        else:
+            self._open_table(paths, task)
+
+    def _open_kit_or_table(self, paths: Sequence[Path], task: CheckTask, checking: bool, is_kit: bool) -> None:
+        if not is_kit:
+            self._open_table(paths, task)
+        elif self._open(paths, task, checking):
+            said = f"These {len(paths)} files fit together, so they are opened as one figure."
+            self.banner.show_notice(said, "Check each by itself", partial(self._open_table, paths, task))
+
+    def _open_table(self, paths: Sequence[Path], task: CheckTask) -> None:
         self.banner.hide()
         self.pages.setVisible(self.controller.state is not None)
         self.batch.start(list(paths), task)
@@ -162,9 +178,12 @@ class StabilityTab(Tab):
             self._model_page.grab()
             self.view.viewport.warm_up()
 
-    def _open(self, path: Path, task: CheckTask, checking: bool) -> None:
+    def _open(self, paths: Sequence[Path], task: CheckTask, checking: bool) -> bool:
+        """Start to open a model, and return True, unless the user wants to keep the one on show."""
+        path = paths[0]
+
         def opened() -> None:
-            if self._remember:
+            if self._remember and len(paths) == 1:
                 others = [
                     name for name in self._preferences.get("recent", list[object]()) if name != str(path.absolute())
                 ]
@@ -173,9 +192,10 @@ class StabilityTab(Tab):
             if self.isVisible() and not self.batch.table.hasFocus():
                 (self.panel.check_button if self.panel.check_button.isVisible() else self).setFocus()
 
-        if self.outputs.may_discard():
+        if may_open := self.outputs.may_discard():
             self.banner.hide()
-            self.controller.open(path, task.options, task.carried_over, checking, opened)
+            self.controller.open(paths, task.options, task.carried_over, checking, opened)
+        return may_open
 
     def _show_model(self) -> None:
         self.pages.setCurrentIndex(1)

@@ -16,22 +16,22 @@ class FileWatch(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._path = Path()
-        self._known: Stamp = None
-        self._seen: Stamp = None
+        self._paths: tuple[Path, ...] = ()
+        self._known: tuple[Stamp, ...] = ()
+        self._seen: tuple[Stamp, ...] = ()
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._look)
 
-    def start(self, path: Path, known: Stamp) -> None:
-        """Watch a file in place of the last one. `known` is its stamp from just before it was read."""
-        self._path, self._known, self._seen = path, known, known
+    def start(self, paths: tuple[Path, ...], known: tuple[Stamp, ...]) -> None:
+        """Watch files in place of the last ones. `known` has their stamps from just before they were read."""
+        self._paths, self._known, self._seen = paths, known, known
         self._timer.start()
 
     def stop(self) -> None:
         self._timer.stop()
 
     def _look(self) -> None:
-        before, self._seen = self._seen, file_stamp(self._path)
-        if before == self._seen and before not in (None, self._known):
+        before, self._seen = self._seen, tuple(map(file_stamp, self._paths))
+        if before == self._seen and before != self._known and None not in before:
             self._known = before
             self.changed.emit()

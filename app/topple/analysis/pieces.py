@@ -1,0 +1,94 @@
+"""The loose pieces of a model: those that touch no other, and could be put down by themselves."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from topple.analysis.body import Body
+from topple.analysis.mesh_solid import make_solid
+from topple.balance.stability import judge_stability
+from topple.common.errors import ToppleError
+from topple.common.progress import checkpoint
+from topple.geometry.arrays import Ints, connected_components, drop_unused_vertices, sort_with_order, sum_by_group
+from topple.geometry.mesh import Mesh
+from topple.solid.neighbours import nearest_neighbours
+from topple.solid.prisms import areas_and_volumes, centre_of_mass, moments
+from topple.solid.solid import Solid
+
+MOST_PIECES = 500
+_MOST_TRIED = 50  # Of the largest pieces, when looking for one that falls.
+_DETAIL = 0.02  # A piece with less than this share of another's volume, and within its box, is an eye or a button.
+_SPECK = 1e-6  # Of the largest piece's volume.
+_ON_THE_FLOOR = 0.02  # Of the height.
+
+
+def split_pieces(mesh: Mesh) -> dict[str | None, Mesh]:
+    """Return the mesh of each loose piece, largest first. A piece that is just one part has that part's name."""
+    solid = make_solid(mesh)
+    of_vertex = np.zeros(len(solid.vertices), np.int32)
+    of_vertex[solid.faces] = _loose_piece_of_each_face(solid)[:, None]
+    if (count := int(of_vertex.max()) + 1) == 1:
+        return {None: mesh}
+    if count > MOST_PIECES:
+        raise ToppleError(f"It has {count:,} loose pieces, past the limit of {MOST_PIECES}; check it as one body.")
+    # Repair renumbers the faces, so each connected patch of the mesh looks up its piece by where it is.
+    patch = connected_components(len(mesh.vertices), mesh.faces[:, :2].ravel(), mesh.faces[:, 1:].ravel())
+    places = mesh.vertices[np.unique(patch, return_index=True)[1]] - solid.origin
+    piece = of_vertex[nearest_neighbours(solid.vertices, places, 1)[1][:, 0]][patch[mesh.faces[:, 0]]]
+    part = np.repeat(np.arange(len(mesh.parts)), [each.count for each in mesh.parts])
+    is_negative = np.array([each.negative for each in mesh.parts])[part]
+    pieces: dict[str | None, Mesh] = {}
+    for number in np.unique(piece[~is_negative]):
+        checkpoint()
+        is_own = (piece == number) | is_negative
+        counts = np.bincount(part[is_own], minlength=len(mesh.parts)).tolist()
+        parts = tuple(replace(each, count=n) for each, n in zip(mesh.parts, counts, strict=True) if n)
+        printed = [(each, n) for each, n in zip(mesh.parts, counts, strict=True) if n and not each.negative]
+        is_whole_part = len(printed) == 1 and printed[0][0].count == printed[0][1]
+        vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces[is_own])
+        objects = tuple(each for each in mesh.objects if any(each.group == own.group for own, _ in printed))
+        name = printed[0][0].name if is_whole_part else f"Piece {len(pieces) + 1}"
+        pieces[name + " (2)" if name in pieces else name] = replace(
+            mesh, vertices=vertices, faces=faces, parts=parts, objects=objects
+        )
+    return pieces
+
+
+def has_falling_piece(body: Body) -> bool:
+    """Return whether it has several loose pieces, of which one on the floor would tip over by itself."""
+    solid, up = body.solid, body.frame[2]
+    if solid.pieces == 1 or not (piece := _loose_piece_of_each_face(solid)).any():
+        return False
+    heights = solid.vertices @ up
+    highest_foot = heights.min() + _ON_THE_FLOOR * np.ptp(heights)
+    for _, faces in zip(range(_MOST_TRIED), _faces_by_piece(solid, piece), strict=False):
+        if heights[faces].min() <= highest_foot:
+            vertices, own = drop_unused_vertices(solid.vertices, faces)
+            if (matrix := moments(vertices, own))[0, 0] > 0:
+                points = vertices - centre_of_mass(matrix)
+                if judge_stability(points, body.frame, 0, body.settings.lean_limit_deg).verdict == "tips":
+                    return True
+    return False
+
+
+def _faces_by_piece(solid: Solid, piece: Ints) -> Iterator[Ints]:
+    ordered, order = sort_with_order(piece)
+    yield from np.split(solid.faces[order], np.flatnonzero(np.diff(ordered)) + 1)
+
+
+def _loose_piece_of_each_face(solid: Solid) -> Ints:
+    """Return the solid's pieces, numbered from 0, with each detail and speck counted to the piece that it adorns."""
+    piece, count = solid.piece[solid.shell], solid.pieces
+    volumes = np.abs(sum_by_group(piece, areas_and_volumes(solid.vertices, solid.faces)[1], count))
+    of_vertex = np.zeros(len(solid.vertices), np.int32)
+    of_vertex[solid.faces] = piece[:, None]
+    low, high = np.full((count, 3), np.inf), np.full((count, 3), -np.inf)
+    np.minimum.at(low, of_vertex, solid.vertices)
+    np.maximum.at(high, of_vertex, solid.vertices)
+    host = np.where(volumes < _SPECK * volumes.max(), 0, np.arange(count))
+    for larger in reversed(range(min(count, _MOST_TRIED))):
+        is_within = ((low > low[larger]) & (high < high[larger])).all(axis=1)
+        host[is_within & (volumes < _DETAIL * volumes[larger])] = larger
+    numbers: Ints = np.unique(host[host], return_inverse=True)[1]
+    return numbers[piece]
