@@ -67,6 +67,11 @@ class Body:
         return self.solid.size * self.scale
 
     @property
+    def height_mm(self) -> float:
+        """How tall it is along its up axis, before any turn."""
+        return float(self.size[self.sizing.up_index]) * self.millimetres
+
+    @property
     def grams(self) -> float:
         return float(self.moments[0, 0])
 

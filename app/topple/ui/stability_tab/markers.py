@@ -1,5 +1,8 @@
 """The marks of a check, painted over the 3D view so that they show through the model."""
 
+from collections.abc import Collection
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
@@ -15,15 +18,53 @@ from topple.ui.theme import font, theme, tint
 from topple.ui.viewport.viewport import Project
 from topple.ui.widgets.drawing import Colour, arrow_head, draw_dot, draw_text, fill_rounded_rect, pen
 
+MARKERS = {"centre": "Centre of mass", "footprint": "Support polygon", "weights": "Weights", "labels": "Labels"}
 _MOST_CONTACTS = 60
+_LABEL_HEIGHT, _LABEL_GAP, _SYMBOL_RADIUS = 20, 15, 10
+_LABEL_ROWS = (0, -1, 1, -2, 2, -3, 3)  # Tried in turn: level with the symbol, and then above and below.
+
+
+class Marks:
+    """One frame's painter, with the markers that are switched off. Labels are painted last, where there is room."""
+
+    def __init__(self, painter: QPainter, project: Project, hidden: Collection[str] = ()) -> None:
+        self.painter, self.project, self.hidden = painter, project, hidden
+        self._labels: list[tuple[QPointF, str, bool]] = []
+
+    def label(self, at: QPointF, text: str, on_left: bool = False) -> None:
+        """Name the symbol at a pixel. Later labels get the better places."""
+        self._labels.append((at, text, on_left))
+
+    def paint_labels(self, view: QRectF) -> list[QRectF]:
+        """Paint each label clear of the symbols, the other labels and the view's edges, and return their boxes."""
+        painter, radius, boxes = self.painter, _SYMBOL_RADIUS, list[QRectF]()
+        symbols = [QRectF(at.x() - radius, at.y() - radius, 2 * radius, 2 * radius) for at, _, _ in self._labels]
+        painter.setFont(font(12))
+        for at, text, prefers_left in reversed([] if "labels" in self.hidden else self._labels):
+            width = painter.fontMetrics().horizontalAdvance(text) + 12
+            for line, on_left in product(_LABEL_ROWS, (prefers_left, not prefers_left)):
+                x = at.x() - _LABEL_GAP - width if on_left else at.x() + _LABEL_GAP
+                box = QRectF(x, at.y() + line * (_LABEL_HEIGHT + 2) - _LABEL_HEIGHT / 2, width, _LABEL_HEIGHT)
+                if view.contains(box) and not any(box.intersects(other) for other in (*symbols, *boxes)):
+                    if line:
+                        painter.setPen(pen(theme().muted))
+                        painter.drawLine(at, QPointF(box.right() if on_left else box.left(), box.center().y()))
+                    fill_rounded_rect(painter, box, 5, tint(theme().panel, 0.85))
+                    draw_text(painter, box, text, theme().text)
+                    boxes.append(box)
+                    break
+        return boxes
 
 
 def on_floor(points: Floats) -> Floats:
     return np.column_stack([points, np.zeros(len(points))])
 
 
-def paint_footprint(painter: QPainter, project: Project, check: Check, length: float) -> None:
-    """The support polygon, the contacts, the edge that it would go over, and which way."""
+def paint_footprint(marks: Marks, check: Check, length: float) -> None:
+    """Paint the support polygon, the contacts, the edge that it would go over, and which way."""
+    if "footprint" in marks.hidden:
+        return
+    painter, project = marks.painter, marks.project
     colours, stability = theme(), check.stability
     footprint, verdict_colour = stability.footprint, getattr(colours, tone(check.result))
     painter.setPen(pen(colours.accent, 1.8))
@@ -40,8 +81,11 @@ def paint_footprint(painter: QPainter, project: Project, check: Check, length: f
     arrow_head(painter, tail, tip, 12, verdict_colour)
 
 
-def paint_centre(painter: QPainter, project: Project, placement: Floats, down: Floats) -> None:
-    """The centre of mass, and its plumb line along `down`."""
+def paint_centre(marks: Marks, placement: Floats, down: Floats) -> None:
+    """Paint the centre of mass, and its plumb line along `down`."""
+    if "centre" in marks.hidden:
+        return
+    painter, project = marks.painter, marks.project
     colours, centre = theme(), transform_points(placement, np.zeros(3))
     top, foot = project(np.array([centre, centre - down * centre[2] / down[2]]))
     painter.setPen(pen(tint(colours.panel, 0.7), 4))
@@ -50,21 +94,21 @@ def paint_centre(painter: QPainter, project: Project, placement: Floats, down: F
     painter.drawLine(top, foot)
     draw_dot(painter, foot, 4, colours.text, colours.panel)
     paint_centre_symbol(painter, top)
-    tag(painter, top, "centre of mass")
+    marks.label(top, "centre of mass")
 
 
-def paint_masses(painter: QPainter, project: Project, body: Body, placement: Floats) -> None:
-    """The weights, and where the centre of mass of a print would be if it were solid."""
-    colours = theme()
-    for grams, position in body.weights:
+def paint_masses(marks: Marks, body: Body, placement: Floats) -> None:
+    """Paint the weights, and where the centre of mass of a print would be if it were solid."""
+    painter, project, colours = marks.painter, marks.project, theme()
+    for grams, position in () if "weights" in marks.hidden else body.weights:
         (at,) = project(transform_points(placement, np.array([position]) - body.centre))
         fill_rounded_rect(painter, QRectF(at.x() - 7, at.y() - 7, 14, 14), 4, colours.panel)
         fill_rounded_rect(painter, QRectF(at.x() - 5, at.y() - 5, 10, 10), 2, colours.text)
-        tag(painter, at, format_mass(grams), on_left=True)
-    if body.settings.printing:
+        marks.label(at, format_mass(grams), on_left=True)
+    if body.settings.printing and "centre" not in marks.hidden:
         (at,) = project(transform_points(placement @ body.from_solid, centre_of_mass(body.solid_moments)[None]))
         draw_dot(painter, at, 5.5, colours.panel, colours.text)
-        tag(painter, at, "if solid", on_left=True)
+        marks.label(at, "if solid", on_left=True)
 
 
 def paint_prompt(painter: QPainter, text: str, width: int) -> None:
@@ -82,14 +126,6 @@ def paint_centre_symbol(painter: QPainter, at: QPointF) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     for start in (0, 180):
         painter.drawPie(QRectF(at.x() - 8, at.y() - 8, 16, 16), start * 16, 90 * 16)
-
-
-def tag(painter: QPainter, at: QPointF, text: str, on_left: bool = False) -> None:
-    painter.setFont(font(12))
-    width = painter.fontMetrics().horizontalAdvance(text) + 12
-    box = QRectF(at.x() - 15 - width if on_left else at.x() + 15, at.y() - 10, width, 20)
-    fill_rounded_rect(painter, box, 5, tint(theme().panel, 0.85))
-    draw_text(painter, box, text, theme().text)
 
 
 def paint_axes(painter: QPainter, view: Floats, frame: Floats, height: int) -> None:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QEasingCurve, QEvent, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from topple.common.choices import MILLIMETRES, UP_AXES
 from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import rotation_matrix, transform_points
 from topple.solid.solid import Finding
@@ -19,12 +18,12 @@ from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.scenes import Scene, standing, with_ghost
 from topple.ui.stability_tab.state import State
+from topple.ui.stability_tab.view_bar import ViewBar
 from topple.ui.viewport.stage import Layer
 from topple.ui.viewport.support import opengl_support
-from topple.ui.viewport.viewport import VIEWS, Project, Viewport
+from topple.ui.viewport.viewport import Project, Viewport
 from topple.ui.widgets.drawing import draw_dot
-from topple.ui.widgets.inputs import Choice
-from topple.ui.widgets.layout import button, column, frame, label, row
+from topple.ui.widgets.layout import column, label
 
 Picker = Callable[[Floats, Floats], object]  # Takes a point of the solid, and the normal there.
 _FALL_MS, _LYING_MS, _HELD_MS = 1100, 600, 500
@@ -37,22 +36,18 @@ class ModelView(QWidget):
         super().__init__()
         self._controller = controller
         self.viewport = Viewport() if opengl_support() != "none" else None
-        self.up = Choice("Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: controller.edit(up=up))
-        self.units = Choice("Units", {unit: unit for unit in MILLIMETRES}, lambda unit: controller.edit(units=unit))
-        self._names = label(role="muted"), label(role="muted")
-        self.replay = button("Replay the fall", self.play_fall)
-        controls = row(self._names[0], self.up, self._names[1], self.units, self.replay, None, margin=7)
+        self.bar = ViewBar(controller, self.viewport.look_from if self.viewport else None, self.play_fall)
+        self.bar.markers_changed.connect(self.redraw)
+        self.up, self.units, self.replay = self.bar.up, self.bar.units, self.bar.replay
         self.notice = label(_NO_OPENGL, "muted")
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         if viewport := self.viewport:
-            for name in VIEWS:
-                controls.addWidget(button(name, partial(viewport.look_from, name)))
             controller.opened.connect(partial(viewport.look_from, "3D"))
             controller.asked.connect(viewport.delay_detail)
             viewport.picked.connect(self._pick)
             viewport.turned.connect(self._turn)
         shown = self.viewport or self.notice
-        self.setLayout(column(shown, frame(controls, "bar"), spacing=0, grow=shown))
+        self.setLayout(column(shown, self.bar, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
         for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout):
@@ -120,7 +115,9 @@ class ModelView(QWidget):
             if highlight:  # Dots, as the triangles may be too small to see.
                 for place in project(transform_points(stage.placement, highlight[1])):
                     draw_dot(painter, place, 2.5, HIGHLIGHT)
-            scene.overlay(painter, project)
+            marks = markers.Marks(painter, project, self.bar.hidden)
+            scene.overlay(marks)
+            marks.paint_labels(viewport.rect().toRectF())
             if self._prompt:
                 markers.paint_prompt(painter, self._prompt, viewport.width())
 
@@ -139,10 +136,7 @@ class ModelView(QWidget):
     def _show_state(self) -> None:
         before, state = self._state, self._controller.state
         assert state
-        self.up.show_value(state.body.up)
-        self.units.show_value(state.body.units)
-        self._names[0].setText("Up (assumed)" if "up" in state.body.assumed else "Up")
-        self._names[1].setText("  Units (assumed)" if "units" in state.body.assumed else "  Units")
+        self.bar.show_body(state.body)
         if state is before:
             return
         self._state = state

@@ -1,10 +1,10 @@
 """What the 3D view can show of a state: standing or falling, on a tilted floor, or as its prisms."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtGui import QPainter
 
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
@@ -14,7 +14,6 @@ from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.state import State
 from topple.ui.theme import theme
 from topple.ui.viewport.stage import Layer, Stage
-from topple.ui.viewport.viewport import Overlay, Project
 
 ADDS, SUBTRACTS = "#3d8bf2", "#f28a2e"
 _DOWN = np.array([0, 0, -1.0])
@@ -24,18 +23,18 @@ _PRISM_FACES = [[0, 1, 2], [5, 4, 3], [1, 0, 3], [1, 3, 4], [2, 1, 4], [2, 4, 5]
 @dataclass(frozen=True, eq=False)
 class Scene:
     stage: Stage
-    overlay: Overlay
+    overlay: Callable[[markers.Marks], None]
 
 
 def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
     """Return the model with its markers, at a placement. `down` is gravity in the floor's axes."""
 
-    def overlay(painter: QPainter, project: Project) -> None:
+    def overlay(marks: markers.Marks) -> None:
         if state.check:
-            markers.paint_footprint(painter, project, state.check, state.length)
-        markers.paint_masses(painter, project, state.body, placement)
+            markers.paint_footprint(marks, state.check, state.length)
+        markers.paint_masses(marks, state.body, placement)
         if state.check:
-            markers.paint_centre(painter, project, placement, down)
+            markers.paint_centre(marks, placement, down)
 
     return Scene(Stage(state.display, placement @ state.body.from_solid, state.length), overlay)
 
@@ -93,11 +92,11 @@ class Prisms:
             if chosen.any()
         ]
 
-        def overlay(painter: QPainter, project: Project) -> None:
-            top, centre = project(np.array([self.triangles[count - 1].mean(axis=0), self.centre(count)]))
-            markers.tag(painter, top, "+ adds" if adds[-1] else "− subtracts", on_left=True)
-            markers.paint_centre_symbol(painter, centre)
-            markers.tag(painter, centre, "centre so far")
+        def overlay(marks: markers.Marks) -> None:
+            top, centre = marks.project(np.array([self.triangles[count - 1].mean(axis=0), self.centre(count)]))
+            marks.label(top, "+ adds" if adds[-1] else "− subtracts", on_left=True)
+            markers.paint_centre_symbol(marks.painter, centre)
+            marks.label(centre, "centre so far")
 
         stage = standing(self.state, self.state.as_put_down()).stage
         return Scene(replace(stage, layers=tuple(layers)), overlay)

@@ -9,7 +9,7 @@ _MARGIN, _GAP = 8, 6
 class WrappingBar(QFrame):
     """Holds one group of controls on the left and one on the right. If they do not fit, the right one goes below."""
 
-    def __init__(self, left: QWidget, right: QWidget) -> None:
+    def __init__(self, left: QWidget, right: QWidget, stretches_right: bool = False) -> None:
         super().__init__()
         self._groups = left, right
         self._box = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
@@ -17,7 +17,9 @@ class WrappingBar(QFrame):
         self._box.setSpacing(_GAP)
         self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._box.addWidget(left, 0, Qt.AlignmentFlag.AlignLeft)
-        self._box.addWidget(right, 0, Qt.AlignmentFlag.AlignRight)
+        self._box.addWidget(
+            right, int(stretches_right), Qt.AlignmentFlag(0) if stretches_right else Qt.AlignmentFlag.AlignRight
+        )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def event(self, event: QEvent) -> bool:

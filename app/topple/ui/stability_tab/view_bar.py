@@ -1,0 +1,80 @@
+"""The bar under the view: which way up the model is, how large, and how it is shown."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
+
+from topple.analysis.body import Body
+from topple.common.choices import HEIGHTS_MM, MILLIMETRES, UP_AXES
+from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controls import setting_box
+from topple.ui.stability_tab.markers import MARKERS
+from topple.ui.viewport.viewport import VIEWS
+from topple.ui.widgets.bars import WrappingBar
+from topple.ui.widgets.inputs import Choice
+from topple.ui.widgets.layout import IconButton, frame, label, row, with_role
+
+
+class ViewBar(WrappingBar):
+    """Edits the up axis, the units and the height. `hidden` holds the markers that the user has switched off."""
+
+    markers_changed = Signal()
+
+    def __init__(self, editor: Editor, look_from: Callable[[str], object] | None, replay: Callable[[], object]) -> None:
+        self.up = Choice("Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: editor.edit(up=up))
+        self.units = Choice("Units", {unit: unit for unit in MILLIMETRES}, lambda unit: editor.edit(units=unit))
+        self._names = {"up": label(role="muted"), "units": label(role="muted")}
+        self.height_mm = setting_box(editor, "height_mm", 2)
+        self.height_mm.setFixedWidth(self.height_mm.fontMetrics().horizontalAdvance("8888.88 mm") + 32)
+        self.heights = IconButton("arrow-down", "Usual heights", lambda: None)
+        self.heights.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.heights.setStyleSheet("QToolButton { padding: 4px 0 } QToolButton::menu-indicator { image: none }")
+        self.heights.setMenu(heights := QMenu(self.heights))
+        for height in HEIGHTS_MM:
+            heights.addAction(f"{height} mm", partial(_set_height, editor, height))
+        self._as_in_file = heights.addAction("As in the file", partial(_set_height, editor, None))
+        self.replay = IconButton("play", "Replay the fall", replay)
+        self.show_menu, views = _menu_button("Show"), _menu_button("Views")
+        self.hidden: set[str] = set()
+        for name, text in MARKERS.items():
+            action = self.show_menu.menu().addAction(text)
+            action.setCheckable(True)
+            action.setChecked(True)
+            action.toggled.connect(partial(self._show_marker, name))
+        if look_from:
+            for name in VIEWS:
+                views.menu().addAction(name, partial(look_from, name))
+        height_row = row(label("Height", "muted"), row(self.height_mm, self.heights, spacing=2))
+        super().__init__(
+            frame(row(self._names["up"], self.up, self._names["units"], self.units)),
+            frame(row(height_row, None, self.replay, self.show_menu, views)),
+            stretches_right=True,
+        )
+        with_role(self, "bar")
+        for each in (self.show_menu, views):
+            each.setVisible(look_from is not None)
+
+    def show_body(self, body: Body) -> None:
+        self.up.show_value(body.up)
+        self.units.show_value(body.units)
+        for name, text in self._names.items():
+            text.setText(name.capitalize() + (" (assumed)" if name in body.assumed else ""))
+        self.height_mm.show_value(body.height_mm)
+        self._as_in_file.setEnabled(bool(body.settings.height_mm or body.settings.scale))
+
+    def _show_marker(self, name: str, is_shown: bool) -> None:
+        self.hidden = self.hidden - {name} if is_shown else self.hidden | {name}
+        self.markers_changed.emit()
+
+
+def _set_height(editor: Editor, height_mm: float | None) -> None:
+    editor.edit(height_mm=height_mm)
+
+
+def _menu_button(text: str) -> QPushButton:
+    made = with_role(QPushButton(text), "menu")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setMenu(QMenu(made))
+    return made
