@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from topple.analysis.model import chosen_parts
 from topple.analysis.objects import check_object_name
+from topple.analysis.picking import nearest_part
 from topple.analysis.settings import Settings
 from topple.analysis.sizing import find_sizing
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats
+from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import euler_angles, euler_matrix
 from topple.studies.source import Source
 from topple.studies.study import Study
@@ -24,7 +27,9 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any]) -> Stud
     """
     edited = replace(study, settings=study.settings.changed(changes))
     if new_names := set(edited.settings.named_parts) - set(study.settings.named_parts):
-        source.mesh_of(study).check_part_names(new_names)
+        source.mesh_of(edited).check_part_names(new_names)
+    if edited.settings.shells != study.settings.shells and study.settings.named_parts:
+        edited = _forget_missing_parts(edited, source)
     if changes.get("object_name") is not None:
         check_object_name(changes["object_name"], source.models_of(edited))
     if study.settings.height_mm and edited.settings.height_mm and "height_mm" not in changes:
@@ -40,9 +45,48 @@ def switch_parts(settings: Settings, is_on: Mapping[str, bool]) -> dict[str, Any
     return {"only": (), "without": [*(name for name, on in is_on.items() if not on), *missing]}
 
 
+def selectable_parts(study: Study, source: Source) -> tuple[Mesh, tuple[str, ...]]:
+    """Return the mesh whose parts can be pointed at, and those that are on. A model of one part offers its shells."""
+    settings = study.settings.changed(_shells_if_needed(study, source))
+    mesh = source.mesh_of(replace(study, settings=settings))
+    return mesh, chosen_parts(mesh, settings)
+
+
+def part_under(study: Study, source: Source, point: Floats) -> str:
+    """Return the part or shell at a point in the file's coordinates, or nothing if the model is all one."""
+    mesh, on = selectable_parts(study, source)
+    return nearest_part(mesh, on, point) if len(mesh.parts) > 1 else ""
+
+
+def switch_off(study: Study, source: Source, name: str) -> dict[str, Any]:
+    """Return the changes that switch off one of the selectable parts, with `shells` turned on if that is needed."""
+    mesh, on = selectable_parts(study, source)
+    is_on = dict.fromkeys(mesh.part_names, False) | dict.fromkeys(on, True) | {name: False}
+    return _shells_if_needed(study, source) | switch_parts(study.settings, is_on)
+
+
 def turn_by(settings: Settings, rotation: Floats) -> dict[str, Any]:
     """Return the changes that turn the model further, by a rotation in the world's axes."""
     return {"turn_deg": euler_angles(rotation @ euler_matrix(settings.turn_deg))}
+
+
+def _shells_if_needed(study: Study, source: Source) -> dict[str, Any]:
+    """Return the changes that split a model of one part into its shells, which take over that part's material."""
+    if study.settings.shells or len((mesh := source.mesh_of(study)).parts) > 1:
+        return {}
+    changes: dict[str, Any] = {"shells": True, "only": (), "without": ()}
+    if made := dict(study.settings.part_materials).get(mesh.parts[0].name):
+        shells = source.mesh_of(replace(study, settings=study.settings.changed(changes)))
+        changes["part_materials"] = dict.fromkeys(shells.part_names, made)
+    return changes
+
+
+def _forget_missing_parts(study: Study, source: Source) -> Study:
+    """Return the study without what it says of parts that its mesh does not have."""
+    names, settings = set(source.mesh_of(study).part_names), study.settings
+    only, without = ([name for name in each if name in names] for each in (settings.only, settings.without))
+    materials = {name: made for name, made in dict(settings.part_materials).items() if name in names}
+    return replace(study, settings=replace(settings, only=only, without=without, part_materials=materials))
 
 
 def _keep_scale(before: Study, after: Study, source: Source) -> Study:

@@ -8,6 +8,7 @@ from topple.analysis.body import make_body
 from topple.analysis.model import Model, chosen_parts, make_model
 from topple.analysis.objects import split_objects
 from topple.analysis.settings import Settings
+from topple.analysis.shells import split_shells
 from topple.analysis.sizing import find_sizing
 from topple.common.cache import Cache
 from topple.common.saving import Stamp
@@ -33,6 +34,7 @@ class _ModelsKey(NamedTuple):
     parts: tuple[str, ...]
     together: bool = False
     separate: bool = False
+    shells: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +46,12 @@ class Source:
     files: tuple[Path, ...] = ()  # All that was read, and so must never be written over.
     stamps: tuple[Stamp, ...] = ()  # Of the study's paths, just before they were read.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _split: Cache[Steps, Mesh] = field(default_factory=lambda: Cache(1))
     _models: Cache[_ModelsKey, Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     def mesh_of(self, study: Study) -> Mesh:
-        """Return the mesh as the study's fixes leave it."""
-        return self._after(study.steps).mesh
+        """Return the mesh as the study's fixes leave it, with the parts that its settings give it."""
+        return self._mesh(study.steps, study.settings)
 
     def models_of(self, study: Study) -> Models:
         """Return each object of that mesh as a solid, with the parts that the study leaves on."""
@@ -68,19 +71,24 @@ class Source:
         self._fixed.put(study.steps, _Fixed(model.mesh, (*self._growths(tuple(earlier), last.settings), 1.0)))
         self._models.put(_ModelsKey(study.steps, model.parts), {None: model})
 
+    def _mesh(self, steps: Steps, settings: Settings) -> Mesh:
+        mesh = self._after(steps).mesh
+        return self._split.get(steps, lambda: split_shells(mesh)) if settings.shells else mesh
+
     def _model(self, steps: Steps, settings: Settings) -> Model:
         models = self._all_models(steps, settings)
         return models.get(settings.object_name) or next(iter(models.values()))
 
     def _all_models(self, steps: Steps, settings: Settings) -> Models:
-        mesh = self._after(steps).mesh
+        mesh = self._mesh(steps, settings)
 
         def make() -> Models:
             objects = split_objects(mesh, settings)
             return {name: make_model(own, settings, self.name, object_name=name) for name, own in objects.items()}
 
         together = settings.together and len(mesh.objects) > 1
-        return self._models.get(_ModelsKey(steps, chosen_parts(mesh, settings), together, settings.separate), make)
+        key = _ModelsKey(steps, chosen_parts(mesh, settings), together, settings.separate, settings.shells)
+        return self._models.get(key, make)
 
     def _growths(self, steps: Steps, settings: Settings) -> tuple[float, ...]:
         growth = find_sizing(self._model(steps, settings), settings).mm_per_file_unit

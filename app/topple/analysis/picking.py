@@ -1,0 +1,43 @@
+"""Which part a point on a model's surface belongs to."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from topple.geometry.arrays import Floats, Ints, lengths
+from topple.geometry.mesh import Mesh
+from topple.geometry.transforms import normalize_rows
+from topple.solid.prisms import area_vectors
+
+_MOST_TRIED = 5000  # Of the faces whose boxes are nearest.
+
+
+def nearest_part(mesh: Mesh, names: Collection[str], point: Floats) -> str:
+    """Return the one of the named parts whose surface is nearest to a point, in the file's coordinates."""
+    wanted = set(names)
+    part = np.repeat(np.arange(len(mesh.parts), dtype=np.int32), [each.count for each in mesh.parts])
+    gaps = np.where(np.array([each.name in wanted for each in mesh.parts])[part], 0, np.inf)
+    for offsets in (mesh.vertices - point).T:
+        a, b, c = (offsets[corner] for corner in mesh.faces.T)
+        gaps = np.maximum(gaps, np.maximum(np.minimum(np.minimum(a, b), c), -np.maximum(np.maximum(a, b), c)))
+    near = np.argpartition(gaps, min(_MOST_TRIED, len(gaps)) - 1)[:_MOST_TRIED]
+    near = near[np.isfinite(gaps[near])]
+    nearest = near[_distances_from_origin(mesh.vertices[mesh.faces[near]] - point).argmin()]
+    return mesh.parts[int(part[nearest])].name
+
+
+def faces_of_part(mesh: Mesh, name: str) -> Ints:
+    """Return the faces of one part."""
+    index = mesh.part_names.index(name)
+    start = sum(each.count for each in mesh.parts[:index])
+    return mesh.faces[start : start + mesh.parts[index].count]
+
+
+def _distances_from_origin(triangles: Floats) -> Floats:
+    """Return how far each of the triangles (n, 3, 3) is from the origin: from its inside, or else its nearest side."""
+    sides, normals = np.roll(triangles, -1, axis=1) - triangles, normalize_rows(area_vectors(triangles))
+    along = (-(triangles * sides).sum(axis=2) / (sides * sides).sum(axis=2).clip(1e-300)).clip(0, 1)
+    to_sides = lengths(triangles + along[..., None] * sides).min(axis=1)
+    is_over = (np.einsum("nki,ni->nk", np.cross(triangles, sides), normals) > 0).all(axis=1)
+    distances: Floats = np.where(is_over, np.abs((triangles[:, 0] * normals).sum(axis=1)), to_sides)
+    return distances

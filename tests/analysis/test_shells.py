@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+import topple
+from shapes import ball, box, flipped, soup, together
+from topple.analysis.shells import MOST_SHELLS, split_shells
+from topple.geometry.mesh import Mesh
+from topple.studies.edits import edit_study, part_under, switch_off
+from topple.studies.evaluate import evaluate_study, open_study
+
+SMALL, CAVITY = box((10, 10, 10), (40, 0, 0)), flipped(box((10, 10, 30), (5, 5, 5)))
+
+
+@pytest.mark.parametrize("as_saved", [soup, flipped])
+def test_shells_are_parts_by_size_and_keep_their_cavities(as_saved):
+    mesh = as_saved(together(SMALL, CAVITY, box()))
+    assert topple.check(mesh).parts == ["Model"]
+    assert topple.check(mesh, shells=True).parts == ["Shell 1", "Shell 2"]
+    assert topple.check(mesh, shells=True, only=["Shell 1"]).volume == pytest.approx(36000 - 3000)
+    heavy = topple.check(mesh, shells=True, density=1, part_materials={"Shell 2": 8})
+    assert heavy.mass_g == pytest.approx(33 + 8)
+
+
+def test_names_do_not_depend_on_the_order_in_the_file():
+    shells = [box(), SMALL, box((10, 10, 10), (-40, 0, 0))]
+    for order in (shells, shells[::-1]):
+        assert topple.check(together(*order), shells=True, only=["Shell 2"]).center_of_mass[0] == pytest.approx(-35)
+
+
+def test_an_inverted_shell_beside_another_is_no_cavity():
+    assert len(topple.check(together(box(), flipped(SMALL)), shells=True).parts) == 2
+
+
+def test_parts_are_split_one_by_one():
+    parts = {"Body": box(), "Feet": together(SMALL, box((5, 5, 5), (-5, 0, 0)))}
+    assert topple.check(parts, shells=True).parts == ["Body", "Feet: Shell 1", "Feet: Shell 2"]
+
+
+def test_triangle_soup_has_a_bounded_number_of_parts():
+    points = np.random.default_rng(0).random((9000, 3))
+    split = split_shells(Mesh(points, np.arange(9000).reshape(-1, 3)))
+    assert (len(split.parts), split.parts[-1].name) == (MOST_SHELLS + 1, "Other shells")
+    assert sum(part.count for part in split.parts) == 3000
+
+
+def test_a_point_picks_the_nearest_surface_and_one_edit_switches_it_off():
+    study, source, _ = open_study(together(box(), ball(3, (24, 15, 30))), {"part_materials": {"Model": 2}})
+    assert part_under(study, source, np.array([20, 15, 30.0])) == "Shell 1"  # The ball has the nearest vertex.
+    edited = edit_study(study, source, switch_off(study, source, "Shell 2"))
+    result = evaluate_study(edited, source).result
+    assert (result.mass_g, result.warnings) == (pytest.approx(72), [])
+    assert edit_study(edited, source, {"shells": False}).settings.named_parts == []
