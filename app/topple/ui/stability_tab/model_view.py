@@ -17,6 +17,7 @@ from topple.studies.edits import turn_by
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.scenes import Scene, standing, with_ghost
+from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
 from topple.ui.stability_tab.view_bar import ViewBar
 from topple.ui.viewport.stage import Layer
@@ -39,6 +40,7 @@ class ModelView(QWidget):
         self.bar = ViewBar(controller, self.viewport.look_from if self.viewport else None, self.play_fall)
         self.bar.markers_changed.connect(self.redraw)
         self.up, self.units, self.replay = self.bar.up, self.bar.units, self.bar.replay
+        self.selection = PartSelection(controller, self.viewport, self)
         self.notice = label(_NO_OPENGL, "muted")
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         if viewport := self.viewport:
@@ -50,7 +52,7 @@ class ModelView(QWidget):
         self.setLayout(column(shown, self.bar, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
-        for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout):
+        for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout, self.selection.lit):
             moment.connect(self.redraw)
         self._state: State | None = None
         self._special: Scene | None = None
@@ -106,6 +108,8 @@ class ModelView(QWidget):
         scene = self._special or self._plain_scene(state)
         highlight = None if self._special else self._highlight
         stage = scene.stage
+        if not self._special:
+            stage = replace(stage, layers=(*stage.layers, *self.selection.layers(stage.placement)))
         if highlight:
             stage = replace(stage, layers=(*stage.layers, Layer(highlight[0], stage.placement, HIGHLIGHT, 0.85, True)))
 
@@ -156,6 +160,8 @@ class ModelView(QWidget):
         if picker := self._picker:
             self.ask_for_point(None)
             picker(point, normal)
+        elif not self._special:
+            self.selection.select_at(point)
 
     def _turn(self, vector: Floats, begins: bool) -> None:
         if begins:

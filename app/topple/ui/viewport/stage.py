@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, Ints
 from topple.solid.solid import Solid
 from topple.solid.surface import Surface, make_surface, sample_surface
 from topple.ui.viewport.support import OpenGLSupport
@@ -30,6 +30,11 @@ def make_display_mesh(solid: Solid, support: OpenGLSupport) -> DisplayMesh:
     still = make_surface(vertices, faces, still_limit if len(faces) > 1.5 * still_limit else len(faces))
     moving = still if len(still.faces) <= 1.5 * moving_limit else make_surface(vertices, faces, moving_limit)
     return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS))
+
+
+def make_layer_surface(vertices: Floats, faces: Ints, support: OpenGLSupport) -> Surface:
+    """Return a surface to draw besides the model, coarse enough for a moving view."""
+    return make_surface(vertices, faces, _MAX_TRIANGLES[support][1])
 
 
 @dataclass(frozen=True, eq=False)

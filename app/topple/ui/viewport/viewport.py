@@ -53,6 +53,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
     """Shows a Stage with an orbiting camera. It draws a coarse mesh during input, and the full one when idle."""
 
     picked = Signal(object, object)  # A clicked point of the model and its normal, in the solid's coordinates.
+    missed = Signal()  # A click beside the model.
     turned = Signal(object, bool)  # A rotation vector in the world's axes, and whether it begins a drag.
 
     def __init__(self) -> None:
@@ -187,8 +188,12 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self._drag(change.x(), change.y(), event.modifiers(), event.buttons() != Qt.MouseButton.LeftButton, begins)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._dragging and event.button() == Qt.MouseButton.LeftButton and (hit := self._pick(event.position())):
+        if self._dragging or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if hit := self._pick(event.position()):
             self.picked.emit(*hit)
+        else:
+            self.missed.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
