@@ -72,6 +72,11 @@ class Result:
         """Whether `topple check` counts it as a success: it stands or, if `strict`, is steady."""
         return self.is_steady if self.strict else self.stands
 
+    @property
+    def height_mm(self) -> float:
+        """How tall it is along its up axis, before any turn."""
+        return self.size["xyz".index(self.up[-1])] * MILLIMETRES[self.units]
+
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `topple check --json` prints."""
         return vars(self) | {"objects": [each.to_dict() for each in self.objects]}
@@ -98,6 +103,7 @@ class Outcome:
     error: str = ""
     pictures: str = ""
     assumptions: tuple[str, ...] = ()
+    thumbnails: tuple[bytes, ...] = ()  # A PNG for each of `rows`, if they were asked for.
 
     @property
     def rows(self) -> list[Result | None]:

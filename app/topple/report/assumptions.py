@@ -76,6 +76,16 @@ def suggestion_as_option(suggestion: Mapping[str, Any]) -> str:
     )
 
 
+def suggestion_in_brief(suggestion: Mapping[str, Any]) -> str:
+    """Return one of a result's suggestions in the few words that a table has room for."""
+    option, value = suggestion["option"], suggestion["value"]
+    if option == "up":
+        return f"Use {value.upper()} up"
+    if option == "units":
+        return f"Use {UNIT_NAMES[value]}"
+    return f"Make it {value:g} mm" if option == "height" else option.replace("-", " ").capitalize()
+
+
 def suggestion_sentences(result: Result) -> list[str]:
     """Return each suggestion's reason, with the option that follows it."""
     return [f"{each['reason']} Try {suggestion_as_option(each)}." for each in result.suggestions]

@@ -11,8 +11,11 @@ from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.transforms import azimuth_vector, normalize_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import cast_grid
+from topple.solid.solid import Solid
+from topple.solid.surface import decimate
 
 _SUPERSAMPLING = 2  # Rays a pixel, each way.
+_THUMBNAIL_TRIANGLES = 30_000
 _CLAY = np.array([0.886, 0.827, 0.753]) ** 2
 _KEY_LIGHT, _FILL_LIGHT = np.array([-0.43, 0.62, 0.656]), np.array([0.8, -0.12, 0.588])
 
@@ -33,6 +36,12 @@ def camera_rotation(azimuth_deg: float, elevation_deg: float) -> Floats:
         azimuth_vector(azimuth_deg + 90),
     )
     return np.array([right, np.cross(eye, right), eye])
+
+
+def thumbnail(solid: Solid, frame: Floats, pixels: int = 96) -> bytes:
+    """Return a small PNG of a solid that is turned by `frame`, from the side that the window shows first."""
+    vertices, faces = decimate(*solid.shown, _THUMBNAIL_TRIANGLES)
+    return render(vertices @ (camera_rotation(-32, 19) @ frame).T, faces, pixels).png
 
 
 def render(camera_vertices: Floats, faces: Ints, pixels: int) -> Rendering:

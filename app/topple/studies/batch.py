@@ -3,7 +3,7 @@
 import os
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -26,15 +26,46 @@ class CheckTask:
     options: Mapping[str, Any] = field(default_factory=dict)
     carried_over: Settings = field(default_factory=Settings)
     with_pictures: bool = False
+    with_thumbnails: bool = False
+    own_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # By file, in place of `options`.
 
     def __call__(self, model: Any) -> Outcome:
         from topple.studies.evaluate import evaluate_study, open_study
 
         try:
-            evaluation = evaluate_study(*open_study(model, self.options, self.carried_over))
-            return evaluation.outcome(name_of(model), self.with_pictures)
+            evaluation = evaluate_study(*open_study(model, self.for_file(name_of(model)).options, self.carried_over))
+            outcome = evaluation.outcome(name_of(model), self.with_pictures)
+            if not self.with_thumbnails:
+                return outcome
+            from topple.report.render import thumbnail
+
+            frame = evaluation.body.frame
+            return replace(
+                outcome, thumbnails=tuple(thumbnail(each.solid, frame) for each in evaluation.models.values())
+            )
         except Exception as error:  # noqa: BLE001
             return Outcome(name_of(model), error=error_message(error))
+
+    def for_file(self, file: str) -> "CheckTask":
+        """Return the task of one file alone."""
+        return replace(self, options=self.own_options.get(file, self.options), own_options={})
+
+    def with_options(self, **options: Any) -> "CheckTask":
+        """Return it with more options, and without those that they replace. None takes an option away."""
+        dropped = {other for name in options for other in Settings.declarations()[name].replaces}
+
+        def merged(before: Mapping[str, Any]) -> dict[str, Any]:
+            kept = {name: value for name, value in before.items() if name not in dropped}
+            return {name: value for name, value in (kept | options).items() if value is not None}
+
+        own = {file: merged(each) for file, each in self.own_options.items()}
+        return replace(self, options=merged(self.options), own_options=own)
+
+    def following(self, file: str, suggestion: Mapping[str, Any]) -> "CheckTask":
+        """Return it with one of the suggestions for a file as an option of that file."""
+        flags = {each.option.partition(" ")[0]: name for name, each in Settings.declarations().items()}
+        own = self.for_file(file).with_options(**{flags[f"--{suggestion['option']}"]: suggestion["value"]})
+        return replace(self, own_options={**self.own_options, file: own.options})
 
 
 def check_all(

@@ -1,24 +1,30 @@
 """Many models at once: a table that fills as their checks come in."""
 
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QSortFilterProxyModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtCore import QEvent, QModelIndex, QSize, QSortFilterProxyModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from topple.analysis.result import Outcome
-from topple.report.sentences import COLUMNS, table_cells, tally, tone
+from topple.common.choices import HEIGHTS_MM
+from topple.report.sentences import tally
 from topple.studies.batch import CheckTask, check_all, find_models
-from topple.ui.theme import icon, theme
-from topple.ui.widgets.layout import IconButton, button, column, described, label, plain_tip, row, with_role
+from topple.ui.stability_tab.batch_rows import FILE_INDEX, RESULT, SORT_KEY, SUGGESTION, BatchRows
+from topple.ui.widgets.bars import WrappingBar
+from topple.ui.widgets.inputs import Choice
+from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row, with_role
 from topple.ui.widgets.worker import Worker
 
-_SORT, _INDEX = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_THUMBNAIL_PIXELS = 40
+_WIDTHS = (240, 120, 120, 90, 80, 95, 85, 90)
 
 
 class BatchTable(QFrame):
-    chosen = Signal(object)  # A path.
+    chosen = Signal(object, object)  # A path, and the task to open it with.
     closed = Signal()
     copy_wanted = Signal()
     table_wanted = Signal()
@@ -28,33 +34,40 @@ class BatchTable(QFrame):
     def __init__(self) -> None:
         super().__init__()
         with_role(self, "bar").hide()
-        self.worker, self.task = Worker(self), CheckTask()
+        self.worker = Worker(self)
+        self.task = CheckTask()
         self._run = object()
         self._outcomes: dict[int, Outcome] = {}
-        self._rows = QStandardItemModel(0, len(COLUMNS) + 2, self)
-        self._rows.setHorizontalHeaderLabels(["File", *COLUMNS, "Remarks"])
-        ordered = QSortFilterProxyModel(self, sortRole=_SORT, sortCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+        self._paths: list[Path] = []
+        self._rows, self._rechecker = BatchRows(), Worker(self)
+        ordered = QSortFilterProxyModel(self, sortRole=SORT_KEY, sortCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         ordered.setSourceModel(self._rows)
         self.table = described(QTreeView(rootIsDecorated=False, uniformRowHeights=True, sortingEnabled=True), "Models")
         self.table.setToolTip("")
         self.table.setModel(ordered)
         self.table.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.table.setColumnWidth(0, 230)
-        self.table.setColumnWidth(1, 120)
+        self.table.setIconSize(QSize(_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS))
+        for index, width in enumerate(_WIDTHS):
+            self.table.setColumnWidth(index, width)
         self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.table.clicked.connect(self._choose)
         self.table.activated.connect(self._choose)
+        self.table.setSelectionBehavior(QTreeView.SelectionBehavior.SelectRows)
         self.status = label(role="strong")
         self.status.setMinimumWidth(1)
         self.stop = button("Stop", self._stop)
+        heights = {None: "Each its own height"} | {float(each): f"All {each} mm tall" for each in HEIGHTS_MM}
+        self.height_for_all = Choice("Height for all", heights, self._set_height)
         buttons = row(
+            self.height_for_all,
             button("Copy those that stand…", self.copy_wanted.emit),
             button("Save table…", self.table_wanted.emit),
             button("Save report…", self.report_wanted.emit),
         )
         close = IconButton("close", "Close the table", self._close)
-        self.setLayout(column(row(self.status, self.stop, buttons, close, grow=self.status), self.table, margin=8))
+        bar = WrappingBar(frame(row(self.status, self.stop)), frame(row(buttons, close)))
+        self.setLayout(column(bar, self.table, spacing=0))
         self._arrived.connect(self._add, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -63,15 +76,18 @@ class BatchTable(QFrame):
 
     def start(self, paths: list[Path], task: CheckTask) -> None:
         run = self._run = object()
-        self.task, self._outcomes = task, {}
-        self._rows.setRowCount(0)
+        self._rechecker.cancel()
+        self.task = task
+        self._paths, self._outcomes = paths, {}
+        self._rows.forget()
+        self.height_for_all.show_value(task.options.get("height_mm"))
         self.status.setText("Looking for models…")
         self.stop.show()
         self.show()
 
         def work() -> None:
             files = find_models(map(str, paths))
-            with closing(check_all(files, task)) as stream:
+            with closing(check_all(files, replace(task, with_thumbnails=True))) as stream:
                 for index, outcome in stream:
                     self._arrived.emit(run, index, len(files), outcome)
 
@@ -80,26 +96,22 @@ class BatchTable(QFrame):
     def _add(self, run: object, index: int, total: int, outcome: Outcome) -> None:
         if run is not self._run:
             return
-        self._outcomes[index], result = outcome, outcome.result
-        remarks = " ".join(result.warnings) if result else outcome.error
-        texts = [Path(outcome.file).name, *table_cells(result), remarks]
-        angle = -2.0 if result is None else -1.0 if result.tip_angle_deg is None else result.tip_angle_deg
-        figures = (result.settle_angle_deg, result.mass_g) if result else (-1.0, -1.0)
-        items = [QStandardItem(text) for text in texts]
-        for item, key in zip(items, (texts[0], angle, angle, *figures, *texts[-2:]), strict=True):
-            item.setData(key, _SORT)
-            item.setData(index, _INDEX)
-        items[0].setToolTip(plain_tip(outcome.file))
-        items[-1].setToolTip(remarks and plain_tip(remarks))
-        if result:
-            kind = tone(result)
-            items[1].setIcon(icon(kind, getattr(theme(), kind)))
-        self._rows.appendRow(items)
+        self._outcomes[index] = outcome
+        self._rows.add_file(index, outcome)
         self.status.setText(f"Checked {len(self._outcomes):,} of {total:,}…")
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_rows"):
+            self._rows.follow_theme()
+
+    def _set_height(self, height_mm: float | None) -> None:
+        self.start(self._paths, self.task.with_options(height_mm=height_mm))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         header = self.table.header()
-        if event.key() != Qt.Key.Key_F6:
+        if event.key() == Qt.Key.Key_F7 and self.table.currentIndex().isValid():
+            self._choose(self.table.currentIndex().siblingAtColumn(SUGGESTION))
+        elif event.key() != Qt.Key.Key_F6:
             event.ignore()
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.table.sortByColumn(header.sortIndicatorSection(), Qt.SortOrder(1 - header.sortIndicatorOrder().value))
@@ -121,4 +133,23 @@ class BatchTable(QFrame):
         self.closed.emit()
 
     def _choose(self, index: QModelIndex) -> None:
-        self.chosen.emit(Path(self._outcomes[index.data(_INDEX)].file))
+        """Open the row's model or, for a click on its suggestion, check it again that way."""
+        number, result = index.data(FILE_INDEX), self._rows.result_of(index.data(RESULT))
+        file = self._outcomes[number].file
+        if index.column() == SUGGESTION and result and result.suggestions:
+            task = self.task.following(file, result.suggestions[0])
+            work = partial(replace(task, with_thumbnails=True), file)
+            self._rechecker.request(work, partial(self._replace, number, task), self.status.setText)
+        else:
+            self.chosen.emit(Path(file), self.task.for_file(file).with_options(object_name=result and result.object))
+
+    def _replace(self, index: int, task: CheckTask, outcome: Outcome) -> None:
+        self._outcomes[index], self.task = outcome, task
+        self._rows.remove_file(index)
+        self._rows.add_file(index, outcome)
+        if not self.worker.busy:
+            self._finish("")
+
+    def shut_down(self) -> None:
+        for worker in (self.worker, self._rechecker):
+            worker.shut_down()

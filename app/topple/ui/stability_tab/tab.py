@@ -36,6 +36,7 @@ class StabilityTab(Tab):
         ("Double-click, Home", "Recentre"),
         ("Ctrl+drag, Ctrl+arrows", "Turn the model"),
         ("F6, Shift+F6", "Sort the table by the next column, or in reverse"),
+        ("F7", "Take the suggestion in the table's row"),
         ("Esc", "Cancel"),
     )
 
@@ -71,7 +72,7 @@ class StabilityTab(Tab):
         self.batch.copy_wanted.connect(self.outputs.copy_standing)
         self.batch.table_wanted.connect(self.outputs.table)
         self.batch.report_wanted.connect(self.outputs.report_all)
-        self.batch.chosen.connect(lambda path: self._open([path], self.batch.task, checking=True))
+        self.batch.chosen.connect(lambda path, task: self._open([path], task, checking=True))
         self.batch.closed.connect(self.pages.show)
         self.controller.changed.connect(self._show_model)
         self.controller.failed.connect(self.banner.show_error)
@@ -160,7 +161,7 @@ class StabilityTab(Tab):
     def shut_down(self) -> None:
         self.view.fall.stop()
         self.panel.fix.leave()  # Its options hold solids, of which manifold3d complains if they outlive Python.
-        self.batch.worker.shut_down()
+        self.batch.shut_down()
         self.controller.shut_down()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
