@@ -64,7 +64,7 @@ def test_fill_is_written_as_a_modifier(run, tmp_path):
     assert 23 <= again["tip_angle_deg"] <= 25
     assert (again["volume"], again["warnings"]) == (
         pytest.approx(36000),
-        ["Modifiers and supports weigh nothing; the file has 1."],
+        [],
     )
     assert run("fix", source, "--method=fill", "-o", tmp_path / "out.stl").code == 2
 

@@ -23,6 +23,7 @@ class Shape:
     faces: Ints
     name: str = ""
     negative: bool = False
+    material: str = ""  # Shapes that differ in it are never one part.
 
     def __post_init__(self) -> None:
         check_indices(self.faces, len(self.vertices))
@@ -103,10 +104,16 @@ def flatten(roots: Sequence[Node], **mesh_fields: Any) -> Mesh:
                 faces[triangles : triangles + count] = shape.faces[:, :: -1 if mirrored else 1] + points
                 points, triangles = points + len(shape.vertices), triangles + count
                 part = Part(shape.name or name, 0, negative or shape.negative, group)
-                if index and (parts[-1].name, parts[-1].negative) == (part.name, part.negative):
+                is_alike = index and node.shapes[index - 1].material == shape.material
+                if is_alike and (parts[-1].name, parts[-1].negative) == (part.name, part.negative):
                     count += parts.pop().count
                 parts.append(Part(part.name, count, part.negative, group))
     return Mesh(vertices, faces, tuple(parts), **mesh_fields)
+
+
+def count_triangles(node: Node) -> int:
+    """Return how many triangles a node and its descendants place."""
+    return _prune(node, {}).triangles
 
 
 def _prune(node: Node, known: dict[Node, _Subtree]) -> _Subtree:

@@ -1,11 +1,12 @@
-"""Reads 3MF files, with the production extension and the part types and the bed of slicer projects."""
+"""Reads 3MF files, with the production extension and the objects, the part types and the bed of slicer projects."""
 
 import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -16,9 +17,23 @@ from topple.common.choices import MILLIMETRES
 from topple.common.progress import checkpoint
 from topple.files.markup import parse_xml
 from topple.files.omissions import UNPLACED, left_out
-from topple.files.refusals import check_bytes, cut_off, damaged, unsupported
+from topple.files.project_objects import BuildItem, Volume, print_objects
+from topple.files.refusals import check_bytes, check_instances, cut_off, damaged, unsupported
 from topple.files.scene import Node, Shape, flatten, memoize_nodes
-from topple.files.slicer_projects import NEGATIVE, SOLID, component_settings, is_cura_helper, is_slicer_project, setting
+from topple.files.slicer_projects import (
+    MODIFIER,
+    NEGATIVE,
+    SOLID,
+    component_settings,
+    cura_overrides,
+    is_slicer_project,
+    object_kind,
+    overrides_in,
+    plate_overrides,
+    read_height_ranges,
+    read_profile,
+    setting,
+)
 from topple.files.text import as_utf8, parse_numbers
 from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_triangle_count
@@ -40,8 +55,18 @@ class _Model:
     tables: list[Floats]
 
 
+@dataclass(frozen=True, eq=False)
+class _Object:
+    """What a slicer knows of an object, beyond the triangles that it prints."""
+
+    name: str = ""
+    overrides: dict[str, str] = field(default_factory=dict)
+    parts: list[Volume] = field(default_factory=list)
+    modifiers: list[Volume] = field(default_factory=list)
+
+
 def read_3mf(data: bytes) -> Mesh:
-    """Return the printable objects of a 3MF file as one mesh, without modifiers and supports."""
+    """Return the printable objects of a 3MF file as one mesh, with what a slicer project says about each."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _Package(archive).mesh()
@@ -62,11 +87,10 @@ class _Package:
         links = self._optional_xml("_rels/.rels")
         starts = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/3dmodel")]
         self._root_path = _normalise_path(starts[0] if starts else "3D/3dmodel.model")
-        self._slicer_settings = {
-            each.get("id"): each
-            for name in ("Slic3r_PE_model", "model_settings")
-            for each in self._optional_xml(f"Metadata/{name}.config").findall("object")
-        }
+        configs = [self._optional_xml(f"Metadata/{name}.config") for name in ("Slic3r_PE_model", "model_settings")]
+        self._slicer_settings = {each.get("id"): each for config in configs for each in config.findall("object")}
+        self._plates = plate_overrides(configs[1])
+        self._objects: dict[_ObjectKey, _Object] = {}
 
     def mesh(self) -> Mesh:
         """Return the build items as one mesh, with notes on what was left out."""
@@ -74,9 +98,7 @@ class _Package:
         items = root.findall("build/item")
         printed = [item for item in items if item.get("printable") not in ("0", "false")] or items
         roots = [self._place_object(item, self._root_path, get) for item in printed]
-        notes = []
-        if self._skipped_volumes:
-            notes.append(f"Modifiers and supports weigh nothing; the file has {self._skipped_volumes:,}.")
+        notes = list[str]()
         notes += left_out("Unprinted objects", len(items) - len(printed))
         notes += left_out(UNPLACED, self._count_unplaced())
         notes += left_out("Objects that are not meshes", self._not_meshes)
@@ -89,9 +111,53 @@ class _Package:
             notes=tuple(notes),
             confidence="uncertain" if self._not_meshes or self._coarse_meshes else "exact",
         )
-        # Slicers lift a model that is wholly below the bed.
-        has_bed = is_slicer_project(root, self._entries) and mesh.vertices[:, 2].max() > 0
-        return replace(mesh, bed_z=0.0) if has_bed else mesh
+        is_project = is_slicer_project(root, self._entries)
+        if is_project and mesh.vertices[:, 2].max() > 0:  # Slicers lift a model that is wholly below the bed.
+            mesh = replace(mesh, bed_z=0.0)
+        if is_project or self._slicer_settings:
+            mesh = self._with_objects(mesh, items, printed, is_project=is_project)
+        if self._skipped_volumes and not any(each.modifiers for each in mesh.objects):
+            note = f"Modifiers and supports weigh nothing; the file has {self._skipped_volumes:,}."
+            mesh = replace(mesh, notes=(note, *mesh.notes))
+        return mesh
+
+    def _with_objects(self, mesh: Mesh, items: list[Element], printed: list[Element], *, is_project: bool) -> Mesh:
+        """Return the mesh with an object for each of the `printed` items, unless no slicer saved several."""
+        root = self._model(self._root_path).root
+        profile = read_profile(root, self._entries, self._read)
+        ranges = read_height_ranges(self._entries, self._read, profile)
+        places, instances, built = dict[_ObjectKey, str](), Counter[_ObjectKey](), dict[Element, BuildItem]()
+        for item in items:
+            key, matrix = self._original(item)
+            place = places.setdefault(key, str(len(places) + 1))
+            plate = self._plates.get((key[1], str(instances[key])), {})
+            instances[key] += 1
+            own = self._objects.get(key, _Object())
+            built[item] = BuildItem(
+                own.name, matrix, plate | own.overrides, own.parts, own.modifiers, ranges.get(place, ())
+            )
+        is_cura = not self._slicer_settings
+        objects = print_objects(mesh, [built[item] for item in printed], profile, modifiers_reach_all=is_cura)
+        if not is_project and not any(each.setup or each.modifiers for each in objects):
+            return mesh
+        if not is_project and len(objects) > 1:
+            profile.note("No slicer saved it, so it is one body, and the settings of its objects are left out.")
+            objects = ()
+        return replace(mesh, objects=objects, notes=(*mesh.notes, *profile.notes))
+
+    def _original(self, item: Element) -> tuple[_ObjectKey, Floats]:
+        """Return the object that an item places, and the matrix that places it.
+
+        PrusaSlicer writes each further instance as an object whose one component is the first.
+        """
+        key, matrix = _object_key(item, self._root_path), _matrix(item)
+        element = self._model(key[0]).objects.get(key[1], Element(""))
+        components = element.findall("components/component")
+        if len(components) == 1 and key[1] not in self._slicer_settings and element.find("mesh") is None:
+            path, number = _object_key(components[0], key[0])
+            if path == self._root_path and number in self._slicer_settings:
+                return (path, number), matrix @ _matrix(components[0])
+        return key, matrix
 
     def _count_unplaced(self) -> int:
         """Return how many objects of the main model neither a build item nor a component refers to."""
@@ -102,51 +168,75 @@ class _Package:
 
     def _place_object(self, reference: Element, path: str, get: Callable[[_ObjectKey], Node]) -> Node:
         """Return a node that places the object which a build item or a component refers to."""
-        inner = _normalise_path(reference.get("path", path))
-        rows = np.array(reference.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").replace(",", ".").split(), float).reshape(
-            4, 3
-        )
-        return Node("", affine_matrix(rows[:3].T, rows[3]), children=[get((inner, reference.attrib["objectid"]))])
+        return Node("", _matrix(reference), children=[get(_object_key(reference, path))])
 
     def _build_node(self, key: _ObjectKey, get: Callable[[_ObjectKey], Node]) -> Node:
         """Convert an object and its components to a Node. `get` does the same for another object."""
         path, number = key
         if (element := self._model(path).objects.get(number)) is None:
             raise damaged(f"it places object {number[:20]}, which it does not have")
-        if element.get("type", "model") in ("support", "solidsupport") or is_cura_helper(element):
+        if (kind := object_kind(element)) == "support":
             self._skipped_volumes += 1
             return Node()
         if element.find("mesh/beamlattice") is not None:
             raise unsupported("a beam lattice", "convert the lattice to a mesh in the program that made it")
         settings = self._slicer_settings.get(number if path == self._root_path else "", Element(""))
-        components, children = element.findall("components/component"), []
-        for component, part in zip(components, component_settings(components, settings), strict=True):
-            if (kind := part.get("subtype", "normal_part")) in SOLID + NEGATIVE:
-                node = self._place_object(component, path, get)
-                children.append(replace(node, name=setting(part, "name"), negative=kind in NEGATIVE))
-            else:
-                self._skipped_volumes += 1
+        name = setting(settings, "name") or element.get("name", "")
+        own = self._objects[key] = _Object(name, cura_overrides(element) | overrides_in(settings))
+        shapes = self._shapes(element, self._model(path), settings, own)
+        node = Node(name, shapes=shapes, children=self._components(element, path, settings, own, get))
+        if kind == "modifier":
+            self._skipped_volumes += 1
+            self._objects[key] = _Object(modifiers=[Volume(node, own.overrides)])
+            return Node()
         self._not_meshes += element.find("mesh") is None and element.find("components") is None
         self._coarse_meshes += element.get("meshresolution") == "lowres"
-        name = setting(settings, "name") or element.get("name", "")
-        return Node(name, shapes=self._shapes(element, self._model(path), settings), children=children)
+        return node
 
-    def _shapes(self, element: Element, model: _Model, settings: Element) -> list[Shape]:
-        """Return an object's own mesh, split into its solid and negative volumes if the slicer lists any."""
+    def _components(
+        self, element: Element, path: str, settings: Element, own: _Object, get: Callable[[_ObjectKey], Node]
+    ) -> list[Node]:
+        """Return an object's solid and negative components, and add them and its modifiers to `own`."""
+        components, children = element.findall("components/component"), []
+        for component, part in zip(components, component_settings(components, settings), strict=True):
+            kind = part.get("subtype", "normal_part")
+            self._skipped_volumes += kind not in SOLID + NEGATIVE
+            if kind in MODIFIER:
+                own.modifiers.append(Volume(self._place_object(component, path, get), overrides_in(part)))
+            elif kind in SOLID + NEGATIVE:
+                node = self._place_object(component, path, get)
+                children.append(replace(node, name=setting(part, "name"), negative=kind in NEGATIVE))
+                inner = self._objects.get(_object_key(component, path), _Object())
+                own.parts.append(Volume(children[-1], inner.overrides | overrides_in(part)))
+                check_instances(len(own.modifiers) + len(inner.modifiers))
+                own.modifiers.extend(
+                    Volume(Node(matrix=node.matrix, children=[each.node]), each.overrides) for each in inner.modifiers
+                )
+        return children
+
+    def _shapes(self, element: Element, model: _Model, settings: Element, own: _Object) -> list[Shape]:
+        """Return the solid and negative volumes of an object's own mesh, and add them and its modifiers to `own`."""
         found = [element.find(f"mesh/{name}[@table]") for name in ("vertices", "triangles")]
         if found[0] is None or found[1] is None:
             return []
         vertices, faces = (model.tables[int(each.attrib["table"])] for each in (found[0], found[1]))
         whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32))
-        volumes, shapes = settings.findall("volume"), []
+        if not (volumes := settings.findall("volume")):
+            own.parts.append(Volume(Node(shapes=[whole]), {}))
+            return [whole]
+        shapes = []
         for volume in volumes:
-            kind = setting(volume, "volume_type") or ("" if setting(volume, "modifier") == "1" else "ModelPart")
-            if kind in SOLID + NEGATIVE:
-                own = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
-                shapes.append(Shape(*drop_unused_vertices(vertices, own), setting(volume, "name"), kind in NEGATIVE))
-            else:
-                self._skipped_volumes += 1
-        return shapes if volumes else [whole]
+            kind = setting(volume, "volume_type") or (MODIFIER if setting(volume, "modifier") == "1" else SOLID)[0]
+            self._skipped_volumes += kind not in SOLID + NEGATIVE
+            if kind in SOLID + NEGATIVE + MODIFIER:
+                faces_of_it = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
+                arrays = drop_unused_vertices(vertices, faces_of_it)
+                shape = Shape(*arrays, setting(volume, "name"), kind in NEGATIVE, setting(volume, "extruder"))
+                node = Node(shapes=[shape], negative=shape.negative)
+                (own.modifiers if kind in MODIFIER else own.parts).append(Volume(node, overrides_in(volume)))
+                if kind not in MODIFIER:
+                    shapes.append(shape)
+        return shapes
 
     def _load_model(self, path: str) -> _Model:
         """Parse and return a model file of the archive. Raises ToppleError if it requires an unknown extension."""
@@ -170,6 +260,18 @@ class _Package:
         check_bytes(self._unpacked_bytes)
         with self._archive.open(self._entries[path]) as stream:  # It stops at the size that was declared.
             return b"".join(iter(lambda: checkpoint() or stream.read(16 * _BLOCK_BYTES), b""))  # type: ignore[func-returns-value]
+
+
+def _object_key(reference: Element, path: str) -> _ObjectKey:
+    """Return the object that a build item or a component in the model at `path` refers to."""
+    return _normalise_path(reference.get("path", path)), reference.attrib["objectid"]
+
+
+def _matrix(reference: Element) -> Floats:
+    """Return the 4 x 4 matrix of a build item or a component."""
+    text = reference.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0")
+    rows = np.array(text.replace(",", ".").split(), float).reshape(4, 3)
+    return affine_matrix(rows[:3].T, rows[3])
 
 
 def _extract_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
