@@ -11,9 +11,12 @@ from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.read import read_mesh
-from topple.geometry.arrays import Ints
+from topple.geometry.arrays import Bools, Ints
 from topple.geometry.mesh import Mesh
+from topple.geometry.print_objects import Modifier
 from topple.solid.core import Core, find_core
+from topple.solid.layers import Layers, Slicing, layered_core, slice_solid
+from topple.solid.rays import winding_at
 from topple.solid.solid import Solid
 from topple.solid.weld import weld
 
@@ -31,6 +34,9 @@ class Model:
     object_name: str | None = None  # If its file has several objects.
     _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _layers: Cache[Slicing, Layers | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _sliced_cores: Cache[tuple[Solid, Layers], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _rods: Cache[tuple[Core, Modifier], Bools] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _hull: Cache[None, Ints] = field(default_factory=lambda: Cache(1))
 
     @property
@@ -43,8 +49,22 @@ class Model:
         return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices))
 
     def core(self, region: Solid, wall: float, axis: int | None) -> Core:
-        """Return the light core of a print, as far as it lies in `region`: the solid, or one from `solid_of`."""
+        """Return all that is deeper than `wall`, as far as it lies in `region`: the solid, or one from `solid_of`."""
         return self._cores.get((region, wall, axis), lambda: find_core(self.solid, region, wall, axis))
+
+    def sliced_core(self, region: Solid, slicing: Slicing) -> Core | None:
+        """Return what a slicer leaves for infill in `region`, or None if the mesh is too intricate to slice."""
+        layers = self._layers.get(slicing, lambda: slice_solid(self.solid, slicing))
+        return layers and self._sliced_cores.get((region, layers), lambda: layered_core(layers, self.solid, region))
+
+    def rods_inside(self, core: Core, modifier: Modifier) -> Bools:
+        """Return which of a core's rods have their middles inside a modifier."""
+
+        def find() -> Bools:
+            middles = (core.spans.starts + core.spans.ends) / 2
+            return winding_at(modifier.vertices - self.solid.origin, modifier.faces, middles) != 0
+
+        return self._rods.get((core, modifier), find)
 
     def solid_of(self, names: Collection[str]) -> Solid | None:
         """Return the union of some parts, or None if they have no volume by themselves."""

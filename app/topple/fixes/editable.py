@@ -10,6 +10,7 @@ from topple.analysis.body import Body
 from topple.analysis.check import Check, check_model
 from topple.analysis.materials import Material, Weight, density_of
 from topple.analysis.model import Model, make_model
+from topple.analysis.readings import other_moments
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
 from topple.fixes.polyhedron import Polyhedron, is_tangle, union
@@ -85,8 +86,8 @@ class EditableSolid:
     def readings(self) -> tuple[Floats, Floats]:
         """Return the grams (n, 1) and the centre of mass (n, 3) for each way to read the mesh, the likeliest first."""
         body = self.check.body
-        others = (body.moments + doubt.change * body.own_grams / body.solid.volume for doubt in body.solid.doubts)
-        moments = np.array([each[0] for each in (body.moments, *others) if each[0, 0] > 0])
+        others = (moments for _, moments in other_moments(body, self.check.stability))
+        moments = np.array([each[0] for each in (body.moments, *others)])
         return moments[:, :1], body.in_results(moments[:, 1:] / moments[:, :1])
 
     def separate_parts(self) -> dict[str, Polyhedron]:

@@ -10,7 +10,7 @@ from manifold3d import Manifold
 
 from topple.analysis.check import side_name
 from topple.analysis.settings import USUAL_WALL_MM, Printing, Settings
-from topple.analysis.weighing import print_core
+from topple.analysis.weighing import infill_shares, print_core
 from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
@@ -70,14 +70,17 @@ def find_fill(editable: EditableSolid, options: FixOptions) -> Trial | None:
 
 def _find_plane(editable: EditableSolid, printing: Printing, light: Trial) -> Trial | None:
     """Estimate many planes, and try the three cheapest. `light` is the print with no full infill."""
-    infill = printing.infill_share
     body, solid = light.editable.check.body, editable.model.solid
-    spans = print_core(editable.model, solid, light.editable.settings).spans
-    if light.reaches or infill == 1 or not len(spans.starts):
+    core = print_core(editable.model, solid, light.editable.settings)
+    spans, shares = core.spans, infill_shares(editable.model, core, light.editable.settings)
+    if light.reaches or (shares == 1).all():
         return light
     points = (spans.starts + spans.ends) / 2 + solid.origin
-    grams = spans.volumes * editable.settings.base_density * (1 - infill) / 1000
+    grams = spans.volumes * editable.settings.base_density * (1 - shares) / 1000
     estimate, aim = tip_angle_estimator(light.editable.check), editable.settings.min_angle_deg + SPARE_DEG
+    check = light.editable.check
+    if check.result.tip_angle_deg and check.least_tip_angle_deg:  # Aim past the error of the estimate, too.
+        aim += check.result.tip_angle_deg - check.least_tip_angle_deg
     normals = [np.array([0, 0, -1.0])] + [
         azimuth_vector(azimuth) * math.sin(math.radians(slant)) - np.array([0, 0, math.cos(math.radians(slant))])
         for slant in _SLANTS_DEG

@@ -1,7 +1,8 @@
-"""The core of a print is all that is farther than one wall from the surface. What is thinner than two walls has none.
+"""The core of a hollow model is all that is farther than one wall from the surface.
 
-A slicer measures a wall sideways for its perimeters, and then again upwards for its solid layers. So under a
-surface whose normal is at an angle a to the print's axis, the skin is between 1 and |sin a| + |cos a| walls thick.
+It also stands in for the core of a print that is too intricate for layers.py. A slicer measures a wall sideways for
+its perimeters, and then again upwards for its solid layers. So under a surface whose normal is at an angle a to the
+print's axis, the skin is between 1 and |sin a| + |cos a| walls thick.
 
 The distance is measured at steps along a grid of rays and interpolated between them, which is exact across a
 flat wall however thin it is. The surface is stood in for by small discs where other rays meet it.
@@ -24,7 +25,7 @@ from topple.solid.solid import Solid
 _DISC_HITS, _GRID_HITS = 50_000, 16_000
 _STEP_CELLS, _FEWEST_STEPS = 3, 4
 _NEAREST = 4
-_SLANT_SHARE = 0.5  # Fitted to PrusaSlicer's G-code; see docs/measurements.md.
+_SLANT_SHARE = 0.5  # Fitted to PrusaSlicer's G-code.
 
 
 @dataclass(frozen=True, eq=False)
