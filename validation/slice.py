@@ -58,7 +58,9 @@ def sliced(path, profile, folder):
 
 def put_on_bed(argument, folder):
     """Write the model as an STL that is repaired, sized, upright and on the bed, and return its path."""
-    name, up, height = found.groups() if (found := re.fullmatch(r"(.+):(-?[xyz]):([\d.]+)", argument)) else (argument, None, 0)
+    name, up, height = (
+        found.groups() if (found := re.fullmatch(r"(.+):(-?[xyz]):([\d.]+)", argument)) else (argument, None, 0)
+    )
     settings = Settings(up=up, height_mm=float(height) or None)
     body = make_body(make_model(load_mesh(Path(name)), settings), settings)
     vertices = body.solid.vertices @ body.frame.T * body.sizing.mm_per_file_unit
@@ -70,7 +72,9 @@ def put_on_bed(argument, folder):
 def compare(name, result, grams, centre):
     """Print a row of the table. Returns the error of the mass, and that of the centre as a share of the height."""
     heavy, off = result.mass_g / grams - 1, (centre - result.center_of_mass) / result.size[2]
-    figures = f"{result.mass_g:.1f} g | {grams:.1f} g | {heavy:+.1%} | {np.linalg.norm(off):.2%} | {np.hypot(*off[:2]):.2%}"
+    figures = (
+        f"{result.mass_g:.1f} g | {grams:.1f} g | {heavy:+.1%} | {np.linalg.norm(off):.2%} | {np.hypot(*off[:2]):.2%}"
+    )
     print(f"| {name} | {figures} |", flush=True)
     return abs(heavy), np.linalg.norm(off)
 

@@ -55,14 +55,16 @@ class Model:
     def sliced_core(self, region: Solid, slicing: Slicing) -> Core | None:
         """Return what a slicer leaves for infill in `region`, or None if the mesh is too intricate to slice."""
         layers = self._layers.get(slicing, lambda: slice_solid(self.solid, slicing))
-        return layers and self._sliced_cores.get((region, layers), lambda: layered_core(layers, self.solid, region))
+        if layers is None:
+            return None
+        return self._sliced_cores.get((region, layers), lambda: layered_core(layers, self.solid, region))
 
     def rods_inside(self, core: Core, modifier: Modifier) -> Bools:
         """Return which of a core's rods have their middles inside a modifier."""
 
         def find() -> Bools:
             middles = (core.spans.starts + core.spans.ends) / 2
-            return winding_at(modifier.vertices - self.solid.origin, modifier.faces, middles) != 0
+            return winding_at(modifier.vertices - self.solid.origin, modifier.faces, middles).astype(bool)
 
         return self._rods.get((core, modifier), find)
 

@@ -1,4 +1,4 @@
-"""Judging the other reasonable readings of a repaired mesh or a print, to find out whether the verdict is a close call."""
+"""Judging the other reasonable readings of a repaired mesh or a print, to see whether the verdict is a close call."""
 
 import math
 from collections.abc import Iterator
@@ -48,8 +48,8 @@ def other_moments(body: Body, stability: Stability) -> Iterator[tuple[str, Float
 def _print_errors(body: Body, stability: Stability) -> Iterator[tuple[str, Floats]]:
     """Yield the moments with the print's centre moved by the estimate's error, and with its mass changed by that.
 
-    The centre moves down and away from the fall, and up and to each other side. Only infill is in doubt, so the
-    error dwindles as the print nears solid.
+    The centre moves straight down, down and away from the fall, and up and to each other side. Only infill is in
+    doubt, so the error dwindles as the print nears solid.
     """
     printing, air = body.settings.printing, body.solid_moments[0, 0] - body.grams
     if not printing or not printing.infill_percent or air <= 0:
@@ -58,11 +58,11 @@ def _print_errors(body: Body, stability: Stability) -> Iterator[tuple[str, Float
     places = np.reshape([weight.position for weight in body.weights], (-1, 3)) / body.scale - body.solid.origin
     added = point_moments(places, np.array([weight.grams for weight in body.weights]))
     own, height = body.moments - added, body.solid.size[body.sizing.up_index]
-    for turn, rise in ((0, 1), (180, -1), (90, 1), (270, 1)):
-        shift = _SIDEWAYS_ERROR * azimuth_vector(stability.azimuth_deg + turn) + [0, 0, rise * _UPWARD_ERROR]
+    for turn, aside, rise in ((0, 1, 1), (180, 1, -1), (90, 1, 1), (270, 1, 1), (0, 0, -1)):
+        shift = aside * _SIDEWAYS_ERROR * azimuth_vector(stability.azimuth_deg + turn) + [0, 0, rise * _UPWARD_ERROR]
         move = np.eye(4)
         move[1:, 0] = shift @ body.frame * height * doubt
-        yield "A slicer may put the centre of mass a little to one side", move @ own @ move.T + added
+        yield "A slicer may put the centre of mass slightly elsewhere", move @ own @ move.T + added
     if body.weights:
         for sign, word in ((1, "heavier"), (-1, "lighter")):
             yield f"A slicer may make the print a little {word}", own * (1 + sign * _MASS_ERROR * doubt) + added

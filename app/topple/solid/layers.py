@@ -85,7 +85,9 @@ def slice_solid(solid: Solid, slicing: Slicing) -> Layers | None:
     own, cores = [], []
     for slab, (here, above, below) in enumerate(plane.reshape(3, -1).T):
         checkpoint()
-        inner = _inside_walls(sections[here], slicing.wall * scale, [(each[slab], wall * scale) for each, wall in zones])
+        inner = _inside_walls(
+            sections[here], slicing.wall * scale, [(each[slab], wall * scale) for each, wall in zones]
+        )
         own.append(sections[here])
         cores.append(_sparse_infill(inner, sections[above], sections[below], slicing, scale))
     return Layers(frame, levels, own, cores)
