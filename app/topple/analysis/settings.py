@@ -84,6 +84,9 @@ class Settings(Declared):
     only: Sequence[str] = _shape("only", Names(), (), "--only PART", "check this part alone", replaces=("without",))
     without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out")
     shells: bool = _shape("shells", Flag(), False, "--shells", "each connected shell is a part, from 'Shell 1' down")
+    without_supports: bool = _shape(
+        "without_supports", Flag(), False, "--without-supports", "leave out a resin print's raft and supports"
+    )
     together: bool = _shape(
         "together",
         Flag(),

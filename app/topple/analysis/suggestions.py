@@ -41,6 +41,14 @@ class Suggestion:
         return {"option": option, "value": self.value, "reason": self.reason}
 
 
+WITHOUT_SUPPORTS = Suggestion(
+    "without_supports",
+    True,
+    "It stands on a raft and supports, which come off after printing.",
+    "Leave out the supports",
+)
+
+
 def suggest(body: Body, check: Check | None) -> tuple[Suggestion, ...]:
     """Return the suggestions for a body, the weightiest first. Without a check, only its size is looked at."""
     return (*(_other_up(check) if check else ()), *(_separate(body) if check else ()), *size_suggestions(body))

@@ -28,7 +28,7 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any]) -> Stud
     edited = replace(study, settings=study.settings.changed(changes))
     if new_names := set(edited.settings.named_parts) - set(study.settings.named_parts):
         source.mesh_of(edited).check_part_names(new_names)
-    if edited.settings.shells != study.settings.shells and study.settings.named_parts:
+    if _division(edited.settings) != _division(study.settings) and study.settings.named_parts:
         edited = _forget_missing_parts(edited, source)
     if changes.get("object_name") is not None:
         check_object_name(changes["object_name"], source.models_of(edited))
@@ -70,6 +70,11 @@ def turn_by(settings: Settings, rotation: Floats) -> dict[str, Any]:
     return {"turn_deg": euler_angles(rotation @ euler_matrix(settings.turn_deg))}
 
 
+def _division(settings: Settings) -> tuple[bool, bool]:
+    """Return the settings that decide which parts a mesh has."""
+    return settings.shells, settings.without_supports
+
+
 def _shells_if_needed(study: Study, source: Source) -> dict[str, Any]:
     """Return the changes that split a model of one part into its shells, which take over that part's material."""
     if study.settings.shells or len((mesh := source.mesh_of(study)).parts) > 1:
@@ -91,7 +96,8 @@ def _forget_missing_parts(study: Study, source: Source) -> Study:
 
 def _keep_scale(before: Study, after: Study, source: Source) -> Study:
     """A height is that of the parts that are on. So when those change, put the scale that it gave in its place."""
-    if (before.settings.only, before.settings.without) == (after.settings.only, after.settings.without):
+    was, now = ((each.only, each.without, each.without_supports) for each in (before.settings, after.settings))
+    if was == now:
         return after
     model = source.model_of(before)
     file_unit = MILLIMETRES[before.settings.units or model.mesh.units or "mm"]

@@ -15,7 +15,7 @@ from topple.analysis.objects import least_stable, settings_for_each
 from topple.analysis.project import without_print_settings
 from topple.analysis.result import Outcome, Result
 from topple.analysis.settings import Settings
-from topple.analysis.suggestions import Suggestion, suggest
+from topple.analysis.suggestions import WITHOUT_SUPPORTS, Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import file_stamp
@@ -130,12 +130,14 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     if wanted is not None and wanted not in models:
         remarks += (f"It has no object named {wanted!r} now.",)
     settings = settings_for_each(models, study.settings)
+    first = (WITHOUT_SUPPORTS,) if source.shows_supports(study) else ()
     if not checking:
         model = source.model_of(study)
         body = make_body(model, settings[model.object_name])
-        return Evaluation(study, source, body, None, remarks, _describe_fixes(study, source, body), suggest(body, None))
+        fixes = _describe_fixes(study, source, body)
+        return Evaluation(study, source, body, None, remarks, fixes, (*first, *suggest(body, None)))
     checks = {name: check_model(model, settings[name], remarks) for name, model in models.items()}
-    suggestions = {name: suggest(check.body, check) for name, check in checks.items()}
+    suggestions = {name: (*first, *suggest(check.body, check)) for name, check in checks.items()}
     results = {
         name: replace(check.result, suggestions=[each.to_dict() for each in suggestions[name]])
         for name, check in checks.items()

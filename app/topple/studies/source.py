@@ -4,14 +4,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from topple.analysis.body import make_body
 from topple.analysis.model import Model, chosen_parts, make_model
 from topple.analysis.objects import split_objects
 from topple.analysis.settings import Settings
 from topple.analysis.shells import split_shells
 from topple.analysis.sizing import find_sizing
+from topple.analysis.supports import find_supports, remove_supports
 from topple.common.cache import Cache
 from topple.common.saving import Stamp
+from topple.geometry.arrays import Bools
 from topple.geometry.mesh import Mesh
 from topple.studies.study import Step, Study
 
@@ -35,6 +39,7 @@ class _ModelsKey(NamedTuple):
     together: bool = False
     separate: bool = False
     shells: bool = False
+    without_supports: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +52,24 @@ class Source:
     stamps: tuple[Stamp, ...] = ()  # Of the study's paths, just before they were read.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _split: Cache[Steps, Mesh] = field(default_factory=lambda: Cache(1))
+    _supports: Cache[Mesh, Bools | None] = field(default_factory=lambda: Cache(2))
+    _unsupported: Cache[Mesh, Mesh] = field(default_factory=lambda: Cache(2))
     _models: Cache[_ModelsKey, Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     def mesh_of(self, study: Study) -> Mesh:
         """Return the mesh as the study's fixes leave it, with the parts that its settings give it."""
         return self._mesh(study.steps, study.settings)
+
+    def shows_supports(self, study: Study) -> bool:
+        """Return whether the study's model is one miniature on a raft and supports, most of which are switched on."""
+        mesh = self.mesh_of(study)
+        if study.steps or study.settings.without_supports or len(mesh.objects) > 1:
+            return False
+        if (is_support := self._supports_of(mesh)) is None:
+            return False
+        on = set(chosen_parts(mesh, study.settings))
+        is_on = np.repeat([part.name in on for part in mesh.parts], [part.count for part in mesh.parts])
+        return bool(is_on[is_support].mean() > 0.5)
 
     def models_of(self, study: Study) -> Models:
         """Return each object of that mesh as a solid, with the parts that the study leaves on."""
@@ -72,8 +90,14 @@ class Source:
         self._models.put(_ModelsKey(study.steps, model.parts), {None: model})
 
     def _mesh(self, steps: Steps, settings: Settings) -> Mesh:
-        mesh = self._after(steps).mesh
-        return self._split.get(steps, lambda: split_shells(mesh)) if settings.shells else mesh
+        whole = self._after(steps).mesh
+        mesh = self._split.get(steps, lambda: split_shells(whole)) if settings.shells else whole
+        if not settings.without_supports:
+            return mesh
+        return self._unsupported.get(mesh, lambda: remove_supports(mesh, self._supports_of(mesh)))
+
+    def _supports_of(self, mesh: Mesh) -> Bools | None:
+        return self._supports.get(mesh, lambda: find_supports(mesh))
 
     def _model(self, steps: Steps, settings: Settings) -> Model:
         models = self._all_models(steps, settings)
@@ -87,7 +111,8 @@ class Source:
             return {name: make_model(own, settings, self.name, object_name=name) for name, own in objects.items()}
 
         together = settings.together and len(mesh.objects) > 1
-        key = _ModelsKey(steps, chosen_parts(mesh, settings), together, settings.separate, settings.shells)
+        parts = chosen_parts(mesh, settings)
+        key = _ModelsKey(steps, parts, together, settings.separate, settings.shells, settings.without_supports)
         return self._models.get(key, make)
 
     def _growths(self, steps: Steps, settings: Settings) -> tuple[float, ...]:
