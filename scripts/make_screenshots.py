@@ -58,7 +58,7 @@ def stability(window: Window) -> None:
     tab.open_paths([sample_path("dinosaur-small-feet")], checking=True)
     wait()
     take(window, "stability")
-    tab.panel.fix.unfold()
+    tab.panel.show_page(tab.panel.fix_page)
     wait()
     take(window, "fix")
     window.choose_theme("dark")

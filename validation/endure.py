@@ -43,6 +43,8 @@ def main(folder):
         pause(20)
         window.tabs.setCurrentIndex(1)
         tab.panel.sections[count % len(tab.panel.sections)].unfold()
+        if count % 7 == 0:
+            tab.panel.show_page(tab.panel.fix_page)
         pause(40)
         if count % 50 == 0:
             resident_mib[count] = int(Path("/proc/self/statm").read_text().split()[1]) // 256

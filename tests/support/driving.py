@@ -89,3 +89,15 @@ def open_and_check(qtbot, tab, path):
     settled(qtbot, tab)
     click(tab.panel.check_button)
     return settled(qtbot, tab)
+
+
+def turn_to(tab, page):
+    click(tab.panel.tabs, tab.panel.tabs.tabRect(tab.panel.pages.index(page)).center())
+
+
+def opened(tab, section):
+    """Go to a section's page, and unfold it."""
+    turn_to(tab, next(page for page in tab.panel.pages if section in page.sections))
+    if not section.is_open:
+        click(section.header)
+    return section

@@ -29,7 +29,7 @@ def test_checking_draws_the_marks_through_the_model(qtbot, tab, tmp_path):
     assert (columns.mean(), rows.mean()) == pytest.approx((centre.x(), centre.y()), abs=2)
     x, y = round(hidden_corner.x()), round(hidden_corner.y())
     assert not is_clay(seen(tab)[y - 1 : y + 1, x - 1 : x + 1]).all()
-    assert tab.panel.plot.polygon.polygon().boundingRect().getRect() == pytest.approx((-10, -15, 20, 30))
+    assert tab.panel.overview.plot.polygon.polygon().boundingRect().getRect() == pytest.approx((-10, -15, 20, 30))
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_without_opengl_there_is_still_a_verdict(qtbot, window, tmp_path, monkey
     tab = window.stability()
     assert open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30))).verdict == "tips"
     assert tab.view.notice.isVisible()
-    assert is_colour(pixels(tab.panel.plot.grab().toImage()), theme().tips).any()
+    assert is_colour(pixels(tab.panel.overview.plot.grab().toImage()), theme().tips).any()
 
 
 def test_the_view_follows_the_theme(qtbot, tab, tmp_path):

@@ -13,7 +13,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import topple
-from driving import CTRL, SHIFT, Key, choose, click, drag, drop, open_and_check, press, settled, type_into
+from driving import CTRL, SHIFT, Key, choose, click, drag, drop, open_and_check, opened, press, settled, type_into
 from model_files import exported
 from pixels import is_colour, pixels
 from shapes import BOX_TIP_DEG, box, close_call, leaning, without, write
@@ -42,11 +42,6 @@ def saving_as(monkeypatch, tmp_path):
     return name
 
 
-def opened(section):
-    click(section.header)
-    return section
-
-
 def on_model(tab, *point):
     """The pixel of a point on the floor's axes, which start under the centre of mass."""
     return tab.view.viewport.project(np.array([point], float))[0]
@@ -61,7 +56,7 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     settled(qtbot, tab)
     click(tab.panel.check_button)
     assert settled(qtbot, tab).verdict == "tips"
-    click(tab.panel.fix_button)
+    click(tab.panel.overview.fix_button)
     settled(qtbot, tab)
     fix = tab.panel.fix
     assert [fix.list.item(row).text().split(":")[0] for row in range(4)] == ["Base", "Flatten", "Ballast", "Fill"]
@@ -90,7 +85,7 @@ def test_clicking_a_finding_shows_where(qtbot, tab, tmp_path):
         qtbot, tab, write(tmp_path / "open.stl", without(box(), lambda corners: (corners[..., 2] == 60).all(axis=1)))
     )
     assert not is_colour(pixels(tab.view.viewport.grab().toImage()), HIGHLIGHT, 50).any()
-    click(tab.panel.findings.rows[0])
+    click(opened(tab, tab.panel.repairs).list.rows[0])
     assert is_colour(pixels(tab.view.viewport.grab().toImage()), HIGHLIGHT, 50).sum() > 1000
 
 
@@ -100,7 +95,8 @@ def test_size_parts_and_their_materials(qtbot, tab, tmp_path):
         b"\n".join(exported("stl_ascii", m).replace(b"solid ", b"solid " + n) for n, m in solids.items())
     )
     open_and_check(qtbot, tab, tmp_path / "two.stl")
-    section = opened(tab.panel.model)
+    section = opened(tab, tab.panel.model)
+    click_row(section.parts, 0)
     choose(section.material.name, "Steel")
     assert settled(qtbot, tab).mass_g == pytest.approx(36 * 7.85 + 40 * 1.24)
     click(section.alone)
@@ -110,7 +106,7 @@ def test_size_parts_and_their_materials(qtbot, tab, tmp_path):
     assert "Every part is switched off" in tab.banner.message.text()
     choose(tab.view.units, "cm")
     assert settled(qtbot, tab).mass_g == pytest.approx(36000 * 7.85)
-    type_into(section.height_mm, "30")
+    tab.controller.edit(height_mm=30)
     assert settled(qtbot, tab).size == pytest.approx([10, 15, 30])
     press(Key.Key_Z, CTRL)
     assert settled(qtbot, tab).units == "cm"
@@ -118,19 +114,19 @@ def test_size_parts_and_their_materials(qtbot, tab, tmp_path):
 
 @pytest.mark.usefixtures("path")
 def test_a_print_and_its_inertia(qtbot, tab):
-    section = opened(tab.panel.material)
+    section = opened(tab, tab.panel.material)
     click(section.build.buttons["hollow"])
     settled(qtbot, tab)
     type_into(section.wall, "2")
     type_into(section.material.density, "1")
     assert settled(qtbot, tab).mass_g == pytest.approx(36 - 16 * 26 * 56 / 1000, rel=0.005)
-    click(section.copy_urdf)
+    click(opened(tab, tab.panel.inertia).copy_urdf)
     assert '<mass value="0.0127' in QGuiApplication.clipboard().text()
 
 
 @pytest.mark.usefixtures("path")
 def test_a_weight_is_placed_moved_scaled_and_removed(qtbot, tab):
-    section = opened(tab.panel.weights)
+    section = opened(tab, tab.panel.weights)
     click(section.place)
     click(tab.view.viewport, on_model(tab, 10, 0, 45))
     settled(qtbot, tab)
@@ -146,7 +142,7 @@ def test_a_weight_is_placed_moved_scaled_and_removed(qtbot, tab):
 
 @pytest.mark.usefixtures("path")
 def test_the_tilt_table_and_the_presets(qtbot, tab):
-    section = opened(tab.panel.tilt)
+    section = opened(tab, tab.panel.tilt)
     assert min(section.polar.angles) == pytest.approx(BOX_TIP_DEG)
     section.slider.setFocus()
     for _ in range(18):
@@ -163,7 +159,7 @@ def test_the_tilt_table_and_the_presets(qtbot, tab):
 
 @pytest.mark.usefixtures("path")
 def test_turning_and_undoing(qtbot, tab):
-    section = opened(tab.panel.pose)
+    section = opened(tab, tab.panel.pose)
     settled(qtbot, tab)
     click_row(section.list, 0)
     assert settled(qtbot, tab).tip_angle_deg == pytest.approx(np.degrees(np.arctan(1.5)))
@@ -185,10 +181,10 @@ def test_the_prisms_add_up(qtbot, tab):
     settled(qtbot, tab)
     click(tab.panel.check_button)
     settled(qtbot, tab)
-    section = opened(tab.panel.explain)
+    section = opened(tab, tab.panel.explain)
     section.slider.setFocus()
     press(Key.Key_End)
-    so_far, whole = section.figures.values, tab.panel.figures.values
+    so_far, whole = section.figures.values, tab.panel.overview.figures.values
     assert "subtracts" in so_far["Prism"].text()
     assert so_far["Volume so far"].text() == whole["Volume"].text()
     assert so_far["Centre so far"].text() == whole["Centre of mass"].text()
@@ -288,12 +284,12 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(qtbot, ta
 def test_an_odd_size_is_pointed_out_and_enter_checks(qtbot, tab, tmp_path):
     drop(tab.window(), write(tmp_path / "metres.stl", box((0.02, 0.03, 0.06))))
     settled(qtbot, tab)
-    assert "only 0.06 mm" in tab.panel.size_hint.text()
+    assert "only 0.06 mm" in tab.panel.suggestions.buttons["Use metres"].accessibleDescription()
     press(Key.Key_Return)
     assert settled(qtbot, tab).stands
     choose(tab.view.units, "m")
     settled(qtbot, tab)
-    assert not tab.panel.size_hint.isVisible()
+    assert not tab.panel.suggestions.isVisible()
 
 
 @pytest.fixture
@@ -311,7 +307,7 @@ def results_held(monkeypatch):
 
 def test_a_fix_is_saved_and_guarded_from_the_moment_that_it_is_applied(qtbot, tab, tmp_path, saving_as, results_held):
     open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30)))
-    click(tab.panel.fix_button)
+    click(tab.panel.overview.fix_button)
     settled(qtbot, tab)
     released, study = results_held(), saving_as("lean.topple")
     click(tab.panel.fix.apply)
@@ -356,8 +352,8 @@ from topple.ui.window import Window
 def drive(window):
     tab = window.stability()
     if tab.controller.state and not tab.controller.busy:
-        if not tab.panel.fix.is_open:
-            tab.panel.fix.unfold()
+        if not tab.panel.fix.is_in_sight:
+            tab.panel.show_page(tab.panel.fix_page)
         elif not tab.controller.state.study.steps:
             tab.panel.fix.apply.click()
             tab.controller.edit(min_angle_deg=20)

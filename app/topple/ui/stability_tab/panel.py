@@ -1,29 +1,32 @@
-"""The side panel: the answer stays on top, and under it one section at a time unfolds."""
+"""The side panel: suggestions and the verdict stay on top, over three pages."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 
-from topple.report.assumptions import brief_assumptions, odd_size_remark
-from topple.report.sentences import key_figures
+from topple.report.assumptions import brief_assumptions
 from topple.ui.stability_tab.controller import StudyController
-from topple.ui.stability_tab.footprint_plot import FootprintPlot
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import StateSection
+from topple.ui.stability_tab.page import MARGIN, Column, Page
 from topple.ui.stability_tab.sections.explain import ExplainSection
+from topple.ui.stability_tab.sections.findings import RepairSection
 from topple.ui.stability_tab.sections.fix import FixSection
+from topple.ui.stability_tab.sections.inertia import InertiaSection
 from topple.ui.stability_tab.sections.materials import MaterialSection
 from topple.ui.stability_tab.sections.model import ModelSection
+from topple.ui.stability_tab.sections.overview import Overview
 from topple.ui.stability_tab.sections.pose import PoseSection
 from topple.ui.stability_tab.sections.tilt import TiltSection
 from topple.ui.stability_tab.sections.weights import WeightSection
-from topple.ui.stability_tab.verdict import FindingList, VerdictCard
-from topple.ui.widgets.layout import button, column, frame, label, plain_tip, with_role
-from topple.ui.widgets.section import Figures
+from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up
+from topple.ui.stability_tab.verdict import VerdictCard
+from topple.ui.widgets.focus import chain_tab_order
+from topple.ui.widgets.layout import button, column, frame, label, plain_tip, row, with_role
 
-_WIDTH, _MARGIN = 384, 14
+_WIDTH = 384
+_LEAST_PAGE_HEIGHT = 110  # With less room than this, the whole panel scrolls, so that nothing is cut off.
 
 
 class Panel(QFrame):
@@ -38,85 +41,87 @@ class Panel(QFrame):
         with_role(self, "side").setFixedWidth(_WIDTH)
         self._controller = controller
         self.name, self.summary = label(role="strong"), label(role="muted", wrap=True)
-        self.size_hint = label(role="bad", wrap=True)
+        self.suggestions, self.verdict = SuggestionList(controller), VerdictCard()
         self.check_button = button("Check stability", controller.check, "Ctrl+Enter", "primary")
         self.check_button.setMinimumHeight(40)
-        self.verdict, self.figures, self.findings, self.plot = VerdictCard(), Figures(), FindingList(), FootprintPlot()
-        self.fix = FixSection(controller, view, controller.new_worker(), controller.apply_fix, export)
-        self.model, self.material = ModelSection(controller), MaterialSection(controller)
-        self.weights, self.tilt = WeightSection(controller, view), TiltSection(controller, view)
+
+        self.overview = Overview(controller, view, lambda: self.open_page(self.fix_page))
+        self.repairs, self.tilt = RepairSection(view), TiltSection(controller, view)
+        self.inertia, self.explain = InertiaSection(), ExplainSection(view, open_example)
+        self.result_page = Page("Result", self.overview, self.repairs, self.tilt, self.inertia, self.explain)
+
+        self.model, self.material = ModelSection(controller, view), MaterialSection(controller)
+        self.weights = WeightSection(controller, view)
         self.pose = PoseSection(controller, view, controller.new_worker(), controller.failed.emit)
-        self.explain = ExplainSection(view, open_example)
-        self.sections = [self.fix, self.model, self.material, self.weights, self.tilt, self.pose, self.explain]
-        self.fix_button = button("Make it stand", self.fix.unfold, "Ctrl+M", "primary")
-        details = column(self.findings, self.figures, self.plot, column(*self.sections, spacing=0), None)
-        details.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(frame(details, "panel"))
-        answer = column(
-            self.name, self.summary, self.size_hint, self.check_button, self.verdict, self.fix_button, spacing=5
-        )
-        answer.setContentsMargins(_MARGIN, 10, _MARGIN, 0)
-        self.setLayout(column(answer, self._scroll, grow=self._scroll))
-        self._following: StateSection | None = None
-        self._scroll.verticalScrollBar().rangeChanged.connect(self._follow_soon)
-        self._scroll.verticalScrollBar().actionTriggered.connect(lambda _: setattr(self, "_following", None))
-        self.findings.chosen.connect(view.highlight)
-        self.fix.opening.connect(controller.check)
-        for section in self.sections:
-            section.opening.connect(partial(self._make_room_for, section))
-            section.toggled.connect(self._offer_fix)
+        self.model_page = Page("Model", self.model, self.material, self.weights, self.pose)
+        self.model.unfold()
+
+        self.fix = FixSection(controller, view, controller.new_worker(), controller.apply_fix, export)
+        self.fix_page = Page("Fix", self.fix)
+
+        self.pages = [self.result_page, self.model_page, self.fix_page]
+        self.sections = [section for page in self.pages for section in page.sections]
+        self.tabs, self._stack = QTabBar(drawBase=False, usesScrollButtons=False), QStackedWidget()
+        self._lay_out()
+        self._turn_page(0)
+        self.tabs.currentChanged.connect(self._turn_page)
+        for each in (self.suggestions, self.overview.warnings, self.repairs.list):
+            each.rebuilt.connect(partial(chain_tab_order, view, self))
         controller.changed.connect(self._show_state)
         controller.opened.connect(self._start_afresh)
+
+    def show_page(self, page: Page) -> None:
+        self.tabs.setCurrentIndex(self.pages.index(page))
+
+    def open_page(self, page: Page) -> None:
+        """Show a page, and give the keyboard focus to its tab or, for the fixes, to their list."""
+        self.show_page(page)
+        (self.fix if page is self.fix_page else self.tabs).setFocus()
+
+    def _lay_out(self) -> None:
+        self.tabs.setAccessibleName("Pages")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for page in self.pages:
+            self.tabs.addTab(page.title)
+            self._stack.addWidget(page)
+            page.wanted.connect(partial(self.show_page, page))
+        self._stack.setMinimumHeight(_LEAST_PAGE_HEIGHT)
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        title = column(self.name, self.summary, spacing=2)
+        answer, tabs = column(title, self.suggestions, self.check_button, self.verdict, spacing=6), row(self.tabs)
+        answer.setContentsMargins(MARGIN, 8, MARGIN, 3)
+        tabs.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        whole = column(answer, frame(tabs, "top"), self._stack, spacing=0, grow=self._stack)
+        self.setLayout(column(Column(frame(whole, "panel"))))
+
+    def _turn_page(self, index: int) -> None:
+        shown = self.pages[index]
+        for page in sorted(self.pages, key=lambda page: page is shown):  # The old one gives up the view first.
+            page.set_shown(page is shown)
+        self._stack.setCurrentIndex(index)
+        if shown is self.fix_page:
+            self._controller.check()
 
     def _show_state(self) -> None:
         state = self._controller.state
         assert state
         assert self._controller.document
         name = self._controller.document.model_path.name
-        self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * _MARGIN))
-        self.name.setToolTip(plain_tip(str(state.study.path)))
+        name += f" and {len(state.study.more_paths)} more" if state.study.more_paths else ""
+        self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * MARGIN))
+        self.name.setToolTip(plain_tip(", ".join(map(str, state.study.paths))))
         self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
-        self.size_hint.setText(odd_size_remark(state.body))
-        self.size_hint.setVisible(bool(self.size_hint.text()))
-        self.findings.show_findings(state.evaluation.findings)
-        for widget in (self.verdict, self.figures, self.plot):
-            widget.setVisible(state.check is not None)
+        self.suggestions.show_state(state)
+        self.verdict.setVisible(state.check is not None)
         self.check_button.setVisible(state.check is None)
-        self._offer_fix()
         if state.check:
-            self.verdict.show_result(state.check.result)
-            self.figures.show_figures(key_figures(state.check.result))
-            self.plot.show_check(state.check)
-        for section in self.sections:
-            section.follow(state)
+            self.verdict.show_result(state.check.result, doubts_up(state))
+        for page in self.pages:
+            page.follow(state)
 
     def _start_afresh(self) -> None:
-        if self.fix.is_open:
-            self.fix.unfold(False)
+        self.show_page(self.result_page)
         self.tilt.slider.setValue(0)
-        self._following = None  # A new model's findings come first.
-        self._scroll.verticalScrollBar().setValue(0)
-
-    def _offer_fix(self) -> None:
-        check = self._controller.state and self._controller.state.check
-        self.fix_button.setVisible(
-            bool(check and not check.result.is_steady) and not any(s.is_open for s in self.sections)
-        )
-
-    def _make_room_for(self, opening: StateSection) -> None:
-        for section in self.sections:
-            if section.is_open and section is not opening:
-                section.unfold(False)
-        self._following = opening
-        self._follow_soon()
-
-    def _follow_soon(self) -> None:
-        QTimer.singleShot(0, self, self._follow)
-
-    def _follow(self) -> None:
-        """Keep the open section at the top as its contents arrive, until the user scrolls."""
-        if self._following and self._following.is_open:
-            self._scroll.verticalScrollBar().setValue(self._following.y())
+        self.repairs.unfold(False)
+        for page in self.pages:
+            page.scroll_to_top()

@@ -84,6 +84,8 @@ class StabilityTab(Tab):
 
     def commands(self) -> list[Command]:
         controller, outputs, viewport = self.controller, self.outputs, self.view.viewport
+        panel = self.panel
+        sections = [*panel.model_page.sections, panel.tilt, panel.explain, panel.inertia]
 
         def has_model() -> bool:
             return controller.state is not None
@@ -106,10 +108,14 @@ class StabilityTab(Tab):
                 "&Edit", "&Redo", "Ctrl+Shift+Z or Ctrl+Y", partial(controller.move, 1), partial(controller.can_move, 1)
             ),
             Command("&Model", "&Check stability", "Ctrl+Return", controller.check, has_model),
-            Command("&Model", "&Make it stand", "Ctrl+M", self.panel.fix.open_and_focus, has_model),
+            Command("&Model", "&Make it stand", "Ctrl+M", partial(panel.open_page, panel.fix_page), has_model),
+            *(
+                Command("&Model", f"{page.title} page", f"Ctrl+Shift+{key}", partial(panel.open_page, page), has_model)
+                for page, key in zip(panel.pages, "RMF", strict=True)
+            ),
             *(
                 Command("&Model", section.header.text(), f"Alt+{n}", section.open_and_focus, has_model)
-                for n, section in enumerate(self.panel.sections[1:], 1)
+                for n, section in enumerate(sections, 1)
             ),
             *views,
             Command(

@@ -15,9 +15,9 @@ class Section(QWidget):
     opening = Signal()
     toggled = Signal(bool)
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, role: str = "fold") -> None:
         super().__init__()
-        self.header = button(title, lambda: self.unfold(self.header.isChecked()), role="fold")
+        self.header = button(title, lambda: self.unfold(self.header.isChecked()), role=role)
         self.header.setCheckable(True)
         self.header.setIconSize(QSize(14, 14))
         self._inside = column()

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from topple.common.number_format import format_number
+from topple.common.number_format import format_volume
 from topple.geometry.transforms import transform_points
 from topple.report.sentences import format_point
 from topple.ui.stability_tab.model_view import ModelView
@@ -26,7 +26,7 @@ _METHOD = (
 
 class ExplainSection(StateSection):
     def __init__(self, view: ModelView, open_example: Callable[[], object]) -> None:
-        super().__init__("Explain the method")
+        super().__init__("How it is worked out")
         self.view = view
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Prism")
         self.slider.valueChanged.connect(self._show_prism)
@@ -61,13 +61,14 @@ class ExplainSection(StateSection):
         if not (prisms := self._prisms):
             return
         count, state, unit = self.slider.value(), prisms.state, prisms.state.body.units
-        own = float(prisms.volumes[count - 1])
+        volumes_mm3 = prisms.volumes[:count] * state.body.millimetres**3
+        own = float(volumes_mm3[-1])
         centre = transform_points(np.linalg.inv(state.as_put_down()), prisms.centre(count)) + state.body.centre
-        effect = f"{'adds' if own > 0 else 'subtracts'} {format_number(abs(own))} {unit}³"
+        effect = f"{'adds' if own > 0 else 'subtracts'} {format_volume(abs(own))}"
         self.figures.show_figures(
             [
                 ("Prism", f"{count} of {len(prisms.volumes)} {effect}"),
-                ("Volume so far", f"{format_number(float(prisms.volumes[:count].sum()))} {unit}³"),
+                ("Volume so far", format_volume(float(volumes_mm3.sum()))),
                 ("Centre so far", f"{format_point(centre.tolist(), state.length)} {unit}"),
             ]
         )

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from topple.common.choices import DENSITIES
 from topple.fixes.options import FixOptions
@@ -14,11 +14,11 @@ from topple.studies.evaluate import Evaluation
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import setting_box
 from topple.ui.stability_tab.model_view import ModelView
-from topple.ui.stability_tab.sections.base import StateSection
+from topple.ui.stability_tab.sections.base import StateFollower
 from topple.ui.stability_tab.state import State
 from topple.ui.viewport.support import OpenGLSupport, opengl_support
 from topple.ui.widgets.inputs import Choice
-from topple.ui.widgets.layout import button, described, form, label, row
+from topple.ui.widgets.layout import button, column, described, form, label, row
 from topple.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
@@ -29,11 +29,11 @@ ApplyFix = Callable[["FixOutcome", Evaluation], object]
 _PREVIEW = "Preview, in mm with Z up. Apply it to keep it."
 
 
-class FixSection(StateSection):
+class FixSection(QWidget, StateFollower):
     def __init__(
         self, editor: Editor, view: ModelView, worker: Worker, apply: ApplyFix, export: Callable[[], object]
     ) -> None:
-        super().__init__("Make it stand")
+        super().__init__()
         self.view, self._worker, self._apply_fix = view, worker, apply
         self.target = described(setting_box(editor, "min_angle_deg"), "Angle to reach")
         self.standard = QCheckBox("Base in a standard miniature size")
@@ -51,7 +51,9 @@ class FixSection(StateSection):
         self.apply = button("Apply", self._apply, "Ctrl+Z undoes it.", "primary")
         self.export = button("Export to print…", export, "Ctrl+E")
         options = form(("Reach", self.target), ("Ballast", self.ballast))
-        self.fill(self.list, self.details, row(self.apply, self.export, None), options, self.standard)
+        layout = column(self.list, self.details, row(self.apply, self.export, None), options, self.standard)
+        layout.setContentsMargins(0, 10, 0, 10)
+        self.setLayout(layout)
         self.options: list[Option] = []
         self._worker.progressed.connect(self._note_progress)
 
@@ -76,7 +78,7 @@ class FixSection(StateSection):
 
     def _note_progress(self, stage: str) -> None:
         if not stage and not self.options:  # It has ended. If it was not cancelled, the options come next.
-            self.details.setText("Stopped. Fold and unfold this section to try again.")
+            self.details.setText("Stopped. Open this page again for another try.")
 
     def leave(self) -> None:
         self._worker.cancel()
@@ -98,7 +100,7 @@ class FixSection(StateSection):
 
     def _offer(self, options: "list[Option]") -> None:
         self._show_options(options)
-        if self.header.hasFocus():
+        if self.hasFocus():
             self.list.setFocus()
 
     def _preview(self, index: int) -> None:
@@ -112,7 +114,7 @@ class FixSection(StateSection):
     def _apply(self) -> None:
         state, option = self.state, self.options[self.list.currentRow()]
         if state and option.preview:
-            self.header.setFocus()
+            self.setFocus()
             self._apply_fix(option.outcome, state.evaluation)
 
 

@@ -1,23 +1,21 @@
-"""What it is made of: the material, the way that it is printed, and its inertia."""
+"""How it is made: the material and the way that it is printed, as they are used, and where they come from."""
 
 from collections.abc import Callable
 
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from topple.analysis.materials import DENSITY, Material, density_of
-from topple.analysis.result import Result
-from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_MATERIAL, USUAL_WALL_MM
+from topple.analysis.project import setup_of
+from topple.analysis.settings import USUAL_MATERIAL, Settings
 from topple.common.choices import DENSITIES
-from topple.common.number_format import format_number
-from topple.report.sentences import inertia_in_words
+from topple.studies.print_edits import back_to_project, build_of, choose_build
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import number_box, setting_box
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Choice, Switch
 from topple.ui.widgets.layout import button, column, described, form, frame, label, row
-from topple.ui.widgets.section import Figures
+from topple.ui.widgets.section import Section
 
 _BUILDS = {"solid": "Solid", "printed": "Printed", "hollow": "Hollow"}
 _CUSTOM = "Custom"
@@ -34,61 +32,72 @@ class MaterialChoice(QWidget):
         self.name = Choice(name, texts, lambda each: chosen(self.density.value() if each == _CUSTOM else each))
         self.setLayout(row(self.name, self.density, grow=self.name))
 
-    def show_material(self, material: Material | None) -> None:
-        self.name.show_value(_CUSTOM if isinstance(material, float) else material)
+    def show_material(self, material: Material | None, density: float | None = None) -> None:
+        """Show a material, with its usual density unless another is given."""
+        self.name.show_value(material if isinstance(material, str | None) else _CUSTOM)
         self.density.setVisible(material is not None)
-        self.density.show_value(density_of(material or 1.0))
+        self.density.show_value(density or density_of(material or 1.0))
 
 
 class MaterialSection(StateSection):
     def __init__(self, editor: Editor) -> None:
-        super().__init__("What it is made of")
+        super().__init__("How it is made")
         self.editor = editor
+        self.origin = label(role="muted", wrap=True)
         self.material = MaterialChoice("Material", self._set_material)
         self.build = Switch("Build", _BUILDS, self._set_build)
         self.wall = setting_box(editor, "wall_mm", 2, 0.1)
         self.infill = setting_box(editor, "infill_percent", 0, 5)
-        self._printing = frame(row(label("Wall", "muted"), self.wall, label("  Infill", "muted"), self.infill, None))
+        self.top, self.bottom = (setting_box(editor, name, 2, 0.1) for name in ("top_mm", "bottom_mm"))
+        self.solid_area = setting_box(editor, "solid_area_mm2", 0, 10)
+        self.layers = Section("Solid layers", role="subfold")
+        self.layers.fill(form(("Top", self.top), ("Bottom", self.bottom), ("Solid infill under", self.solid_area)))
+        self._form = form(
+            ("Material", self.material), ("Build", self.build), ("Walls", self.wall), ("Infill", self.infill)
+        )
         self._unfill = button("Remove the region of full infill", lambda: editor.edit(solid_beyond=None))
-        self._figures = Figures()
-        self.copy = button("Copy mass and inertia", lambda: self._copy(inertia_in_words))
-        self.copy_urdf = button("Copy as URDF", lambda: self._copy(Result.to_urdf))
-        self._inertia = frame(column(self._figures, row(self.copy, self.copy_urdf, None)))
-        self.fill(form(("Material", self.material), ("Build", self.build)), self._printing, self._unfill, self._inertia)
+        self.ignore = QCheckBox("Ignore the project")
+        self.ignore.setToolTip("Leave out its filament, walls, infill and modifiers.")
+        self.ignore.clicked.connect(lambda is_on: editor.edit(ignore_project=is_on))
+        self.restore = button("Use the project's values", lambda: editor.edit(**back_to_project(editor.settings)))
+        self._project = frame(row(self.ignore, None, self.restore))
+        self.controls = frame(column(self._form, self.layers, self._unfill, self._project))
+        self.fill(self.origin, self.controls)
 
     def show_state(self, state: State) -> None:
-        settings, printing = state.body.settings, state.body.settings.printing
-        self.material.show_material(settings.density or settings.material or USUAL_MATERIAL)
-        self.build.show_value("solid" if printing is None else "printed" if printing.infill_percent else "hollow")
-        self._printing.setVisible(printing is not None)
-        self._unfill.setVisible(settings.fill_plane is not None)
+        body, given = state.body, state.study.settings
+        used, printing = body.settings, body.settings.printing
+        setup = setup_of(body.model.mesh, Settings())
+        self.origin.setText(_origin(state, setup.source) if setup else "")
+        self.origin.setVisible(setup is not None)
+        self._project.setVisible(setup is not None)
+        self.ignore.setChecked(given.ignore_project)
+        self.restore.setEnabled(bool(back_to_project(given)))
+        self.material.show_material(used.material or used.density or USUAL_MATERIAL, used.density)
+        self.build.show_value(build_of(body))
+        for field in (self.wall, self.infill):
+            self._form.setRowVisible(field, printing is not None)
+        self.layers.setVisible(printing is not None)
+        self._unfill.setVisible(used.fill_plane is not None)
         if printing:
             self.wall.show_value(printing.wall_mm)
             self.infill.show_value(printing.infill_percent)
-        self._inertia.setVisible(state.check is not None)
-        if state.check:
-            result = state.check.result
-            self._figures.show_figures(
-                [
-                    (f"Inertia {index}", f"{format_number(moment * 1e7, 3)} g cm² about {_direction(axis)}")
-                    for index, moment, axis in zip(
-                        "123", result.principal_moments_kg_m2, result.principal_axes, strict=True
-                    )
-                ]
-            )
+            self.top.show_value(printing.top_mm)
+            self.bottom.show_value(printing.bottom_mm)
+            self.solid_area.show_value(printing.solid_area_mm2)
 
     def _set_material(self, material: Material | None) -> None:
-        self.editor.edit(**{"material" if isinstance(material, str) else "density": material})
+        name = material if isinstance(material, str) else None
+        self.editor.edit(material=name, density=None if name else material)
 
     def _set_build(self, build: str) -> None:
-        settings = self.editor.settings
-        infill = {"printed": settings.infill_percent or USUAL_INFILL_PERCENT, "hollow": 0}.get(build)
-        self.editor.edit(wall_mm=None if infill is None else settings.wall_mm or USUAL_WALL_MM, infill_percent=infill)
-
-    def _copy(self, as_text: Callable[[Result], str]) -> None:
-        if self.state and self.state.check:
-            QGuiApplication.clipboard().setText(as_text(self.state.check.result))
+        if self.state:
+            self.editor.edit(**choose_build(self.state.body, self.editor.settings, build))
 
 
-def _direction(axis: list[float]) -> str:
-    return ", ".join(f"{round(value, 2) + 0:g}" for value in axis)
+def _origin(state: State, project: str) -> str:
+    """Return where the settings of a model from a slicer project come from."""
+    if state.body.settings_from is None:
+        return f"These are your own settings, in place of those of {project}."
+    changed = ", but for your changes" if back_to_project(state.study.settings) else ""
+    return f"From {state.body.settings_from}{changed}."

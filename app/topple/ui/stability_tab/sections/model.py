@@ -1,86 +1,102 @@
-"""The model's size, and its parts."""
+"""What is judged: the model's size, how it divides into objects, and its parts."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QCheckBox
 
 from topple.analysis.materials import Material
-from topple.geometry.mesh import Mesh
+from topple.analysis.model import chosen_parts
 from topple.report.sentences import size_in_words
 from topple.studies.edits import switch_parts
 from topple.ui.stability_tab.controller import Editor
-from topple.ui.stability_tab.controls import setting_box
+from topple.ui.stability_tab.controls import NameList
+from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.sections.materials import MaterialChoice
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.layout import button, column, described, form, frame, label, row
+from topple.ui.widgets.inputs import Switch
+from topple.ui.widgets.layout import button, column, form, frame, label, row
 from topple.ui.widgets.section import Figures
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_GROUPINGS = {"together": "Together", "objects": "By object", "separate": "Each piece"}
+_GROUPING_TIPS = {
+    "together": "Everything is one rigid body.",
+    "objects": "Each object of the project stands by itself.",
+    "separate": "Pieces that do not touch each stand by themselves.",
+}
 
 
 class ModelSection(StateSection):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__("Size and parts")
-        self.editor = editor
-        self.height_mm = setting_box(editor, "height_mm", 2)
-        self._unscale = button("As in the file", lambda: editor.edit(height_mm=None))
+    def __init__(self, editor: Editor, view: ModelView) -> None:
+        super().__init__("Objects and parts")
+        self.editor, self._selection = editor, view.selection
         self._figures = Figures()
-        self.parts = described(QTreeWidget(columnCount=2), "Parts")
-        self.parts.setToolTip("")
-        self.parts.setHeaderHidden(True)
-        self.parts.setRootIsDecorated(False)
-        self.parts.setFixedHeight(130)
-        self.parts.header().setStretchLastSection(False)
-        self.parts.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.grouping = Switch("Judge", _GROUPINGS, self._group)
+        for name, each in self.grouping.buttons.items():
+            each.setToolTip(_GROUPING_TIPS[name])
+        self._grouping = frame(form(("Judge", self.grouping)))
+        self.shells = QCheckBox("List each shell as a part")
+        self.shells.setToolTip("A shell is a connected surface, such as a sword or a base. Click one in the view.")
+        self.shells.clicked.connect(lambda is_on: editor.edit(shells=is_on))
+        self.parts = NameList("Parts", most_rows=5)
         self.parts.itemChanged.connect(self._switch)
-        self.parts.currentItemChanged.connect(self._show_material)
-        self.alone = button("This part alone", lambda: editor.edit(only=(self._current,)))
+        self.parts.currentItemChanged.connect(self._select)
+        self.alone = button("This part alone", lambda: editor.edit(only=(self.parts.current_name,)))
         self.all = button("All parts", lambda: editor.edit(only=()))
         self.material = MaterialChoice("Material of this part", self._set_material, "As the model")
         rule = label("Where parts overlap, the denser one counts.", "muted", wrap=True)
-        self._several = frame(
-            column(self.parts, row(self.alone, self.all, None), form(("Made of", self.material)), rule)
-        )
-        self.fill(
-            form(("Height", row(self.height_mm, self._unscale, grow=self.height_mm))), self._figures, self._several
-        )
-        self._mesh: Mesh | None = None
+        self._one_part = frame(column(form(("Made of", self.material)), rule))
+        self._several = frame(column(self.parts, row(self.alone, self.all, None), self._one_part))
+        self.fill(self._figures, self._grouping, self.shells, self._several)
+        self._selection.selected.connect(self._show_part)
 
     def show_state(self, state: State) -> None:
-        body, settings = state.body, state.study.settings
-        mesh, size = body.model.mesh, body.size
-        self.height_mm.show_value(float(size[body.sizing.up_index]) * body.millimetres)
-        self._unscale.setEnabled(bool(settings.height_mm or settings.scale))
-        figures = [("Size", size_in_words(size, body.units)), ("Triangles", f"{len(mesh.faces):,}")]
-        self._figures.show_figures([*figures, ("Confidence", body.solid.confidence)])
+        body = state.body
+        size, triangles = size_in_words(body.size, body.units), f"{len(body.model.mesh.faces):,}"
+        self._figures.show_figures([("Size", size), ("Triangles", triangles), ("Confidence", body.solid.confidence)])
+        self._show_grouping(state)
+        self._show_parts(state)
+
+    def _show_grouping(self, state: State) -> None:
+        settings, has_objects = state.study.settings, len(state.evaluation.mesh.objects) > 1
+        self._grouping.setVisible(has_objects or settings.separate or state.body.solid.pieces > 1)
+        self.grouping.offer(name for name in _GROUPINGS if has_objects or name != "objects")
+        is_by_object = has_objects and not settings.together
+        self.grouping.show_value("separate" if settings.separate else "objects" if is_by_object else "together")
+
+    def _show_parts(self, state: State) -> None:
+        mesh, settings = state.evaluation.mesh, state.study.settings
+        own = dict(state.body.settings.part_materials) | dict(settings.part_materials)
+        on = set(chosen_parts(mesh, settings))
+        self.shells.setChecked(settings.shells)
+        self.shells.setVisible(settings.shells or bool(state.body.solid.shell.any()))
         self._several.setVisible(len(mesh.parts) > 1)
-        own, on = dict(settings.part_materials), set(body.model.parts)
         with QSignalBlocker(self.parts):
-            if mesh is not self._mesh:
-                self._mesh = mesh
-                self.parts.clear()
-                self.parts.addTopLevelItems([QTreeWidgetItem([name]) for name in mesh.part_names])
-                self.parts.setCurrentItem(self._items()[0])
-            for item, part in zip(self._items(), mesh.parts, strict=True):
+            self.parts.show_names(mesh.part_names)
+            for item, part in zip(self.parts.rows.values(), mesh.parts, strict=True):
                 item.setCheckState(0, _ON if part.name in on else _OFF)
                 item.setText(1, "cut out" if part.negative else str(own.get(part.name, "")))
         self.all.setEnabled(len(on) < len(mesh.parts))
-        self._show_material()
+        self._show_part()
 
-    @property
-    def _current(self) -> str:
-        return (self.parts.currentItem() or self._items()[0]).text(0)
+    def _show_part(self) -> None:
+        with QSignalBlocker(self.parts):
+            self.parts.show_current(self._selection.name)
+        name = self.parts.current_name
+        self.alone.setEnabled(name is not None)
+        self._one_part.setVisible(name is not None)
+        self.material.show_material(dict(self.editor.settings.part_materials).get(name or ""))
 
-    def _items(self) -> list[QTreeWidgetItem]:
-        return list(filter(None, map(self.parts.topLevelItem, range(self.parts.topLevelItemCount()))))
+    def _group(self, grouping: str) -> None:
+        self.editor.edit(together=grouping == "together", separate=grouping == "separate")
+
+    def _select(self) -> None:
+        self._selection.select(self.parts.current_name or "")
 
     def _switch(self) -> None:
-        is_on = {item.text(0): item.checkState(0) == _ON for item in self._items()}
+        is_on = {name: item.checkState(0) == _ON for name, item in self.parts.rows.items()}
         self.editor.edit(**switch_parts(self.editor.settings, is_on))
 
-    def _show_material(self) -> None:
-        self.material.show_material(dict(self.editor.settings.part_materials).get(self._current))
-
     def _set_material(self, material: Material | None) -> None:
-        chosen = dict(self.editor.settings.part_materials) | {self._current: material}
+        chosen = dict(self.editor.settings.part_materials) | {self.parts.current_name: material}
         self.editor.edit(part_materials={part: made for part, made in chosen.items() if made is not None})

@@ -25,7 +25,7 @@ _TICKS_PER_DEGREE = 10
 
 class TiltSection(StateSection):
     def __init__(self, editor: Editor, view: ModelView) -> None:
-        super().__init__("How stable it is")
+        super().__init__("Tilt and push")
         self.view = view
         self.polar, self.outcome, self.figures = PolarPlot(), label(wrap=True), Figures()
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Tilt of the floor")
