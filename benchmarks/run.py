@@ -76,6 +76,14 @@ def files(folder):
     row("Creatures of 2,000 triangles, one core", "", rate, "/s", 100, more_is_better=True)
 
 
+def gcode(folder):
+    plain = python(HERE / "plain_gcode.py", folder / "vase.gcode")
+    subprocess.run([*plain, "50"], check=True, stdout=subprocess.DEVNULL)
+    own, peer = measure(topple("check", folder / "vase.gcode"), plain)
+    time_row("50 MB of G-code / a plain Python loop", own, peer, 0.333)
+    row("50 MB of G-code: memory", "", own[1], " MiB", 476)
+
+
 def window(folder):
     os.environ |= {"XDG_CONFIG_HOME": str(folder), "OPENBLAS_NUM_THREADS": "1"}  # The latter as the command sets it.
     time_row(
@@ -90,11 +98,11 @@ def window(folder):
 
 
 def main(chosen):
-    groups = {group.__name__: group for group in (files, window, shapes)}
+    groups = {group.__name__: group for group in (files, gcode, window, shapes)}
     if unknown := set(chosen) - set(groups):
         sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(groups)}.")
     with tempfile.TemporaryDirectory() as folder:
-        if set(chosen) != {"shapes"}:
+        if {"files", "window"} & set(chosen or groups):
             subprocess.run(python(HERE / "make_meshes.py", folder), check=True)
         print("| Work | Topple / other | Result | Must reach | Aim |\n|---|---|---|---|---|")
         for name in chosen or groups:

@@ -9,6 +9,7 @@ import zipfile
 import numpy as np
 import trimesh
 
+from gcode_files import tube
 from shapes import box
 
 CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
@@ -125,4 +126,5 @@ def seeds():
         (".glb", gltf.glb(**scene)),
         (".3mf", threemf([mesh_xml(box())])),
         (".dae", collada()),
+        (".gcode", tube(layers=3) + b"G2 X5 Y5 I2 J1 E1\nT1\n; printing object A\nG1 X9 E1\n"),
     ]

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from topple.analysis.deposited import deposited_moments
 from topple.analysis.materials import Weight
 from topple.analysis.model import Model
 from topple.analysis.project import setup_of, with_project_settings
 from topple.analysis.settings import Settings
 from topple.analysis.sizing import Sizing, find_sizing
-from topple.analysis.weighing import weigh
+from topple.analysis.weighing import Weighed, weigh
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.inserts import Insert
@@ -126,7 +127,11 @@ def make_body(model: Model, settings: Settings) -> Body:
     given, settings = settings, with_project_settings(model.mesh, settings)
     setup = setup_of(model.mesh, given) if settings != given else None
     solid, sizing = model.solid, find_sizing(model, settings)
-    own = weigh(model, settings, sizing)
+    if model.mesh.is_gcode:
+        printed = deposited_moments(model.mesh, model.parts, solid.origin, given) * sizing.mm_per_file_unit**3
+        own = Weighed(printed, printed)
+    else:
+        own = weigh(model, settings, sizing)
     to_results = np.diag([sizing.scale] * 3 + [1])
     inserts = tuple(insert.transformed(to_results, sizing.mm_per_file_unit) for insert in model.mesh.inserts)
     weights = (

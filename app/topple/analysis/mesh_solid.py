@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from topple.analysis.deposited import deposited_solid
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_number
@@ -20,6 +21,8 @@ def make_solid(mesh: Mesh, shell: Ints | None = None) -> Solid:
 
     `shell` is as for `solidify`, and only for a mesh from which nothing is cut.
     """
+    if mesh.is_gcode:
+        return deposited_solid(mesh)
     notes, sources = list(mesh.notes), list[Solid]()
     vertices, faces = mesh.vertices, mesh.faces
     has_negative, depth_mm = any(part.negative for part in mesh.parts), _depth_below_bed_mm(mesh)

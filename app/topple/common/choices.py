@@ -3,7 +3,22 @@
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8, "um": 0.001}
 UNIT_NAMES = {"mm": "millimetres", "cm": "centimetres", "m": "metres", "in": "inches", "ft": "feet", "um": "microns"}
-MODEL_SUFFIXES = (".stl", ".obj", ".ply", ".off", ".glb", ".gltf", ".3mf", ".dae", ".step", ".stp", ".fbx")
+MODEL_SUFFIXES = (
+    ".stl",
+    ".obj",
+    ".ply",
+    ".off",
+    ".glb",
+    ".gltf",
+    ".3mf",
+    ".dae",
+    ".step",
+    ".stp",
+    ".fbx",
+    ".gcode",
+    ".gco",
+    ".bgcode",
+)
 HEIGHTS_MM = (28, 32, 54, 75, 100, 150, 200)  # Usual for figures: tabletop miniatures first.
 STUDY_SUFFIX = ".topple"
 LIST_SUFFIXES = (".txt", ".csv", ".log", ".out")  # Of Hanoi moves.

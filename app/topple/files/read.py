@@ -45,6 +45,7 @@ FORMATS = (
     Format((".dae",), "collada", "read_collada"),
     Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),
     Format((".fbx",), "fbx", "read_fbx", signature=rb"Kaydara FBX Binary"),
+    Format((".gcode", ".gco", ".bgcode"), "gcode.reader", "read_gcode", signature=rb"GCDE\x01\0"),
 )
 _FORMAT_OF_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
 # The first bytes of files that are often mistaken for models, and what to say about each.
@@ -87,7 +88,7 @@ def read_mesh(path: Path) -> Mesh:
             with path.open("rb") as stream:
                 if mesh := read_large_stl(stream, path.stat().st_size):
                     return mesh
-        return parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent)
+        return parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent, ".gcode" in path.stem.lower())
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
@@ -114,10 +115,11 @@ def side_files(path: Path) -> list[Path]:
         return []
 
 
-def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:
+def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: bool = False) -> Mesh:
     """Return the mesh in a file's bytes.
 
     A format's signature overrides `suffix`, which is in lower case. `folder` is where a glTF's buffers may be.
+    `is_sliced` says that a 3MF file is named as G-code, which then beats any mesh in it.
     """
     head = as_utf8(data[:2000])
     if not head.strip() and not as_utf8(data).strip():
@@ -128,14 +130,25 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None) -> Mesh:
     if data.startswith(b"PK\x03\x04"):
         if suffix != ".3mf" and b".model" not in data[-100_000:]:
             raise ToppleError("It is a zip archive; unpack it and open the model inside.")
-        suffix = ".3mf"
+        is_sliced, suffix = is_sliced or suffix == ".gcode", ".3mf"
     by_signature = (each for each in FORMATS if each.signature and re.match(each.signature, head))
     file_format = next(by_signature, None) or _FORMAT_OF_SUFFIX[suffix]
     reader = file_format.load_reader()
     try:
         with np.errstate(all="ignore"):  # Mesh refuses whatever is not finite.
+            if suffix == ".3mf" and (plates := _sliced_plates(data, is_sliced)):
+                return plates
             return reader(data, folder) if file_format.takes_folder else reader(data)
     except ToppleError:
         raise
     except _MALFORMED as error:
         raise damaged(f"it does not follow the {suffix[1:].upper()} format") from error
+
+
+def _sliced_plates(data: bytes, is_sliced: bool) -> Mesh | None:
+    """Return what the G-code in a 3MF file prints, if it has some, and is either named for that or has no mesh."""
+    if not re.search(rb"(?i)\.gcode", data[-100_000:]):  # A zip archive ends with the names in it.
+        return None
+    from topple.files.gcode.plates import has_mesh, read_sliced_plates
+
+    return read_sliced_plates(data) if is_sliced or not has_mesh(data) else None

@@ -9,6 +9,7 @@ import numpy as np
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.carried_doubts import CarriedDoubt
+from topple.geometry.deposits import Deposit
 from topple.geometry.inserts import Insert
 from topple.geometry.print_objects import PrintObject
 
@@ -25,6 +26,7 @@ class Part:
     count: int
     negative: bool = False  # Cut from the other parts of its group, as a slicer does.
     group: int = 0
+    deposit: Deposit | None = None  # What G-code lays down for it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,11 @@ class Mesh:
     @property
     def part_names(self) -> list[str]:
         return [part.name for part in self.parts]
+
+    @property
+    def is_gcode(self) -> bool:
+        """Whether it is a picture of what G-code prints, whose mass is in its parts' deposits."""
+        return any(part.deposit for part in self.parts)
 
     def check_part_names(self, names: Collection[str]) -> None:
         """Refuse a name that no part has, and list those that there are."""

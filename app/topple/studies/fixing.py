@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from topple.analysis.body import Body
 from topple.analysis.result import Result
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
@@ -37,6 +38,18 @@ def check_fix_request(method: str, output: Path | None, inputs: list[Path]) -> N
             raise ToppleError(ONLY_3MF)
 
 
+def why_not_editable(body: Body) -> str:
+    """Return why a body can be neither fixed nor exported, or nothing if it can."""
+    if body.model.mesh.is_gcode:
+        return "G-code cannot be fixed or exported; open the model that it was sliced from, and slice the result."
+    return ""
+
+
+def _check_editable(body: Body) -> None:
+    if reason := why_not_editable(body):
+        raise ToppleError(reason)
+
+
 def run_fix(
     before: Evaluation,
     method: str,
@@ -48,6 +61,7 @@ def run_fix(
 
     A caller that tries several methods passes `make_editable(before.body)`, so that it is made only once.
     """
+    _check_editable(before.body)
     proposal = propose(method_named(method), editable or make_editable(before.body), options)
     fixed, study = proposal.editable, before.study
     warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before)]
@@ -72,11 +86,14 @@ def _remarks_on(before: Evaluation) -> list[str]:
 
 def evaluate_to_fix(opened: Opened) -> Evaluation:
     """Weigh a study's model. Only a file of several objects is checked as well, to find the least stable."""
-    return evaluate_study(*opened, checking=len(opened.source.models_of(opened.study)) > 1)
+    evaluation = evaluate_study(*opened, checking=len(opened.source.models_of(opened.study)) > 1)
+    _check_editable(evaluation.body)
+    return evaluation
 
 
 def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     """Write the model as the study leaves it, and return warnings about the written file."""
+    _check_editable(evaluation.body)
     result = evaluation.result
     fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]

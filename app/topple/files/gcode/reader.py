@@ -1,0 +1,105 @@
+"""Reads G-code as the objects that it prints."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from topple.common.errors import ToppleError
+from topple.files.gcode.beads import Beads, find_beads
+from topple.files.gcode.layers import weigh_beads
+from topple.files.gcode.modes import Modes, Role
+from topple.files.gcode.picture import draw_beads
+from topple.files.gcode.profile import Profile, read_profile
+from topple.files.text import as_utf8
+from topple.geometry.arrays import Floats, Ints, drop_unused_vertices, run_starts
+from topple.geometry.mesh import Mesh, Part, least_confidence
+from topple.geometry.print_objects import PrintObject, PrintSetup
+
+MAX_PARTS = 1000
+_UNLABELLED = (
+    "This G-code does not label its supports, so any supports, brim, raft or purge lines count as part of the model; "
+    "slice it without them, or with PrusaSlicer, Bambu Studio, OrcaSlicer or Cura."
+)
+_CUT_OFF = "The G-code lacks its slicer's closing lines, so the top of the print may be missing; export it again."
+
+
+def read_gcode(data: bytes, names: Mapping[str, str] | None = None) -> Mesh:
+    """Return what text G-code prints, without its supports and other waste. `names` replace the objects' labels."""
+    if data.startswith(b"GCDE"):
+        raise ToppleError(
+            "It is binary G-code; in PrusaSlicer choose File > Convert > Convert binary G-code to ASCII, "
+            "and open the .gcode file."
+        )
+    data = as_utf8(data)
+    profile = read_profile(data)
+    modes = Modes(profile.is_volumetric)
+    beads = find_beads(data, modes, np.pi * profile.diameters_mm**2 / 4)
+    if not len(beads):
+        raise ToppleError("It has no extrusions that belong to a model; slice the model for a filament printer.")
+    is_labelled = bool(beads.roles.max() > Role.DISCARDED)
+    beads = beads.where(beads.roles >= min(beads.roles.max(), Role.SPARSE_INFILL))
+    labels = [(names or {}).get(name, name) or "Print" for name in modes.names]
+    doubts = ([] if is_labelled else [_UNLABELLED]) + ([_CUT_OFF] if profile.is_cut_off else [])
+    mesh = join_objects(list(_objects(beads, labels, modes.labels_are_meshes, profile)))
+    return replace(mesh, notes=(*doubts, *profile.notes), confidence="uncertain" if doubts else "exact")
+
+
+def _objects(beads: Beads, labels: list[str], by_island: bool, profile: Profile) -> Iterator[Mesh]:
+    """Yield the mesh of each label, in which each island is a part; or, if `by_island`, the mesh of each island."""
+    for _, own in [(0, beads)] if by_island else _grouped(beads, beads.labels):
+        picture = draw_beads(own, profile.layer_mm, len(own) / len(beads))
+        islands = []
+        for number, island in _grouped(own, picture.island_of_bead):
+            vertices, faces = drop_unused_vertices(picture.vertices, picture.faces[picture.island_of_face == number])
+            name = labels[np.bincount(island.labels).argmax()]
+            part = Part(name, len(faces), deposit=weigh_beads(island, profile.layer_mm, profile.densities))
+            islands.append(_mesh([(vertices, faces)], (part,), (PrintObject(name, 0, _setup(island, profile)),)))
+        if by_island:
+            yield from islands
+        else:
+            thing = replace(islands[0].objects[0], setup=_setup(own, profile))
+            parts = tuple(each.parts[0] for each in islands)
+            yield _mesh([(each.vertices, each.faces) for each in islands], parts, (thing,))
+
+
+def _grouped(beads: Beads, keys: Ints) -> Iterator[tuple[int, Beads]]:
+    """Yield each key, in rising order, with its beads."""
+    if len(distinct := np.unique(keys[run_starts(keys)])) > MAX_PARTS:
+        raise ToppleError(
+            f"It prints {len(distinct):,} things, past the limit of {MAX_PARTS:,}; slice fewer at a time."
+        )
+    for key in distinct.tolist():
+        yield key, beads.where(keys == key)
+
+
+def _setup(beads: Beads, profile: Profile) -> PrintSetup:
+    """Return the material, if there is just one, and the mean density."""
+    volumes = np.bincount(beads.tools, beads.volumes, len(profile.densities))
+    materials = {profile.materials[tool] for tool in np.flatnonzero(volumes)}
+    density = round(float(volumes @ profile.densities / volumes.sum()), 4)
+    return PrintSetup(source="the G-code", material=materials.pop() if len(materials) == 1 else None, density=density)
+
+
+def _mesh(surfaces: list[tuple[Floats, Ints]], parts: tuple[Part, ...], objects: tuple[PrintObject, ...]) -> Mesh:
+    firsts = np.cumsum([0, *(len(vertices) for vertices, _ in surfaces)]).tolist()
+    faces = np.vstack([own + first for (_, own), first in zip(surfaces, firsts, strict=False)])
+    return Mesh(np.vstack([own for own, _ in surfaces]), faces, parts, "mm", up_declared=True, objects=objects)
+
+
+def join_objects(meshes: list[Mesh]) -> Mesh:
+    """Return one mesh with the objects of all, in which repeated names are numbered."""
+    parts, objects = list[Part](), dict[str, PrintObject]()
+    for mesh in meshes:
+        first = len(objects)
+        parts += [replace(part, group=first + part.group) for part in mesh.parts]
+        for each in mesh.objects:
+            name, copy = each.name, 1
+            while name in objects:
+                name = f"{each.name} {(copy := copy + 1)}"
+            objects[name] = replace(each, name=name, group=first + each.group)
+    return replace(
+        _mesh([(each.vertices, each.faces) for each in meshes], tuple(parts), tuple(objects.values())),
+        notes=tuple(dict.fromkeys(note for each in meshes for note in each.notes)),
+        confidence=least_confidence(*(each.confidence for each in meshes)),
+    )
