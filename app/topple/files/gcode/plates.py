@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from topple.files.gcode.reader import join_objects, read_gcode
+from topple.files.gcode.reader import join_objects, read_named_gcode
 from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, cut_off, unsupported
 from topple.geometry.mesh import Mesh
@@ -26,7 +26,9 @@ def read_sliced_plates(data: bytes) -> Mesh | None:
     with _opened(data) as archive:
         paths = [each for each in archive.namelist() if each.lower().endswith(".gcode") and "/._" not in each]
         names = _object_names(archive)
-        plates = {path: read_gcode(archive.read(path), names) for path in sorted(paths, key=lambda p: (len(p), p))}
+        plates = {
+            path: read_named_gcode(archive.read(path), names) for path in sorted(paths, key=lambda p: (len(p), p))
+        }
     if len(plates) > 1:
         for path, mesh in plates.items():
             plate = path.rpartition("/")[2].rpartition(".")[0].replace("_", " ")

@@ -24,8 +24,13 @@ _UNLABELLED = (
 _CUT_OFF = "The G-code lacks its slicer's closing lines, so the top of the print may be missing; export it again."
 
 
-def read_gcode(data: bytes, names: Mapping[str, str] | None = None) -> Mesh:
-    """Return what text G-code prints, without its supports and other waste. `names` replace the objects' labels."""
+def read_gcode(data: bytes) -> Mesh:
+    """Return what text G-code prints, without its supports and other waste."""
+    return read_named_gcode(data, {})
+
+
+def read_named_gcode(data: bytes, names: Mapping[str, str]) -> Mesh:
+    """Return the same, with `names` in place of the objects' labels."""
     if data.startswith(b"GCDE"):
         raise ToppleError(
             "It is binary G-code; in PrusaSlicer choose File > Convert > Convert binary G-code to ASCII, "
@@ -39,7 +44,7 @@ def read_gcode(data: bytes, names: Mapping[str, str] | None = None) -> Mesh:
         raise ToppleError("It has no extrusions that belong to a model; slice the model for a filament printer.")
     is_labelled = bool(beads.roles.max() > Role.DISCARDED)
     beads = beads.where(beads.roles >= min(beads.roles.max(), Role.SPARSE_INFILL))
-    labels = [(names or {}).get(name, name) or "Print" for name in modes.names]
+    labels = [names.get(name, name) or "Print" for name in modes.names]
     doubts = ([] if is_labelled else [_UNLABELLED]) + ([_CUT_OFF] if profile.is_cut_off else [])
     mesh = join_objects(list(_objects(beads, labels, modes.labels_are_meshes, profile)))
     return replace(mesh, notes=(*doubts, *profile.notes), confidence="uncertain" if doubts else "exact")
