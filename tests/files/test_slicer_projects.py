@@ -5,7 +5,7 @@ import pytest
 import trimesh
 
 from model_files import mesh_xml, threemf
-from project_files import bambu_project, components, height_ranges, item, metadata, prusa_project
+from project_files import bambu_project, components, cura_project, height_ranges, item, metadata, prusa_project
 from shapes import box
 from topple.files.threemf import read_3mf
 from topple.files.write import encode_model
@@ -169,3 +169,23 @@ def test_an_export_with_a_fill_reads_back_as_that_print():
     arrays = [tuple(map(np.array, each)) for each in (box(), FOOT)]
     (thing,) = read_3mf(encode_model(".3mf", {"Model": arrays[0]}, arrays[1], (0.9, 0.1))).objects
     assert (thing.setup.wall_mm, thing.setup.infill_percent, regions(thing)) == (0.9, 10, [(100, -5, 0, 10)])
+
+
+def test_a_cura_project_brings_its_stacks_of_settings():
+    tall, light = box((20, 20, 60), (100, 0, 0)), {"infill_sparse_density": 5, "wall_line_count": 1}
+    heavy = {"infill_mesh": True, "infill_sparse_density": 90}
+    first, second = read_3mf(
+        cura_project([(box(), {}), (tall, light), (FOOT, heavy)], user="infill_sparse_density = 12")
+    ).objects
+    setup = first.setup
+    assert (setup.source, setup.material, setup.density) == ("the Cura project", "PETG", 1.29)
+    assert (setup.wall_mm, setup.infill_percent, setup.top_mm) == (1.8, 12, 0.84)  # Seven layers reach 0.8 mm.
+    assert (second.setup.wall_mm, second.setup.infill_percent, second.modifiers) == (0.6, 5, ())
+    assert regions(first) == [(90, -5, 0, 10)]
+
+
+@pytest.mark.parametrize("value", ["=infill_sparse_density", "=__import__('os')", "=1/0", "=(", "500", "=9**9**9"])
+def test_a_cura_formula_that_is_not_arithmetic_is_skipped_with_a_note(value):
+    mesh = read_3mf(cura_project([(box(), {})], user=f"infill_sparse_density = {value}"))
+    assert mesh.objects[0].setup.infill_percent == 20
+    assert "makes no sense" in mesh.notes[0]

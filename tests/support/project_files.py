@@ -92,3 +92,22 @@ def bambu_project(own, parts, plates="", copies=1, others=None, **settings):
         "".join(item(number, 300 * copy) for copy in range(copies)),
         others=files | (others or {}),
     )
+
+
+def cura_project(objects, user="", quality="layer_height = 0.12\nwall_thickness = =line_width*3"):
+    """Each object is a mesh and its own settings. `user` and `quality` are lines of those two containers."""
+    stack = "[metadata]\nposition = 0\n[containers]\n0 = {}\n1 = empty_quality_changes\n4 = {}\n7 = my printer\n"
+    material = "<metadata><name><material>PETG</material></name></metadata><properties><density>1.29</density>"
+    others = {
+        "Cura/My printer.global.cfg": stack.format("fine", "empty_material"),
+        "Cura/left #2.extruder.cfg": stack.format("left #2_user", "generic_petg_175_my_printer"),
+        "Cura/left #2_user.inst.cfg": f"[values]\n{user}",
+        "Cura/fine.inst.cfg": f"[values]\n{quality}",
+        "Cura/my printer.def.json": json.dumps({"overrides": {"machine_nozzle_size": {"default_value": 0.6}}}),
+        "Cura/generic_petg_175.xml.fdm_material": f"<fdmmaterial>{material}</properties></fdmmaterial>",
+    }
+    bodies = []
+    for mesh, values in objects:
+        own = "".join(f'<metadata name="cura:{key}">{value}</metadata>' for key, value in values.items())
+        bodies.append(f"<metadatagroup>{own}</metadatagroup>{mesh_xml(mesh)}")
+    return threemf(bodies, "".join(item(number + 1) for number in range(len(bodies))), others=others)

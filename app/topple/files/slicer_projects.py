@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from xml.etree.ElementTree import Element
 
 from topple.common.errors import ToppleError
+from topple.files.cura_profile import CuraProfile
 from topple.files.markup import parse_xml
 from topple.files.project_objects import HeightRange
 from topple.files.slicer_profiles import Profile, Slic3rProfile, parse_bambu_config, parse_prusa_config, to_number
@@ -36,6 +37,8 @@ def is_slicer_project(model: Element, paths: Collection[str]) -> bool:
 def read_profile(model: Element, paths: Collection[str], read: Callable[[str], bytes]) -> Profile:
     """Return the print settings of an archive, which may be none. `read` gives the bytes at one of the `paths`."""
     is_bambu = _BAMBU_CONFIG in paths or (_PRUSA_CONFIG not in paths and "metadata/model_settings.config" in paths)
+    if not is_bambu and not any(path.startswith("metadata/slic3r_pe") for path in paths):
+        return CuraProfile(paths, read)
     path = _BAMBU_CONFIG if is_bambu else _PRUSA_CONFIG
     text = decode_name(as_utf8(read(path))).strip() if path in paths else ""
     if text in ("", "{}"):
