@@ -4,6 +4,7 @@ import trimesh
 from manifold3d import Manifold
 
 import topple
+from project_files import prusa_project
 from shapes import arrays, ball, box, flipped, leaning, together, turned, without, write
 from topple.common.assets import RESOURCES
 
@@ -127,3 +128,11 @@ def test_the_plane_of_full_infill_keeps_its_side_when_the_model_is_moved():
     core = 18 * 28 * 38
     assert result.mass_g == pytest.approx((36000 - core) / 1000, rel=0.01)
     assert result.center_of_mass[2] == pytest.approx((36000 * 30 - core * 40) / (36000 - core), rel=0.01)
+
+
+def test_a_projects_modifier_follows_the_model_through_a_fix(tmp_path):
+    heavy_top = box((40, 40, 31), (-5, -5, 30)), {"volume_type": "ParameterModifier", "fill_density": "100%"}
+    (path := tmp_path / "in.3mf").write_bytes(prusa_project([({}, (box(), {}), heavy_top)]))
+    before, fixed = topple.check(path), topple.fix(path, "base", min_angle_deg=20)
+    assert before.center_of_mass[2] > 36
+    assert fixed.result.mass_g - fixed.added_g == pytest.approx(before.mass_g, rel=0.002)

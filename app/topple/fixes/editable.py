@@ -10,6 +10,7 @@ from topple.analysis.body import Body
 from topple.analysis.check import Check, check_model
 from topple.analysis.materials import Material, Weight, density_of
 from topple.analysis.model import Model, make_model
+from topple.analysis.project import modifiers_of
 from topple.analysis.readings import other_moments
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
@@ -18,6 +19,7 @@ from topple.geometry.arrays import Floats, bounds, concatenate_meshes
 from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Confidence, Mesh, Part
+from topple.geometry.print_objects import Modifier, PrintObject
 from topple.geometry.transforms import affine_matrix, transform_points
 
 _BEFORE = "Before the fix: "
@@ -38,6 +40,7 @@ class EditableSolid:
     confidence: Confidence  # Of the original.
     notes: tuple[str, ...]  # The warnings about the original.
     doubts: tuple[CarriedDoubt, ...]  # The other ways in which the original could be read.
+    modifiers: tuple[Modifier, ...] = ()  # Those of a slicer project.
 
     @cached_property
     def whole(self) -> Polyhedron:
@@ -60,6 +63,7 @@ class EditableSolid:
             confidence=self.confidence,
             inserts=self.inserts,
             doubts=self.doubts,
+            objects=(PrintObject("Model", 0, None, self.modifiers),) if self.modifiers else (),
         )
 
     @cached_property
@@ -109,12 +113,13 @@ class EditableSolid:
         return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
 
     def transformed(self, matrix: Floats) -> "EditableSolid":
-        """Return it moved by a rigid 4 x 4 matrix, with its weights, inserts, doubts and plane of full infill."""
+        """Return it moved by a rigid 4 x 4 matrix, with all that has a place on it, such as its weights."""
         return replace(
             self.map_solids(lambda solid: solid.transformed(matrix)),
             settings=_transform_positions(self.settings, matrix),
             inserts=tuple(insert.transformed(matrix) for insert in self.inserts),
             doubts=tuple(doubt.transformed(matrix) for doubt in self.doubts),
+            modifiers=tuple(modifier.transformed(matrix) for modifier in self.modifiers),
         )
 
 
@@ -142,6 +147,7 @@ def make_editable(body: Body) -> EditableSolid:
         body.solid.confidence,
         tuple(dict.fromkeys(notes)),
         tuple(CarriedDoubt(doubt.reason, doubt.change).transformed(from_solid) for doubt in body.solid.doubts),
+        tuple(modifier.transformed(from_file) for modifier in modifiers_of(model.mesh, settings)),
     )
 
 
