@@ -65,3 +65,8 @@ def test_figures_are_in_units_that_suit_them():
     ]
     assert [format_si(j, "J") for j in (723_236_005.7, 0.0042, 0.25)] == ["723 MJ", "4.2 mJ", "0.25 J"]
     assert (format_length(154_700, 2), format_volume(36_000)) == ("155 m", "36 cm³")
+
+
+def test_a_car_that_declares_its_metres_is_not_given_other_units(tmp_path):
+    car, giant = (obj(tmp_path / f"{size}.obj", box((size, 2, 1.5)), "# units: m\n") for size in (4, 180))
+    assert (list(options(topple.check(car))), list(options(topple.check(giant)))) == (["height"], ["units", "height"])

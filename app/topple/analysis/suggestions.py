@@ -16,6 +16,7 @@ from topple.common.number_format import format_length
 from topple.geometry.transforms import up_frame
 
 SMALLEST_MM, LARGEST_MM = 5, 3000  # Outside these, a size that nobody has chosen is in doubt.
+_LARGEST_DECLARED_MM = 12_000  # Up to this, a file that declares its units may well hold a car or a tree.
 FIGURE_HEIGHT_MM = 75.0
 _UPRIGHT_DEG = 2.0  # At 6 degrees, figures that lie comfortably on their backs would be laid down.
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
@@ -60,7 +61,8 @@ def size_suggestions(body: Body) -> Iterator[Suggestion]:
     if body.settings.sets_size or SMALLEST_MM <= (longest_mm := longest * body.millimetres) <= LARGEST_MM:
         return
     odd = f"It is {'only ' if longest_mm < SMALLEST_MM else ''}{format_length(longest_mm, 2)} long."
-    if unit := _likely_unit(longest, body):
+    is_as_declared = body.model.mesh.units and LARGEST_MM < longest_mm <= _LARGEST_DECLARED_MM
+    if not is_as_declared and (unit := _likely_unit(longest, body)):
         then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
         yield Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
     yield Suggestion(
