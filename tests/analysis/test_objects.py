@@ -55,3 +55,8 @@ def test_the_user_beats_the_project_which_beats_the_default(options, density, wa
 def test_a_weight_goes_to_the_object_that_it_is_on():
     plain, weighted = evaluate().objects, evaluate(weights=[(5, (210, 10, 10))]).objects
     assert [a.mass_g - b.mass_g for a, b in zip(weighted, plain, strict=True)] == pytest.approx([5, 0])
+
+
+def test_objects_that_are_printed_differently_say_so_when_taken_together():
+    assert "all weighed with those of Block" in " ".join(evaluate(together=True).warnings)
+    assert "weighed with" not in " ".join(evaluate(together=True, material="PLA").warnings + evaluate().warnings)

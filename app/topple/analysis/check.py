@@ -9,6 +9,7 @@ import numpy as np
 from topple.analysis.body import Body, make_body
 from topple.analysis.model import Model
 from topple.analysis.parts import buried_parts_remark, part_at
+from topple.analysis.project import mixed_setups_remark
 from topple.analysis.readings import Reading, other_readings
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
@@ -47,6 +48,7 @@ class Check:
 def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ()) -> Check:
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
     body, solid = make_body(model, settings), model.solid
+    remarks += (mixed_setups_remark(model.mesh, settings),)
     settings, printing = body.settings, body.settings.printing
     checkpoint("Settling")
     stability = judge_stability(

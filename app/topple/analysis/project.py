@@ -34,3 +34,13 @@ def with_project_settings(mesh: Mesh, settings: Settings) -> Settings:
 def without_print_settings(settings: Settings) -> Settings:
     """Return the settings with all that a project can say back at its default."""
     return replace(settings, **{name: getattr(Settings(), name) for name in PROJECT_SETTINGS})
+
+
+def mixed_setups_remark(mesh: Mesh, settings: Settings) -> str:
+    """Return a warning if objects that are taken as one body are printed differently; else nothing."""
+    setups = {each.setup for each in mesh.objects if each.setup}
+    differing = (name for name in PROJECT_SETTINGS if len({getattr(each, name) for each in setups}) > 1)
+    if settings.ignore_project or mesh.is_gcode or all(getattr(settings, name) is not None for name in differing):
+        return ""
+    first = next(each.name for each in mesh.objects if each.setup)
+    return f"Its objects have different print settings, but together they are all weighed with those of {first}."
