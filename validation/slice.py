@@ -95,7 +95,10 @@ def main(models, folder):
         path = put_on_bed(model, folder)
         for name, profile in PROFILES.items():
             result = topple.check(path, **profile.settings)
-            errors.append(compare(f"{path.stem}, {name}", result, *sliced(path, profile, folder)))
+            try:
+                errors.append(compare(f"{path.stem}, {name}", result, *sliced(path, profile, folder)))
+            except subprocess.CalledProcessError as error:
+                print(f"| {path.stem}, {name} | The slicer refuses it: {error.stderr.decode().strip()[:80]} |")
     if not models:
         errors += compare_fills(folder)
     masses, centres = np.transpose(errors)

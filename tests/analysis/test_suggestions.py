@@ -70,3 +70,8 @@ def test_figures_are_in_units_that_suit_them():
 def test_a_car_that_declares_its_metres_is_not_given_other_units(tmp_path):
     car, giant = (obj(tmp_path / f"{size}.obj", box((size, 2, 1.5)), "# units: m\n") for size in (4, 180))
     assert (list(options(topple.check(car))), list(options(topple.check(giant)))) == (["height"], ["units", "height"])
+
+
+def test_a_cow_of_a_few_hundredths_of_a_gram_is_offered_a_size():
+    assert "height" in options(topple.check(box((10, 2, 3))))
+    assert options(topple.check(box((10, 10, 10)))) == {}

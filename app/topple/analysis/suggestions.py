@@ -17,6 +17,7 @@ from topple.geometry.transforms import up_frame
 
 SMALLEST_MM, LARGEST_MM = 5, 3000  # Outside these, a size that nobody has chosen is in doubt.
 _LARGEST_DECLARED_MM = 12_000  # Up to this, a file that declares its units may well hold a car or a tree.
+_SPECK_MM, _SPECK_MM3 = 12, 100  # A file without units is also in doubt if it is under both: a tenth of a gram.
 FIGURE_HEIGHT_MM = 75.0
 _UPRIGHT_DEG = 2.0  # At 6 degrees, figures that lie comfortably on their backs would be laid down.
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
@@ -58,9 +59,11 @@ def suggest(body: Body, check: Check | None) -> tuple[Suggestion, ...]:
 def size_suggestions(body: Body) -> Iterator[Suggestion]:
     """Yield likelier units, if there are any, and a height, if the size is unlike anything that people make."""
     longest = float(body.solid.size.max())
-    if body.settings.sets_size or SMALLEST_MM <= (longest_mm := longest * body.millimetres) <= LARGEST_MM:
+    longest_mm, volume_mm3 = longest * body.millimetres, body.solid.volume * body.millimetres**3
+    is_speck = "units" in body.assumed and longest_mm < _SPECK_MM and volume_mm3 < _SPECK_MM3
+    if body.settings.sets_size or (SMALLEST_MM <= longest_mm <= LARGEST_MM and not is_speck):
         return
-    odd = f"It is {'only ' if longest_mm < SMALLEST_MM else ''}{format_length(longest_mm, 2)} long."
+    odd = f"It is {'only ' if longest_mm < LARGEST_MM else ''}{format_length(longest_mm, 2)} long."
     is_as_declared = body.model.mesh.units and LARGEST_MM < longest_mm <= _LARGEST_DECLARED_MM
     if not is_as_declared and (unit := _likely_unit(longest, body)):
         then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."

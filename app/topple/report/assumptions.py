@@ -21,7 +21,10 @@ def brief_assumptions(body: Body, fixes: int) -> str:
         size_in_words(body.size, body.units),
         "several materials" if settings.part_materials else material,
     ]
-    said.append(f"{settings.printing.infill_percent:g}% infill" if settings.printing else "solid")
+    if printing := settings.printing:
+        said.append(f"{printing.infill_percent:g}% infill" if printing.infill_percent else "hollow")
+    else:
+        said.append("as sliced" if body.model.mesh.is_gcode else "solid")
     said += [format_count(len(settings.weights), "weight")] if settings.weights else []
     said += [format_count(fixes, "fix", "fixes")] if fixes else []
     return " · ".join(said)
@@ -41,7 +44,7 @@ def assumptions(body: Body) -> list[str]:
         if settings.density
         else f"{settings.material or USUAL_MATERIAL} ({settings.base_density:g} g/cm³)"
     )
-    said = [f"Solid, of {made_of}."]
+    said = [f"As the G-code prints it, in {made_of}." if body.model.mesh.is_gcode else f"Solid, of {made_of}."]
     if printing := settings.printing:
         said = [f"Printed in {made_of}, with {printing.wall_mm:g} mm walls and {printing.infill_percent:g}% infill."]
         said += ["The infill is full on one side of a plane."] if settings.solid_beyond else []

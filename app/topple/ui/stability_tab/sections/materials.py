@@ -75,6 +75,7 @@ class MaterialSection(StateSection):
         self.restore.setEnabled(bool(back_to_project(given)))
         self.material.show_material(used.material or used.density or USUAL_MATERIAL, used.density)
         self.build.show_value(build_of(body))
+        self._form.setRowVisible(self.build, not body.model.mesh.is_gcode)
         for field in (self.wall, self.infill):
             self._form.setRowVisible(field, printing is not None)
         self.layers.setVisible(printing is not None)

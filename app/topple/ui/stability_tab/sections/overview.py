@@ -31,7 +31,8 @@ class Overview(QWidget, StateFollower):
     def show_state(self, state: State) -> None:
         check = state.check
         self.objects.show_state(state)
-        self.fix_button.setVisible(bool(check and not check.result.is_steady) and not doubts_up(state))
+        can_be_fixed = not doubts_up(state) and not state.body.model.mesh.is_gcode
+        self.fix_button.setVisible(bool(check and not check.result.is_steady) and can_be_fixed)
         warnings = sort_findings(state.evaluation.findings).warnings
         is_first_in_verdict = bool(check and check.result.too_close_to_call)
         self.warnings.show_findings(warnings[1:] if is_first_in_verdict else warnings)
