@@ -18,6 +18,8 @@ TEXT = "\n".join(PAGES.values())
 @pytest.fixture(autouse=True)
 def among_the_samples(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RESOURCES / "samples", tmp_path / "samples"))
+    Path("class").mkdir()
+    Path("class/ada.txt").write_text("A B\nA C\nB C\n")
 
 
 @pytest.mark.parametrize("code", re.findall(r"(?s)```python\n(.*?)```", TEXT), ids=lambda code: code.split()[-1][:20])

@@ -65,7 +65,7 @@ def test_both_sizes_share_a_row_before_the_check_and_the_keyboard_reaches_them(q
 def test_each_object_is_listed_with_its_verdict_and_can_be_chosen(qtbot, tab, project):
     objects = tab.panel.overview.objects
     assert {name: row.text(1) for name, row in objects.rows.items()} == {
-        "Block": "Stands, 45.0°",
+        "Block": f"Stands, {project.objects[0].tip_angle_deg:.1f}°",
         "Leaner": "Tips over",
     }
     assert objects.current_name == project.object == "Leaner"

@@ -13,7 +13,21 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import topple
-from driving import CTRL, SHIFT, Key, choose, click, drag, drop, open_and_check, opened, press, settled, type_into
+from driving import (
+    CTRL,
+    SHIFT,
+    Key,
+    choose,
+    click,
+    drag,
+    drop,
+    open_and_check,
+    opened,
+    press,
+    settled,
+    turn_to,
+    type_into,
+)
 from model_files import exported
 from pixels import is_colour, pixels
 from shapes import BOX_TIP_DEG, box, close_call, leaning, without, write
@@ -307,7 +321,7 @@ def results_held(monkeypatch):
 
 def test_a_fix_is_saved_and_guarded_from_the_moment_that_it_is_applied(qtbot, tab, tmp_path, saving_as, results_held):
     open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30)))
-    click(tab.panel.overview.fix_button)
+    turn_to(tab, tab.panel.fix_page)
     settled(qtbot, tab)
     released, study = results_held(), saving_as("lean.topple")
     click(tab.panel.fix.apply)

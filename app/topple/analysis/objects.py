@@ -28,8 +28,10 @@ def split_objects(mesh: Mesh, settings: Settings) -> dict[str | None, Mesh]:
     printed = {part.group for part in mesh.parts if part.name in on and not part.negative}
     for part in mesh.parts:
         names.setdefault(part.group, []).append(part.name)
-    objects = [each for each in mesh.objects if each.group in printed]
-    return {each.name: _compact(mesh.only(names[each.group])) for each in objects} or {None: mesh}
+    objects = {each.name: _compact(mesh.only(names[each.group])) for each in mesh.objects if each.group in printed}
+    sunk = [name for name, own in objects.items() if own.bed_z is not None and own.vertices[:, 2].max() <= own.bed_z]
+    notes = (*mesh.notes, *(f"{name} is wholly below the slicer's bed, and is not printed." for name in sunk))
+    return {name: replace(own, notes=notes) for name, own in objects.items() if name not in sunk} or {None: mesh}
 
 
 def settings_for_each(models: Mapping[str | None, Model], settings: Settings) -> dict[str | None, Settings]:

@@ -61,7 +61,11 @@ class FixSection(QWidget, StateFollower):
         self.target.show_value(state.study.settings.min_angle_deg)
         self._worker.cancel()
         self._show_options([])
-        if state.check is None:
+        if state.body.model.mesh.is_gcode:
+            from topple.studies.fixing import why_not_editable
+
+            self.details.setText(why_not_editable(state.body))
+        elif state.check is None:
             self.details.setText("Check it first.")
         elif state.check.result.is_steady and (state.study.steps or not self.standard.isChecked()):
             done = state.evaluation.fix_sentences
