@@ -52,12 +52,12 @@ class Slicing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Layers:
-    """A solid and its core, as a section of each for every slab."""
+    """A solid and its core, as polygons for every slab. manifold3d would complain if its own outlived Python."""
 
     frame: Floats  # (3, 3), from the solid's coordinates to those of the sections.
     levels: Floats  # The slabs lie between these heights.
-    sections: list[CrossSection]
-    cores: list[CrossSection]
+    sections: list[list[Floats]]
+    cores: list[list[Floats]]
 
 
 def slice_solid(solid: Solid, slicing: Slicing) -> Layers | None:
@@ -88,8 +88,8 @@ def slice_solid(solid: Solid, slicing: Slicing) -> Layers | None:
         inner = _inside_walls(
             sections[here], slicing.wall * scale, [(each[slab], wall * scale) for each, wall in zones]
         )
-        own.append(sections[here])
-        cores.append(_sparse_infill(inner, sections[above], sections[below], slicing, scale))
+        own.append(sections[here].to_polygons())
+        cores.append(_sparse_infill(inner, sections[above], sections[below], slicing, scale).to_polygons())
     return Layers(frame, levels, own, cores)
 
 
@@ -98,8 +98,9 @@ def layered_core(layers: Layers, whole: Solid, region: Solid) -> Core:
     sections, cores, levels = layers.sections, layers.cores, layers.levels
     if region is not whole:
         vertices = (region.vertices + region.origin - whole.origin) @ layers.frame.T
-        sections = _cut(vertices, region.faces, (levels[1:] + levels[:-1]) / 2)
-        cores = [core ^ section for core, section in zip(cores, sections, strict=True)]
+        own = _cut(vertices, region.faces, (levels[1:] + levels[:-1]) / 2)
+        sections = [section.to_polygons() for section in own]
+        cores = [(CrossSection(core) ^ section).to_polygons() for core, section in zip(cores, own, strict=True)]
     back, unit = np.eye(4), whole.diagonal / _SIZE
     back[1:, 1:] = np.linalg.inv(layers.frame)
     outlines = outlines_of(cores, levels)

@@ -57,9 +57,9 @@ def cross_sections(cuts: Cuts, planes: int, tolerance: float) -> list[CrossSecti
     return sections
 
 
-def outlines_of(sections: list[CrossSection], levels: Floats) -> Outlines:
-    """Return the edges of a section for each slab."""
-    rings = [(slab, ring) for slab, section in enumerate(sections) for ring in section.to_polygons()]
+def outlines_of(sections: list[list[Floats]], levels: Floats) -> Outlines:
+    """Return the edges of the polygons that each slab has."""
+    rings = [(slab, ring) for slab, section in enumerate(sections) for ring in section]
     counts = np.array([len(ring) for _, ring in rings], int)
     points = np.vstack([np.zeros((0, 2)), *(ring for _, ring in rings)])
     ring, place = ragged_indices(counts)
