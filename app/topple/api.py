@@ -73,6 +73,9 @@ class Fixed:
     vertices: Floats
     faces: Ints
     warnings: list[str] = field(default_factory=list)
+    pauses_mm: list[float] = field(default_factory=list)
+    instead: str | None = None
+    file_notes: list[str] = field(default_factory=list)
 
 
 # These classes are never made. Their constructors are the functions' signatures, with every declared setting as a
@@ -136,7 +139,7 @@ def poses(model: ModelLike, **options: Any) -> list[Pose]:
 
 @_with_signature_of(_OneFix)
 def fix(model: ModelLike, method: str, output: FilePath | None = None, **options: Any) -> Fixed:
-    """Return the least fix by `method` that makes a model stand. If there is one, it is written to `output`."""
+    """Return the fix by `method`, or by several joined by "+", that makes a model stand, and write it to `output`."""
     from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
 
     check_keywords(options, Settings, FixOptions)
@@ -153,6 +156,9 @@ def fix(model: ModelLike, method: str, output: FilePath | None = None, **options
         vertices=proposal.editable.mesh.vertices,
         faces=proposal.editable.mesh.faces,
         warnings=outcome.result.warnings,
+        pauses_mm=proposal.editable.check.body.pauses_mm if proposal.reaches else [],
+        instead=outcome.instead.method.key if outcome.instead else None,
+        file_notes=list(outcome.file_notes),
     )
 
 

@@ -2,6 +2,7 @@
 // Matte clay under a sky, a key light and a fill light. The lights follow the camera, so no side is dark.
 in vec3 eye_normal;
 uniform vec4 colour;  // Linear light, and opacity.
+uniform vec4 cut_colour;  // If it is opaque, back faces get it: through a section, they show where the solid is.
 out vec4 pixel;
 
 const vec3 KEY = vec3(-0.43, 0.62, 0.656);
@@ -16,4 +17,5 @@ void main() {
     float sheen = max(dot(n, HALFWAY), 0.0);
     sheen *= sheen; sheen *= sheen; sheen *= sheen; sheen *= sheen;
     pixel = vec4(sqrt(colour.rgb * light + 0.05 * sheen), colour.a);  // Gamma 2: a root is far quicker than pow.
+    if (cut_colour.a > 0.0 && !gl_FrontFacing) pixel = cut_colour;
 }

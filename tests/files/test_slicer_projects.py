@@ -9,6 +9,8 @@ from project_files import bambu_project, components, cura_project, height_ranges
 from shapes import box
 from topple.files.threemf import read_3mf
 from topple.files.write import encode_model
+from topple.files.write_3mf import PrintJob
+from topple.geometry.print_objects import Modifier
 
 OVERLAP = 0.2 * (1 - math.pi / 4)  # Of neighbouring lines in a 0.2 mm layer.
 PLAIN = ({"name": "Pawn"}, (box(), {}))
@@ -165,10 +167,13 @@ def test_a_file_that_no_slicer_saved_is_one_body():
     assert read_3mf(threemf([mesh_xml(box())], item(1) + item(1, 50))).objects == ()
 
 
-def test_an_export_with_a_fill_reads_back_as_that_print():
-    arrays = [tuple(map(np.array, each)) for each in (box(), FOOT)]
-    (thing,) = read_3mf(encode_model(".3mf", {"Model": arrays[0]}, arrays[1], (0.9, 0.1))).objects
-    assert (thing.setup.wall_mm, thing.setup.infill_percent, regions(thing)) == (0.9, 10, [(100, -5, 0, 10)])
+@pytest.mark.parametrize("slicer", ["prusa", "bambu", "orca", "cura"])
+def test_an_export_with_a_fill_reads_back_as_that_print(slicer):
+    model, foot = (tuple(map(np.array, each)) for each in (box(), FOOT))
+    job = PrintJob(slicer, 0.9, 10, (Modifier(*foot, 100),))
+    (thing,) = read_3mf(encode_model(".3mf", {"Model": model}, job)).objects
+    assert thing.setup.wall_mm == pytest.approx(0.9, abs=0.11)
+    assert (thing.setup.infill_percent, regions(thing)) == (10, [(100, -5, 0, 10)])
 
 
 def test_a_cura_project_brings_its_stacks_of_settings():

@@ -26,7 +26,9 @@ def evaluated(document):
 
 
 def apply(document, method):
-    document.apply_fix(run_fix(document.evaluation, method, FixOptions(ballast="lead")), document.evaluation)
+    document.apply_fix(
+        run_fix(document.evaluation, method, FixOptions(ballast="tungsten", ballast_form="bar")), document.evaluation
+    )
 
 
 @pytest.fixture
@@ -90,9 +92,9 @@ def test_ballast_follows_a_change_of_height(tmp_path):
     assert (large.result.mass_g, large.result.tip_angle_deg) == pytest.approx(
         (8 * small.result.mass_g, small.result.tip_angle_deg)
     )
-    lead = np.pi * pocket.diameter**2 * 2 * pocket.height * 11.34 / 1000
+    across, long = 2 * (pocket.diameter - 0.4), 2 * (pocket.height - 0.6)
     said = " ".join(large.fix_sentences)
-    assert f"{lead:.3g} g of lead in a pocket {2 * pocket.diameter:.3g} mm across" in said
+    assert f"bar {across:.3g} mm across and {long:.3g} mm long ({np.pi / 4 * across**2 * long * 0.0193:.3g} g)" in said
     assert f"pause the print at {2 * pocket.z + pocket.height:.3g} mm" in said
 
 
@@ -103,7 +105,7 @@ def test_a_base_raises_the_pause_for_earlier_ballast(tmp_path):
     (before,) = evaluated(document).body.pauses_mm
     apply(document, "base")
     after = evaluated(document)
-    assert after.body.pauses_mm == pytest.approx([before + after.result.size[2] - 60], abs=1e-4)
+    assert after.body.pauses_mm == pytest.approx([before + after.result.size[2] - 60], abs=0.1)
 
 
 def test_switching_a_part_off_moves_neither_the_rest_nor_the_weights(two_parts):

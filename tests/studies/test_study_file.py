@@ -98,7 +98,8 @@ def test_the_ballast_of_version_1_keeps_its_answer_and_follows_the_size_or_says_
 def test_the_stored_keys_are_those_of_version_1_and_more(saved):
     old, new = json.loads(VERSION_1), json.loads(saved.read_text())
     assert new["settings"].items() >= old["settings"].items()
-    assert [(each["method"], each["fix"]) for each in new["fixes"]] == [(e["method"], e["fix"]) for e in old["fixes"]]
+    for now, then in zip(new["fixes"], old["fixes"], strict=True):
+        assert (now["method"], now["fix"]) == (then["method"], now["fix"] | then["fix"])
 
 
 def test_the_commands_and_python_take_a_study_and_options_override_it(saved, run):

@@ -137,7 +137,7 @@ def test_pages_have_shortcuts_and_a_hidden_one_does_no_work(qtbot, tab, tmp_path
     press(Key.Key_R, CTRL | SHIFT)
     tab.controller.edit(height_mm=100)
     settled(qtbot, tab)
-    assert (len(searches), panel.fix.options) == (1, [])
+    assert (len(searches), panel.fix.queue.offers) == (1, {})
     press(Key.Key_M, CTRL | SHIFT)
     settled(qtbot, tab)
     assert len(searches) == 2

@@ -73,15 +73,19 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     click(tab.panel.overview.fix_button)
     settled(qtbot, tab)
     fix = tab.panel.fix
-    assert [fix.list.item(row).text().split(":")[0] for row in range(4)] == ["Base", "Flatten", "Ballast", "Fill"]
-    click_row(fix.list, 1)
-    assert tab.view.viewport.item.stage.display is fix.options[1].preview.stage.display
+    assert sum(bool(offer.outcome.study) for offer in fix.queue.offers.values()) >= 3
+    click_row(fix.list, 2)
+    assert tab.view.viewport.item.stage.display is fix.queue.offers["prop"].preview.stage.display
+    assert tab.panel.verdict.headline.text() == "With this fix: stands"
     press(Key.Key_E, CTRL)
     assert "only a preview" in tab.banner.message.text()
     click(fix.apply)
+    settled(qtbot, tab)
+    assert not tab.banner.isVisible()
     assert settled(qtbot, tab).stands
     press(Key.Key_Z, CTRL)
-    assert settled(qtbot, tab).verdict == "tips"
+    qtbot.waitUntil(fix.apply.isEnabled, timeout=60_000)
+    assert tab.controller.state.tips
     click(fix.apply)
     fixed, study = settled(qtbot, tab), saving_as("dino.topple")
     press(Key.Key_S, CTRL)
@@ -89,7 +93,7 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     click(fix.export)
     settled(qtbot, tab)
     result = open_and_check(qtbot, tab, out)
-    assert (result.verdict, result.confidence, result.tip_angle_deg) == ("stands", "exact", pytest.approx(6, abs=1))
+    assert (result.verdict, result.confidence, result.tip_angle_deg) == ("stands", "exact", pytest.approx(11, abs=1))
     drop(tab.window(), study)
     assert settled(qtbot, tab) == replace(fixed, file=str(study))
 
@@ -246,14 +250,16 @@ def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_pa
     (kept := tmp_path / "kept").mkdir()
     (kept / "a.stl").write_text("older")
     monkeypatch.setattr(outputs.QFileDialog, "getExistingDirectory", lambda *_: str(kept))
-    for back, name in ((4, ""), (3, "all.csv"), (2, "all.html")):  # The buttons come just before the table.
+    table.setFocus()
+    for _ in range(4):  # The buttons come just before the table.
+        press(Key.Key_Backtab)
+    click(QApplication.focusWidget())
+    settled(qtbot, tab)
+    for action, name in zip(tab.batch.saving.menu().actions(), ("all.csv", "all.html"), strict=True):
         saving_as(name)
-        table.setFocus()
-        for _ in range(back):
-            press(Key.Key_Backtab)
-        click(QApplication.focusWidget())
+        action.trigger()
         settled(qtbot, tab)
-        assert not name or "b.stl" in (tmp_path / name).read_text("utf-8")
+        assert "b.stl" in (tmp_path / name).read_text("utf-8")
     assert {each.name: each.stat().st_size for each in kept.iterdir()} == {"a.stl": 5, "a-2.stl": 684}
 
 
@@ -365,14 +371,16 @@ from topple.ui.window import Window
 
 def drive(window):
     tab = window.stability()
-    if tab.controller.state and not tab.controller.busy:
+    if tab.controller.state and not tab.controller.worker.busy:
         if not tab.panel.fix.is_in_sight:
             tab.panel.show_page(tab.panel.fix_page)
+        elif not tab.panel.fix.is_previewing():
+            pass
         elif not tab.controller.state.study.steps:
             tab.panel.fix.apply.click()
-            tab.controller.edit(min_angle_deg=20)
+            tab.controller.edit(min_angle_deg=50, infill_percent=15)
         else:
-            tab.may_close = lambda: print(len(tab.panel.fix.options)) or True
+            tab.may_close = lambda: print(len(tab.panel.fix.queue.offers)) or True
             return window.close()
     QTimer.singleShot(100, lambda: drive(window))
 

@@ -1,5 +1,6 @@
 """A body: a model at its real size, with its mass, turned as it is put down."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -114,12 +115,17 @@ class Body:
 
     @property
     def pauses_mm(self) -> list[float]:
-        """The heights at which the print must be paused to put the inserts in, lowest first."""
-        if not self.inserts:
+        """The heights at which the print must be paused to put the inserts in, lowest first.
+
+        Each is its pocket's ceiling, rounded down. A slicer pauses before the first layer that reaches such a height,
+        so the pocket is still open whatever the layers' thickness.
+        """
+        up, mesh = self.frame[2], self.model.mesh
+        if not (tops := [insert.top @ up for insert in self.inserts if insert.top is not None]):
             return []
-        up = self.frame[2]
-        floor = (self.outer_points @ up).min()
-        return sorted(float((insert.top - self.centre) @ up - floor) * self.millimetres for insert in self.inserts)
+        is_printed_with_it = np.repeat([not part.apart for part in mesh.parts], [part.count for part in mesh.parts])
+        bed = (mesh.vertices @ up)[mesh.faces[is_printed_with_it]].min() * self.scale
+        return sorted({math.floor((top - bed) * self.millimetres * 10 + 1e-3) / 10 for top in tops})
 
 
 def make_body(model: Model, settings: Settings) -> Body:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from topple.analysis.materials import DENSITY, FARTHEST, Material, MaterialName, PartMaterials, Weights
-from topple.common.choices import DENSITIES, MILLIMETRES, UP_AXES
+from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
 from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Text, declare
 
 USUAL_MATERIAL = "PLA"
@@ -171,6 +171,9 @@ class Settings(Declared):
         "full infill where a point dotted with X,Y,Z passes D",
         lifetime=Lifetime.THIS_MODEL,
     )
+    slicer: str = _making(
+        "slicer", OneOf("The slicer", SLICERS), "prusa", f"--slicer {'|'.join(SLICERS)}", "whose 3MF to write"
+    )
     weights: Sequence[tuple[float, Collection[float]]] = _making(
         "weights", Weights(), (), "--weight GRAMS@X,Y,Z", "a point mass", lifetime=Lifetime.THIS_MODEL
     )
@@ -209,6 +212,16 @@ class Settings(Declared):
         top, bottom = (wall if each is None else each for each in (self.top_mm, self.bottom_mm))
         area = USUAL_SOLID_AREA_MM2 if self.solid_area_mm2 is None else self.solid_area_mm2
         return Printing(wall, infill, top, bottom, area)
+
+    @property
+    def is_filament(self) -> bool:
+        """Whether it is of a plastic that is printed with infill, even if it is taken as solid for now."""
+        return self.material in FILAMENTS or not (self.material or self.density)
+
+    @property
+    def is_resin(self) -> bool:
+        """Whether it is cured from a liquid, which has no infill, cannot be paused, and must drain."""
+        return self.material == "resin"
 
     @property
     def fill_plane(self) -> Plane | None:

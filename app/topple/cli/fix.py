@@ -20,9 +20,9 @@ from topple.studies.names import name_of, paths_of
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple fix", description="Make the least change that lets a model stand, and write it.")
+    parser = ArgumentParser("topple fix", description="Make a model stand, and write it to print.")
     parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; with --together, several files")
-    parser.add_argument("--method", required=True, choices=METHODS)
+    parser.add_argument("--method", required=True, help=f"{', '.join(METHODS)}, or several joined by +")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=", ".join(EXPORT_FORMATS))
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, FixOptions)
@@ -48,15 +48,19 @@ def run(arguments: list[str]) -> int:
             "description": outcome.description,
             "fix": proposal.fix and proposal.fix.to_stored(),
             "added_g": proposal.added_grams,
+            "pauses_mm": proposal.editable.check.body.pauses_mm if proposal.reaches else [],
+            "instead": outcome.instead and outcome.instead.method.key,
+            "file_notes": outcome.file_notes,
             "warnings": warnings,
             "check_options": again,
             "result": outcome.result.to_dict(),
         }
         print(json.dumps(facts))
     elif proposal.reaches:
-        lines = [outcome.description, f"Wrote {parsed.output}: {cost_and_gain(proposal)}."]
+        lines = [outcome.description, f"Wrote {parsed.output}: {cost_and_gain(proposal)}.", *outcome.file_notes]
         lines += [f"To check it again, add: {quote_for_shell(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:
-        complain(f"{name}: {outcome.description} Nothing was written; try another method or a lower angle.")
+        remedy = f"--method {outcome.instead.method.key}" if outcome.instead else "another method or a lower angle"
+        complain(f"{name}: {outcome.description} Nothing was written; try {remedy}.")
     return int(not proposal.reaches)

@@ -23,6 +23,8 @@ HEIGHTS_MM = (28, 32, 54, 75, 100, 150, 200)  # Usual for figures: tabletop mini
 STUDY_SUFFIX = ".topple"
 LIST_SUFFIXES = (".txt", ".csv", ".log", ".out")  # Of Hanoi moves.
 EXPORT_FORMATS = {".stl": "STL", ".3mf": "3MF", ".obj": "OBJ", ".glb": "GLB"}
+SLICERS = {"prusa": "PrusaSlicer", "bambu": "Bambu Studio", "orca": "OrcaSlicer", "cura": "Cura"}
+FILAMENTS = ("PLA", "PETG", "ABS", "ASA", "TPU", "nylon")
 
 # Typical densities, in g/cm³. Filaments vary by about 3% between makers, and woods by far more.
 DENSITIES = {
@@ -52,3 +54,7 @@ DENSITIES = {
     "lead": 11.34,
     "tungsten": 19.3,
 }
+
+# The tilt that a fixed model should survive. The more it is handled, the more it must take.
+TARGETS_DEG = {"Shelf": 10.0, "Desk": 15.0, "Tabletop game": 20.0}
+FIX_METHODS = ("base", "flatten", "prop", "hollow", "ballast", "fill")  # In the order in which they are offered.

@@ -4,7 +4,7 @@ A frozen dataclass derives from `Declared` and gives each field with `declare`. 
 command-line options, Python keywords and the ranges of controls all follow from that.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from difflib import get_close_matches
 from enum import Enum, auto
@@ -81,6 +81,22 @@ class OneOf(Kind):
 
     def parse(self, text: str) -> str:
         return text.lower()
+
+
+@dataclass(frozen=True)
+class Rows(Kind):
+    """A list of named tuples, whose fields have the given kinds. Each is saved as a list."""
+
+    name: str
+    row: Callable[..., Any]
+    kinds: tuple[Kind, ...]
+    least: int = 0
+
+    def check(self, value: Any) -> tuple[Any, ...]:
+        rows = [as_list(row) for row in as_list(value)]
+        if len(rows) < self.least or any(len(row) != len(self.kinds) for row in rows):
+            raise ToppleError(f"{self.name} must be a list, with {len(self.kinds)} numbers for each.")
+        return tuple(self.row(*(kind.check(each) for kind, each in zip(self.kinds, row, strict=True))) for row in rows)
 
 
 class Flag(Kind):

@@ -1,6 +1,7 @@
 """Numbers in sentences."""
 
 import math
+from collections.abc import Iterable
 from typing import SupportsInt
 
 
@@ -46,3 +47,9 @@ def _in_suitable_unit(value: float, units: dict[str, float], usual: str, digits:
 def format_count(count: SupportsInt, noun: str, plural: str = "") -> str:
     """Return a count with its noun: "1 hole", "2,000 holes"."""
     return f"{int(count):,} {noun if int(count) == 1 else plural or noun + 's'}"
+
+
+def format_list(words: Iterable[str]) -> str:
+    """Return words as a sentence lists them: "1, 2 and 3"."""
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,8 +1,9 @@
 """Writing a file so that nothing is lost."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from topple.common.errors import ToppleError
@@ -26,6 +27,18 @@ def save(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
         if real.exists():
             temporary.chmod(real.stat().st_mode)
         temporary.replace(real)
+
+
+def save_as_new(path: Path, content: bytes) -> Path:
+    """Write a file that the user has not named, under a numbered name if that one is taken, and return its path."""
+    save(free := unused_path(path), content)
+    return free
+
+
+def unused_path(path: Path, taken: Collection[Path] = ()) -> Path:
+    """Return the path or, if it exists or is `taken`, the first like it with a number that is neither."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(each for each in numbered if each not in taken and not each.exists())
 
 
 @contextmanager

@@ -137,3 +137,12 @@ class Lines:
 def line_error(line: int, fault: str) -> ToppleError:
     """Return the error for a fault on a given line."""
     return ToppleError(f"Line {line:,} {fault}; correct it, or export the model again.")
+
+
+def format_rows(pattern: bytes, rows: Floats | Ints) -> bytes:
+    """Return the rows of an array, each formatted by the % `pattern`, as one text."""
+    blocks = []
+    for block in np.array_split(rows, len(rows) // 20_000 + 1):
+        checkpoint()
+        blocks.append(pattern * len(block) % tuple(block.ravel().tolist()))
+    return b"".join(blocks)

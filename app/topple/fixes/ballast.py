@@ -1,32 +1,33 @@
-"""Ballast: something heavy in closed, upright, round pockets, put in while the print is paused."""
+"""Ballast: something heavy in upright, round pockets. ballast_search.py chooses them.
+
+A filament print is paused to put it in. A resin print cannot be, so there a shaft opens each pocket from below, and a
+plug closes it.
+"""
 
 import math
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import Manifold
 
 from topple.analysis.materials import MaterialName
 from topple.common.choices import DENSITIES
-from topple.common.declarations import Kind, as_list, declare
-from topple.common.errors import ToppleError
+from topple.common.declarations import OneOf, Rows, declare
 from topple.common.number_format import format_number
-from topple.common.progress import checkpoint
-from topple.fixes.editable import EditableSolid
-from topple.fixes.method import COORDINATE, Fix, Method, Trial, length
-from topple.fixes.options import FixOptions
-from topple.fixes.polyhedron import Polyhedron
-from topple.fixes.search import SPARE_DEG, find_size, first_good, tip_angle_estimator
-from topple.geometry.arrays import Floats, lengths, ragged_indices, subsample
+from topple.fixes.editable import EditableSolid, Portion
+from topple.fixes.method import COORDINATE, Fix, length
+from topple.fixes.options import BALLAST_FORMS
+from topple.fixes.polyhedron import Polyhedron, upright_cylinder
+from topple.fixes.stock import CLEARANCE_MM, STOCK
 from topple.geometry.inserts import Insert
 from topple.solid.booleans import union
-from topple.solid.core import inside_spans, surface_discs
 
-_ASPECTS = np.array([0.25, 0.5, 1.0, 2.0])  # Heights, in diameters.
-_FILLINGS = np.geomspace(0.004, 1, 12)  # Shares of the volume of the largest pocket that fits.
-_PLACES, _MOST_POCKETS, _SIDES = 2000, 4, 64
+HEADROOM_MM = 0.6  # Over the ballast, so that the nozzle clears it with any usual layer height.
+_SHOT_PACKING = 0.58  # Poured spheres fill about 0.6 of a jar, and a little less of a narrow one.
+_POURED = ("sand", "plaster", "concrete")  # Their densities are already those in bulk.
+_PLUG = Portion(None, "Plug", "printed")
+_PLUG_GAP_MM, _RIB_MM = 0.12, 0.6  # A plug is loose all round, but for three ribs that hold it while the glue sets.
 
 
 class Pocket(NamedTuple):
@@ -43,6 +44,14 @@ class Pocket(NamedTuple):
         return self.x, self.y, self.z
 
     @property
+    def bottom(self) -> float:
+        return self.z - self.height / 2
+
+    @property
+    def top(self) -> float:
+        return self.z + self.height / 2
+
+    @property
     def volume(self) -> float:
         return math.pi / 4 * self.diameter**2 * self.height
 
@@ -51,144 +60,109 @@ class Pocket(NamedTuple):
         return self._replace(diameter=self.diameter * factor, height=self.height * factor)
 
 
-class _Pockets(Kind):
-    """One pocket or more, each saved as [x, y, z, diameter, height]."""
+class Shaft(NamedTuple):
+    bottom: float  # It goes down from its pocket to this height, which is clear of the model.
 
-    def check(self, value: Any) -> tuple[Pocket, ...]:
-        kinds = [COORDINATE] * 3 + [length("A pocket's diameter"), length("A pocket's height")]
-        rows = [as_list(row) for row in as_list(value)]
-        if not rows or any(len(row) != len(kinds) for row in rows):
-            raise ToppleError("Ballast needs pockets, each of five numbers.")
-        return tuple(Pocket(*(kind.check(number) for kind, number in zip(kinds, row, strict=True))) for row in rows)
+
+class Filling(NamedTuple):
+    """What goes into pockets. The form "solid" fills them to the brim."""
+
+    material: str
+    form: str
+    item: str | None = None  # From the stock, for nuts, coins and balls.
+
+    def count_in(self, pocket: Pocket) -> int:
+        assert self.item
+        return int((pocket.height - HEADROOM_MM) / STOCK[self.item].height + 1e-6)
+
+    def grams_in(self, pocket: Pocket) -> float:
+        if self.item:
+            return self.count_in(pocket) * STOCK[self.item].grams
+        held = pocket if self.form == "solid" else self._held(pocket)
+        packing = _SHOT_PACKING if self.form == "shot" and self.material not in _POURED else 1
+        return held.volume * DENSITIES[self.material] / 1000 * packing
+
+    def describe(self, pocket: Pocket, growth: float) -> str:
+        """Return what to put in a pocket. Once that has been resized, nuts, coins and balls no longer fit it."""
+        grams, held = f"{format_number(self.grams_in(pocket) * growth**3, 3)} g", self._held(pocket).resized(growth)
+        if self.item:
+            things = STOCK[self.item].counted(self.count_in(pocket))
+            return f"{things} ({grams})" if math.isclose(growth, 1) else f"{grams} of metal"
+        if self.form == "bar":
+            size = f"{format_number(held.diameter, 3)} mm across and {format_number(held.height, 3)} mm long"
+            return f"a {self.material} bar {size} ({grams})"
+        is_shot = self.form == "shot" and self.material not in _POURED
+        return f"{grams} of {f'fine {self.material} shot, set with glue,' if is_shot else self.material}"
+
+    def _held(self, pocket: Pocket) -> Pocket:
+        diameter = pocket.diameter - (CLEARANCE_MM if self.form == "bar" else 0)
+        return pocket._replace(diameter=max(diameter, 0), height=max(pocket.height - HEADROOM_MM, 0))
+
+
+_POCKETS = Rows("Pockets", Pocket, (*[COORDINATE] * 3, length("A pocket's diameter"), length("A pocket's height")), 1)
 
 
 @dataclass(frozen=True)
 class Ballast(Fix):
     material: str = declare("material", MaterialName())
-    pockets: tuple[Pocket, ...] = declare("pockets", _Pockets())
-
-    def grams_in(self, pocket: Pocket) -> float:
-        return pocket.volume * DENSITIES[self.material] / 1000
-
-    def apply(self, editable: EditableSolid) -> EditableSolid:
-        inserts = [
-            Insert(self.grams_in(each), np.array(each.middle), np.array([each.x, each.y, each.z + each.height / 2]))
-            for each in self.pockets
-        ]
-        cut = Polyhedron.from_manifold(self.inner_region(editable))
-        return replace(editable.map_solids(lambda solid: solid - cut), inserts=(*editable.inserts, *inserts))
-
-    def inner_region(self, fixed: EditableSolid) -> Manifold:
-        return union(
-            Manifold.cylinder(each.height, each.diameter / 2, -1, _SIDES, True).translate(each.middle)
-            for each in self.pockets
-        )
+    pockets: tuple[Pocket, ...] = declare("pockets", _POCKETS)
+    form: str = declare("form", OneOf("The form of ballast", ("solid", *BALLAST_FORMS)), "solid")
+    item: str | None = declare("item", OneOf("The ballast", STOCK), None)
+    shafts: tuple[Shaft, ...] = declare("shafts", Rows("Shafts", Shaft, (COORDINATE,)), ())  # For each pocket, or none.
 
     @property
-    def size_mm(self) -> float:
-        return max(each.diameter for each in self.pockets)
+    def filling(self) -> Filling:
+        return Filling(self.material, self.form, self.item)
+
+    def grams_in(self, pocket: Pocket) -> float:
+        return self.filling.grams_in(pocket)
+
+    def apply(self, editable: EditableSolid) -> EditableSolid:
+        settled = np.array([0, 0, 0 if self.form == "solid" else HEADROOM_MM / 2])
+        inserts = [
+            Insert(
+                self.grams_in(each),
+                each.middle - settled,
+                None if self.shafts else np.array([each.x, each.y, each.top]),
+            )
+            for each in self.pockets
+        ]
+        pockets = union(upright_cylinder(each.x, each.y, each.bottom, each.top, each.diameter) for each in self.pockets)
+        filled = editable.with_cavity(Polyhedron.from_manifold(pockets), inserts)
+        if not self.shafts:
+            return filled
+        pairs = [
+            (pocket, min(shaft.bottom, pocket.bottom - 0.1))
+            for pocket, shaft in zip(self.pockets, self.shafts, strict=False)
+        ]
+        shafts = union(upright_cylinder(each.x, each.y, bottom, each.z, each.diameter) for each, bottom in pairs)
+        plugs = editable.figure.whole & Polyhedron.from_manifold(union(_plug(*pair) for pair in pairs))
+        cut = Polyhedron.from_manifold(shafts)
+        return filled.map_solids(lambda solid: solid - cut).with_added(plugs, _PLUG)
+
+    @property
+    def summary(self) -> str:
+        if self.item:
+            return STOCK[self.item].counted(sum(map(self.filling.count_in, self.pockets)))
+        what = self.material if self.form == "solid" or self.material in _POURED else self.form
+        return f"{format_number(sum(map(self.grams_in, self.pockets)), 2)} g of {what}"
 
     def describe(self, growth: float = 1.0) -> str:
-        lowest_first = sorted(self.pockets, key=lambda each: each.z + each.height / 2)
+        said = []
+        for pocket in sorted(self.pockets, key=lambda each: each.top):
+            what, size = self.filling.describe(pocket, growth), pocket.resized(growth)
+            across, tall = format_number(size.diameter, 3), format_number(size.height, 3)
+            said.append(f"{what[0].upper()}{what[1:]} in a pocket {across} mm across and {tall} mm tall.")
         return " ".join(
-            f"{format_number(self.grams_in(each), 3)} g of {self.material} in a pocket "
-            f"{format_number(each.diameter, 3)} mm across and {format_number(each.height, 3)} mm tall."
-            for each in (pocket.resized(growth) for pocket in lowest_first)
+            said + (["Put it in from below once the print is cured, and glue the plug in."] if self.shafts else [])
         )
 
 
-class _Candidate(NamedTuple):
-    """The largest pocket that fits in some place, and the estimated factor by which to shrink it."""
-
-    largest: Pocket
-    factor: float
-
-
-def find_ballast(editable: EditableSolid, options: FixOptions) -> Trial | None:
-    """Return one pocket if that will do. Else the most useful one is filled, and the search goes on."""
-    best: Trial | None = None
-    pockets: tuple[Pocket, ...] = ()
-    filled = editable
-    while len(pockets) < _MOST_POCKETS and (candidates := _promising_pockets(filled, options.ballast)):
-        trial = first_good(
-            find_size(partial(_with_pocket, options.ballast, pockets, largest), editable, factor / 3, factor, 1)
-            for largest, factor in candidates
-        )
-        assert trial
-        assert isinstance(trial.fix, Ballast)
-        if trial.reaches:
-            return trial
-        best = trial if best is None or trial.angle > best.angle else best
-        pockets, filled = trial.fix.pockets, trial.editable
-    return best
-
-
-def _with_pocket(material: str, earlier: tuple[Pocket, ...], largest: Pocket, factor: float) -> Ballast:
-    return Ballast(material, (*earlier, largest.resized(factor)))
-
-
-def _promising_pockets(editable: EditableSolid, material: str) -> list[_Candidate]:
-    """Return the pocket that should reach the target with the least ballast, and the one that should help most."""
-    settings = editable.settings
-    displaced = settings.base_density * (settings.printing.infill_share if settings.printing else 1)
-    pockets = _largest_pockets(editable)
-    if not pockets or DENSITIES[material] <= displaced:
-        return []
-    angles = _estimate_angles(editable, pockets, DENSITIES[material] - displaced)
-    fillings, shortfalls = _least_fillings(angles, settings.min_angle_deg + SPARE_DEG)
-    lightest = np.lexsort((fillings * [each.volume for each in pockets], shortfalls))[0]
-    most_useful = angles.max(axis=1).argmax()
-    return [_Candidate(pockets[i], float(fillings[i]) ** (1 / 3)) for i in dict.fromkeys([lightest, most_useful])]
-
-
-def _estimate_angles(editable: EditableSolid, pockets: list[Pocket], added_density: float) -> Floats:
-    """Return the tip angle (pockets, fillings) for each pocket at each of `_FILLINGS`."""
-    body = editable.check.body
-    grams = np.outer([each.volume for each in pockets], _FILLINGS)[..., None] * added_density / 1000
-    middles = np.array([each.middle for each in pockets])[:, None]
-    centres = (body.grams * body.centre + grams * middles) / (body.grams + grams)
-    return tip_angle_estimator(editable.check)(centres.reshape(-1, 3)).reshape(len(pockets), -1)
-
-
-def _least_fillings(angles: Floats, aim_deg: float) -> tuple[Floats, Floats]:
-    """Return each pocket's least filling that reaches the aim, or else its best, and by how much that falls short."""
-    reaches, rows = angles >= aim_deg, np.arange(len(angles))
-    column = np.where(reaches.any(axis=1), reaches.argmax(axis=1), angles.argmax(axis=1))
-    reached, before = angles[rows, column], angles[rows, (column - 1).clip(0)]
-    excess = ((reached - aim_deg) / (reached - before).clip(1e-9)).clip(0, 1)  # Of the step from the last column.
-    return np.interp(column - excess, np.arange(len(_FILLINGS)), _FILLINGS), (aim_deg - reached).clip(0)
-
-
-def _largest_pockets(editable: EditableSolid) -> list[Pocket]:
-    """Return, for places all through the solid, the roomiest pocket there that leaves a wall all round."""
-    solid, printing = editable.model.solid, editable.settings.printing
-    surface, _, spacing = surface_discs(solid, 8000)
-    wall = max(printing.wall_mm if printing else 0, min(1, 0.015 * solid.diagonal)) + spacing / 2
-    x, y, z = surface.T.astype(np.float32)
-    pockets = []
-    for px, py, pz in _places_inside(editable).tolist():
-        checkpoint()
-        aside, above = np.sqrt((x - px) ** 2 + (y - py) ** 2) - wall, np.abs(z - pz) - wall
-        radii = np.array([np.maximum(aside, above / aspect).min() for aspect in _ASPECTS.tolist()], float)
-        roomiest = (radii.clip(0) ** 3 * _ASPECTS).argmax()
-        if (diameter := 2 * float(radii[roomiest])) > wall:
-            px, py, pz = (solid.origin + np.array([px, py, pz])).tolist()
-            pockets.append(Pocket(px, py, pz, diameter, diameter * float(_ASPECTS[roomiest])))
-    return pockets
-
-
-def _places_inside(editable: EditableSolid) -> Floats:
-    """Return up to `_PLACES` points spread evenly through the solid, in its coordinates."""
-    rods = inside_spans(editable.model.solid, 3000)
-    counts = np.ceil(lengths(rods.ends - rods.starts) / rods.section**0.5).astype(int)
-    rod, place = ragged_indices(counts)
-    inside = rods.starts[rod] + (rods.ends - rods.starts)[rod] * ((place + 0.5) / counts[rod])[:, None]
-    return subsample(np.random.default_rng(0).permutation(inside), _PLACES)
-
-
-METHOD = Method(
-    key="ballast",
-    fix_type=Ballast,
-    find=find_ballast,
-    if_impossible="There is no room for a pocket, or the ballast is no heavier than what it would replace.",
-)
+def _plug(pocket: Pocket, bottom: float) -> Manifold:
+    x, y, _, diameter, _ = pocket
+    turns, reach = np.radians([30, 150, 270]), (diameter - _RIB_MM) / 2 + 0.01
+    ribs = [
+        upright_cylinder(x + reach * np.cos(each), y + reach * np.sin(each), bottom, pocket.bottom, _RIB_MM)
+        for each in turns
+    ]
+    return union([upright_cylinder(x, y, bottom, pocket.bottom, diameter - 2 * _PLUG_GAP_MM), *ribs])

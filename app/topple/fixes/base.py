@@ -1,123 +1,143 @@
-"""A round base under the feet."""
+"""A base under the feet: its shape and its dimensions. base_design.py chooses them."""
 
-import math
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from manifold3d import Manifold
 
-from topple.balance.polygons import convex_hull_2d, nearest_edge
-from topple.common.declarations import Number, declare
-from topple.common.number_format import format_number
-from topple.fixes.editable import EditableSolid
-from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, Method, Trial, length
-from topple.fixes.options import FixOptions
-from topple.fixes.polyhedron import EMPTY, Polyhedron
-from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, attempt, find_size
-from topple.geometry.arrays import Floats, lengths
-from topple.geometry.transforms import affine_matrix
+from topple.balance.polygons import convex_hull_2d
+from topple.common.declarations import Flag, Number, OneOf, Rows, declare
+from topple.common.number_format import format_count, format_mass, format_number
+from topple.fixes.base_shapes import circle, clearances, inset
+from topple.fixes.editable import EditableSolid, Portion
+from topple.fixes.flatten import LEAN, leaned, trim_below_floor
+from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, length
+from topple.fixes.options import BASE_SHAPES
+from topple.fixes.polyhedron import Polyhedron, upright_cylinder
+from topple.fixes.soles import Drain
+from topple.fixes.stock import CLEARANCE_MM, FOR_RECESS
+from topple.geometry.arrays import Floats
+from topple.geometry.changes import Change
+from topple.geometry.inserts import Insert
 
-STANDARD_DIAMETERS_MM = (25, 32, 40, 50, 60)
-_SIDES = 128
-_JOINT_WIDTH = 0.045  # Of the size: the feet sink in until their section is as large as such a square.
-_SINKS = np.geomspace(0.012, 0.2, 12)  # Of the height.
-_RIM = 0.01  # Of the size: room around the feet.
-_GRIP = 0.025  # Of the size: how far it reaches under a foot at the least.
-_STEPS = np.linspace(-1, 1, 9)
-_GRID = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
+GLUE_MM = 0.2  # Room over what is in the recess, and around the feet in their prints.
+FOOTPRINT_MM = 0.5  # How deep the feet of a separate figure go into its base.
+_TOUCH_MM = 0.002  # By this they overlap, so as to be weighed as one piece.
+_NAMES = {"round": "A round base", "oval": "An oval base", "square": "A square base", "hex": "A hexagonal base"}
+_SEPARATE = Portion(None, "Base", "printed")
+
+
+class Corner(NamedTuple):
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
 class Base(Fix):
+    """`x` and `y` are its middle, and `diameter` its size across, whatever the shape."""
+
     x: float = declare("x", COORDINATE)
     y: float = declare("y", COORDINATE)
     diameter: float = declare("diameter", length("A base's diameter"))
     thickness: float = declare("thickness", length("A base's thickness"))
     sink: float = declare("sink", Number("The depth of the feet in a base", 0, LONGEST_MM, "mm"))
-
-    def apply(self, editable: EditableSolid) -> EditableSolid:
-        lifted = editable.transformed(affine_matrix(np.eye(3), np.array([0, 0, self.thickness - self.sink])))
-        disc = Manifold.cylinder(self.thickness, self.diameter / 2, -1, _SIDES).translate((self.x, self.y, 0))
-        joined = lifted.solids.get(None, EMPTY) + Polyhedron.from_manifold(disc)
-        return replace(lifted, solids={**lifted.solids, None: joined})
+    shape: str = declare("shape", OneOf("A base's shape", BASE_SHAPES), "round")
+    corners: tuple[Corner, ...] = declare("corners", Rows("A base's corners", Corner, (COORDINATE,) * 2), ())
+    bevel: float = declare("bevel", Number("A bevel", 0, LONGEST_MM, "mm"), 0.0)
+    recess: str | None = declare("recess", OneOf("A recess", FOR_RECESS), None)
+    recess_count: float = declare("recess_count", Number("The number of things in a recess", 1, 100), 1.0)
+    drains: tuple[Drain, ...] = declare(
+        "drains", Rows("Drains", Drain, (COORDINATE, COORDINATE, length("A drain"))), ()
+    )
+    is_separate: bool = declare("separate", Flag(), False)
+    lean_x_deg: float = declare("lean_x_deg", LEAN, 0.0)  # The figure is first leaned onto its own flat underside.
+    lean_y_deg: float = declare("lean_y_deg", LEAN, 0.0)
 
     @property
-    def size_mm(self) -> float:
-        return self.diameter
+    def outline(self) -> Floats:
+        """Its lower edge (n, 2), about its middle."""
+        return np.array(self.corners) if len(self.corners) > 2 else circle(self.diameter)
+
+    @property
+    def lift(self) -> float:
+        """How far the figure goes up."""
+        return self.thickness - self.sink - (self._footprint_depth if self.is_separate else 0)
+
+    @property
+    def recess_grams(self) -> float:
+        return FOR_RECESS[self.recess].grams * self.recess_count if self.recess else 0.0
+
+    @property
+    def _footprint_depth(self) -> float:
+        return min(FOOTPRINT_MM, self.thickness / 4)
+
+    def apply(self, editable: EditableSolid) -> EditableSolid:
+        plate = self._plate()
+        if self.lean_x_deg or self.lean_y_deg:
+            editable = leaned(editable, (self.lean_x_deg, self.lean_y_deg))
+        if self.is_separate:
+            figure = trim_below_floor(editable.lifted(-self.sink)).lifted(self.lift + self.sink)
+            based = figure.with_added(plate - self._footprints(figure.whole), _SEPARATE)
+        else:
+            based = editable.lifted(self.lift).with_added(plate)
+        if not self.recess:
+            return based
+        item = FOR_RECESS[self.recess]
+        stack = item.height * self.recess_count
+        hole = Polyhedron.from_manifold(
+            upright_cylinder(self.x, self.y, -1, stack + GLUE_MM, item.diameter + CLEARANCE_MM)
+        )
+        held = Polyhedron.from_manifold(upright_cylinder(self.x, self.y, 0, stack, item.diameter))
+        insert = Insert(self.recess_grams, np.array([self.x, self.y, stack / 2]), None)
+        cut = replace(based.map_solids(lambda solid: solid - hole), inserts=(*based.inserts, insert))
+        return cut.with_changes(Change.of(held.vertices, held.faces, is_added=True, is_inside=True))
+
+    def _plate(self) -> Polyhedron:
+        outline, bevel = self.outline, min(self.bevel, self.thickness)
+        rings = (
+            (outline, 0),
+            (outline, self.thickness - bevel),
+            (inset(outline, bevel) if bevel else outline, self.thickness),
+        )
+        points = np.vstack([np.column_stack([ring, np.full(len(ring), z)]) for ring, z in rings])
+        plate = Manifold.hull_points(points + np.array([self.x, self.y, 0]))
+        for x, y, diameter in self.drains:
+            plate -= upright_cylinder(x, y, -1, self.thickness + 1, diameter)
+        return Polyhedron.from_manifold(plate)
+
+    def _footprints(self, figure: Polyhedron) -> Polyhedron:
+        """Return the shallow hollows that show where the feet are to be glued."""
+        soles = (figure & figure.box_below(self.thickness)).to_manifold().project().offset(GLUE_MM / 2)
+        floor = self.thickness - self._footprint_depth + _TOUCH_MM
+        return Polyhedron.from_manifold(soles.extrude(self.thickness).translate((0, 0, floor)))
+
+    @property
+    def summary(self) -> str:
+        return f"{format_number(self.diameter, 3)} mm {self.shape}"
 
     def describe(self, growth: float = 1.0) -> str:
         across, thick = format_number(self.diameter * growth, 3), format_number(self.thickness * growth, 2)
-        return f"A round base, {across} mm across and {thick} mm thick."
+        said = [f"{_NAMES.get(self.shape, 'A base that follows the feet')}, {across} mm across and {thick} mm thick."]
+        if lean := np.hypot(self.lean_x_deg, self.lean_y_deg):
+            said.append(f"The figure is turned by {lean:.1f}°, to sit flat on it.")
+        if self.recess:
+            things = FOR_RECESS[self.recess].counted(round(self.recess_count))
+            held = f"{things} ({format_mass(round(self.recess_grams, 1))})"
+            is_resized = abs(growth - 1) > 1e-6
+            said.append(
+                f"Its recess no longer fits {held}." if is_resized else f"Glue {held} into the recess underneath."
+            )
+        said += [f"It lets {format_count(len(self.drains), 'drain hole')} through."] if self.drains else []
+        said += ["It is printed apart, with footprints to glue the figure into."] if self.is_separate else []
+        return " ".join(said)
 
-
-def find_base(editable: EditableSolid, options: FixOptions) -> Trial:
-    """Return a base that carries the whole of the feet or, if the target needs less, reaches under each."""
-    height, size = editable.height, editable.model.solid.diagonal
-    areas = editable.whole.section_areas(_SINKS * height)
-    sink = float(height * _SINKS[np.argmax(areas >= min((_JOINT_WIDTH * size) ** 2, 0.6 * areas.max()))])
-    thickness = max(sink + 0.015 * height, min(2, 0.08 * height))
-    sunk = editable.whole & editable.whole.box_below(sink)
-    outlines = sunk.to_manifold().project().to_polygons() or [np.zeros((1, 2))]
-    soles = [ring[convex_hull_2d(ring)] for ring in outlines]
-    feet = np.vstack(soles)[convex_hull_2d(np.vstack(soles))]
-    grams, own = editable.readings()
-    own += [0, 0, thickness - sink]
-
-    def base(may_overhang: bool, angle: float) -> Base:
-        slope = math.tan(math.radians(angle))
-        centres = own
-        for _ in range(12):  # The base's own mass moves the centres that it must hold.
-            margins = centres[:, 2] * slope
-            middle, radius = _smallest_circle(feet, _RIM * size, centres[:, :2], margins)
-            if may_overhang:
-                reach = max(*(-nearest_edge(sole - middle)[0] for sole in soles), 0) + _GRIP * size
-                radius = min(max(*(lengths(centres[:, :2] - middle) + margins), reach), radius)
-            added = _disc_grams(editable, radius, thickness)
-            centres = (centres + (grams * own + added * np.append(middle, thickness / 2)) / (grams + added)) / 2
-        return Base(float(middle[0]), float(middle[1]), 2 * float(radius), thickness, sink)
-
-    aim = editable.settings.min_angle_deg + SPARE_DEG
-    sizes = -10, aim, max(min(aim + 25, 89), aim)
-    trial = find_size(partial(base, False), editable, *sizes)
-    if trial.spare > MOST_SPARE_DEG and not options.standard_base:
-        smaller = find_size(partial(base, True), editable, *sizes)
-        if smaller.reaches and smaller.editable.model.solid.pieces <= trial.editable.model.solid.pieces:
-            return smaller
-    if not options.standard_base:
-        return trial
-    assert isinstance(trial.fix, Base)
-    larger = [*STANDARD_DIAMETERS_MM, 10 * math.ceil(trial.fix.diameter / 10)]
-    return attempt(replace(trial.fix, diameter=next(d for d in larger if d >= trial.fix.diameter)), editable)
-
-
-def _smallest_circle(feet: Floats, rim: float, centres: Floats, margins: Floats) -> tuple[Floats, float]:
-    """Return the middle and radius of the least circle around the feet with their rim, and centres with their margins.
-
-    The radius is a convex function of the middle, so a grid that zooms in finds it.
-    """
-    points, pads = np.vstack([feet, centres]), np.append(np.full(len(feet), rim), margins)
-    middle, span = points.mean(axis=0), float(np.ptp(points, axis=0).max())
-    for _ in range(14):
-        tried = middle + _GRID * span
-        across, along = (middle[:, None, None] + _STEPS[:, None] * span - points.T[:, None]) ** 2
-        radii = np.concatenate([(np.sqrt(across + row) + pads).max(axis=1) for row in along])
-        middle, span = tried[radii.argmin()], span / 2
-    return middle, float(radii.min())
-
-
-def _disc_grams(editable: EditableSolid, radius: float, thickness: float) -> float:
-    """Return the mass of a disc that is made as the model is."""
-    printing = editable.settings.printing
-    wall, infill = (printing.wall_mm, printing.infill_share) if printing else (0, 1)
-    core = max(radius - wall, 0) ** 2 * max(thickness - 2 * wall, 0)
-    return math.pi * (radius**2 * thickness - (1 - infill) * core) * editable.settings.base_density / 1000
-
-
-METHOD = Method(
-    key="base",
-    fix_type=Base,
-    find=find_base,
-    if_overshooting="That is more than the angle needs, but a smaller one misses a foot or the standard size.",
-    is_asked_for=lambda options: options.standard_base,
-)
+    def remarks(self, fixed: EditableSolid) -> list[str]:
+        said, middle, figure = [], np.array([self.x, self.y]), fixed.whole.vertices
+        sunk = figure[figure[:, 2] <= self.thickness, :2] - middle
+        if clearances(self.outline, sunk[convex_hull_2d(sunk)]).min() < -0.001 * self.diameter:
+            said.append("A foot sticks out past the base; make the base larger.")
+        reach = FOR_RECESS[self.recess].diameter / 2 if self.recess else -np.inf
+        if any(np.hypot(x - self.x, y - self.y) < reach + diameter / 2 for x, y, diameter in self.drains):
+            said.append("The recess covers a drain hole; drain and cure the print before you glue anything in.")
+        return said

@@ -1,8 +1,9 @@
 """A body as something to make, which can be cut, joined and checked again."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -13,27 +14,49 @@ from topple.analysis.model import Model, make_model
 from topple.analysis.project import modifiers_of
 from topple.analysis.readings import other_moments
 from topple.analysis.settings import Settings
+from topple.common.cache import Cache
 from topple.common.errors import ToppleError
-from topple.fixes.polyhedron import Polyhedron, is_tangle, union
+from topple.fixes.polyhedron import EMPTY, Polyhedron, is_tangle, union
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
 from topple.geometry.carried_doubts import CarriedDoubt
+from topple.geometry.changes import Change
 from topple.geometry.inserts import Insert
-from topple.geometry.mesh import Confidence, Mesh, Part
+from topple.geometry.mesh import Apart, Confidence, Mesh, Part
 from topple.geometry.print_objects import Modifier, PrintObject
 from topple.geometry.transforms import affine_matrix, transform_points
 
+T = TypeVar("T")
+_MOST_KEPT = 12
 _BEFORE = "Before the fix: "
 _UNJOINED = "Its many overlapping parts are not fused into one surface; slicers fuse them as they slice."
 
 
+class Portion(NamedTuple):
+    """All of a model that is of one material, or else one piece that is made apart, such as a separate base."""
+
+    material: Material | None = None  # None is the model's own.
+    piece: str = ""
+    apart: Apart = ""
+
+    @property
+    def part_name(self) -> str:
+        made_of = self.material
+        return self.piece or (
+            "Model" if made_of is None else made_of if isinstance(made_of, str) else f"Density {made_of}"
+        )
+
+
+MAIN = Portion()
+
+
 @dataclass(frozen=True, eq=False)
 class EditableSolid:
-    """A solid for each material, in millimetres with z up.
+    """A solid for each portion, in millimetres with z up.
 
     Cutting and joining give a clean mesh whatever went in, so what was said of the original is carried along.
     """
 
-    solids: dict[Material | None, Polyhedron]  # None is the model's own material.
+    solids: dict[Portion, Polyhedron]
     settings: Settings  # With positions in its own coordinates.
     file: str | None
     inserts: tuple[Insert, ...]
@@ -41,28 +64,44 @@ class EditableSolid:
     notes: tuple[str, ...]  # The warnings about the original.
     doubts: tuple[CarriedDoubt, ...]  # The other ways in which the original could be read.
     modifiers: tuple[Modifier, ...] = ()  # Those of a slicer project.
+    changes: tuple[Change, ...] = ()
+    from_results: Floats = field(default_factory=lambda: np.eye(4))  # From the coordinates of the original's results.
+    _kept: Cache[Hashable, Any] = field(default_factory=lambda: Cache(_MOST_KEPT), init=False)
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return what `make` gives, which is worked out only once for this shape and this key."""
+        return cast(T, self._kept.get(key, make))
 
     @cached_property
     def whole(self) -> Polyhedron:
-        """The union of all the materials."""
+        """The union of all the portions."""
         return union(self.solids.values())
+
+    @property
+    def figure(self) -> "EditableSolid":
+        """It without the pieces that are made apart."""
+        joined = {portion: solid for portion, solid in self.solids.items() if not portion.apart}
+        if len(joined) == len(self.solids):
+            return self
+        return self.kept(("figure", self.settings), lambda: replace(self, solids=joined))
 
     @cached_property
     def mesh(self) -> Mesh:
-        """A part for each material, as precise as a file will hold it."""
+        """A part for each portion, as precise as a file will hold it."""
         solids = {name: solid.printable for name, solid in self.solids.items() if not solid.is_empty}
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
         first, *others = solids.values()
         return Mesh(
             *(concatenate_meshes(solids.values()) if others else first),
-            tuple(Part(_part_name(material), len(faces)) for material, (_, faces) in solids.items()),
+            tuple(Part(each.part_name, len(faces), apart=each.apart) for each, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
             notes=self.notes,
             confidence=self.confidence,
             inserts=self.inserts,
             doubts=self.doubts,
+            changes=tuple(change for change in self.changes if change.is_inside),
             objects=(PrintObject("Model", 0, None, self.modifiers),) if self.modifiers else (),
         )
 
@@ -76,8 +115,8 @@ class EditableSolid:
     @property
     def model_settings(self) -> Settings:
         """The settings for `mesh`, which give each of its parts its material."""
-        made_of = [each for each, solid in self.solids.items() if each is not None and not solid.is_empty]
-        return replace(self.settings, part_materials=tuple((_part_name(each), each) for each in made_of))
+        own = {each.part_name: each.material for each, solid in self.solids.items() if not solid.is_empty}
+        return replace(self.settings, part_materials={name: made for name, made in own.items() if made is not None})
 
     @cached_property
     def check(self) -> Check:
@@ -97,20 +136,47 @@ class EditableSolid:
     def separate_parts(self) -> dict[str, Polyhedron]:
         """Return a solid for each material, without what a denser one takes, by the name of its part."""
         parts, denser = {}, list[Polyhedron]()
-        for material in sorted(self.solids, key=lambda each: -density_of(each or self.settings.base_density)):
-            parts[_part_name(material)] = self.solids[material] - union(denser)
-            denser.append(self.solids[material])
+        for portion in sorted(self.solids, key=lambda each: -density_of(each.material or self.settings.base_density)):
+            parts[portion.part_name] = self.solids[portion] - union(denser)
+            denser.append(self.solids[portion])
         return {name: solid for name, solid in parts.items() if not solid.is_empty}
 
     def with_settings(self, settings: Settings) -> "EditableSolid":
         """Return the same shape under other settings. Its model is shared, and need not be made again."""
         other = replace(self, settings=settings)
-        vars(other).update(mesh=self.mesh, model=self.model)
+        vars(other).update(mesh=self.mesh, model=self.model, _kept=self._kept)
+        return other
+
+    def with_changes(self, *changes: Change) -> "EditableSolid":
+        """Return the same shape, with more to tint. What is slow to work out from it is shared."""
+        other = replace(self, changes=(*self.changes, *changes))
+        if "model" in vars(self):
+            mesh = replace(self.mesh, changes=tuple(change for change in other.changes if change.is_inside))
+            vars(other).update(mesh=mesh, model=replace(self.model, mesh=mesh), _kept=self._kept)
         return other
 
     def map_solids(self, change: Callable[[Polyhedron], Polyhedron]) -> "EditableSolid":
-        """Return it with the same change, such as a cut, made to the solid of each material."""
-        return replace(self, solids={material: change(solid) for material, solid in self.solids.items()})
+        """Return it with the same change, such as a cut, made to the solid of each portion."""
+        return replace(self, solids={portion: change(solid) for portion, solid in self.solids.items()})
+
+    def with_added(self, solid: Polyhedron, portion: Portion = MAIN) -> "EditableSolid":
+        """Return it with a solid joined to one portion."""
+        return replace(
+            self,
+            solids={**self.solids, portion: self.solids.get(portion, EMPTY) + solid},
+            changes=(*self.changes, Change.of(solid.vertices, solid.faces, is_added=True)),
+        )
+
+    def with_cavity(self, cavity: Polyhedron, inserts: Iterable[Insert] = ()) -> "EditableSolid":
+        """Return it with a space cut out of its inside, and with whatever is put in there."""
+        inserts = tuple(inserts)
+        change = Change.of(cavity.vertices, cavity.faces, is_added=bool(inserts), is_inside=True)
+        cut = self.map_solids(lambda solid: solid.without_cavity(cavity))
+        return replace(cut, inserts=(*self.inserts, *inserts), changes=(*self.changes, change))
+
+    def lifted(self, height: float) -> "EditableSolid":
+        """Return it moved straight up."""
+        return self.transformed(affine_matrix(np.eye(3), np.array([0, 0, height])))
 
     def transformed(self, matrix: Floats) -> "EditableSolid":
         """Return it moved by a rigid 4 x 4 matrix, with all that has a place on it, such as its weights."""
@@ -120,6 +186,8 @@ class EditableSolid:
             inserts=tuple(insert.transformed(matrix) for insert in self.inserts),
             doubts=tuple(doubt.transformed(matrix) for doubt in self.doubts),
             modifiers=tuple(modifier.transformed(matrix) for modifier in self.modifiers),
+            changes=tuple(change.transformed(matrix) for change in self.changes),
+            from_results=matrix @ self.from_results,
         )
 
 
@@ -131,16 +199,17 @@ def make_editable(body: Body) -> EditableSolid:
     from_results = affine_matrix(linear, -np.append((low + high)[:2] / 2, low[2]))
     from_file = from_results @ np.diag([body.scale] * 3 + [1])
     from_solid = from_file @ affine_matrix(np.eye(3), body.solid.origin)
-    own, names = dict(settings.part_materials), dict[Material | None, list[str]]()
+    own, names = dict(settings.part_materials), dict[Portion, list[str]]()
     for part in model.mesh.parts:
         if part.name in model.parts and not part.negative:
-            names.setdefault(own.get(part.name), []).append(part.name)
-    regions = {material: model.solid_of(parts) for material, parts in names.items()}
+            portion = Portion(own.get(part.name), part.name if part.apart else "", part.apart)
+            names.setdefault(portion, []).append(part.name)
+    regions = {portion: model.solid_of(parts) for portion, parts in names.items()}
     notes = [_BEFORE + each.text.removeprefix(_BEFORE) for each in body.solid.findings if each.text != _UNJOINED]
     if any(each and is_tangle(each) for each in regions.values()):
         notes.append(_UNJOINED)
     return EditableSolid(
-        {material: Polyhedron.from_solid(each).transformed(from_file) for material, each in regions.items() if each},
+        {portion: Polyhedron.from_solid(each).transformed(from_file) for portion, each in regions.items() if each},
         _transform_positions(settings.after_fix(), from_results),
         model.file,
         tuple(insert.transformed(from_results) for insert in body.inserts),
@@ -148,6 +217,8 @@ def make_editable(body: Body) -> EditableSolid:
         tuple(dict.fromkeys(notes)),
         tuple(CarriedDoubt(doubt.reason, doubt.change).transformed(from_solid) for doubt in body.solid.doubts),
         tuple(modifier.transformed(from_file) for modifier in modifiers_of(model.mesh, settings)),
+        tuple(change.transformed(from_file) for change in model.mesh.changes),
+        from_results,
     )
 
 
@@ -160,7 +231,3 @@ def _transform_positions(settings: Settings, matrix: Floats) -> Settings:
     plane = np.array([*normal, -offset]) @ np.linalg.inv(matrix)
     plane /= np.linalg.norm(plane[:3]) or 1
     return replace(settings, weights=weights, solid_beyond=(*plane[:3], -plane[3]))
-
-
-def _part_name(material: Material | None) -> str:
-    return "Model" if material is None else material if isinstance(material, str) else f"Density {material}"

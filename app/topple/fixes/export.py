@@ -3,20 +3,33 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from manifold3d import Manifold
 
 from topple.analysis.check import WOULD
 from topple.analysis.settings import Settings
-from topple.common.choices import EXPORT_FORMATS
+from topple.common.choices import EXPORT_FORMATS, SLICERS
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.common.saving import save
+from topple.common.saving import save, save_as_new
 from topple.files.write import check_format, encode_model
-from topple.fixes.editable import EditableSolid
+from topple.files.write_3mf import PrintJob
+from topple.fixes.editable import MAIN, EditableSolid
 from topple.fixes.polyhedron import EMPTY, Polyhedron
+from topple.geometry.print_objects import Modifier
+from topple.geometry.transforms import affine_matrix
 
 ONLY_3MF = "Only a 3MF file can say where the infill is full; give a name that ends in .3mf."
+_ON_BED_MM = 1e-4
+
+
+class Exported(NamedTuple):
+    """What there is to say about a written file."""
+
+    notes: list[str]
+    warnings: list[str]
 
 
 def export_formats(settings: Settings) -> dict[str, str]:
@@ -24,23 +37,57 @@ def export_formats(settings: Settings) -> dict[str, str]:
     return {".3mf": EXPORT_FORMATS[".3mf"]} if settings.fill_plane else EXPORT_FORMATS
 
 
-def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> list[str]:
-    """Write a closed solid for each material, or in STL one for all. Returns warnings about the written file."""
+def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Exported:
+    """Write a closed solid for each material, or in STL one for all. A piece that is printed apart goes beside it."""
     checkpoint("Writing")
-    suffix, printing = check_format(path), editable.settings.printing
+    suffix, inputs = check_format(path), list(inputs)
     if suffix not in export_formats(editable.settings):
         raise ToppleError(ONLY_3MF)
-    parts = {"Model": editable.whole} if suffix == ".stl" else editable.separate_parts()
-    warnings = [_fusing_warning(editable)] if suffix == ".stl" and len(editable.solids) > 1 else []
-    modifier = full_infill_block(editable)
-    content = encode_model(
-        suffix,
-        {name: solid.printable for name, solid in parts.items()},
-        None if modifier.is_empty else modifier.printable,
-        printing and (printing.wall_mm, printing.infill_share),
+    figure = editable.figure
+    if (lowest := min(solid.bounds[0][2] for solid in figure.solids.values())) > _ON_BED_MM:
+        figure = figure.lifted(-lowest)
+    parts = {"Model": figure.whole} if suffix == ".stl" else figure.separate_parts()
+    job = _print_job(figure, editable.check.body.pauses_mm)
+    save(path, encode_model(suffix, {name: solid.printable for name, solid in parts.items()}, job), inputs)
+    warnings = [_fusing_warning(figure)] if suffix == ".stl" and len(figure.solids) > 1 else []
+    notes = _slicer_notes(job, suffix)
+    for portion, solid in editable.solids.items():
+        if portion.apart == "printed" and not solid.is_empty:
+            piece = solid.transformed(affine_matrix(np.eye(3), np.array([0, 0, -solid.bounds[0][2]])))
+            content = encode_model(suffix, {portion.piece: piece.printable}, replace(job, modifiers=(), pauses_mm=()))
+            beside = save_as_new(path.with_stem(f"{path.stem}-{portion.piece.lower()}"), content)
+            notes.append(f"The {portion.piece.lower()} is in {beside.name}.")
+        elif portion.apart:
+            notes.append(f"The {portion.piece.lower()} is not in the file, and it stands only with that.")
+    return Exported(notes, warnings)
+
+
+def _print_job(editable: EditableSolid, pauses_mm: list[float]) -> PrintJob:
+    settings, block = editable.settings, full_infill_block(editable)
+    if settings.is_resin or not settings.printing:
+        return PrintJob(settings.slicer, pauses_mm=tuple(pauses_mm))
+    modifiers = editable.modifiers + (() if block.is_empty else (Modifier(*block.printable, 100),))
+    return PrintJob(
+        settings.slicer, settings.printing.wall_mm, settings.printing.infill_percent, modifiers, tuple(pauses_mm)
     )
-    save(path, content, inputs)
-    return warnings
+
+
+def _slicer_notes(job: PrintJob, suffix: str) -> list[str]:
+    """Return which slicer a file is for, and what must still be done there."""
+    slicer, heights = SLICERS[job.slicer], " and ".join(f"{each:g}" for each in job.pauses_mm)
+    if suffix != ".3mf":
+        notes = [f"Only 3MF holds a pause, so add one at {heights} mm in the slicer."] if heights else []
+        return notes + (["Only 3MF holds the project's modifiers."] if job.modifiers else [])
+    notes = [
+        f"It is for {slicer}" + ("; another slicer would print its modifier as a block." if job.modifiers else ".")
+    ]
+    if heights and job.slicer == "cura":
+        notes.append(f"Cura keeps no pause in a model: add Pause at height, at {heights} mm, under Post Processing.")
+    elif heights:
+        notes.append(
+            f"Open it as a project, and see that the layer slider shows a pause at {heights} mm; if not, add one."
+        )
+    return notes
 
 
 def full_infill_block(editable: EditableSolid) -> Polyhedron:
@@ -54,7 +101,7 @@ def full_infill_block(editable: EditableSolid) -> Polyhedron:
 
 
 def _fusing_warning(editable: EditableSolid) -> str:
-    verdict = replace(editable, solids={None: editable.whole}).check.result.verdict
+    verdict = replace(editable, solids={MAIN: editable.whole}).check.result.verdict
     return (
         f"STL holds one material, so the parts are fused, and made so it would {WOULD[verdict]}. 3MF keeps them apart."
     )
@@ -69,7 +116,7 @@ def options_for_checking(editable: EditableSolid, suffix: str) -> list[str]:
     def in_file(x: float, y: float, z: float) -> tuple[float, ...]:
         return (x / 1000, z / 1000, -y / 1000) if suffix == ".glb" else (x, y, z)
 
-    body = editable.check.body
+    body = editable.figure.check.body
     settings = body.settings
     options = [f"--weight={grams:.6g}@{listed(in_file(*position))}" for grams, position in body.weights]
     if suffix != ".stl":

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from manifold3d import Manifold
 
 from topple.analysis.check import side_name
 from topple.analysis.settings import USUAL_WALL_MM, Printing, Settings
@@ -15,24 +14,24 @@ from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.export import full_infill_block
-from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, Method, Trial
+from topple.fixes.method import COMPONENT, COORDINATE, LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.search import SPARE_DEG, attempt, find_size, first_good, tip_angle_estimator
-from topple.geometry.transforms import azimuth_vector
+from topple.fixes.patch import Arrays
+from topple.fixes.planes import sweep_planes
+from topple.fixes.search import HOPELESS_DEG, aim_deg, attempt, find_size, first_good
+from topple.geometry.changes import Change
 
-_SLANTS_DEG = (30, 60, 90)
+_SLANTS_DEG = (180, 150, 120, 90)
 _LEVEL_BONUS = 0.8  # A level plane can be set as a height range in any slicer, so it may cost a little more.
-_STOPS = 48
-_COMPONENT = Number("A component of the direction of a fill", -1, 1)
 
 
 @dataclass(frozen=True)
 class Fill(Fix):
     """The infill is full where a point dotted with (x, y, z) passes `offset`. `reach` is how thick that region is."""
 
-    x: float = declare("x", _COMPONENT)
-    y: float = declare("y", _COMPONENT)
-    z: float = declare("z", _COMPONENT)
+    x: float = declare("x", COMPONENT)
+    y: float = declare("y", COMPONENT)
+    z: float = declare("z", COMPONENT)
     offset: float = declare("offset", COORDINATE)
     reach: float = declare("reach", Number("The reach of a fill", 0, LONGEST_MM, "mm"))
     wall_mm: float = declare("wall_mm", Settings.declarations()["wall_mm"].kind)
@@ -41,11 +40,15 @@ class Fill(Fix):
     def apply(self, editable: EditableSolid) -> EditableSolid:
         plane = (self.x, self.y, self.z, self.offset) if self.reach else None
         printing = replace(editable.settings, wall_mm=self.wall_mm, infill_percent=self.infill_percent)
-        return editable.with_settings(replace(printing, solid_beyond=plane))
+        filled = editable.with_settings(replace(printing, solid_beyond=plane))
+        if plane:
+            change = Change(partial(_filled_region, filled), is_added=True, is_inside=True)
+            return filled.with_changes(change)
+        return filled
 
     @property
-    def size_mm(self) -> float:
-        return self.reach
+    def summary(self) -> str:
+        return f"{format_number(self.reach, 2)} mm solid" if self.reach else f"{self.infill_percent:g}% infill"
 
     def describe(self, growth: float = 1.0) -> str:
         rest = f"{self.wall_mm:g} mm walls and {self.infill_percent:g}% infill"
@@ -55,8 +58,10 @@ class Fill(Fix):
         where = f"in the {reach} mm at the {'lower ' if self.z < -0.1 else ''}{side}"
         return f"100% infill {f'below {reach} mm' if self.z == -1 else where}; elsewhere {rest}."
 
-    def inner_region(self, fixed: EditableSolid) -> Manifold | None:
-        return fixed.settings.fill_plane and (fixed.whole & full_infill_block(fixed)).to_manifold()
+
+def _filled_region(filled: EditableSolid) -> Arrays:
+    region = filled.whole & full_infill_block(filled)
+    return region.vertices, region.faces
 
 
 def find_fill(editable: EditableSolid, options: FixOptions) -> Trial | None:
@@ -70,45 +75,42 @@ def find_fill(editable: EditableSolid, options: FixOptions) -> Trial | None:
 
 def _find_plane(editable: EditableSolid, printing: Printing, light: Trial) -> Trial | None:
     """Estimate many planes, and try the three cheapest. `light` is the print with no full infill."""
-    body, solid = light.editable.check.body, editable.model.solid
+    solid = editable.model.solid
     core = print_core(editable.model, solid, light.editable.settings)
     spans, shares = core.spans, infill_shares(editable.model, core, light.editable.settings)
     if light.reaches or (shares == 1).all():
         return light
     points = (spans.starts + spans.ends) / 2 + solid.origin
     grams = spans.volumes * editable.settings.base_density * (1 - shares) / 1000
-    estimate, aim = tip_angle_estimator(light.editable.check), editable.settings.min_angle_deg + SPARE_DEG
-    check = light.editable.check
-    if check.result.tip_angle_deg and check.least_tip_angle_deg:  # Aim past the error of the estimate, too.
-        aim += check.result.tip_angle_deg - check.least_tip_angle_deg
-    normals = [np.array([0, 0, -1.0])] + [
-        azimuth_vector(azimuth) * math.sin(math.radians(slant)) - np.array([0, 0, math.cos(math.radians(slant))])
-        for slant in _SLANTS_DEG
-        for azimuth in range(0, 360, 15)
-    ]
-    planes = []
-    for index, normal in enumerate(normals):
-        along = points @ normal
-        stop = np.floor((along.max() - along) / (np.ptp(along) or 1) * (_STOPS - 1e-9)).astype(int)
-        added = np.cumsum(np.bincount(stop, grams, _STOPS))[:, None]
-        moments = np.cumsum([np.bincount(stop, grams * column, _STOPS) for column in points.T], axis=1).T
-        angles = estimate((body.grams * body.centre + moments) / (body.grams + added))
+    aim, planes = aim_deg(light.editable.check), []
+    for sweep in sweep_planes(light.editable.check, points, grams, _SLANTS_DEG):
+        angles = sweep.angles_deg
         best = int(np.argmax(angles >= aim) if angles.max() >= aim else angles.argmax())
-        cost = added[best, 0] * (1 if index else _LEVEL_BONUS)
-        planes.append((max(aim - angles[best], 0), cost, index, along.max() - np.ptp(along) * (best + 1) / _STOPS))
+        cost = sweep.grams[best] * (_LEVEL_BONUS if sweep.normal[2] == -1 else 1)
+        planes.append((max(aim - angles[best], 0), cost, sweep.normal.tolist(), float(sweep.offsets[best])))
 
-    def fill(index: int, far: float, reach: float) -> Fill:
-        x, y, z = normals[index].tolist()
+    def fill(normal: list[float], far: float, reach: float) -> Fill:
+        x, y, z = normal
         return Fill(x, y, z, far - reach, reach, printing.wall_mm, printing.infill_percent)
 
     def trials() -> Iterator[Trial]:
-        for _, _, index, offset in sorted(planes)[:3]:
-            along = (solid.vertices + solid.origin) @ normals[index]
+        for shortfall, _, normal, offset in sorted(planes)[:3]:
+            along = (solid.vertices + solid.origin) @ normal
             far, span = float(along.max()), float(np.ptp(along))
-            guess = far - float(offset)
-            yield find_size(partial(fill, index, far), editable, guess / 3, guess, min(guess + span / 4, span))
+            guess = far - offset
+            if shortfall > HOPELESS_DEG:
+                yield attempt(fill(normal, far, guess), editable)
+                return
+            yield find_size(partial(fill, normal, far), editable, guess / 3, guess, min(guess + span / 4, span))
 
     return first_good(trials())
 
 
-METHOD = Method(key="fill", fix_type=Fill, find=find_fill, needs_3mf=True)
+METHOD = Method(
+    key="fill",
+    fix_type=Fill,
+    find=find_fill,
+    needs_3mf=True,
+    not_for_resin="A resin print has no infill; hollow it instead.",
+    partners=("flatten",),
+)

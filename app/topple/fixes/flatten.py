@@ -14,48 +14,76 @@ from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
+from topple.fixes.patch import Arrays
 from topple.fixes.polyhedron import Polyhedron
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, find_size, first_good
 from topple.geometry.arrays import Floats, drop_unused_vertices
+from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_matrix
 from topple.solid.core import inside_spans
 from topple.solid.edges import find_edges, side_vertices
 from topple.solid.surface import decimate
 
-_DEEPEST = 0.45  # Of the height.
+_DEEPEST, _DRASTIC = 0.45, 0.1  # Of the height.
 _CRUMB = 1e-3  # Of the volume: the tip of a claw that the trim has cut loose goes too.
 _DEPTHS = np.geomspace(2e-4, _DEEPEST, 16)
 _LEANS_DEG = (2, 4, 7, 10, 14, 19, 25, 32)
 _DEGREES_PER_HEIGHT = 250  # A lean of 10 degrees spoils a sculpture about as much as losing 4% of its height.
 _DIRECTIONS = np.array([azimuth_vector(azimuth)[:2] for azimuth in np.arange(0, 360, 5.625)])
 _MOST_TRIANGLES, _MOST_TRIED = 25_000, 5
-_LEAN = Number("A lean", -90, 90, "degrees")
+LEAN = Number("A lean", -90, 90, "degrees")
 Lean = tuple[float, float]  # Degrees towards +x and +y.
 
 
 @dataclass(frozen=True)
 class Flatten(Fix):
-    lean_x_deg: float = declare("lean_x_deg", _LEAN)
-    lean_y_deg: float = declare("lean_y_deg", _LEAN)
+    lean_x_deg: float = declare("lean_x_deg", LEAN)
+    lean_y_deg: float = declare("lean_y_deg", LEAN)
     depth: float = declare("depth", Number("The depth of a trim", 0, LONGEST_MM, "mm"))
 
     def apply(self, editable: EditableSolid) -> EditableSolid:
-        leaning = editable.transformed(affine_matrix(_lean_matrix((self.lean_x_deg, self.lean_y_deg)), np.zeros(3)))
-        lowest = min(solid.bounds[0][2] for solid in leaning.solids.values())
-        lowered = leaning.transformed(affine_matrix(np.eye(3), np.array([0, 0, -lowest - self.depth])))
-        trimmed = lowered.map_solids(lambda solid: solid if solid.is_empty else solid - solid.box_below(0))
+        trimmed = trim_below_floor(leaned(editable, (self.lean_x_deg, self.lean_y_deg)).lifted(-self.depth))
         crumbs = _crumbs(trimmed.whole)
         return trimmed if crumbs.is_empty else trimmed.map_solids(lambda solid: solid - crumbs)
 
     @property
-    def size_mm(self) -> float:
-        return self.depth
+    def summary(self) -> str:
+        lean, trim = math.hypot(self.lean_x_deg, self.lean_y_deg), f"{format_number(self.depth, 2)} mm off"
+        return f"{lean:.1f}° lean, {trim}" if lean >= 0.05 else trim
+
+    def remarks(self, fixed: EditableSolid) -> list[str]:
+        share = self.depth / (fixed.height + self.depth)
+        remark = f"That cuts away {share:.0%} of its height; a base or a prop would keep it whole."
+        return [remark] if share > _DRASTIC else []
 
     def describe(self, growth: float = 1.0) -> str:
         lean = math.hypot(self.lean_x_deg, self.lean_y_deg)
         trim = f"{format_number(self.depth * growth, 2)} mm off the bottom."
         side = side_name(math.degrees(math.atan2(self.lean_y_deg, self.lean_x_deg)))
         return f"Lean it {lean:.1f}° to the {side} and trim {trim}" if lean >= 0.05 else f"Trim {trim}"
+
+
+def leaned(editable: EditableSolid, lean: Lean) -> EditableSolid:
+    """Return it leaning, with its lowest point on the floor."""
+    leaning = editable.transformed(affine_matrix(_lean_matrix(lean), np.zeros(3)))
+    return leaning.lifted(-min(solid.bounds[0][2] for solid in leaning.solids.values()))
+
+
+def settled_lean(editable: EditableSolid) -> Lean:
+    """Return the lean at which the model comes to rest by itself."""
+    x, y, z = editable.check.stability.end_frame[2]
+    return _lean(math.degrees(math.acos(min(max(z, -1), 1))), math.degrees(math.atan2(-y, -x)))
+
+
+def trim_below_floor(editable: EditableSolid) -> EditableSolid:
+    """Return it without what is below z = 0."""
+
+    def trimmings() -> Arrays:
+        lost = editable.whole & editable.whole.box_below(0)
+        return lost.vertices, lost.faces
+
+    trimmed = editable.map_solids(lambda solid: solid if solid.is_empty else solid - solid.box_below(0))
+    return trimmed.with_changes(Change(trimmings, is_added=False))
 
 
 def _crumbs(trimmed: Polyhedron) -> Polyhedron:
@@ -72,9 +100,8 @@ def find_flatten(editable: EditableSolid, options: FixOptions) -> Trial | None:
     """Return the lean and trim that spoil the model least, or None if every one would cut a piece loose."""
     coarse = _CoarseCopy(editable)
     leans = [(0.0, 0.0), *(_lean(angle, azimuth) for angle in _LEANS_DEG for azimuth in range(0, 360, 30))]
-    x, y, z = editable.check.stability.end_frame[:, 2]
-    if (settled := math.degrees(math.acos(min(z, 1)))) < _LEANS_DEG[-1]:
-        leans.append(_lean(settled, math.degrees(math.atan2(y, x))))
+    if math.hypot(*(settled := settled_lean(editable))) < _LEANS_DEG[-1]:
+        leans.append(settled)
     found = {lean: coarse.least_trim(lean) for lean in leans}
     for step in (3, 1.5, 1.5, 0.7, 0.3):
         x, y = min(found, key=found.__getitem__)
@@ -160,4 +187,5 @@ METHOD = Method(
     find=find_flatten,
     if_impossible="Every trim that would help cuts a piece loose.",
     if_overshooting="That is more than the angle needs, but with less it does not stand flat.",
+    partners=("ballast", "prop"),
 )

@@ -5,14 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from manifold3d import Manifold
-
 from topple.common.declarations import Declared, Number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.options import FixOptions
 
 LONGEST_MM = 1e12
 COORDINATE = Number("A coordinate", -LONGEST_MM, LONGEST_MM, "mm")
+COMPONENT = Number("A component of a direction", -1, 1)
 _STILL_DEG = 0.01  # Settling by less than this is rounding.
 
 
@@ -35,12 +34,12 @@ class Fix(Declared, ABC):
 
     @property
     @abstractmethod
-    def size_mm(self) -> float:
-        """The one length that says how large the change is."""
+    def summary(self) -> str:
+        """The few words that say how large the change is."""
 
-    def inner_region(self, fixed: EditableSolid) -> Manifold | None:
-        """Return the part of the change that cannot be seen from outside, for a preview to show through."""
-        return None
+    def remarks(self, fixed: EditableSolid) -> list[str]:
+        """Return warnings about what the change has made."""
+        return []
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,3 +84,10 @@ class Method:
     if_overshooting: str = ""  # Why no smaller fix will do, when the angle is far past the target.
     is_asked_for: Callable[[FixOptions], bool] = lambda _: False  # Even of a model that stands already.
     needs_3mf: bool = False
+    not_for_resin: str = ""  # Why, if it does not suit resin.
+    partners: tuple[str, ...] = ()  # The methods to join it with when it is not enough, the gentlest first.
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys of the single methods that it is made of."""
+        return self.key.split("+")

@@ -20,10 +20,12 @@ from topple.geometry.arrays import (
     Floats,
     Ints,
     bounds,
+    concatenate_meshes,
     connected_components,
     drop_unused_vertices,
     look_up,
     run_starts,
+    subsample,
     sum_by_group,
 )
 from topple.geometry.transforms import transform_points
@@ -31,6 +33,7 @@ from topple.solid.booleans import from_arrays, to_arrays, to_manifold
 from topple.solid.closing import NO_THICKNESS
 from topple.solid.edges import find_edges
 from topple.solid.prisms import areas_and_volumes
+from topple.solid.rays import winding_at
 from topple.solid.solid import Solid
 from topple.solid.weld import duplicate_vertices
 
@@ -38,6 +41,7 @@ LARGE = 100_000  # Triangles. With fewer, a boolean takes about as long as start
 _LARGE_PATCH = 200_000  # A fix edits several patches in turn, and one of this size takes under half a second.
 MANY_SHELLS = 50  # Joining more can be slow, however few their triangles.
 MOST_TANGLED_SHELLS = 500  # The time to join shells that pass through themselves grows far faster than their number.
+_PROBES, _SIDES = 600, 64
 _SLIVER = 1e-7  # Of the volume: a shell that is only left over from a cut.
 
 
@@ -109,6 +113,16 @@ class Polyhedron:
                 return Polyhedron(*stitched)
         return _combine([self, other], operation)
 
+    def without_cavity(self, cavity: "Polyhedron") -> "Polyhedron":
+        """Return it less a shape. If it is large and the shape lies within it, that needs no boolean."""
+        if self.is_large and not cavity.is_empty:
+            probes = subsample(cavity.vertices, _PROBES)
+            if (winding_at(self.vertices, self.faces, probes) == 1).all():
+                return Polyhedron(
+                    *concatenate_meshes([(self.vertices, self.faces), (cavity.vertices, cavity.faces[:, ::-1])])
+                )
+        return self - cavity
+
     def box_below(self, height: float) -> "Polyhedron":
         """Return a box that holds all of it that is below a height, and whose top is at that height."""
         low, high = self.bounds
@@ -116,6 +130,17 @@ class Polyhedron:
         depth = max(height - low[2], 0) + pad
         box = Manifold.cube((*(high - low + 2 * pad)[:2], depth)).translate((*(low - pad)[:2], -depth))
         return Polyhedron.from_manifold(box).transformed(np.eye(4) + np.outer([0, 0, height, 0], [0, 0, 0, 1]))
+
+    def heights_over(self, x: float, y: float) -> Floats:
+        """Return the heights at which an upright line crosses the surface, from the lowest."""
+        nudge = 1e-7 * (self.bounds[1] - self.bounds[0]).max()  # So that it runs along no edge of a design.
+        vertices = self.vertices - [x + nudge, y + 0.618 * nudge, 0]
+        a, b, c = look_up(vertices[:, 0] > 0, self.faces).T
+        corners = vertices[self.faces[(a != b) | (b != c)]]
+        one, other = np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1)
+        shares = one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]
+        hit = (shares > 0).all(axis=1) | (shares < 0).all(axis=1)
+        return np.sort((shares[hit] * corners[hit, :, 2]).sum(axis=1) / shares[hit].sum(axis=1))
 
     def section_areas(self, heights: Floats) -> Floats:
         """Return the area of the level section at each height, by the shoelace formula over the faces that cross."""
@@ -178,6 +203,10 @@ class Polyhedron:
 
 
 EMPTY = Polyhedron(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
+
+
+def upright_cylinder(x: float, y: float, bottom: float, top: float, diameter: float) -> Manifold:
+    return Manifold.cylinder(top - bottom, diameter / 2, -1, _SIDES).translate((x, y, bottom))
 
 
 def is_tangle(solid: Solid) -> bool:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from topple.common.errors import ToppleError
+from topple.fixes.combine import Combined, method_named
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import Fix, Method
 from topple.fixes.options import FixOptions
@@ -22,8 +24,19 @@ class Proposal:
 
 def propose(method: Method, editable: EditableSolid, options: FixOptions) -> Proposal:
     """Return the method's best fix. A model that is steady gets none, unless the options ask for one."""
+    if method.not_for_resin and editable.settings.is_resin:
+        raise ToppleError(method.not_for_resin)
     is_wanted = not editable.check.result.is_steady or method.is_asked_for(options)
     if not (trial := is_wanted and method.find(editable, options)):
         return Proposal(method, None, editable, 0.0)
     added = trial.editable.check.body.grams - (trial.baseline or editable).check.body.grams
     return Proposal(method, trial.fix, trial.editable, added)
+
+
+def propose_pair(method: Method, editable: EditableSolid, options: FixOptions) -> Proposal | None:
+    """Return the gentlest pair with a method that reaches the target, or None if none of its partners will do."""
+    for partner in method.partners:
+        proposal = propose(method_named(f"{method.key}+{partner}"), editable, options)
+        if proposal.reaches and (isinstance(proposal.fix, (Combined, method.fix_type))):
+            return proposal
+    return None

@@ -1,13 +1,15 @@
-"""Every method of fixing, in the order in which they are offered."""
+"""Every method of fixing. `FIX_METHODS` has their keys, for what must start without loading them."""
 
 from topple.common.declarations import OneOf
-from topple.fixes import ballast, base, fill, flatten
+from topple.fixes import ballast_search, base_design, fill, flatten, hollow, prop
 from topple.fixes.method import Fix, Method
 
-METHODS = {method.key: method for method in (base.METHOD, flatten.METHOD, ballast.METHOD, fill.METHOD)}
+METHODS: dict[str, Method] = {
+    each.METHOD.key: each.METHOD for each in (base_design, flatten, prop, hollow, ballast_search, fill)
+}
 
 
-def method_named(key: str) -> Method:
+def single_method(key: str) -> Method:
     """Return the method with this key, or refuse the key and list those that there are."""
     return METHODS[OneOf("The method", METHODS).check(key)]
 

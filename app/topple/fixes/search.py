@@ -1,7 +1,8 @@
 """Finding the size of a fix. Estimates say where to look; only the ordinary check says that it is enough."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,11 +13,14 @@ from topple.fixes.editable import EditableSolid
 from topple.fixes.method import Fix, Trial
 from topple.geometry.arrays import Floats
 
+F = TypeVar("F", bound=Fix)
 SPARE_DEG = 0.3  # Aim this far past the target ...
 _WINDOW_DEG = (0.05, 0.8)  # ... and stop between these.
 MOST_SPARE_DEG = 2.0
+HOPELESS_DEG = 2.0  # What is estimated to fall short by more than this is tried only once, for its angle.
 _MOST_TRIALS = 10
 _AZIMUTHS = np.radians(np.arange(0, 360, 7.5))
+HEADINGS = np.column_stack([np.cos(_AZIMUTHS), np.sin(_AZIMUTHS)])
 _ROCKS = 9
 
 
@@ -57,17 +61,52 @@ def first_good(trials: Iterable[Trial]) -> Trial | None:
     return min(seen, key=lambda trial: (not trial.reaches, abs(trial.spare)), default=None)
 
 
-def tip_angle_estimator(check: Check) -> Callable[[Floats], Floats]:
-    """Return a function that gives the tip angles (n) that the body would have with other centres of mass (n, 3).
+def first_reaching(trials: Iterable[Trial]) -> Trial | None:
+    """Return the first that reaches the target, however far past it; else the best."""
+    best = None
+    for trial in trials:
+        if trial.reaches:
+            return trial
+        best = trial if best is None or trial.angle > best.angle else best
+    return best
 
-    It is quick because the vertex that touches after some rocking does not depend on the centre.
+
+def distinct(fixes: Iterable[F]) -> Iterator[F]:
+    """Yield the fixes, but none twice. Each is made only when it is asked for."""
+    seen = set[F]()
+    for fix in fixes:
+        if fix not in seen:
+            seen.add(fix)
+            yield fix
+
+
+def aim_deg(check: Check) -> float:
+    """Return the angle for an estimate to aim at: past the target, and past what the doubts could take away."""
+    likeliest, least = check.result.tip_angle_deg, check.least_tip_angle_deg
+    return check.result.min_angle_deg + SPARE_DEG + (likeliest - least if likeliest and least else 0)
+
+
+def tip_angle_estimator(check: Check) -> Callable[[Floats], Floats]:
+    """Return a function that gives the tip angles (n) that the body would have with other centres of mass (n, 3)."""
+    by_heading = heading_angle_estimator(check, max(check.body.settings.lean_limit_deg, 0.5))
+
+    def angles(centres: Floats) -> Floats:
+        blocks = np.array_split(centres, len(centres) // 500 + 1)
+        return np.concatenate([by_heading(block).min(axis=1) for block in blocks])
+
+    return angles
+
+
+def heading_angle_estimator(check: Check, rock_deg: float) -> Callable[[Floats], Floats]:
+    """Return a function from centres of mass (n, 3) to the tilt that topples the body in each of `HEADINGS` (n, 48).
+
+    It is quick because the vertex that touches after some rocking, up to `rock_deg`, does not depend on the centre.
     """
-    body, limit = check.body, math.radians(max(check.body.settings.lean_limit_deg, 0.5))
+    body, limit = check.body, math.radians(rock_deg)
     points = contact_candidates(body.outer_points, np.array([0, 0, -1.0]), limit) + body.centre
-    headings = np.column_stack([np.cos(_AZIMUTHS), np.sin(_AZIMUTHS)])
     rocks = limit * np.linspace(0.03, 1, _ROCKS) ** 2
-    reach, level = np.empty((2, len(headings), _ROCKS))
-    for index, heading in enumerate(headings):
+    reach, level = np.empty((2, len(HEADINGS), _ROCKS))
+    for index, heading in enumerate(HEADINGS):
         ahead = points[:, :2] @ heading
         touching = (np.outer(np.sin(rocks), ahead) - np.outer(np.cos(rocks), points[:, 2])).argmax(axis=1)
         reach[index], level[index] = ahead[touching], points[touching, 2]
@@ -75,12 +114,9 @@ def tip_angle_estimator(check: Check) -> Callable[[Floats], Floats]:
     rocked = np.maximum.accumulate(np.where(is_new, np.append(0, rocks[1:]), 0), axis=1)
 
     def angles(centres: Floats) -> Floats:
-        blocks = []
-        for block in np.array_split(centres, len(centres) // 500 + 1):
-            checkpoint()
-            psi = np.arctan2(reach - (block[:, :2] @ headings.T)[..., None], block[:, 2, None, None] - level)
-            blocks.append((psi - rocked).max(axis=2).min(axis=1))
-        degrees: Floats = np.degrees(np.concatenate(blocks))
+        checkpoint()
+        psi = np.arctan2(reach - (centres[:, :2] @ HEADINGS.T)[..., None], centres[:, 2, None, None] - level)
+        degrees: Floats = np.degrees((psi - rocked).max(axis=2))
         return degrees
 
     return angles

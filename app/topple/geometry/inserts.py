@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import transform_points
 
@@ -14,9 +12,9 @@ class Insert:
 
     grams: float
     centre: Floats
-    top: Floats  # The middle of the pocket's ceiling. The print must be paused before it gets there.
+    top: Floats | None  # The middle of the pocket's ceiling, before which the print is paused. None if it stays open.
 
     def transformed(self, matrix: Floats, growth: float = 1.0) -> "Insert":
         """Return it moved by a 4 x 4 matrix, and still filling a pocket that has become `growth` times as long."""
-        centre, top = transform_points(matrix, np.array([self.centre, self.top]))
-        return Insert(self.grams * growth**3, centre, top)
+        top = None if self.top is None else transform_points(matrix, self.top)
+        return Insert(self.grams * growth**3, transform_points(matrix, self.centre), top)

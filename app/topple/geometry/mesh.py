@@ -9,11 +9,13 @@ import numpy as np
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.carried_doubts import CarriedDoubt
+from topple.geometry.changes import Change
 from topple.geometry.deposits import Deposit
 from topple.geometry.inserts import Insert
 from topple.geometry.print_objects import PrintObject
 
 Confidence = Literal["exact", "repaired", "uncertain"]
+Apart = Literal["", "printed", "bought"]  # How a part is made, if not in one piece with the rest.
 MAX_TRIANGLES = 30_000_000
 _LARGEST_COORDINATE = 1e30  # Inertia takes the fifth power, which must stay finite.
 
@@ -27,6 +29,7 @@ class Part:
     negative: bool = False  # Cut from the other parts of its group, as a slicer does.
     group: int = 0
     deposit: Deposit | None = None  # What G-code lays down for it.
+    apart: Apart = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,7 @@ class Mesh:
     confidence: Confidence = "exact"  # No result from it can be trusted further than this.
     inserts: tuple[Insert, ...] = ()
     doubts: tuple[CarriedDoubt, ...] = ()
+    changes: tuple[Change, ...] = ()  # What fixes have done inside it.
     bed_z: float | None = None  # The height of a slicer project's bed, below which nothing is printed.
     objects: tuple[PrintObject, ...] = ()  # Of a slicer project. Without any, the mesh is one body.
 

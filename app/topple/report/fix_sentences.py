@@ -1,12 +1,14 @@
 """Fixes in words: what a method proposes, and what has been applied."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from topple.analysis.body import Body
-from topple.analysis.check import Check
+from topple.analysis.check import WOULD, Check
 from topple.common.number_format import format_number
 
 if TYPE_CHECKING:
+    from topple.fixes.printability import OtherBuild
     from topple.fixes.proposals import Proposal
 
 
@@ -43,12 +45,41 @@ def _shortfall(check: Check) -> str:
 
 def cost_and_gain(proposal: "Proposal") -> str:
     """Return the size, the added mass and the new tip angle of a proposal that reaches its target."""
-    size = format_number(proposal.fix.size_mm if proposal.fix else 0, 2)
+    return f"{cost(proposal)}, stands at {proposal.editable.check.result.tip_angle_deg:.1f}°"
+
+
+def cost(proposal: "Proposal") -> str:
+    """Return the size and the added mass of a proposal."""
+    size = proposal.fix.summary if proposal.fix else "no change"
     grams = ("+" if proposal.added_grams >= 0 else "−") + format_number(round(abs(proposal.added_grams), 3), 2)
-    return f"{size} mm, {grams} g, stands at {proposal.editable.check.result.tip_angle_deg:.1f}°"
+    return f"{size}, {grams} g"
+
+
+def pair_sentences(pair: "Proposal | None") -> list[str]:
+    """Return a sentence that offers a pair of methods, if there is one."""
+    return [f"The pair {pair.method.key} can: {cost_and_gain(pair)}."] if pair else []
+
+
+def build_sentences(builds: "Iterable[OtherBuild]") -> list[str]:
+    """Return a sentence that says how steady the model is in those other builds in which it stands."""
+    said = [f"{result.tip_angle_deg:.1f}° {_build_name(infill)}" for infill, result in builds if result.is_steady]
+    return [f"It also stands at {' and at '.join(said)}."] if said else []
+
+
+def build_warnings(builds: "Iterable[OtherBuild]") -> list[str]:
+    """Return a warning for each other build in which the model does not stand steadily."""
+    return [
+        f"{_build_name(infill).capitalize()}, it would {'be in doubt' if result.stands else WOULD[result.verdict]}."
+        for infill, result in builds
+        if not result.is_steady
+    ]
+
+
+def _build_name(infill_percent: float | None) -> str:
+    return "if printed solid" if infill_percent is None else f"with {infill_percent:g}% infill"
 
 
 def pause_sentences(body: Body) -> list[str]:
     """Return a sentence that says where to pause the print, or none if there is nothing to put in."""
-    heights = " and at ".join(f"{format_number(height, 3)} mm" for height in body.pauses_mm)
+    heights = " and at ".join(f"{height:g} mm" for height in body.pauses_mm)
     return [f"To put the ballast in, pause the print at {heights}."] if heights else []

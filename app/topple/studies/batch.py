@@ -4,7 +4,6 @@ import os
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from topple.common.errors import ToppleError, error_message
 from topple.common.number_format import format_count
 from topple.common.processes import Crashed, core_count, map_in_processes
 from topple.common.progress import checkpoint
-from topple.common.saving import save
+from topple.common.saving import save_as_new
 from topple.studies.names import name_of
 
 
@@ -104,9 +103,8 @@ def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
     standing = [Path(o.file) for o in outcomes if o.result and o.result.is_steady]
     for source in standing:
         checkpoint("Copying")
-        names = (f"{source.stem}-{number}{source.suffix}" if number > 1 else source.name for number in count(1))
         try:
-            save(next(folder / name for name in names if not (folder / name).exists()), source.read_bytes())
+            save_as_new(folder / source.name, source.read_bytes())
         except OSError as error:
             raise ToppleError(f"Cannot copy {source} ({error.strerror}); check the folder again.") from error
     said = f"Copied {format_count(len(standing), 'model')} to {folder}."

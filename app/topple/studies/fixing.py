@@ -8,13 +8,14 @@ from topple.analysis.result import Result
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
 from topple.files.write import check_format
+from topple.fixes.combine import method_named
 from topple.fixes.editable import EditableSolid, make_editable
-from topple.fixes.export import ONLY_3MF, export
+from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
-from topple.fixes.proposals import Proposal, propose
-from topple.fixes.registry import method_named
+from topple.fixes.printability import OtherBuild, other_builds, thinness_remarks
+from topple.fixes.proposals import Proposal, propose, propose_pair
 from topple.report.assumptions import odd_size_remark
-from topple.report.fix_sentences import describe_proposal
+from topple.report.fix_sentences import build_sentences, build_warnings, describe_proposal, pair_sentences
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
 from topple.studies.study import Step, Study
 
@@ -27,6 +28,9 @@ class FixOutcome:
     description: str
     result: Result  # Of the model with the fix. Its warnings are all that there are, also about the written file.
     study: Study | None  # With the fix as its last step; None if there is no fix, or it is not enough.
+    cautions: tuple[str, ...] = ()  # Those of the warnings that are about the fix itself.
+    file_notes: tuple[str, ...] = ()  # What to know about the written file.
+    instead: Proposal | None = None  # A pair that reaches the target, where the method alone does not.
 
 
 def check_fix_request(method: str, output: Path | None, inputs: list[Path]) -> None:
@@ -50,30 +54,54 @@ def _check_editable(body: Body) -> None:
         raise ToppleError(reason)
 
 
+def editable_for(before: Evaluation, target_deg: float | None = None) -> EditableSolid:
+    """Return the solid that fixes start from. They must reach `target_deg`, or else the study's minimum angle."""
+    _check_editable(before.body)
+    editable = make_editable(before.body)
+    return (
+        editable
+        if target_deg is None
+        else replace(editable, settings=replace(editable.settings, min_angle_deg=target_deg))
+    )
+
+
 def run_fix(
     before: Evaluation,
     method: str,
     options: FixOptions,
     output: Path | None = None,
     editable: EditableSolid | None = None,
+    *,
+    may_pair: bool = False,
+    is_draft: bool = False,
 ) -> FixOutcome:
     """Find the method's fix and, if the model then stands, write it to `output`.
 
-    A caller that tries several methods passes `make_editable(before.body)`, so that it is made only once.
+    Where the method is not enough, a pair that is gets named or, with `may_pair`, takes its place. A caller that tries
+    several methods passes `editable_for(before)`, so that it is made only once. A draft leaves out the pair and the
+    advice, which take longer than a base does.
     """
-    _check_editable(before.body)
-    proposal = propose(method_named(method), editable or make_editable(before.body), options)
-    fixed, study = proposal.editable, before.study
-    warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before)]
-    if output is not None and proposal.reaches:
-        warnings += export(fixed, output, before.source.files)
-    after = None
+    editable = editable or editable_for(before)
+    proposal = propose(method_named(method), editable, options)
+    pair = None if proposal.reaches or is_draft else propose_pair(proposal.method, editable, options)
+    if pair and may_pair:
+        proposal, pair = pair, None
+    fixed, study, after = proposal.editable, before.study, None
+    builds, cautions = list[OtherBuild](), list[str]()
+    if proposal.fix and proposal.reaches and not is_draft:
+        builds = other_builds(fixed)
+        cautions = [*proposal.fix.remarks(fixed), *thinness_remarks(fixed), *build_warnings(builds)]
     if proposal.fix and proposal.reaches:
         of_object = replace(
             study.settings, object_name=before.body.model.object_name, weights=before.body.settings.weights
         )
-        after = replace(study, settings=fixed.model_settings, steps=(*study.steps, Step(of_object, proposal.fix)))
-    return FixOutcome(proposal, describe_proposal(proposal), replace(fixed.check.result, warnings=warnings), after)
+        settings = replace(fixed.model_settings, min_angle_deg=study.settings.min_angle_deg)
+        after = replace(study, settings=settings, steps=(*study.steps, Step(of_object, proposal.fix)))
+    written = export(fixed, output, before.source.files) if output and proposal.reaches else Exported([], [])
+    warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before), *cautions, *written.warnings]
+    description = " ".join([describe_proposal(proposal), *build_sentences(builds), *pair_sentences(pair)])
+    result = replace(fixed.check.result, warnings=warnings)
+    return FixOutcome(proposal, description, result, after, tuple(cautions), tuple(written.notes), pair)
 
 
 def _remarks_on(before: Evaluation) -> list[str]:
@@ -92,9 +120,10 @@ def evaluate_to_fix(opened: Opened) -> Evaluation:
 
 
 def export_study(evaluation: Evaluation, path: Path) -> list[str]:
-    """Write the model as the study leaves it, and return warnings about the written file."""
+    """Write the model as the study leaves it, and return what there is to say about the written file."""
     _check_editable(evaluation.body)
     result = evaluation.result
     fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
-    return warnings + export(make_editable(evaluation.body), path, evaluation.source.files)
+    written = export(make_editable(evaluation.body), path, evaluation.source.files)
+    return [*warnings, *written.warnings, *written.notes]

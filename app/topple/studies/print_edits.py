@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from topple.analysis.body import Body
 from topple.analysis.project import PROJECT_SETTINGS, setup_of
-from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_WALL_MM, Settings
+from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_MATERIAL, USUAL_WALL_MM, Settings
 
 Build = Literal["solid", "printed", "hollow"]
 
@@ -32,3 +32,14 @@ def back_to_project(given: Settings) -> dict[str, Any]:
     """Return the changes that let a project have its whole say again; none if nothing overrules it."""
     defaults = {name: getattr(Settings(), name) for name in (*PROJECT_SETTINGS, "ignore_project")}
     return defaults if any(getattr(given, name) != value for name, value in defaults.items()) else {}
+
+
+def choose_process(body: Body, given: Settings, is_resin: bool) -> dict[str, Any]:
+    """Return the changes that make a body a solid resin print, or take it back to filament."""
+    if is_resin == body.settings.is_resin:
+        return {}
+    return (
+        choose_build(body, given, "solid") | {"material": "resin", "density": None}
+        if is_resin
+        else {"material": USUAL_MATERIAL}
+    )

@@ -80,14 +80,14 @@ def _read_study(model: Path, content: dict[str, Any]) -> Study:
 
 
 def _stored_step(step: Step) -> dict[str, Any]:
-    from topple.fixes.registry import method_of
+    from topple.fixes.combine import stored_fix
 
-    stored = {"settings": step.settings.to_stored(), "method": method_of(step.fix).key, "fix": step.fix.to_stored()}
+    stored = {"settings": step.settings.to_stored(), **stored_fix(step.fix)}
     return stored | ({"among_weights": True} if step.is_among_weights else {})
 
 
 def _read_step(stored: dict[str, Any]) -> Step:
-    from topple.fixes.registry import method_named
+    from topple.fixes.combine import method_named
 
     fix = method_named(stored["method"]).fix_type.from_stored(stored["fix"])
     return Step(Settings.from_stored(stored["settings"]), fix, bool(stored.get("among_weights")))

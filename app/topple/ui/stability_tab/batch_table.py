@@ -10,12 +10,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
 
 from topple.analysis.result import Outcome
-from topple.common.choices import HEIGHTS_MM
+from topple.common.choices import FIX_METHODS, HEIGHTS_MM
 from topple.report.sentences import tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.ui.stability_tab.batch_rows import FILE_INDEX, RESULT, SORT_KEY, SUGGESTION, BatchRows
 from topple.ui.widgets.bars import WrappingBar
-from topple.ui.widgets.inputs import Choice
+from topple.ui.widgets.inputs import Choice, menu_button
 from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row, with_role
 from topple.ui.widgets.worker import Worker
 
@@ -27,6 +27,7 @@ class BatchTable(QFrame):
     chosen = Signal(object, object)  # A path, and the task to open it with.
     closed = Signal()
     copy_wanted = Signal()
+    fixes_wanted = Signal(str)  # The method.
     table_wanted = Signal()
     report_wanted = Signal()
     _arrived = Signal(object, int, int, object)  # The run, the file's index, the number of files, the outcome.
@@ -59,12 +60,13 @@ class BatchTable(QFrame):
         self.stop = button("Stop", self._stop)
         heights = {None: "Each its own height"} | {float(each): f"All {each} mm tall" for each in HEIGHTS_MM}
         self.height_for_all = Choice("Height for all", heights, self._set_height)
-        buttons = row(
-            self.height_for_all,
-            button("Copy those that stand…", self.copy_wanted.emit),
-            button("Save table…", self.table_wanted.emit),
-            button("Save report…", self.report_wanted.emit),
-        )
+        self.fix_all, self.saving = menu_button("Fix those that fall"), menu_button("Save")
+        for method in FIX_METHODS:
+            self.fix_all.menu().addAction(f"{method.capitalize()}…", partial(self.fixes_wanted.emit, method))
+        self.saving.menu().addAction("Table…", self.table_wanted.emit)
+        self.saving.menu().addAction("Report…", self.report_wanted.emit)
+        copying = button("Copy those that stand…", self.copy_wanted.emit)
+        buttons = row(self.height_for_all, copying, self.fix_all, self.saving)
         close = IconButton("close", "Close the table", self._close)
         bar = WrappingBar(frame(row(self.status, self.stop)), frame(row(buttons, close)))
         self.setLayout(column(bar, self.table, spacing=0))

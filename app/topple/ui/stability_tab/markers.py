@@ -60,18 +60,19 @@ def on_floor(points: Floats) -> Floats:
     return np.column_stack([points, np.zeros(len(points))])
 
 
-def paint_footprint(marks: Marks, check: Check, length: float) -> None:
+def paint_footprint(marks: Marks, check: Check, length: float, with_polygon: bool = True) -> None:
     """Paint the support polygon, the contacts, the edge that it would go over, and which way."""
     if "footprint" in marks.hidden:
         return
     painter, project = marks.painter, marks.project
     colours, stability = theme(), check.stability
     footprint, verdict_colour = stability.footprint, getattr(colours, tone(check.result))
-    painter.setPen(pen(colours.accent, 1.8))
-    painter.setBrush(tint(colours.accent, 0.22))
-    painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
-    for contact in project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))):
-        draw_dot(painter, contact, 2, colours.accent)
+    if with_polygon:
+        painter.setPen(pen(colours.accent, 1.8))
+        painter.setBrush(tint(colours.accent, 0.22))
+        painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
+        for contact in project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))):
+            draw_dot(painter, contact, 2, colours.accent)
     edge = on_floor(footprint.edge_towards(stability.azimuth_deg))
     one_end, other_end = project(edge)
     _line(painter, one_end, other_end, verdict_colour, 4)

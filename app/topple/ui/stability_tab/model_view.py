@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, Qt, QTimer, QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QEvent, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +16,7 @@ from topple.solid.surface import Surface, flat_surface
 from topple.studies.edits import turn_by
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.controller import StudyController
-from topple.ui.stability_tab.scenes import Scene, standing, with_ghost
+from topple.ui.stability_tab.scenes import Scene, finished_stage, standing, with_ghost
 from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
 from topple.ui.stability_tab.view_bar import ViewBar
@@ -33,6 +33,8 @@ _NO_OPENGL = "The 3D view needs OpenGL 3.3, which is not available here.\nThe ve
 
 
 class ModelView(QWidget):
+    point_withheld = Signal()  # The user was asked for a point, and has cancelled.
+
     def __init__(self, controller: StudyController) -> None:
         super().__init__()
         self._controller = controller
@@ -91,6 +93,12 @@ class ModelView(QWidget):
                 self.viewport.setFocus()
         self.show_special(None, prompt and f"{prompt} Enter picks the middle of the view; Esc cancels.")
 
+    def withdraw_question(self) -> None:
+        """Stop waiting for a point, if the view is doing so."""
+        if self._picker:
+            self.ask_for_point(None)
+            self.point_withheld.emit()
+
     def highlight(self, finding: Finding | None) -> None:
         self._highlight = (
             (flat_surface(finding.triangles), subsample(finding.triangles, 300).mean(axis=1)) if finding else None
@@ -107,7 +115,7 @@ class ModelView(QWidget):
             return
         scene = self._special or self._plain_scene(state)
         highlight = None if self._special else self._highlight
-        stage = scene.stage
+        stage = finished_stage(scene, self.bar.hidden, self.bar.section.isChecked())
         if not self._special:
             stage = replace(stage, layers=(*stage.layers, *self.selection.layers(stage.placement)))
         if highlight:

@@ -22,6 +22,7 @@ from topple.ui.stability_tab.controller import StudyController
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.dialogs import ask_to_save, ask_whether_to_save
 
+_ONLY_A_PREVIEW = "The fix on show is only a preview; apply it, and then export."
 _PAGE = {".html": "Web page"}
 
 
@@ -63,11 +64,16 @@ class Outputs:
         from topple.studies.fixing import export_study
 
         if self.is_previewing():
-            self._banner.show_error("The fix on show is only a preview; apply it, and then export.")
+            self._banner.show_error(_ONLY_A_PREVIEW)
         elif document := self._controller.document:
             ending, job = "-fixed" if document.study.steps else "-solid", document.job(checking=True)
             path = self._ask("Export to print", document.model_path, ending, export_formats(document.study.settings))
             self._write(path, lambda path: " ".join(export_study(job(), path)))
+
+    def withdraw_preview_warning(self) -> None:
+        """Take back the refusal to export a preview, once there is none."""
+        if self._banner.message.text() == _ONLY_A_PREVIEW and not self.is_previewing():
+            self._banner.hide()
 
     def report(self) -> None:
         if document := self._controller.document:
@@ -95,6 +101,13 @@ class Outputs:
                 self._banner.show_error,
             )
 
+    def fix_falling(self, method: str) -> None:
+        if not self._is_refused() and (
+            folder := QFileDialog.getExistingDirectory(self._parent, "Write the fixed models to")
+        ):
+            work = partial(_fix_all, self._batch.outcomes, self._batch.task, method, Path(folder))
+            self._worker.request(work, self._banner.show_notice, self._banner.show_error)
+
     def _is_refused(self) -> bool:
         if self.busy:
             self._banner.show_error("Another file is still being written; wait for it, or cancel it.")
@@ -116,6 +129,12 @@ class Outputs:
                 lambda remark: self._banner.show_notice(f"Saved {path}. {remark or ''}"),
                 self._banner.show_error,
             )
+
+
+def _fix_all(outcomes: list[Outcome], task: CheckTask, method: str, folder: Path) -> str:
+    from topple.studies.batch_fixing import fix_falling
+
+    return fix_falling(outcomes, task, method, folder)
 
 
 def _report(job: Callable[[], Evaluation], path: Path) -> None:

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 
+from topple.analysis.result import Result
 from topple.report.assumptions import brief_assumptions
 from topple.ui.stability_tab.controller import StudyController
+from topple.ui.stability_tab.fix_page.page import FixSection
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.page import MARGIN, Column, Page
 from topple.ui.stability_tab.sections.explain import ExplainSection
 from topple.ui.stability_tab.sections.findings import RepairSection
-from topple.ui.stability_tab.sections.fix import FixSection
 from topple.ui.stability_tab.sections.inertia import InertiaSection
 from topple.ui.stability_tab.sections.materials import MaterialSection
 from topple.ui.stability_tab.sections.model import ModelSection
@@ -67,6 +68,7 @@ class Panel(QFrame):
         self.tabs.currentChanged.connect(self._turn_page)
         for each in (self.suggestions, self.overview.warnings, self.repairs.list):
             each.rebuilt.connect(partial(chain_tab_order, view, self))
+        self.fix.previewed.connect(self._show_verdict)
         controller.changed.connect(self._show_state)
         controller.opened.connect(self._start_afresh)
 
@@ -114,13 +116,20 @@ class Panel(QFrame):
         self.suggestions.show_state(state)
         self.verdict.setVisible(state.check is not None)
         self.check_button.setVisible(state.check is None)
-        if state.check:
-            self.verdict.show_result(state.check.result, doubts_up(state))
+        self._show_verdict(None)
         for page in self.pages:
             page.follow(state)
+        self._show_verdict(self.fix.previewed_result)
+
+    def _show_verdict(self, preview: Result | None) -> None:
+        if preview:
+            self.verdict.show_preview(preview)
+        elif (state := self._controller.state) and state.check:
+            self.verdict.show_result(state.check.result, doubts_up(state))
 
     def _start_afresh(self) -> None:
         self.show_page(self.result_page)
+        self.fix.start_afresh()
         self.tilt.slider.setValue(0)
         self.repairs.unfold(False)
         for page in self.pages:

@@ -1,14 +1,14 @@
 """What the 3D view can show of a state: standing or falling, on a tilted floor, or as its prisms."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, diagonal
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
-from topple.solid.prisms import prism_terms
+from topple.solid.prisms import centre_of_mass, prism_terms
 from topple.solid.surface import flat_surface
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.state import State
@@ -16,6 +16,7 @@ from topple.ui.theme import theme
 from topple.ui.viewport.stage import Layer, Stage
 
 ADDS, SUBTRACTS = "#3d8bf2", "#f28a2e"
+_ADDED_OUTSIDE = "#8fbcf7"
 _DOWN = np.array([0, 0, -1.0])
 _PRISM_FACES = [[0, 1, 2], [5, 4, 3], [1, 0, 3], [1, 3, 4], [2, 1, 4], [2, 4, 5], [0, 2, 5], [0, 5, 3]]
 
@@ -24,6 +25,7 @@ _PRISM_FACES = [[0, 1, 2], [5, 4, 3], [1, 0, 3], [1, 3, 4], [2, 1, 4], [2, 4, 5]
 class Scene:
     stage: Stage
     overlay: Callable[[markers.Marks], None]
+    state: State | None = None  # If the model is shown as it is.
 
 
 def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
@@ -31,12 +33,34 @@ def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
 
     def overlay(marks: markers.Marks) -> None:
         if state.check:
-            markers.paint_footprint(marks, state.check, state.length)
+            markers.paint_footprint(marks, state.check, state.length, state.floor_polygon is None)
         markers.paint_masses(marks, state.body, placement)
         if state.check:
             markers.paint_centre(marks, placement, down)
 
-    return Scene(Stage(state.display, placement @ state.body.from_solid, state.length), overlay)
+    return Scene(Stage(state.display, placement @ state.body.from_solid, state.length), overlay, state)
+
+
+def finished_stage(scene: Scene, hidden: Collection[str], is_cut_open: bool) -> Stage:
+    """Return the scene's stage with what fixes have done. Once they are applied, only a section shows that."""
+    stage, state = scene.stage, scene.state
+    if state is None:
+        return stage
+    layers = list(stage.layers)
+    if state.floor_polygon and "footprint" not in hidden:
+        layers.append(Layer(state.floor_polygon, np.eye(4), theme().accent, 0.45, is_solid=False))
+    for surface, is_added, is_inside in state.tints:
+        if is_cut_open and is_inside:
+            layers += [Layer(surface, stage.placement, ADDS, 0.85, on_top=True)] if is_added else []
+        elif state.is_preview and is_added and not is_inside:
+            layers += [] if is_cut_open else [Layer(surface, stage.placement, _ADDED_OUTSIDE)]
+        elif state.is_preview:
+            layers.append(Layer(surface, stage.placement, ADDS if is_added else SUBTRACTS, 0.5, on_top=is_inside))
+    if not is_cut_open:
+        return replace(stage, layers=tuple(layers))
+    inside = [each.surface.positions for each in state.tints if each.is_inside]
+    points = max(inside, key=diagonal) if inside else centre_of_mass(state.body.moments)[None]
+    return replace(stage, layers=tuple(layers), section=transform_points(stage.placement, points.mean(axis=0)))
 
 
 def with_ghost(state: State) -> Scene:

@@ -1,24 +1,44 @@
 """What the tab shows: an evaluation, with the triangles to draw it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from topple.analysis.body import Body
 from topple.analysis.check import Check
+from topple.balance.polygons import convex_hull_2d
 from topple.common.progress import checkpoint
+from topple.files.scene import fan_faces
 from topple.geometry.arrays import Floats
+from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix
+from topple.solid.surface import Surface, flat_surface, make_surface
 from topple.studies.evaluate import Evaluation
 from topple.studies.study import Study
 from topple.ui.viewport.stage import DisplayMesh, make_display_mesh
 from topple.ui.viewport.support import OpenGLSupport
+
+_MOST_TINTED = 60_000  # Triangles.
+_RIM = 0.006  # Of the scene's length: how far the support polygon shows from under a base.
+
+
+class Tint(NamedTuple):
+    """What a fix has added or cut, in the solid's coordinates."""
+
+    surface: Surface
+    is_added: bool
+    is_inside: bool
 
 
 @dataclass(frozen=True, eq=False)
 class State:
     evaluation: Evaluation
     display: DisplayMesh
+    tints: tuple[Tint, ...] = ()
+    is_preview: bool = False
 
     @property
     def study(self) -> Study:
@@ -41,6 +61,17 @@ class State:
         """The diagonal of the model's box, by which the scene is scaled."""
         return self.body.solid.diagonal * self.body.scale
 
+    @cached_property
+    def floor_polygon(self) -> Surface | None:
+        """The support polygon of a fixed model, to lie under it: painted on top, it would hide the join."""
+        if not (self.check and (self.is_preview or self.study.steps)):
+            return None
+        turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+        around = np.column_stack([np.cos(turns), np.sin(turns)]) * _RIM * self.length
+        points = (self.check.stability.footprint.polygon[:, None] + around).reshape(-1, 2)
+        corners = np.insert(points[convex_hull_2d(points)], 2, 0, axis=1)
+        return flat_surface(corners[fan_faces(np.arange(len(corners)))])
+
     def placement(self, share: float = 0) -> Floats:
         """Return the map from the body's coordinates to the floor's, `share` of the way through its fall."""
         return self.check.stability.placement(share) if self.check else self.as_put_down()
@@ -53,7 +84,22 @@ class State:
 
 def make_state(evaluation: Evaluation, previous: State | None, support: OpenGLSupport) -> State:
     """Make an evaluation ready to draw. The previous state's triangles serve again if the solid is the same."""
-    if previous and previous.body.solid is evaluation.body.solid:
-        return State(evaluation, previous.display)
+    if (
+        previous
+        and previous.body.model.mesh is evaluation.body.model.mesh
+        and previous.body.solid is evaluation.body.solid
+    ):
+        return State(evaluation, previous.display, previous.tints)
     checkpoint("Drawing")
-    return State(evaluation, make_display_mesh(evaluation.body.solid, support))
+    body = evaluation.body
+    return State(evaluation, make_display_mesh(body.solid, support), make_tints(body.model.mesh.changes, body))
+
+
+def make_tints(changes: Iterable[Change], body: Body) -> tuple[Tint, ...]:
+    """Return a tint for each change that has any triangles."""
+    shapes = [(change.shape(), change) for change in changes]
+    return tuple(
+        Tint(make_surface(vertices - body.solid.origin, faces, _MOST_TINTED), change.is_added, change.is_inside)
+        for (vertices, faces), change in shapes
+        if len(faces)
+    )

@@ -58,6 +58,7 @@ class StabilityTab(Tab):
             self.controller, self.view, self.outputs.export, lambda: self.open_paths([sample_path("crystal")])
         )
         self.outputs.is_previewing = self.panel.fix.is_previewing
+        self.panel.fix.previewed.connect(self.outputs.withdraw_preview_warning)
         self.pages = QStackedWidget()
         self.pages.setMinimumSize(700, 280)
         self.pages.addWidget(self.welcome)
@@ -70,6 +71,7 @@ class StabilityTab(Tab):
         self.setLayout(column(self.banner, self._split, spacing=0, grow=self._split))
         self.setFocusProxy(self.welcome.open_button)
         self.batch.copy_wanted.connect(self.outputs.copy_standing)
+        self.batch.fixes_wanted.connect(self.outputs.fix_falling)
         self.batch.table_wanted.connect(self.outputs.table)
         self.batch.report_wanted.connect(self.outputs.report_all)
         self.batch.chosen.connect(lambda path, task: self._open([path], task, checking=True))
@@ -118,6 +120,7 @@ class StabilityTab(Tab):
                 for n, section in enumerate(sections, 1)
             ),
             *views,
+            Command("&View", "Se&ction", "Ctrl+K", self.view.bar.section.toggle, has_model),
             Command(
                 "&View", "Sa&mples", "", lambda: self.pages.setCurrentIndex(1 - self.pages.currentIndex()), has_model
             ),
@@ -176,7 +179,7 @@ class StabilityTab(Tab):
         elif self.controller.busy:
             self.controller.cancel()
         else:
-            self.view.ask_for_point(None)
+            self.view.withdraw_question()
 
     def _warm_up(self) -> None:
         """Do now what is slow only the first time, so that the window need not stall when a model arrives."""

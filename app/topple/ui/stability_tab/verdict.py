@@ -1,5 +1,8 @@
 """The answer, in words first."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -18,11 +21,12 @@ class VerdictCard(QWidget):
         layout.setContentsMargins(11, 8, 11, 9)
         self._card = frame(layout)
         self.setLayout(column(self._card))
-        self._shown: tuple[Result, bool] | None = None
+        self._shown: Callable[[], None] | None = None
 
     def show_result(self, result: Result, is_up_in_doubt: bool) -> None:
         """Show a verdict. While the up axis is in doubt, it is one grey line that names its condition."""
-        self._shown, kind = (result, is_up_in_doubt), tone(result)
+        self._shown, kind = partial(self.show_result, result, is_up_in_doubt), tone(result)
+        self.setMinimumHeight(0)
         with_role(self._card, "provisional" if is_up_in_doubt else kind)
         with_role(self.headline, "strong" if is_up_in_doubt else "title")
         colour = theme().muted if is_up_in_doubt else getattr(theme(), kind)
@@ -33,9 +37,21 @@ class VerdictCard(QWidget):
         self.words.setText(_reason(result))
         self.words.setVisible(not is_up_in_doubt)
 
+    def show_preview(self, result: Result) -> None:
+        """Show the verdict of a fix that is not applied yet. The card does not shrink, so nothing under it shifts."""
+        height = self.height() if self.isVisible() else 0
+        self.show_result(result, False)
+        self._shown = partial(self.show_preview, result)
+        self.setMinimumHeight(height)
+        self.headline.setText(f"With this fix: {headline(result).lower()}")
+        angle = result.tip_angle_deg
+        self.words.setText(
+            explanation(result) if angle is None or result.leans else f"It would take a tilt of {angle:.1f}°."
+        )
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._shown:
-            self.show_result(*self._shown)
+            self._shown()
 
 
 def _subject(result: Result) -> str:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
+from PySide6.QtCore import Signal
 
 from topple.analysis.body import Body
 from topple.common.choices import HEIGHTS_MM, MILLIMETRES, UP_AXES
@@ -13,7 +12,7 @@ from topple.ui.stability_tab.controls import setting_box
 from topple.ui.stability_tab.markers import MARKERS
 from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.bars import WrappingBar
-from topple.ui.widgets.inputs import Choice
+from topple.ui.widgets.inputs import Choice, menu_button, presets_button
 from topple.ui.widgets.layout import IconButton, frame, label, row, with_role
 
 
@@ -28,21 +27,22 @@ class ViewBar(WrappingBar):
         self._names = {"up": label(role="muted"), "units": label(role="muted")}
         self.height_mm = setting_box(editor, "height_mm", 2)
         self.height_mm.setFixedWidth(self.height_mm.fontMetrics().horizontalAdvance("8888.88 mm") + 32)
-        self.heights = IconButton("arrow-down", "Usual heights", lambda: None)
-        self.heights.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.heights.setStyleSheet("QToolButton { padding: 4px 0 } QToolButton::menu-indicator { image: none }")
-        self.heights.setMenu(heights := QMenu(self.heights))
-        for height in HEIGHTS_MM:
-            heights.addAction(f"{height} mm", partial(_set_height, editor, height))
-        self._as_in_file = heights.addAction("As in the file", partial(_set_height, editor, None))
+        self.heights = presets_button(
+            "Usual heights", {f"{each} mm": partial(_set_height, editor, each) for each in HEIGHTS_MM}
+        )
+        self._as_in_file = self.heights.menu().addAction("As in the file", partial(_set_height, editor, None))
         self.replay = IconButton("play", "Replay the fall", replay)
-        self.show_menu, views = _menu_button("Show"), _menu_button("Views")
+        self.show_menu, views = menu_button("Show"), menu_button("Views")
         self.hidden: set[str] = set()
         for name, text in MARKERS.items():
             action = self.show_menu.menu().addAction(text)
             action.setCheckable(True)
             action.setChecked(True)
             action.toggled.connect(partial(self._show_marker, name))
+        self.show_menu.menu().addSeparator()
+        self.section = self.show_menu.menu().addAction("Section")
+        self.section.setCheckable(True)
+        self.section.toggled.connect(lambda _: self.markers_changed.emit())
         if look_from:
             for name in VIEWS:
                 views.menu().addAction(name, partial(look_from, name))
@@ -71,10 +71,3 @@ class ViewBar(WrappingBar):
 
 def _set_height(editor: Editor, height_mm: float | None) -> None:
     editor.edit(height_mm=height_mm)
-
-
-def _menu_button(text: str) -> QPushButton:
-    made = with_role(QPushButton(text), "menu")
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setMenu(QMenu(made))
-    return made

@@ -18,6 +18,7 @@ from topple.ui.theme import theme
 from topple.ui.viewport.shadow import SIZE, cast_shadow
 from topple.ui.viewport.stage import Layer, Stage
 
+SECTION = "#a8734f"
 _FLOOR_RADIUS = 1.25  # Scene lengths.
 _ANGLES = np.linspace(0, 2 * np.pi, 17)
 _RIM = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES]) * _FLOOR_RADIUS
@@ -58,8 +59,11 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         self._draw_floor(stage, view @ stage.tilt, to_scene_lengths)
         GL.glEnable(GL.GL_DEPTH_TEST)
+        section = None if stage.section is None else self._section_plane(stage.section, view)
         for layer in sorted(layers, key=lambda layer: (layer.on_top, layer.opacity < 1)):
-            self._draw_layer(layer)
+            self._draw_layer(layer, None if layer.on_top or not layer.is_solid else section, layer is layers[0])
+        GL.glDisable(GL.GL_CLIP_DISTANCE0)
+        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
         GL.glDisable(GL.GL_DEPTH_TEST)
         GL.glUseProgram(0)
         for unused in self._buffers.keys() - {
@@ -91,10 +95,23 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glUniform4f(GL.glGetUniformLocation(self._floor_program, "line_colour"), *_rgb(theme().faint), 0.55)
         self._draw(_FLOOR)
 
-    def _draw_layer(self, layer: Layer) -> None:
+    def _section_plane(self, point: Floats, view: Floats) -> Floats:
+        """Return the upright plane through a point that faces the camera, or from above the level one, in eye space."""
+        towards, up = np.array([0, 0, 1.0]), view[:3, 2]
+        normal = up if up @ towards > 0.9 else towards - (up @ towards) * up
+        return np.append(-normal, normal @ transform_points(self._view, point))
+
+    def _draw_layer(self, layer: Layer, section: Floats | None, is_model: bool) -> None:
         """Draw one surface with clay shading, in the layer's colour and opacity."""
-        self._use_program(self._clay_program, self._view @ layer.placement)
-        GL.glUniform4f(GL.glGetUniformLocation(self._clay_program, "colour"), *_rgb(layer.colour) ** 2, layer.opacity)
+        program = self._clay_program
+        self._use_program(program, self._view @ layer.placement)
+        GL.glUniform4f(GL.glGetUniformLocation(program, "colour"), *_rgb(layer.colour) ** 2, layer.opacity)
+        GL.glUniform4f(GL.glGetUniformLocation(program, "cut_colour"), *_rgb(SECTION), section is not None)
+        (GL.glDisable if section is None else GL.glEnable)(GL.GL_CLIP_DISTANCE0)
+        # Mesa may clip by the last plane even when clipping is off, so it is given one that keeps everything.
+        GL.glUniform4f(GL.glGetUniformLocation(program, "section"), *((0, 0, 0, 1) if section is None else section))
+        (GL.glDisable if is_model else GL.glEnable)(GL.GL_POLYGON_OFFSET_FILL)
+        GL.glPolygonOffset(-1, -4)  # A layer that lies on the model's own surface wins.
         if layer.on_top:
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         GL.glDepthFunc(GL.GL_LEQUAL)

@@ -46,6 +46,7 @@ class Layer:
     colour: str
     opacity: float = 1.0
     on_top: bool = False  # Seen through the model.
+    is_solid: bool = True  # A section cuts it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,3 +62,4 @@ class Stage:
     layers: tuple[Layer, ...] = ()
     tilt: Floats = field(default_factory=lambda: np.eye(4))
     in_motion: bool = False
+    section: Floats | None = None  # A point in the floor's axes. The model is cut open there, towards the camera.

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QWidget
 
 from topple.geometry.arrays import Floats, bounds
 from topple.geometry.transforms import transform_points
-from topple.solid.surface import first_hit, flat_surface
+from topple.solid.surface import RayHit, first_hit, flat_surface
 from topple.ui.theme import theme
+from topple.ui.viewport.drag import Drag
 from topple.ui.viewport.item import StageItem
 from topple.ui.viewport.stage import DisplayMesh, Layer, Stage
 from topple.ui.viewport.support import opengl_support
@@ -24,6 +25,8 @@ from topple.ui.widgets.layout import column, described
 
 Project = Callable[[Floats], list[QPointF]]
 Overlay = Callable[[QPainter, Project], None]
+# Takes the point of the solid at which a drag begins. Returns what follows the drag, or None to orbit as usual.
+Grabber = Callable[[Floats], Callable[[Drag], object] | None]
 
 VIEWS = {"3D": (-32, 19), "Front": (-90, 0), "Side": (0, 0), "Top": (-90, 90)}  # Azimuth and elevation.
 _HALF_ANGLE = math.radians(14)  # Of the view, across the shorter side.
@@ -69,6 +72,8 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         self.addItem(self.item)
         self.overlay: Overlay | None = None
         self.drag_turns_model = False
+        self.grabber: Grabber | None = None
+        self._grabbed: Callable[[Drag], object] | None = None
         self._framed: Floats = np.zeros((1, 3))
         self._pressed = self._last = QPointF()
         self._dragging = False
@@ -185,7 +190,16 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         if not event.buttons() or (begins and (event.position() - self._pressed).manhattanLength() < _CLICK_PIXELS):
             return
         change, self._last, self._dragging = event.position() - self._last, event.position(), True
-        self._drag(change.x(), change.y(), event.modifiers(), event.buttons() != Qt.MouseButton.LeftButton, begins)
+        pans = event.buttons() != Qt.MouseButton.LeftButton
+        if begins:
+            hit = self._pick(self._pressed) if self.grabber and not pans and not event.modifiers() else None
+            self._grabbed = self.grabber(hit.point) if self.grabber and hit else None
+        if self._grabbed and self.item.stage:
+            whole = event.position() - self._pressed
+            distances = np.array([whole.x(), -whole.y()]) * self._pixel_size() * self.item.stage.length
+            self._grabbed(Drag(self.matrices()[0][:2, :3], distances, begins))
+        else:
+            self._drag(change.x(), change.y(), event.modifiers(), pans, begins)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragging or event.button() != Qt.MouseButton.LeftButton:
@@ -197,7 +211,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
-        self._dragging = True  # So that its release is no click.
+        self._dragging, self._grabbed = True, None  # So that its release is no click.
         stage, hit = self.item.stage, self._pick(event.position())
         if stage and hit:
             self.setCameraPosition(
@@ -226,13 +240,16 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         """Pan, turn the model or orbit for a drag of (dx, dy) pixels, as the buttons and modifier keys say."""
         right, up, _ = self.matrices()[0][:3, :3]
         if pans or keys & Qt.KeyboardModifier.ShiftModifier:
-            pixel = 2 * self.opts["distance"] * math.tan(_HALF_ANGLE) / min(self.width(), self.height())
-            self.opts["center"] = self.opts["center"] + Vector(*(up * dy - right * dx) * pixel)
+            self.opts["center"] = self.opts["center"] + Vector(*(up * dy - right * dx) * self._pixel_size())
         elif self.drag_turns_model or keys & Qt.KeyboardModifier.ControlModifier:
             self.turned.emit((right * dy + up * dx) * math.radians(_DEGREES_PER_PIXEL), begins)
         else:
             self.orbit(-dx * _DEGREES_PER_PIXEL, dy * _DEGREES_PER_PIXEL)
         self._draw_coarse()
+
+    def _pixel_size(self) -> float:
+        """Return the length that a pixel covers at the middle of the view, in scene lengths."""
+        return float(2 * self.opts["distance"] * math.tan(_HALF_ANGLE) / min(self.width(), self.height()))
 
     def _zoom(self, notches: float) -> None:
         self.opts["distance"] = min(max(self.opts["distance"] * 0.87**notches, 0.08), 30)
@@ -260,7 +277,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         view, projection = self.matrices()
         return projection @ view @ self.item.stage.tilt @ np.diag([1 / self.item.stage.length] * 3 + [1])
 
-    def _pick(self, pixel: QPointF) -> tuple[Floats, Floats] | None:
+    def _pick(self, pixel: QPointF) -> RayHit | None:
         """Return the model's point and normal under a pixel, in the solid's coordinates, or None if it is not there."""
         if (stage := self.item.stage) is None:
             return None

@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from topple.ui.widgets.layout import button, described, row
+from topple.ui.widgets.layout import IconButton, button, described, row, with_role
 
 
 class Choice(QComboBox):
@@ -60,6 +60,18 @@ class Number(QDoubleSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(58)
         self.valueChanged.connect(changed)
+        self._automatic: float | None = None
+
+    def show_automatic(self, value: float | None) -> None:
+        """Let the least value stand for "Auto", which at present comes to `value`, if that is known."""
+        self._automatic = value
+        self.setSpecialValueText("Auto" if value is None else f"Auto ({self.textFromValue(value)})")
+
+    def stepBy(self, steps: int) -> None:
+        if self._automatic is not None and self.value() == self.minimum():
+            self.setValue(self._automatic + steps * self.singleStep())
+        else:
+            super().stepBy(steps)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -112,3 +124,22 @@ class Switch(QWidget):
     def _press(self, value: str) -> None:
         self.show_value(value)
         self._chosen(value)
+
+
+def menu_button(text: str) -> QPushButton:
+    """Return a button that opens a menu, which is still empty."""
+    made = with_role(QPushButton(text), "menu")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setMenu(QMenu(made))
+    return made
+
+
+def presets_button(name: str, presets: Mapping[str, Callable[[], object]]) -> IconButton:
+    """Return a small arrow, to stand beside a number, whose menu offers the usual values."""
+    made = IconButton("arrow-down", name, lambda: None)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    made.setStyleSheet("QToolButton { padding: 4px 0 } QToolButton::menu-indicator { image: none }")
+    made.setMenu(QMenu(made))
+    for text, choose in presets.items():
+        made.menu().addAction(text, choose)
+    return made

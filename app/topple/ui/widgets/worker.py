@@ -29,6 +29,7 @@ class Worker(QObject):
     """Callbacks run in the window's thread, and only for the latest request."""
 
     progressed = Signal(str)  # The stage of slow work, or nothing when it has ended.
+    cancelled = Signal()  # Work that was under way has been given up.
     _finished = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -50,12 +51,19 @@ class Worker(QObject):
         self._start_if_idle()
 
     def cancel(self) -> None:
+        was_busy = self.busy
+        self.drop()
+        if was_busy:
+            self.cancelled.emit()
+
+    def drop(self) -> None:
+        """Forget the latest request, without a word."""
         self._latest = None
         self._ticker.stop()
         self.progressed.emit("")
 
     def shut_down(self) -> None:
-        self.cancel()
+        self.drop()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         for thread in self._threads.values():
             thread.join(max(deadline - time.monotonic(), 0))
@@ -90,7 +98,7 @@ class Worker(QObject):
     def _deliver(self, job: _Job, outcome: Callable[[], object] | None) -> None:
         self._threads.pop(job).join()
         if job is self._latest and outcome:
-            self.cancel()
+            self.drop()
             outcome()
         self._start_if_idle()
 

@@ -1,0 +1,170 @@
+"""Choosing a base that looks intended: centred, in proportion, under the whole of every sole, and in round numbers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from topple.common.errors import ToppleError
+from topple.common.number_format import format_number
+from topple.fixes.base import FOOTPRINT_MM, GLUE_MM, Base, Corner
+from topple.fixes.base_shapes import area_of, circle, clearances, outline_maker
+from topple.fixes.editable import EditableSolid
+from topple.fixes.flatten import leaned
+from topple.fixes.method import Method, Trial
+from topple.fixes.options import FixOptions
+from topple.fixes.search import SPARE_DEG, attempt, distinct, first_reaching
+from topple.fixes.soles import find_soles, lean_onto_underside
+from topple.fixes.stock import FOR_RECESS
+from topple.geometry.arrays import Floats
+
+STANDARD_SIZES_MM = (25, 32, 40, 50, 60)
+_PROPORTION = 0.42  # Of the figure's longest side: a smaller base looks like a stub.
+_RIM = 0.03  # Of the same: room around the soles.
+_BEVEL = 0.4  # Of the thickness.
+_WALL_MM = 1.0  # Over and around a recess.
+_EXTRA_DEG = (SPARE_DEG, 1, 2.5, 5, 10, 20)  # Tried in turn, if the check finds an estimate too hopeful.
+_MOST_STACKED, _MOST_STEPS = 3, 400
+
+
+def find_base(editable: EditableSolid, options: FixOptions) -> Trial | None:
+    """Return the base that the options ask for. What they leave open is chosen to reach the target."""
+    return _Designer(editable, options, options.base_recess, 1).best()
+
+
+def find_weighted_base(editable: EditableSolid, options: FixOptions) -> Trial | None:
+    """Return the base with the fewest washers that will do, or None if not even one fits."""
+    size = options.base_size_mm or _Designer(editable, options, None, 1).least_size
+    washers = [
+        key for key, item in FOR_RECESS.items() if item.kind == "washer" and item.diameter + 4 * _WALL_MM <= size
+    ]
+    if not (recess := options.base_recess or next(reversed(washers), None)):
+        return None
+    room = (options.base_thickness_mm or math.inf) - GLUE_MM - _WALL_MM - FOOTPRINT_MM * options.separate_base
+    counts = [count for count in range(1, _MOST_STACKED + 1) if count * FOR_RECESS[recess].height <= room]
+    return first_reaching(filter(None, (_Designer(editable, options, recess, count).best() for count in counts)))
+
+
+class _Designer:
+    def __init__(self, editable: EditableSolid, options: FixOptions, recess: str | None, count: int) -> None:
+        self._original, self._options = editable, options
+        lean = lean_onto_underside(editable)
+        if any(lean):
+            editable = editable.kept(("levelled", editable.settings), partial(leaned, editable, lean))
+        self._editable = editable
+        soles = editable.kept("soles", partial(find_soles, editable))
+        height, longest = editable.height, float(editable.model.solid.size.max())
+        roof = _WALL_MM + FOOTPRINT_MM * options.separate_base
+        thinnest = FOR_RECESS[recess].height * count + GLUE_MM + roof if recess else 0
+        usual = max(0.04 * height, min(2.5, 0.08 * height), 0 if options.separate_base else soles.sink + 0.015 * height)
+        thickness = options.base_thickness_mm or _rounded_up(max(usual, thinnest), 0.5)
+        narrowest = FOR_RECESS[recess].diameter + 4 * _WALL_MM if recess else 0
+        if thickness < thinnest - 1e-9 or (options.base_size_mm or math.inf) < narrowest:
+            least = f"{format_number(narrowest, 3)} mm across and {format_number(thinnest, 2)} mm thick"
+            raise ToppleError(f"That recess needs a base at least {least}; make it larger, or choose a smaller thing.")
+        self._draft = Base(
+            0,
+            0,
+            1,
+            thickness,
+            soles.sink if options.separate_base else min(soles.sink, 0.85 * thickness),
+            options.base_shape or _usual_shape(soles.hull, longest, options),
+            bevel=min(_BEVEL * thickness if options.base_bevel_mm is None else options.base_bevel_mm, thickness),
+            recess=recess,
+            recess_count=count,
+            drains=soles.drains,
+            is_separate=options.separate_base,
+            lean_x_deg=lean[0],
+            lean_y_deg=lean[1],
+        )
+        self._soles, self._rim = soles.hull, _RIM * longest + self._draft.bevel
+        self._grams, self._centres = editable.readings()
+        self._feet = (soles.hull.min(axis=0) + soles.hull.max(axis=0)) / 2
+        self.least_size = max(_PROPORTION * longest, narrowest, float(np.ptp(soles.hull, axis=0).max()) + 2 * self._rim)
+
+    def best(self) -> Trial | None:
+        """Return the first design that the check finds steady, or else the steadiest."""
+        return first_reaching(attempt(base, self._original) for base in distinct(self._designs()))
+
+    def _designs(self) -> Iterator[Base]:
+        options, target, plumb = self._options, self._editable.settings.min_angle_deg, self._centres[0, :2]
+        middle = (self._feet + plumb) / 2 - np.array(options.base_offset_mm or (0, 0))
+        if not (size := options.base_size_mm):
+            yield from (self._smallest(middle, min(target + extra, 89)) for extra in _EXTRA_DEG)
+        elif options.base_offset_mm is not None:
+            yield self._design(middle, size, target)
+        else:  # On a given size, the soles come first, then the target, and then the middle.
+            shares = sorted(np.linspace(0, 1, 21), key=lambda share: abs(share - 0.5))
+            designs = [self._design(self._feet + (plumb - self._feet) * share, size, target) for share in shares]
+            room = np.array([min(self._room(each), each.bevel) for each in designs])
+            carrying = [each for each, own in zip(designs, room, strict=True) if own >= room.max() - 1e-3 * size]
+            yield next((each for each in carrying if self._angle(each) >= target + SPARE_DEG), carrying[0])
+            yield max(carrying, key=self._angle)
+
+    def _smallest(self, middle: Floats, aim_deg: float) -> Base:
+        """Return the smallest design of a round size that has room for the soles, and is estimated to reach the aim."""
+        size = self.least_size
+        for _ in range(_MOST_STEPS):
+            base = self._design(middle, size := self._round_size(size), aim_deg)
+            if self._room(base) >= self._rim and self._angle(base) >= aim_deg:
+                break
+            size *= 1.015
+        return base
+
+    def _round_size(self, size: float) -> float:
+        if self._options.standard_base:
+            return next(each for each in (*STANDARD_SIZES_MM, 10 * math.ceil(size / 10)) if each >= size)
+        return _rounded_up(size, 1 if size < 40 else 2 if size < 60 else 5)
+
+    def _design(self, middle: Floats, size: float, aim_deg: float) -> Base:
+        x, y = middle.tolist()
+        base = replace(self._draft, x=x, y=y, diameter=size)
+        if base.shape == "round":
+            return base
+        centre = self._centres[0]
+        margin = max(min(centre[2] * math.tan(math.radians(aim_deg)), size / 2) - self._rim, 0)
+        held = np.vstack([self._soles, centre[:2] + circle(2 * margin, 16)]) - middle
+        if base.shape == "outline":  # It goes where the feet are, so the offset must move it.
+            held -= self._options.base_offset_mm or (0, 0)
+        return replace(base, corners=tuple(Corner(*each) for each in outline_maker(base.shape, held)(size).tolist()))
+
+    def _room(self, base: Base) -> float:
+        """Return the least distance from a sole to the base's edge."""
+        return float(clearances(base.outline, self._soles - [base.x, base.y]).min())
+
+    def _angle(self, base: Base) -> float:
+        """Return an estimate of the least tip angle over all readings of the mesh."""
+        settings, outline = self._editable.settings, base.outline
+        density = settings.base_density / 1000
+        if printing := settings.printing:
+            skin = min((printing.top_mm + printing.bottom_mm) / base.thickness, 1)
+            density *= skin + (1 - skin) * printing.infill_share
+        added = area_of(outline) * base.thickness * density + base.recess_grams
+        moments = self._grams * (self._centres - [base.x, base.y, -base.lift]) + [0, 0, added * base.thickness / 2]
+        centres = moments / (self._grams + added)
+        return float(np.degrees(np.arctan2(clearances(outline, centres[:, :2]), centres[:, 2])).min())
+
+
+def _usual_shape(soles: Floats, longest: float, options: FixOptions) -> str:
+    """Return "round", unless that would be a great plate under one long, narrow sole."""
+    narrow, long = np.sort(np.ptp(soles, axis=0))
+    is_long = long > max(2.2 * narrow, 0.75 * longest)
+    return "outline" if is_long and not (options.base_size_mm or options.standard_base) else "round"
+
+
+def _rounded_up(length: float, step: float) -> float:
+    """Return the next multiple of the step, or of a tenth or a hundredth of it for a length that is tiny."""
+    while step > length / 3:
+        step /= 10
+    return round(math.ceil(length / step - 1e-9) * step, 12)
+
+
+METHOD = Method(
+    key="base",
+    fix_type=Base,
+    find=find_base,
+    is_asked_for=lambda options: options.of_methods("base") != FixOptions(),
+    partners=("ballast", "flatten"),
+)

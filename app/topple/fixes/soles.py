@@ -1,0 +1,88 @@
+"""The soles of a figure: how deep they must sink into a base, where they are, and which holes open in them."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from manifold3d import CrossSection
+
+from topple.balance.polygons import convex_hull_2d
+from topple.fixes.editable import EditableSolid
+from topple.fixes.flatten import Lean, settled_lean
+from topple.fixes.polyhedron import Polyhedron
+from topple.geometry.arrays import Floats
+from topple.solid.prisms import area_vectors
+from topple.solid.sections import cross_sections, cut_faces
+
+_JOINT_WIDTH = 0.045  # Of the size: the feet sink in until their section is as large as such a square.
+# Shares of the height.
+_SINKS = np.geomspace(0.004, 0.2, 17)
+_SOLE, _FOOT = 0.03, 0.07  # What begins below the first is a foot, up to the second.
+_GRIP = 0.006  # How deep the highest sole goes in.
+_FLAT = 0.015
+_BROAD = 0.2  # Of the box around the model, seen from above.
+_LEAST_TILT_DEG, _MOST_TILT_DEG = 0.5, 30
+_DRAIN_MM = (0.8, 8.0)  # A narrower hole is a flaw, and a wider one gets a drain of this diameter.
+
+
+class Drain(NamedTuple):
+    """An upright hole through a base."""
+
+    x: float
+    y: float
+    diameter: float
+
+
+@dataclass(frozen=True, eq=False)
+class Soles:
+    sink: float
+    hull: Floats  # (n, 2): the corners of the convex hull of them all, seen from above.
+    drains: tuple[Drain, ...]
+
+
+def lean_onto_underside(editable: EditableSolid) -> Lean:
+    """Return the lean that lays a tilted model on its own broad, flat underside, or none if it does not fall on one."""
+    stability, solid = editable.check.stability, editable.model.solid
+    up = stability.end_frame[2]
+    if not _LEAST_TILT_DEG < math.degrees(math.acos(min(up[2], 1))) < _MOST_TILT_DEG:
+        return 0.0, 0.0
+    heights = solid.vertices @ up
+    is_low = heights < heights.min() + _FLAT * editable.height
+    flat = -(area_vectors(solid.vertices[solid.faces[is_low[solid.faces].all(axis=1)]]) @ up).sum()
+    return settled_lean(editable) if flat > _BROAD * solid.size[0] * solid.size[1] else (0.0, 0.0)
+
+
+def find_soles(editable: EditableSolid) -> Soles:
+    """Return the soles of a figure. Each of them, and enough of them for a sound joint, is below `sink`."""
+    whole, height = editable.whole, editable.height
+    areas = whole.section_areas(_SINKS * height)
+    wanted = min((_JOINT_WIDTH * editable.model.solid.diagonal) ** 2, 0.6 * areas.max())
+    sink = float(height * _SINKS[np.argmax(areas >= wanted)])
+    low = whole & whole.box_below(max(sink, _FOOT * height))
+    shell, _, volumes = low.shells()
+    bottoms = np.full(len(volumes), np.inf)
+    np.minimum.at(bottoms, shell, low.vertices[low.faces, 2].min(axis=1))
+    is_foot = bottoms <= max(sink, _SOLE * height)
+    highest = bottoms[is_foot & (volumes >= 0.02 * volumes[is_foot].max())].max()
+    if highest > sink - _GRIP * height / 2:
+        sink = float(highest + _GRIP * height)
+    points = low.vertices[np.unique(low.faces[is_foot[shell]]), :2]
+    return Soles(sink, points[convex_hull_2d(points)], _drains(whole, sink))
+
+
+def _drains(figure: Polyhedron, sink: float) -> tuple[Drain, ...]:
+    """Return a drain for each opening that a base, whose top is at `sink`, would seal."""
+    bottom, top = cross_sections(cut_faces(figure.vertices, figure.faces, np.array([0.02, 1.01]) * sink), 2, sink / 100)
+    drains = []
+    for ring in top.to_polygons():
+        if not (opening := CrossSection([ring[::-1]]) - top - bottom).area() > 0:
+            continue
+        diameter = min(2 * math.sqrt(opening.area() / math.pi), _DRAIN_MM[1])
+        while diameter > _DRAIN_MM[0] and (middle := opening.offset(-0.4 * diameter)).is_empty():
+            diameter *= 0.8
+        if diameter > _DRAIN_MM[0]:
+            x, y = max(middle.to_polygons(), key=len).mean(axis=0).tolist()
+            if (figure.heights_over(x, y) > sink).any():  # Else it is open to the sky, as in a ring.
+                drains.append(Drain(x, y, diameter))
+    return tuple(drains)

@@ -1,0 +1,1 @@
+"""The Fix page: the ways to make a model stand, their options and their previews."""

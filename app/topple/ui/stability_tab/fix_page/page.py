@@ -1,0 +1,234 @@
+"""Make it stand: the target, the offers as they are found, their previews, and applying one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from topple.analysis.result import Result
+from topple.analysis.settings import Settings
+from topple.common.choices import FIX_METHODS, SLICERS, TARGETS_DEG
+from topple.fixes.options import FixOptions
+from topple.geometry.arrays import Floats
+from topple.studies.evaluate import Evaluation
+from topple.studies.print_edits import choose_process
+from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controls import number_box
+from topple.ui.stability_tab.fix_page.controls import FixControls
+from topple.ui.stability_tab.fix_page.offer_list import OfferList
+from topple.ui.stability_tab.fix_page.queue import OfferQueue
+from topple.ui.stability_tab.model_view import ModelView
+from topple.ui.stability_tab.sections.base import StateFollower
+from topple.ui.stability_tab.state import State
+from topple.ui.viewport.drag import Drag
+from topple.ui.widgets.inputs import Choice
+from topple.ui.widgets.layout import button, column, described, form, frame, label, row
+from topple.ui.widgets.worker import Worker
+
+if TYPE_CHECKING:
+    from topple.studies.fixing import FixOutcome
+    from topple.ui.stability_tab.fix_page.offers import Offer
+
+ApplyFix = Callable[["FixOutcome", Evaluation], object]
+_PREVIEW = "Preview: blue is added, orange is cut."
+_DRAGGING = "Preview. Drag the figure on its base."
+
+
+class FixSection(QWidget, StateFollower):
+    previewed = Signal(object)  # The result of the fix on show, or None.
+
+    def __init__(
+        self, editor: Editor, view: ModelView, worker: Worker, apply: ApplyFix, export: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.view, self._editor, self._apply_fix = view, editor, apply
+        self.options, self.target_deg = FixOptions(), TARGETS_DEG["Shelf"]
+        self._is_wanted_anyway = self._is_framed = False
+        self._shown_for: object = None
+        self.queue = OfferQueue(worker)
+        self.queue.changed.connect(self._show_row)
+        uses = {None: "Other"} | {angle: use for use, angle in TARGETS_DEG.items()}
+        self.use = Choice("Where it will stand", uses, lambda angle: self._aim_at(angle or self.target.value()))
+        self.target = described(
+            number_box(Settings.declarations()["min_angle_deg"].kind, self._aim_at, 1, 1), "Angle to reach"
+        )
+        self.process = Choice("Printed in", {False: "Filament", True: "Resin"}, self._set_process)
+        self.list, self.controls = OfferList(), FixControls(self._change, self._ask_for_prop)
+        self.list.currentRowChanged.connect(self._choose)
+        self.list.itemActivated.connect(self.apply_preview)
+        self.apply = button("Apply", self.apply_preview, "Ctrl+Z undoes it.", "primary")
+        self.details, self.cautions = label(wrap=True), label(role="strong", wrap=True)
+        self.section = QCheckBox("Section")
+        self.section.setToolTip("Cut the model open, to see pockets and hollows.")
+        self.section.toggled.connect(view.bar.section.setChecked)
+        view.bar.section.toggled.connect(self.section.setChecked)
+        view.point_withheld.connect(self._show_choice)
+        self.slicer = Choice("Slicer for 3MF", SLICERS, lambda slicer: editor.edit(slicer=slicer))
+        self.export = button("Export to print…", export, "Ctrl+E", "primary")
+        self.anyway = button("Add a base or a prop…", self._offer_anyway)
+        self._aim = frame(row(self.use, self.target, self.process, grow=self.use))
+        self._done = frame(column(form(("3MF for", self.slicer)), row(self.anyway, None)))
+        actions = row(self.apply, self.export, None, self.section)
+        layout = column(self._aim, self.list, actions, self.details, self.cautions, self.controls, self._done)
+        layout.setContentsMargins(0, 8, 0, 10)
+        self.setLayout(layout)
+
+    @property
+    def offer(self) -> "Offer | None":
+        """The offer in the chosen row, if it has arrived."""
+        return self.queue.offers.get(self.list.method) if self.list.isVisibleTo(self) else None
+
+    @property
+    def previewed_result(self) -> Result | None:
+        return self.offer.outcome.result if self.offer and self.offer.preview else None
+
+    def is_previewing(self) -> bool:
+        return self.previewed_result is not None
+
+    def start_afresh(self) -> None:
+        """Forget the options that were chosen for another model."""
+        self.options, self._is_wanted_anyway = FixOptions(), False
+        self.list.setCurrentRow(0)
+
+    def show_state(self, state: State) -> None:
+        settings, is_gcode = state.body.settings, state.body.model.mesh.is_gcode
+        target = max(self.target_deg, settings.min_angle_deg)
+        if (state, target, self._is_wanted_anyway) == self._shown_for:
+            return
+        self._shown_for = state, target, self._is_wanted_anyway
+        self.target.show_value(target)
+        self.use.show_value(target if target in TARGETS_DEG.values() else None)
+        self.process.show_value(settings.is_resin)
+        self.slicer.show_value(settings.slicer)
+        is_ready = state.check is not None and not is_gcode
+        is_done = is_ready and bool(state.check and state.check.reaches(target)) and not self._is_wanted_anyway
+        had_focus = self.hasFocus()
+        for widgets, is_shown in (
+            ((self._aim, self.section), is_ready),
+            ((self.list, self.apply, self.controls), is_ready and not is_done),
+            ((self.export, self._done), is_done),
+        ):
+            for each in widgets:
+                each.setVisible(is_shown)
+        if is_ready and not is_done:
+            methods = [each for each in FIX_METHODS if each != "fill" or not settings.is_resin]
+            self.list.offer_only(methods)
+            self._is_framed = False
+            self.queue.start(state, target, methods, self._asked_options(), self.list.method)
+            self.list.setCurrentRow(FIX_METHODS.index(self.list.method) if self.list.method in methods else 0)
+        else:
+            self.queue.stop()
+        self._show_choice()
+        if is_gcode:
+            from topple.studies.fixing import why_not_editable
+
+            self.details.setText(why_not_editable(state.body))
+        elif is_done and state.check:
+            stands = f"It takes a tilt of {state.check.result.tip_angle_deg:.1f}°."
+            self.details.setText(" ".join([*state.evaluation.fix_sentences, stands]))
+        if had_focus and is_ready:
+            (self.export if is_done else self.list).setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.queue.is_running:
+            self.list.setFocus()
+
+    def leave(self) -> None:
+        self._shown_for, self._is_wanted_anyway = None, False
+        self.queue.stop()
+        self._show_choice()
+
+    def apply_preview(self) -> None:
+        if self.state and (offer := self.offer) and offer.outcome.study and not self.queue.is_pending(self.list.method):
+            self.queue.stop()
+            self.setFocus()
+            self._shown_for, self._is_wanted_anyway = None, False
+            self.options = replace(self.options, prop_at=None, base_offset_mm=None)
+            self._apply_fix(offer.outcome, self.state.evaluation)
+
+    def _asked_options(self) -> FixOptions:
+        """Return the options, which ask for a base if the user wants one under a model that stands."""
+        return (
+            replace(self.options, base_shape=self.options.base_shape or "round")
+            if self._is_wanted_anyway
+            else self.options
+        )
+
+    def _aim_at(self, angle_deg: float) -> None:
+        self.target_deg = angle_deg
+        if angle_deg < self._editor.settings.min_angle_deg:
+            self._editor.edit(min_angle_deg=angle_deg)
+        self.refresh()
+
+    def _set_process(self, is_resin: bool) -> None:
+        if self.state:
+            self._editor.edit(**choose_process(self.state.body, self._editor.settings, is_resin))
+
+    def _offer_anyway(self) -> None:
+        self._is_wanted_anyway = True
+        self.list.setCurrentRow(0)
+        self.setFocus()
+        self.refresh()
+
+    def _change(self, is_draft: bool = False, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        self.controls.show_options(self.list.method, self.options)
+        self.queue.change(self.list.method, self._asked_options(), is_draft)
+
+    def _ask_for_prop(self) -> None:
+        def picked(point: Floats, _: Floats) -> None:
+            assert self.state
+            self._change(prop_at=self.state.body.in_results(point).tolist())
+
+        self.view.ask_for_point(picked, "Click where the prop should meet the body.")
+
+    def _grab(self, point: Floats) -> Callable[[Drag], object] | None:
+        """Return what moves the figure on its base, unless the drag begins on the base itself."""
+        offer = self.offer
+        if (
+            not (offer and (base := offer.base))
+            or point[2] + offer.outcome.proposal.editable.model.solid.origin[2] <= base.thickness
+        ):
+            return None
+        start = self.options.base_offset_mm or (0, 0)
+        return lambda drag: self._change(
+            True, base_size_mm=base.diameter, base_offset_mm=(drag.level() + start).round(1)
+        )
+
+    def _show_row(self, method: str) -> None:
+        if offer := self.queue.offers.get(method):
+            self.list.show_offer(method, offer)
+        else:
+            self.list.show_words(method, self.queue.problems.get(method, "Working it out…"))
+        if method == self.list.method:
+            self._show_choice()
+
+    def _choose(self) -> None:
+        if self.is_in_sight:
+            self._is_framed = False
+            self.queue.prefer(self.list.method)
+            self._show_choice()
+
+    def _show_choice(self) -> None:
+        """Show the chosen row's words, controls and preview."""
+        offer, method = self.offer, self.list.method
+        scene, base = (offer.preview, offer.base) if offer else (None, None)
+        self.details.setText(offer.outcome.description if offer else self.queue.problems.get(method, ""))
+        self.cautions.setText(" ".join(offer.outcome.cautions) if offer else "")
+        self.cautions.setVisible(bool(self.cautions.text()))
+        self.apply.setEnabled(bool(offer and offer.outcome.study) and not self.queue.is_pending(method))
+        self.controls.show_options(method, self.options)
+        if base:
+            self.controls.start_from(
+                base_size_mm=base.diameter, base_thickness_mm=base.thickness, base_bevel_mm=base.bevel
+            )
+        self.view.show_special(scene, (_DRAGGING if base else _PREVIEW) if scene else "")
+        if not self._is_framed or scene is None:
+            self.view.frame_scenes(*filter(None, [scene]))
+        self._is_framed = scene is not None
+        if self.view.viewport:
+            self.view.viewport.grabber = self._grab if base else None
+        self.previewed.emit(self.previewed_result)
