@@ -9,6 +9,7 @@ import pytest
 import topple
 from topple.analysis.settings import Settings
 from topple.common.assets import RESOURCES
+from topple.fixes.options import FixOptions
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text("utf-8") for page in [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]}
@@ -35,7 +36,7 @@ def test_the_commands_run(run, line):
 
 
 def test_every_key_option_and_public_name_is_described():
-    names = [field.name for kind in (topple.Result, Settings) for field in fields(kind)]
+    names = [field.name for kind in (topple.Result, Settings, FixOptions) for field in fields(kind)]
     assert [
         name for name in names + topple.__all__ + topple.hanoi.__all__ if not re.search(rf"[`.]{name}\b", TEXT)
     ] == []
