@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelE
 from PySide6.QtWidgets import QWidget
 
 from topple.ui.hanoi_tab.board import disk_colour
-from topple.ui.hanoi_tab.slider import INSET
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import font, theme
 from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, pen
 from topple.ui.widgets.keys import ZOOM_KEYS
 from topple.ui.widgets.layout import described
+from topple.ui.widgets.step_slider import INSET
 
 # Takes a first step, a last step and a least spacing, and returns the step and disk of each move to mark.
 Marks = Callable[[int, int, int], list[tuple[int, int]]]

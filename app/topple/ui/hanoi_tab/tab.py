@@ -244,10 +244,10 @@ class HanoiTab(Tab):
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.answer.isVisible():
             self._reveal()
         elif event.key() == Qt.Key.Key_Space:
-            self.transport.toggle(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+            self.transport.playback.take_key(event)
         else:
             self.ruler.keyPressEvent(event)
-            self.transport.slider.keyPressEvent(event)
+            self.transport.playback.take_key(event)
 
     def _select_peg(self, peg: str) -> None:
         """Pass a chosen peg to the game, and first start a game if the peg has a disk to pick up."""

@@ -1,21 +1,21 @@
 """Holds the controls that choose a step: the slider, the buttons, the step box and playback."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from topple.common.errors import ToppleError
 from topple.hanoi.steps import format_duration, parse_step
-from topple.ui.hanoi_tab.slider import StepSlider
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import IconButton, column, described, frame, label, row, with_role
 from topple.ui.widgets.live_label import LiveLabel
+from topple.ui.widgets.playback import Playback
+from topple.ui.widgets.step_slider import StepSlider
 
 _SPEEDS: dict[Fraction | None, str] = {
     Fraction(1, 2): "1 move in 2 s",
@@ -37,8 +37,9 @@ class Transport(QWidget):
         super().__init__()
         self.slider = StepSlider()
         self.slider.moved.connect(self.go_to)
-        self.backwards = IconButton("rewind", "Play backwards (Shift+Space)", lambda: self.toggle(-1))
-        self.forwards = IconButton("play", "Play or pause (Space)", lambda: self.toggle(1))
+        self.playback = Playback(self.slider, self._moves_per_second, self._play_to)
+        self.backwards, self.forwards = self.playback.backwards, self.playback.forwards
+        self.toggle, self.pause = self.playback.toggle, self.playback.pause
         self.speed = Choice("Speed", _SPEEDS, lambda _: self.slider.setFocus())
         self.speed.show_value(2)
         self.entry = described(QLineEdit(), "Step number", "Type a step: 49, 1,000, 2**5, 0b1101 or 50%.")
@@ -67,10 +68,11 @@ class Transport(QWidget):
         self._step_line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._step_line.hide()
         self.setLayout(column(self.slider, self._controls, self._step_line, spacing=2))
-        self.direction, self._has_read_entry = 0, False
-        self._clock, self._moves_due = 0.0, Fraction(0)
-        self._timer = QTimer(self, interval=16)
-        self._timer.timeout.connect(self._advance)
+        self._has_read_entry = False
+
+    @property
+    def direction(self) -> int:
+        return self.playback.direction
 
     @property
     def step(self) -> int:
@@ -124,42 +126,18 @@ class Transport(QWidget):
         self.pause()
         self._show(step, seconds)
 
-    def toggle(self, direction: int) -> None:
-        """Play forwards (1) or backwards (-1), or pause if it already plays that way."""
-        if self.direction == direction:
-            self.pause()
-            return
-        if self.step == (self.total if direction > 0 else 0):
-            self._show(self.total - self.step, 0)
-        self._clock, self._moves_due = time.monotonic(), Fraction(9, 10)  # The first move comes almost at once.
-        self._set_direction(direction)
-        self._timer.start()
-
     def focus_entry(self) -> None:
         """Stop playback and select the step box for typing."""
         self.pause()
         self.entry.setFocus()
         self.entry.selectAll()
 
-    def pause(self) -> None:
-        if self.direction:
-            self._timer.stop()
-            self._set_direction(0)
+    def _moves_per_second(self) -> Fraction:
+        return self.speed.value() or Fraction(self.total + 1, 60)
 
-    def _set_direction(self, direction: int) -> None:
-        self.direction = direction
-        self.forwards.show_picture("pause" if direction > 0 else "play")
-        self.backwards.show_picture("pause" if direction < 0 else "rewind")
-
-    def _advance(self) -> None:
-        """Make as many moves as have come due since the timer last fired."""
-        speed, now = self.speed.value() or Fraction(self.total + 1, 60), time.monotonic()
-        due, self._moves_due = divmod(self._moves_due + speed * Fraction(now - self._clock), 1)
-        self._clock = now
-        if due:
-            self._show(self.step + self.direction * due, 0.7 / speed if speed <= _FASTEST_ANIMATED else 0)
-            if self.step in (0, self.total):
-                self.pause()
+    def _play_to(self, step: int, is_played: bool) -> None:
+        speed = self._moves_per_second()
+        self._show(step, 0.7 / speed if is_played and speed <= _FASTEST_ANIMATED else 0)
 
     def _show(self, step: int, seconds: float) -> None:
         step = min(max(step, 0), self.total)

@@ -91,16 +91,21 @@ class StepSlider(QWidget):
     def _move_to(self, step: int) -> None:
         self.moved.emit(min(max(step, 0), self.total))
 
+    def paint_track(self, painter: QPainter, y: float) -> None:
+        """Paint what lies under the handle, whose middle is at `y`."""
+        colours = theme()
+        fill_rounded_rect(painter, QRectF(INSET, y - 3, self._span, 6), 3, colours.line)
+        fill_rounded_rect(painter, QRectF(INSET, y - 3, self.x_of(self.step) - INSET, 6), 3, colours.accent)
+        if self.total * 8 <= self._span:
+            painter.setPen(pen(colours.faint))
+            for tick in map(self.x_of, range(self.total + 1)):
+                painter.drawLine(QPointF(tick, y + 6), QPointF(tick, y + 9))
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, x, y = theme(), self.x_of(self.step), self.height() / 2
+        colours, handle = theme(), QPointF(self.x_of(self.step), self.height() - INSET)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            fill_rounded_rect(painter, QRectF(INSET, y - 3, self._span, 6), 3, colours.line)
-            fill_rounded_rect(painter, QRectF(INSET, y - 3, x - INSET, 6), 3, colours.accent)
-            if self.total * 8 <= self._span:
-                painter.setPen(pen(colours.faint))
-                for tick in map(self.x_of, range(self.total + 1)):
-                    painter.drawLine(QPointF(tick, y + 6), QPointF(tick, y + 9))
+            self.paint_track(painter, handle.y())
             if self.hasFocus():
-                draw_dot(painter, QPointF(x, y), 13, tint(colours.accent, 0.25))
-            draw_dot(painter, QPointF(x, y), 9, colours.accent, colours.panel)
+                draw_dot(painter, handle, 13, tint(colours.accent, 0.25))
+            draw_dot(painter, handle, 9, colours.accent, colours.panel)
