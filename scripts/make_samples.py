@@ -13,9 +13,11 @@ import trimesh
 from manifold3d import CrossSection, Manifold, OpType
 from scipy.interpolate import CubicSpline
 
+from make_actor import actor_glb
 from topple.common.assets import RESOURCES
-from topple.geometry.arrays import Floats, lengths
+from topple.geometry.arrays import Floats, Ints, concatenate_meshes, lengths
 from topple.report.render import camera_rotation, render
+from topple.solid.booleans import to_arrays
 
 Joint = tuple[float, float, float, float]  # x, y, z and radius.
 Field = Callable[[Floats], Floats]
@@ -45,8 +47,7 @@ def blend(one: Floats, other: Floats, radius: float) -> Floats:
 
 def dinosaur(foot_y: float, toe_length: float, toe_spread: float) -> Manifold:
     low, high = np.array([0.0, -62, -4]), np.array([28.0, 66, 82])
-    axes = [np.arange(a, b + 2 * CELL_MM, CELL_MM) for a, b in zip(low, high, strict=True)]
-    points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)  # One half; x is mirrored.
+    points = half_grid(low, high).reshape(-1, 3)
     spine = [(0, -28, 61, 7.5), (0, -19, 50, 9), (0, -7, 39, 14), (0, 8, 35, 13), (0, 25, 33, 7.5)]
     spine += [(0, 43, 35, 3.8), (0, 60, 43, 1.1)]
     ankle, toe = (12.5, foot_y + 1, 3.5), 1.5 + toe_length / 9
@@ -76,7 +77,17 @@ def dinosaur(foot_y: float, toe_length: float, toe_spread: float) -> Manifold:
     for hollow in (limb((2.6, -53.6, 68, 1.1)), limb((8.3, -38, 71.8, 2.1))):
         field = -blend(-field, hollow(points), 0.6)
     field = np.minimum(field, limb((6.9, -37.5, 71.8, 1.9))(points))
-    grid = (-field).reshape([len(axis) for axis in axes])
+    return mirrored_surface(field, low, high).trim_by_plane((0, 0, 1), 0).simplify(0.08)
+
+
+def half_grid(low: Floats, high: Floats) -> Floats:
+    """The points (nx, ny, nz, 3) at which one half of a creature is sampled; x is mirrored."""
+    axes = [np.arange(a, b + 2 * CELL_MM, CELL_MM) for a, b in zip(low, high, strict=True)]
+    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
+
+
+def mirrored_surface(field: Floats, low: Floats, high: Floats) -> Manifold:
+    grid = (-field).reshape(half_grid(low, high).shape[:3])
 
     def inside(x: float, y: float, z: float) -> float:
         (i, u), (j, v), (k, w) = (divmod(max(c, 0) / CELL_MM, 1) for c in (abs(x), y - low[1], z - low[2]))
@@ -84,7 +95,33 @@ def dinosaur(foot_y: float, toe_length: float, toe_spread: float) -> Manifold:
         return float(cell @ (1 - w, w) @ (1 - v, v) @ (1 - u, u)) if cell.size == 8 else -1.0
 
     surface = Manifold.level_set(inside, [-high[0] + 0.013, low[1] + 0.017, low[2] + 0.011, *high], 0.8)
-    return max(surface.decompose(), key=Manifold.volume).trim_by_plane((0, 0, 1), 0).simplify(0.08)
+    return max(surface.decompose(), key=Manifold.volume)
+
+
+def actor() -> dict[str, Manifold]:
+    """A body and two arms of about 10,000 triangles in all, which overlap at the shoulders as a game's parts do."""
+    low, high = np.array([0.0, -20, -4]), np.array([26.0, 16, 90])
+    points = half_grid(low, high).reshape(-1, 3)
+    additions: list[tuple[Field, float]] = [
+        (limb((0, 0, 73, 11.5), squash=(1.05, 1, 0.95)), 2),
+        (limb((0, -11, 71.5, 2.2)), 1),
+        (limb((11.5, 0, 73, 2.4), squash=(0.7, 1, 1.2)), 1),
+        (limb((4.3, -9.7, 75.5, 1.4)), 0.3),
+        (lambda at: np.hypot((np.hypot(at[:, 0], at[:, 1]) - 11.5).clip(0), at[:, 2] - 82) - 1.1, 0.8),
+        (limb((0, 0, 84, 7), squash=(1, 1, 0.75)), 0.5),
+        (limb((5, 0, 32, 5), (5.8, 0, 18, 3.8), (6.2, 1, 5, 3.2)), 2.5),
+        (limb((6.2, 4.5, 1.6, 4), (7.2, -7, 1.6, 4.2)), 2),
+        *[(limb((0, -8.3 + abs(z - 43) / 9, z, 1.1)), 0.3) for z in (42, 47, 52)],
+    ]
+    trunk = limb((0, 0, 38, 10), (0, 0, 54, 9), squash=(1.08, 0.85, 1))(points)
+    field = reduce(lambda f, part: blend(f, part[0](points), part[1]), additions, trunk)
+    body = mirrored_surface(field, low, high).trim_by_plane((0, 0, 1), 0).simplify(0.11)
+    sleeve = blend(
+        limb((11.5, 0, 56, 3.8), (16, 0, 45, 3.1), (18, -1, 36, 2.6))(points), limb((18.5, -1, 32, 3.6))(points), 1
+    )
+    arm = mirrored_surface(sleeve, low, high).simplify(0.11)
+    arm = arm if arm.bounding_box()[0] > 0 else arm.mirror((1, 0, 0))
+    return {"Body": body, "Left arm": arm, "Right arm": arm.mirror((1, 0, 0))}
 
 
 def leaning_tower() -> Manifold:
@@ -130,10 +167,17 @@ SAMPLES: dict[str, Callable[[], Manifold]] = {
     "crystal": wedge,
 }
 
+
+def save_picture(name: str, vertices: Floats, faces: Ints) -> None:
+    seen = vertices @ camera_rotation(-32, 14).T
+    (RESOURCES / "samples" / f"{name}.png").write_bytes(render(seen, faces, 260).png)
+    print(name, len(faces), "triangles")
+
+
 if __name__ == "__main__":
     for name, make in SAMPLES.items():
-        mesh = make().to_mesh64()
-        trimesh.Trimesh(mesh.vert_properties, mesh.tri_verts).export(RESOURCES / "samples" / f"{name}.stl")
-        seen = np.array(mesh.vert_properties) @ camera_rotation(-32, 14).T
-        (RESOURCES / "samples" / f"{name}.png").write_bytes(render(seen, np.array(mesh.tri_verts, int), 260)[0])
-        print(name, len(mesh.tri_verts), "triangles")
+        trimesh.Trimesh(*(arrays := to_arrays(make()))).export(RESOURCES / "samples" / f"{name}.stl")
+        save_picture(name, *arrays)
+    parts = {name: to_arrays(solid) for name, solid in actor().items()}
+    (RESOURCES / "samples" / "actor.glb").write_bytes(actor_glb(parts))
+    save_picture("actor", *concatenate_meshes(parts.values()))

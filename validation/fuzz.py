@@ -15,6 +15,8 @@ import atheris
 
 with atheris.instrument_imports(include=["topple"]):
     from topple import ToppleError
+    from topple.analysis.posing import posed_mesh
+    from topple.files import gltf_clips  # noqa: F401
     from topple.files.read import FORMATS, parse_mesh
     from topple.hanoi.notation import read_moves
 
@@ -22,7 +24,11 @@ with atheris.instrument_imports(include=["topple"]):
         file_format.load_reader()
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
-SEEDS = [*import_module("model_files").seeds(), ("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B")]
+SEEDS = [
+    *import_module("model_files").seeds(),
+    ("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B"),
+    (".glb", import_module("animated_files").crane()),
+]
 
 
 def one_input(data):
@@ -36,7 +42,9 @@ def one_input(data):
         if suffix == "moves":
             read_moves(data.decode(errors="replace"))
         else:
-            parse_mesh(data, suffix)
+            mesh = parse_mesh(data, suffix)
+            for clip in mesh.clips:
+                posed_mesh(mesh, clip, clip.duration_s / 3)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,9 @@ from topple.common.errors import ToppleError
 if TYPE_CHECKING:
     from topple import hanoi
     from topple.api import (
+        Animation,
         Fixed,
+        Frame,
         MassProperties,
         Pose,
         Result,
@@ -20,13 +22,16 @@ if TYPE_CHECKING:
         check_many,
         faces_from_adjacency,
         fix,
+        frames,
         mass_properties,
         poses,
     )
 
 __version__ = "1.0.0"
 __all__ = [
+    "Animation",
     "Fixed",
+    "Frame",
     "MassProperties",
     "Pose",
     "Result",
@@ -35,6 +40,7 @@ __all__ = [
     "check_many",
     "faces_from_adjacency",
     "fix",
+    "frames",
     "hanoi",
     "mass_properties",
     "poses",

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from topple.analysis.check import resting_poses
+from topple.analysis.frames import Animation, Frame
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.balance.poses import Pose
@@ -23,15 +24,19 @@ from topple.geometry.mesh import check_coordinates
 from topple.solid.adjacency import recover_faces
 from topple.solid.build import solidify
 from topple.solid.prisms import centre_of_mass, inertia_tensor
+from topple.studies.animation import USUAL_FPS, check_frames, save_frames
 from topple.studies.batch import CheckTask, check_all
 from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.names import paths_of
+from topple.studies.targets import check_summary_targets
 
 if TYPE_CHECKING:
     from trimesh import Scene, Trimesh
 
 __all__ = [
+    "Animation",
     "Fixed",
+    "Frame",
     "MassProperties",
     "Pose",
     "Result",
@@ -39,6 +44,7 @@ __all__ = [
     "check_many",
     "faces_from_adjacency",
     "fix",
+    "frames",
     "mass_properties",
     "poses",
 ]
@@ -95,6 +101,13 @@ class _ManyModels(Settings):
 class _OneFix(FixOptions, _OneModel):
     method: str
     output: FilePath | None = None
+
+
+@dataclass(frozen=True)
+class _Frames(_OneModel):
+    fps: float = field(default=USUAL_FPS, kw_only=True)
+    csv: FilePath | None = field(default=None, kw_only=True)
+    report: FilePath | None = field(default=None, kw_only=True)
 
 
 def _with_signature_of(arguments: Callable[P, object]) -> Callable[[Callable[..., R]], Callable[P, R]]:
@@ -160,6 +173,23 @@ def fix(model: ModelLike, method: str, output: FilePath | None = None, **options
         instead=outcome.instead.method.key if outcome.instead else None,
         file_notes=list(outcome.file_notes),
     )
+
+
+@_with_signature_of(_Frames)
+def frames(
+    model: ModelLike,
+    *,
+    fps: float = USUAL_FPS,
+    csv: FilePath | None = None,
+    report: FilePath | None = None,
+    **options: Any,
+) -> list[Animation]:
+    """Check every frame of a model's clips, or of the one named by `animation`, and write any table and report."""
+    table, page = (None if each is None else Path(each) for each in (csv, report))
+    check_summary_targets([table, page], list(map(Path, paths_of(model))))
+    animated = check_frames(open_study(model, options), fps)
+    save_frames(animated, table, page)
+    return animated.animations
 
 
 def mass_properties(vertices: ArrayLike, faces: ArrayLike) -> MassProperties:

@@ -18,7 +18,7 @@ class Fbx:
     """A text FBX file in centimetres."""
 
     def __init__(self):
-        self.objects, self.links = [], []
+        self.objects, self.links, self.property_links = [], [], []
 
     def add(self, kind, name, subtype, body="", parent=None):
         number = len(self.objects) + 1
@@ -39,6 +39,36 @@ class Fbx:
     def line(self, parent):
         self.add("Geometry", "", "Line", _array("Points", np.eye(3)) + _array("PointsIndex", [0, 1, -3]), parent)
 
+    def take(self, name, node, prop, axis, times, values):
+        """A take in which one component of a node's property moves linearly."""
+        ticks = [round(each * 46186158000) for each in times]
+        span = f'Properties70: {{\nP: "LocalStart", "KTime", "Time", "",{ticks[0]}\n'
+        span += f'P: "LocalStop", "KTime", "Time", "",{ticks[-1]}\n}}\n'
+        layer = self.add("AnimationLayer", "", "", parent=self.add("AnimationStack", name, "", span))
+        curves = self.add("AnimationCurveNode", "", "", parent=layer)
+        keys = {"KeyTime": ticks, "KeyValueFloat": values, "KeyAttrFlags": [4], "KeyAttrDataFloat": [0] * 4}
+        body = "".join(_array(key, each) for key, each in (keys | {"KeyAttrRefCount": [len(ticks)]}).items())
+        self.property_links += [(curves, node, prop), (self.add("AnimationCurve", "", "", body), curves, f"d|{axis}")]
+
+    def skin(self, geometry, bones):
+        """Each bone, which rests at the origin, moves some vertices with one weight."""
+        skin = self.add("Deformer", "", "Skin", parent=geometry)
+        for bone, vertices, weight in bones:
+            body = _array("Indexes", vertices) + _array("Weights", [weight] * len(vertices))
+            body += _array("Transform", np.eye(4)) + _array("TransformLink", np.eye(4))
+            self.links.append((bone, self.add("Deformer", "", "Cluster", body, skin)))
+
+    def blend_shape(self, geometry, vertices, offset):
+        """Return the channel, whose DeformPercent moves those vertices."""
+        deformer = self.add("Deformer", "", "BlendShape", parent=geometry)
+        channel = self.add(
+            "Deformer", "", "BlendShapeChannel", "DeformPercent: 0\n" + _array("FullWeights", [100]), deformer
+        )
+        self.add(
+            "Geometry", "", "Shape", _array("Indexes", vertices) + _array("Vertices", [offset] * len(vertices)), channel
+        )
+        return channel
+
     def hidden_layer(self, node):
         self.links.append((node, self.add("CollectionExclusive", "Layer", "DisplayLayer", _properties({"Show": 0}))))
 
@@ -53,6 +83,7 @@ class Fbx:
 
     def text(self):
         links = "".join(f'C: "OO",{child},{parent}\n' for child, parent in self.links)
+        links += "".join(f'C: "OP",{child},{parent},"{name}"\n' for child, parent, name in self.property_links)
         header = "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\n"
         return f"{header}Objects: {{\n{''.join(self.objects)}}}\nConnections: {{\n{links}}}\n"
 

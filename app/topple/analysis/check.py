@@ -93,6 +93,9 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
         wall_mm=printing.wall_mm if printing else None,
         infill_percent=printing.infill_percent if printing else None,
         settings_from=body.settings_from,
+        animations=[clip.name for clip in model.mesh.clips],
+        animation=None if settings.animation is None else str(settings.animation),
+        time_s=None if settings.animation is None else settings.time_s or 0.0,
     )
     angles = [each.tip_angle_deg for each in (stability, *(reading.stability for reading in readings))]
     return Check(body, stability, findings, result, None if None in angles else min(angle or 0.0 for angle in angles))

@@ -57,6 +57,9 @@ class Result:
     wall_mm: float | None = None
     infill_percent: float | None = None
     settings_from: str | None = None
+    animations: list[str] = field(default_factory=list)
+    animation: str | None = None
+    time_s: float | None = None
 
     @property
     def stands(self) -> bool:

@@ -81,7 +81,20 @@ class Settings(Declared):
     turn_deg: Sequence[float] = _shape(
         "turn_deg", Numbers("A turn", 3, 3600), (0.0, 0.0, 0.0), "--turn X,Y,Z", "turn it by these degrees first"
     )
-    only: Sequence[str] = _shape("only", Names(), (), "--only PART", "check this part alone", replaces=("without",))
+    animation: str | int | None = _shape(
+        "animation",
+        Text(),
+        None,
+        "--animation NAME|NUMBER",
+        "a pose from this clip; they count from 1",
+        replaces=("time_s",),
+    )
+    time_s: float | None = _shape(
+        "time_s", Number("The time", -1e9, 1e9, "s"), None, "--time SECONDS", "in the clip (0)"
+    )
+    only: Sequence[str] = _shape(
+        "only", Names(), (), "--only PART", "check this part alone; any PART may be a pattern", replaces=("without",)
+    )
     without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out")
     shells: bool = _shape("shells", Flag(), False, "--shells", "each connected shell is a part, from 'Shell 1' down")
     without_supports: bool = _shape(

@@ -11,7 +11,7 @@ from importlib import import_module
 from topple.cli.terminal import expand_patterns, is_closed_pipe, prepare_streams, printable, stop_printing
 from topple.common.errors import ToppleError, error_message
 
-COMMANDS = ("check", "poses", "fix", "hanoi")
+COMMANDS = ("check", "poses", "fix", "frames", "hanoi")
 ERROR, INTERRUPTED = 2, 130
 _OBJECTS_PER_COLLECTION = 100_000
 

@@ -18,7 +18,7 @@ from topple.common.saving import save
 from topple.report.assumptions import suggestion_as_option, suggestion_sentences
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 from topple.studies.batch import CheckTask, check_all, find_models
-from topple.studies.targets import check_summary_target
+from topple.studies.targets import check_summary_targets
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
 _BAR_WIDTH = 30
@@ -33,12 +33,17 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--jobs", type=int, metavar="N", help="files at a time (all cores)")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with pictures")
     parser.add_argument("--csv", type=Path, metavar="OUT.csv", help="write a table")
+    parser.add_argument(
+        "--exclude", action="append", default=[], metavar="PATTERN", help="pass over such files or folders"
+    )
     add_options(parser, Settings)
     options = parser.parse_intermixed_args(arguments)
-    task = CheckTask(given_options(options, Settings), with_pictures=bool(options.report))
-    found = find_models(expand_patterns(options.files))
+    given = given_options(options, Settings)
+    found = find_models(expand_patterns(options.files), options.exclude)
     inputs = list(map(Path, found))
     files: Sequence[str | list[str]] = [found] if "together" in options and len(found) > 1 else found
+    is_batch = len(files) > 1 or any(Path(each).is_dir() for each in options.files)
+    task = CheckTask(given, with_pictures=bool(options.report), is_batch=is_batch)
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
     printing = partial(_printing, may_stop=bool(options.csv or options.report))
@@ -80,11 +85,7 @@ def _printing(may_stop: bool) -> Iterator[None]:
 def _check_options(options: Namespace, inputs: list[Path]) -> None:
     if options.jobs is not None and options.jobs < 1:
         raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
-    targets = [target for target in (options.report, options.csv) if target]
-    if len({target.resolve() for target in targets}) < len(targets):
-        raise ToppleError("The report and the table need different names.")
-    for target in targets:
-        check_summary_target(target, inputs)
+    check_summary_targets([options.report, options.csv], inputs)
 
 
 def _in_order(task: CheckTask, files: Sequence[str | list[str]], jobs: int | None) -> Generator[Outcome, None, None]:

@@ -16,6 +16,7 @@ commands that need no window (each has its own --help):
   topple check FILE...   say whether models stand
   topple poses FILE      list the ways that a model can rest
   topple fix FILE        make a model stand
+  topple frames FILE     check every frame of an animation
   topple hanoi DISKS     show any step of the Tower of Hanoi
 """
 

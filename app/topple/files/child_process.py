@@ -1,7 +1,7 @@
 """Runs a reader in a child process, because a compiled library may crash and cannot otherwise be cancelled.
 
 The parent writes the file's bytes into a temporary folder and runs this module there. The child writes back the
-pickled mesh, or the pickled ToppleError.
+pickled answer, or the pickled ToppleError.
 """
 
 import os
@@ -14,20 +14,21 @@ from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.refusals import damaged, needs_extra
-from topple.geometry.mesh import Mesh
 
 _TIMEOUT_SECONDS = 600
-_INPUT_FILE, _OUTPUT_FILE = "source", "answer"
+T = TypeVar("T")
+_INPUT_FILE, _ARGUMENTS_FILE, _OUTPUT_FILE = "source", "arguments", "answer"
 # The child gets the parent's import path first, so that it finds Topple wherever the parent did.
 _START = f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as own; own.serve(*sys.argv[1:3])"
 
 
-def read_in_child_process(parse: Callable[[bytes], Mesh], data: bytes, *, format_name: str, library: str) -> Mesh:
-    """Return `parse(data)`, computed in a child process, which finds `parse` by its module and name.
+def read_in_child_process(parse: Callable[..., T], data: bytes, *more: object, format_name: str, library: str) -> T:
+    """Return `parse(data, *more)`, computed in a child process, which finds `parse` by its module and name.
 
     Raises ToppleError if the optional `library` is not installed, or the child refuses the file, crashes or times out.
     """
@@ -38,6 +39,7 @@ def read_in_child_process(parse: Callable[[bytes], Mesh], data: bytes, *, format
         )
     with tempfile.TemporaryDirectory(prefix="topple-") as folder:
         Path(folder, _INPUT_FILE).write_bytes(data)
+        Path(folder, _ARGUMENTS_FILE).write_bytes(pickle.dumps(more))
         import_path = [str(Path(each).absolute()) for each in sys.path]
         with subprocess.Popen(
             [sys.executable, "-P", "-c", _START, parse.__module__, parse.__name__, *import_path],
@@ -53,7 +55,7 @@ def read_in_child_process(parse: Callable[[bytes], Mesh], data: bytes, *, format
                 child.kill()
         if child.returncode:
             raise damaged(f"the {format_name} reader cannot make sense of it")
-        outcome: Mesh | ToppleError = pickle.loads(Path(folder, _OUTPUT_FILE).read_bytes())
+        outcome: T | ToppleError = pickle.loads(Path(folder, _OUTPUT_FILE).read_bytes())
     if isinstance(outcome, ToppleError):
         raise outcome
     return outcome
@@ -72,9 +74,9 @@ def _wait_for_exit(child: "subprocess.Popen[bytes]") -> None:
 def serve(module: str, function: str) -> None:
     """In the child, parse the input file, write the outcome, and exit without running the library's destructors."""
     parse = getattr(import_module(module), function)
-    outcome: Mesh | ToppleError
+    outcome: object
     try:
-        outcome = parse(Path(_INPUT_FILE).read_bytes())
+        outcome = parse(Path(_INPUT_FILE).read_bytes(), *pickle.loads(Path(_ARGUMENTS_FILE).read_bytes()))
     except ToppleError as error:
         outcome = error
     Path(_OUTPUT_FILE).write_bytes(pickle.dumps(outcome))

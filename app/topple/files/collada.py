@@ -21,6 +21,7 @@ from topple.geometry.triangulation import triangulate
 
 _SURFACE_TAGS = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _CURVE_PATHS = ("spline", "mesh/lines", "mesh/linestrips")
+_ANIMATED = "It has animation clips, but only its rest pose is judged; export it as glTF or FBX to choose a pose."
 
 
 def read_collada(data: bytes) -> Mesh:
@@ -59,7 +60,11 @@ class _ColladaScene:
             units=units or "mm",
             up=self._frame.up,
             up_declared=declared_up(self._root) is not None,
-            notes=left_out("Splines and sets of lines", len(self._curves)) + left_out(UNPLACED, len(self._unplaced)),
+            notes=(
+                *left_out("Splines and sets of lines", len(self._curves)),
+                *left_out(UNPLACED, len(self._unplaced)),
+                *([] if self._root.find(".//animation//channel") is None else [_ANIMATED]),
+            ),
         )
 
     def _frame_of(self, element: Element, inherited: Frame) -> Frame:

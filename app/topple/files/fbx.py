@@ -1,53 +1,81 @@
 """Reads FBX files with ufbx, in a child process."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from topple.common.choices import MILLIMETRES, UP_AXES
+from topple.common.errors import ToppleError
 from topple.files.child_process import read_in_child_process
 from topple.files.omissions import left_out
-from topple.files.refusals import MAX_DEPTH, all_hidden, unsupported
+from topple.files.refusals import MAX_DEPTH, all_hidden, damaged_clip, unsupported
 from topple.files.scene import Node, Shape, flatten
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh, check_triangle_count
+from topple.geometry.rig import Binding, Clip, Motion, named_clips
 from topple.geometry.triangulation import triangulate
 
 T = TypeVar("T")
 _FBX_AXES = ("x", "-x", "y", "-y", "z", "-z")
 _STEPS_PER_SPAN = 16  # A circle has four spans or more, and with 64 sides it keeps 99.8% of its area.
 _STEPS_PER_SURFACE = 256  # Each way. Past this the spans are short, and take fewer steps each.
+LOAD_OPTIONS = {"ignore_embedded": True, "node_depth_limit": MAX_DEPTH}
+Binder = Callable[[Any, Any, Shape], Binding]  # Takes a node, its mesh or else None, and their shape.
 _keep_alive: list[object] = []
 
 
 def read_fbx(data: bytes) -> Mesh:
     """Return the visible surfaces of an FBX file, with skins posed, in the file's units and up axis."""
-    return read_in_child_process(_parse_with_ufbx, data, format_name="FBX", library="ufbx")
+    mesh, takes = read_in_child_process(_parse_with_ufbx, data, format_name="FBX", library="ufbx")
+    clips = (Clip(name, duration, cache(partial(_load_motion, data, index))) for index, name, duration in takes)
+    return replace(mesh, clips=named_clips(clips))
 
 
-def _kept(value: T) -> T:
+def _load_motion(data: bytes, index: int) -> Motion:
+    from topple.files.fbx_clips import bake_motion
+
+    try:
+        return read_in_child_process(bake_motion, data, index, format_name="FBX", library="ufbx")
+    except ToppleError as error:
+        raise damaged_clip() from error
+
+
+def kept(value: T) -> T:
     """Return the value, which is then never freed, because ufbx 0.0.5 crashes when its objects are."""
     _keep_alive.append(value)
     return value
 
 
-def _listed(items: Any) -> list[Any]:
+def listed(items: Any) -> list[Any]:
     """Return the items of a ufbx list."""
-    return _kept(list(_kept(items)))
+    return kept(list(kept(items)))
 
 
-def _parse_with_ufbx(data: bytes) -> Mesh:
-    """Load the scene and return its visible surfaces as one mesh. This runs in the child process."""
+def _parse_with_ufbx(data: bytes) -> tuple[Mesh, list[tuple[int, str, float]]]:
+    """Return the visible surfaces as one mesh, and each take's number, name and length. This runs in the child."""
     import ufbx
 
-    limits = {"ignore_animation": True, "ignore_embedded": True, "node_depth_limit": MAX_DEPTH}
-    scene = _kept(ufbx.load_memory(data, evaluate_skinning=True, **limits))
-    settings, hidden = _kept(scene.settings), _hidden_nodes(scene)
+    scene = kept(ufbx.load_memory(data, evaluate_skinning=True, ignore_animation=True, **LOAD_OPTIONS))
+    takes = [
+        (index, take.name, float(f"{take.time_end - take.time_begin:.7g}"))
+        for index, take in enumerate(listed(scene.anim_stacks))
+        if take.time_end > take.time_begin and any(len(kept(layer.anim_props)) for layer in listed(take.layers))
+    ]
+    nodes, fields = scene_nodes(scene)
+    return flatten(nodes, **fields), takes
+
+
+def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], dict[str, Any]]:
+    """Return a node for each visible surface, and the other fields of their mesh."""
+    settings, hidden = kept(scene.settings), _hidden_nodes(scene)
     size = settings.unit_meters * 1000
     units = next((name for name, mm in MILLIMETRES.items() if abs(mm / size - 1) < 1e-6), None)
 
     def instances(*kinds: Any) -> list[tuple[Any, Any]]:
-        return [(node, each) for kind in kinds for each in _listed(kind) for node in _listed(each.instances)]
+        return [(node, each) for kind in kinds for each in listed(kind) for node in listed(each.instances)]
 
     meshes, nurbs = instances(scene.meshes), instances(scene.nurbs_surfaces)
     unread = instances(scene.nurbs_trim_surfaces, scene.procedural_geometries)
@@ -57,19 +85,18 @@ def _parse_with_ufbx(data: bytes) -> Mesh:
     )
     faceless = sum(not mesh.num_triangles for _, mesh in meshes)
     check_triangle_count(sum(mesh.num_triangles for _, mesh in meshes))
-    placed = [(node, _mesh_shape(mesh), mesh.skinned_is_local) for node, mesh in meshes if mesh.num_triangles]
-    placed += [(node, _nurbs_shape(surface), True) for node, surface in nurbs]
+    placed = [(node, mesh, _mesh_shape(mesh)) for node, mesh in meshes if mesh.num_triangles]
+    placed += [(node, None, _nurbs_shape(surface)) for node, surface in nurbs]
     if not placed and unread:
         raise unsupported("trimmed NURBS or procedural surfaces", "convert them to polygons and export it again")
     if not placed and hidden_count:
         raise all_hidden()
     nodes = []
-    for node, shape, is_local in sorted(placed, key=lambda each: each[0].typed_id):
-        matrix = np.eye(4)
-        if is_local:
-            matrix[:3] = np.array(node.geometry_to_world).T
+    for node, mesh, shape in sorted(placed, key=lambda each: each[0].typed_id):
+        matrix = as_matrix(node.geometry_to_world) if mesh is None or mesh.skinned_is_local else np.eye(4)
         matrix[:3] *= 1 if units else size
-        nodes.append(Node(node.name, matrix, [shape]))
+        bound = replace(shape, binding=binder(node, mesh, shape)) if binder else shape
+        nodes.append(Node(node.name, matrix, [bound], outer_names=_outer_names(node)))
     notes = (
         *left_out("Trimmed NURBS and procedural surfaces", len(unread)),
         *(["Its NURBS surfaces are cut into triangles, without any skin or blend shape."] if nurbs else []),
@@ -78,22 +105,34 @@ def _parse_with_ufbx(data: bytes) -> Mesh:
         *left_out("Meshes with no faces", faceless),
     )
     up = dict(enumerate(_FBX_AXES)).get(int(settings.axes.up))
-    return flatten(
-        nodes,
-        units=units or "mm",
-        up=up or "y",
-        up_declared=up in UP_AXES,
-        notes=notes,
-        confidence="uncertain" if unread else "exact",
-    )
+    confidence = "uncertain" if unread else "exact"
+    return nodes, {
+        "units": units or "mm",
+        "up": up or "y",
+        "up_declared": up in UP_AXES,
+        "notes": notes,
+        "confidence": confidence,
+    }
+
+
+def as_matrix(columns: Any) -> Floats:
+    """Return a ufbx matrix as a 4 x 4 array."""
+    return np.vstack([np.array(columns).T, [0, 0, 0, 1]])
+
+
+def _outer_names(node: Any) -> tuple[str, ...]:
+    names = list[str]()
+    while (node := kept(node.parent)) is not None:
+        names[:0] = [node.name] if node.name else []
+    return tuple(names)
 
 
 def _hidden_nodes(scene: Any) -> set[int]:
     """Return the ids of the nodes that are hidden: themselves, by their layer, or by a parent that they follow."""
-    layers = [layer for layer in _listed(scene.display_layers) if not layer.visible]
-    hidden = {node.typed_id for layer in layers for node in _listed(layer.nodes)}
-    for node in sorted(_listed(scene.nodes), key=lambda each: each.node_depth):
-        follows = _kept(node.parent) is not None and _kept(node.props).find_int("Visibility Inheritance", 1)
+    layers = [layer for layer in listed(scene.display_layers) if not layer.visible]
+    hidden = {node.typed_id for layer in layers for node in listed(layer.nodes)}
+    for node in sorted(listed(scene.nodes), key=lambda each: each.node_depth):
+        follows = kept(node.parent) is not None and kept(node.props).find_int("Visibility Inheritance", 1)
         if not node.visible or (follows and node.parent.typed_id in hidden):
             hidden.add(node.typed_id)
     return hidden
@@ -101,14 +140,14 @@ def _hidden_nodes(scene: Any) -> set[int]:
 
 def _mesh_shape(mesh: Any) -> Shape:
     """Return the triangles of a ufbx mesh, posed by its skin."""
-    posed = _kept(mesh.skinned_position)
-    points, corners, polygons = (np.array(list(_kept(each))) for each in (posed.values, posed.indices, mesh.faces))
+    posed = kept(mesh.skinned_position)
+    points, corners, polygons = (np.array(list(kept(each))) for each in (posed.values, posed.indices, mesh.faces))
     return Shape(points, triangulate(points, corners, polygons[:, 1]))
 
 
 def _nurbs_shape(surface: Any) -> Shape:
     """Return the triangles of a NURBS surface, sampled on a grid. ufbx's own tessellator has no Python binding."""
-    bases = _kept((surface.basis_u, surface.basis_v))
+    bases = kept((surface.basis_u, surface.basis_v))
     if not all(basis.valid for basis in bases):
         raise unsupported("a NURBS surface with faulty knots", "convert it to polygons and export it again")
     us, vs = map(_sample_parameters, bases)
@@ -122,7 +161,7 @@ def _nurbs_shape(surface: Any) -> Shape:
 
 def _sample_parameters(basis: Any) -> Floats:
     """Return the parameters at which to sample one direction of a surface. They include every knot."""
-    knots = np.array(_listed(basis.spans))
+    knots = np.array(listed(basis.spans))
     spans = len(knots) - 1
     steps = min(_STEPS_PER_SPAN, max(2, _STEPS_PER_SURFACE // spans))
     samples: Floats = np.interp(np.arange(spans * steps + 1) / steps, np.arange(len(knots)), knots)

@@ -1,7 +1,8 @@
 """Reads glTF and GLB files: the default scene as a viewer shows it before any animation, in metres with y up."""
 
 from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,10 +37,16 @@ _ACCEPTED_EXTENSIONS = (
 
 def read_gltf(data: bytes, folder: Path | None = None) -> Mesh:
     """Return the default scene of a glTF or GLB file as one mesh. External buffers are sought in `folder`."""
-    return _GltfScene(Document(data, folder)).mesh()
+    document = Document(data, folder)
+    mesh = GltfScene(document).mesh()
+    if not (document.json.get("animations") and document.json.get("nodes")):
+        return mesh
+    from topple.files.gltf_clips import read_clips
+
+    return replace(mesh, clips=read_clips(document))
 
 
-class _GltfScene:
+class GltfScene:
     """The node hierarchy of a glTF document, with caches for the arrays and shapes that nodes share."""
 
     def __init__(self, document: Document) -> None:
@@ -56,18 +63,24 @@ class _GltfScene:
 
     def mesh(self) -> Mesh:
         """Return the default scene as one mesh, or all the meshes if the file has no nodes."""
+        return flatten(self.roots, units="m", up="y", up_declared=True, notes=self._omissions(self._root_numbers))
+
+    @cached_property
+    def _root_numbers(self) -> list[int]:
         top = self._document.json
         for name in top.get("extensionsRequired", ()):
             if not any(word in name for word in _ACCEPTED_EXTENSIONS):
                 raise unsupported(f"the extension {name[:60]}")
         if top.get("scenes"):
-            roots = self._item("scenes", top.get("scene", 0)).get("nodes", [])
-        else:
-            roots = [index for index in range(len(top.get("nodes", ()))) if index not in self._parents]
-        nodes = list(map(memoize_nodes(self._build_node), roots))
-        if not top.get("nodes"):
-            nodes = [Node(shapes=self._shapes(index, None, None)) for index in range(len(top.get("meshes", ())))]
-        return flatten(nodes, units="m", up="y", up_declared=True, notes=self._omissions(roots))
+            return list(self._item("scenes", top.get("scene", 0)).get("nodes", []))
+        return [index for index in range(len(top.get("nodes", ()))) if index not in self._parents]
+
+    @cached_property
+    def roots(self) -> list[Node]:
+        nodes, top = list(map(memoize_nodes(self._build_node), self._root_numbers)), self._document.json
+        if top.get("nodes"):
+            return nodes
+        return [Node(shapes=self._shapes(index, None, None)) for index in range(len(top.get("meshes", ())))]
 
     def _omissions(self, roots: list[int]) -> tuple[str, ...]:
         """Return the notes on what the file holds and the scene under `roots` does not give as triangles."""
@@ -105,12 +118,16 @@ class _GltfScene:
         children, name = [get(child) for child in node.get("children", ())], node.get("name")
         if "mesh" in node:
             name = name or self._item("meshes", node["mesh"]).get("name")
-            weights = tuple(node["weights"]) if "weights" in node else None
-            shapes = self._shapes(node["mesh"], weights, index if "skin" in node else None)
             instancing = extensions.get("EXT_mesh_gpu_instancing")
             matrices = self._instance_matrices(instancing["attributes"]) if instancing else [np.eye(4)]
-            children[:0] = [Node("", matrix, shapes) for matrix in matrices]
+            children[:0] = [Node("", matrix, self._shapes_of(index, matrix)) for matrix in matrices]
         return Node(str(name or ""), _local_matrix(node), children=children)
+
+    def _shapes_of(self, index: int, instance: Floats) -> list[Shape]:
+        """Return the shapes of a node that has a mesh, for one of its instances."""
+        node = self._item("nodes", index)
+        weights = tuple(node["weights"]) if "weights" in node else None
+        return self._shapes(node["mesh"], weights, index if "skin" in node else None)
 
     def _instance_matrices(self, attributes: Json) -> list[Floats]:
         """Return the 4 x 4 matrix of each instance of EXT_mesh_gpu_instancing."""
@@ -127,9 +144,7 @@ class _GltfScene:
     def _make_shapes(self, index: int, weights: tuple[float, ...] | None, skinned_node: int | None) -> list[Shape]:
         """Return a shape for each triangle primitive of a mesh, with its morph weights and skin applied."""
         mesh, shapes = self._item("meshes", index), []
-        for primitive in mesh["primitives"]:
-            if not _is_surface(primitive) or "POSITION" not in primitive["attributes"]:
-                continue
+        for primitive in surface_primitives(mesh):
             attributes, faces = self._read_primitive(primitive)
             self._document.reserve_bytes(attributes["POSITION"].size * 8 + faces.size * 4)
             points = attributes["POSITION"].astype(float).reshape(len(attributes["POSITION"]), 3)
@@ -168,21 +183,30 @@ class _GltfScene:
 
         The joints alone place a skin, so the node's own transform, which flattening will apply, is undone here.
         """
+        joints, weights, nodes, binds = self._read_skin(attributes, node)
+        matrices = np.array([self._world_matrix(joint) for joint in nodes.tolist()]) @ binds
+        return skin_points(points, joints, weights, np.linalg.pinv(self._world_matrix(node)) @ matrices)
+
+    def _read_skin(self, attributes: dict[str, NDArray[Any]], node: int) -> tuple[Ints, Floats, Ints, Floats]:
+        """Return each vertex's joints and weights, and each joint's node and inverse bind matrix."""
         skin = self._item("skins", self._item("nodes", node)["skin"])
-        matrices = np.linalg.pinv(self._world_matrix(node)) @ np.array(
-            [self._world_matrix(joint) for joint in skin["joints"]]
-        )
+        nodes = np.array(skin["joints"], int)
+        binds = np.tile(np.eye(4), (len(nodes), 1, 1))
         if "inverseBindMatrices" in skin:
-            binds = self._array(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(matrices)]
-            matrices = matrices @ binds.transpose(0, 2, 1)
+            binds = binds @ self._array(skin["inverseBindMatrices"]).reshape(-1, 4, 4)[: len(nodes)].transpose(0, 2, 1)
         sets = [name.removeprefix("JOINTS") for name in attributes if name.startswith("JOINTS")]
         joints, weights = (np.hstack([attributes[kind + n] for n in sets]) for kind in ("JOINTS", "WEIGHTS"))
-        return skin_points(points, joints.astype(int), weights.astype(float), matrices)
+        return joints.astype(int), weights.astype(float), nodes, binds
 
 
 def _is_visible(node: Json) -> bool:
     """Return whether a node is shown, if its parent is."""
     return bool(node.get("extensions", {}).get("KHR_node_visibility", {}).get("visible", True))
+
+
+def surface_primitives(mesh: Json) -> list[Json]:
+    """Return the primitives of a mesh that have triangles."""
+    return [each for each in mesh["primitives"] if _is_surface(each) and "POSITION" in each["attributes"]]
 
 
 def _is_surface(primitive: Json) -> bool:

@@ -1,7 +1,6 @@
 """Opens a model file, recognises its format and passes it to that format's reader."""
 
 import re
-import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
@@ -12,7 +11,7 @@ import numpy as np
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.files.refusals import check_bytes, damaged
+from topple.files.refusals import MALFORMED, check_bytes, damaged
 from topple.files.stl import HEAD_BYTES, least_triangle_count, read_large_stl
 from topple.files.text import as_utf8
 from topple.geometry.mesh import Mesh, check_triangle_count
@@ -59,16 +58,6 @@ _NOT_MODELS = {
     rb"\x1f\x8b\x08|Rar!\x1a|7z\xbc\xaf": "It is a compressed archive; unpack it and open the model inside.",
     rb"\0\x05\x16\x07": "It is a macOS resource file; open the one without ._ in front of its name.",
 }
-# What Python and numpy raise when a file's structure is not what its format prescribes.
-_MALFORMED = (
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
-    ArithmeticError,
-    RecursionError,
-    struct.error,
-)
 
 
 def read_mesh(path: Path) -> Mesh:
@@ -111,7 +100,7 @@ def side_files(path: Path) -> list[Path]:
 
     try:
         return buffer_files(path) if path.is_file() else []
-    except (OSError, ToppleError, *_MALFORMED):
+    except (OSError, ToppleError, *MALFORMED):
         return []
 
 
@@ -141,7 +130,7 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: 
             return reader(data, folder) if file_format.takes_folder else reader(data)
     except ToppleError:
         raise
-    except _MALFORMED as error:
+    except MALFORMED as error:
         raise damaged(f"it does not follow the {suffix[1:].upper()} format") from error
 
 

@@ -1,10 +1,22 @@
 """Holds the error messages and the size limits that the readers share."""
 
+import struct
+
 from topple.common.errors import ToppleError
 
 MAX_BYTES = 2 << 30  # Of a file, and of what it unpacks to.
 MAX_DEPTH = 200  # Of nested nodes.
 MAX_INSTANCES = 200_000  # Of placed objects: each occurrence of a node that has a shape.
+# What Python and numpy raise when a file's structure is not what its format prescribes.
+MALFORMED = (
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    struct.error,
+)
 
 
 def cut_off(detail: str) -> ToppleError:
@@ -54,3 +66,8 @@ def check_depth(depth: int) -> None:
             f"Its nodes contain themselves, or are nested past the limit of {MAX_DEPTH}; "
             "flatten the hierarchy and export it again."
         )
+
+
+def damaged_clip() -> ToppleError:
+    """Return the error for an animation that cannot be read, in a model that can."""
+    return ToppleError("Its keyframes are damaged; choose another clip, or export the model again.")

@@ -10,6 +10,7 @@ from topple.common.progress import checkpoint
 from topple.files.refusals import check_bytes, check_depth, check_instances
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.mesh import Mesh, Part, check_indices, check_triangle_count
+from topple.geometry.rig import Binding
 from topple.geometry.transforms import transform_points
 
 K = TypeVar("K", bound=Hashable)
@@ -24,6 +25,7 @@ class Shape:
     name: str = ""
     negative: bool = False
     material: str = ""  # Shapes that differ in it are never one part.
+    binding: Binding | None = None  # How its vertices move, if it is read to be posed.
 
     def __post_init__(self) -> None:
         check_indices(self.faces, len(self.vertices))
@@ -38,6 +40,7 @@ class Node:
     shapes: Sequence[Shape] = ()
     children: Sequence["Node"] = ()
     negative: bool = False
+    outer_names: tuple[str, ...] = ()  # Of the nodes around it that have been merged into it.
 
 
 class _Subtree(NamedTuple):
@@ -50,11 +53,11 @@ class _Subtree(NamedTuple):
 
 
 class _Instance(NamedTuple):
-    """One occurrence of a node, with the world matrix, name and sign that it inherits."""
+    """One occurrence of a node, with the world matrix, names and sign that it inherits."""
 
     node: Node
     matrix: Floats
-    name: str
+    names: tuple[str, ...]  # From the root's to its own, without the empty ones.
     negative: bool
 
 
@@ -95,7 +98,7 @@ def flatten(roots: Sequence[Node], **mesh_fields: Any) -> Mesh:
     parts: list[Part] = []
     points = triangles = 0
     for group, root in enumerate(roots):
-        for node, matrix, name, negative in _walk_instances(known[root].node, np.eye(4), "", False):
+        for node, matrix, names, negative in _walk_instances(known[root].node, np.eye(4), (), False):
             mirrored = np.linalg.det(matrix[:3, :3]) < 0
             for index, shape in enumerate(node.shapes):
                 checkpoint()
@@ -103,12 +106,19 @@ def flatten(roots: Sequence[Node], **mesh_fields: Any) -> Mesh:
                 count = len(shape.faces)
                 faces[triangles : triangles + count] = shape.faces[:, :: -1 if mirrored else 1] + points
                 points, triangles = points + len(shape.vertices), triangles + count
-                part = Part(shape.name or name, 0, negative or shape.negative, group)
+                name = shape.name or (names[-1] if names else "")
+                part = Part(name, 0, negative or shape.negative, group, assemblies=names if shape.name else names[:-1])
                 is_alike = index and node.shapes[index - 1].material == shape.material
                 if is_alike and (parts[-1].name, parts[-1].negative) == (part.name, part.negative):
                     count += parts.pop().count
-                parts.append(Part(part.name, count, part.negative, group))
+                parts.append(replace(part, count=count))
     return Mesh(vertices, faces, tuple(parts), **mesh_fields)
+
+
+def joined_binding(roots: Sequence[Node]) -> Binding:
+    """Return the bindings of the shapes under `roots`, in the order in which `flatten` takes their vertices."""
+    instances = _walk_instances(_prune(Node(children=roots), {}).node, np.eye(4), (), False)
+    return Binding.joined([shape.binding for each in instances for shape in each.node.shapes if shape.binding])
 
 
 def count_triangles(node: Node) -> int:
@@ -130,7 +140,8 @@ def _prune(node: Node, known: dict[Node, _Subtree]) -> _Subtree:
         if len(below) == 1 and not node.shapes:
             only = below[0].node
             name, negative = only.name or node.name, only.negative or node.negative
-            pruned = replace(only, name=name, matrix=node.matrix @ only.matrix, negative=negative)
+            outer = (node.name, *only.outer_names) if node.name and only.name else only.outer_names
+            pruned = replace(only, name=name, matrix=node.matrix @ only.matrix, negative=negative, outer_names=outer)
         else:
             pruned = replace(node, children=[each.node for each in below])
         known[node] = _Subtree(
@@ -142,12 +153,13 @@ def _prune(node: Node, known: dict[Node, _Subtree]) -> _Subtree:
     return known[node]
 
 
-def _walk_instances(node: Node, parent_matrix: Floats, name: str, negative: bool) -> Iterator[_Instance]:
+def _walk_instances(node: Node, parent_matrix: Floats, names: tuple[str, ...], negative: bool) -> Iterator[_Instance]:
     """Yield a node and each of its descendants, depth first, once for each time that it is placed."""
-    matrix, name, negative = parent_matrix @ node.matrix, node.name or name, negative or node.negative
-    yield _Instance(node, matrix, name, negative)
+    matrix, negative = parent_matrix @ node.matrix, negative or node.negative
+    names += (*node.outer_names, node.name) if node.name else ()
+    yield _Instance(node, matrix, names, negative)
     for child in node.children:
-        yield from _walk_instances(child, matrix, name, negative)
+        yield from _walk_instances(child, matrix, names, negative)
 
 
 def strip_faces(strips: Ints) -> Ints:

@@ -13,6 +13,7 @@ from topple.geometry.changes import Change
 from topple.geometry.deposits import Deposit
 from topple.geometry.inserts import Insert
 from topple.geometry.print_objects import PrintObject
+from topple.geometry.rig import Clip
 
 Confidence = Literal["exact", "repaired", "uncertain"]
 Apart = Literal["", "printed", "bought"]  # How a part is made, if not in one piece with the rest.
@@ -30,6 +31,7 @@ class Part:
     group: int = 0
     deposit: Deposit | None = None  # What G-code lays down for it.
     apart: Apart = ""
+    assemblies: tuple[str, ...] = ()  # The names of the groups that it is in, from the outermost.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Mesh:
     changes: tuple[Change, ...] = ()  # What fixes have done inside it.
     bed_z: float | None = None  # The height of a slicer project's bed, below which nothing is printed.
     objects: tuple[PrintObject, ...] = ()  # Of a slicer project. Without any, the mesh is one body.
+    clips: tuple[Clip, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -72,11 +75,9 @@ class Mesh:
         """Whether it is a picture of what G-code prints, whose mass is in its parts' deposits."""
         return any(part.deposit for part in self.parts)
 
-    def check_part_names(self, names: Collection[str]) -> None:
-        """Refuse a name that no part has, and list those that there are."""
-        if unknown := sorted(set(names) - set(self.part_names)):
-            listed = ", ".join(self.part_names[:20]) + (", …" if len(self.parts) > 20 else "")
-            raise ToppleError(f"It has no part named {unknown[0]!r}; its parts are: {listed}.")
+    def parts_named(self, name: str) -> list[str]:
+        """Return the part with exactly this name, or else the parts of the sub-assembly that has it."""
+        return [name] if name in self.part_names else [part.name for part in self.parts if name in part.assemblies]
 
     def only(self, names: Collection[str]) -> "Mesh":
         """Return a mesh of the named parts alone."""

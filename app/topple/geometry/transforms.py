@@ -96,3 +96,22 @@ def rotation_to_floor(direction: Floats) -> Floats:
     axis = np.cross(direction, [0, 0, -1.0])
     length = float(np.linalg.norm(axis))
     return rotation_matrix(axis / length if length > 1e-12 else np.eye(3)[0], math.atan2(length, -direction[2]))
+
+
+def quaternion_matrices(quaternions: Floats) -> Floats:
+    """Return the rotations (n, 3, 3) of quaternions (n, 4), which are x, y, z and w, and need not have length 1."""
+    x, y, z, w = normalize_rows(quaternions).T
+    cross = np.array([[0 * x, -z, y], [z, 0 * x, -x], [-y, x, 0 * x]]).transpose(2, 0, 1)
+    rotations: Floats = np.eye(3) + 2 * w[:, None, None] * cross + 2 * cross @ cross
+    return rotations
+
+
+def decompose_matrix(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the translation, the quaternion and the scale of a 4 x 4 matrix that does not shear."""
+    scale = np.linalg.norm(matrix[:3, :3], axis=0) * [-1 if np.linalg.det(matrix[:3, :3]) < 0 else 1, 1, 1]
+    turn = matrix[:3, :3] / np.where(scale == 0, 1, scale)
+    products = np.empty((4, 4))  # Four times the quaternion's outer product with itself.
+    products[:3, :3] = turn + turn.T + (1 - np.trace(turn)) * np.eye(3)
+    products[3, :3] = products[:3, 3] = (turn - turn.T)[[2, 0, 1], [1, 2, 0]]
+    products[3, 3] = 1 + np.trace(turn)
+    return matrix[:3, 3], normalize_rows(products[[products.diagonal().argmax()]])[0], scale

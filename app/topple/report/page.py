@@ -1,6 +1,7 @@
 """One self-contained HTML page, for one model or many. Everything that comes from a file is escaped."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from html import escape
 from pathlib import Path
 
@@ -18,13 +19,20 @@ def report_page(outcomes: Sequence[Outcome]) -> bytes:
     title = Path(outcomes[0].file).name if len(outcomes) == 1 else f"{len(outcomes):,} models"
     body = [_overview(outcomes)] if len(outcomes) > 1 else []
     body += [_section(index, outcome, shared) for index, outcome in enumerate(outcomes)]
+    return html_page(
+        f"{title}: stability", f"<h1>Stability report</h1>{''.join(body)}<h2>Assumptions</h2>{html_list(shared)}"
+    )
+
+
+def html_page(title: str, body: str) -> bytes:
+    """Return a whole page in the report's style. `body` is HTML, and `title` is text."""
     style = (RESOURCES / "styles" / "report.css").read_text(encoding="utf-8")
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}: stability</title><style>{style}</style></head><body>"
-        f"<h1>Stability report</h1>{''.join(body)}<h2>Assumptions</h2>{_items(shared)}"
-        f"<footer>Made with Topple {__version__}.</footer></body></html>\n"
+        f"<title>{escape(title)}</title><style>{style}</style></head><body>{body}"
+        f"<footer>Made with Topple {__version__} on {datetime.now().astimezone():%Y-%m-%d at %H:%M %Z}. "
+        "It screens, and does not certify.</footer></body></html>\n"
     ).encode(errors="backslashreplace")
 
 
@@ -47,10 +55,11 @@ def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
         for figures in all_figures(result)
     )
     return (
-        f"{start}{_objects_table(result)}{_items(suggestion_sentences(result), 'warnings')}"
+        f"{start}{_objects_table(result)}{html_list(suggestion_sentences(result), 'warnings')}"
         f'<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
-        f'{_items(result.warnings, "warnings")}<div class="row">{outcome.pictures}</div>'
-        f'<div class="row">{tables}</div>{_items(each for each in outcome.assumptions if each not in shared)}</section>'
+        f'{html_list(result.warnings, "warnings")}<div class="row">{outcome.pictures}</div>'
+        f'<div class="row">{tables}</div>'
+        f"{html_list(each for each in outcome.assumptions if each not in shared)}</section>"
     )
 
 
@@ -66,6 +75,6 @@ def _objects_table(result: Result) -> str:
     return f'<table class="overview"><tr>{head}</tr>{rows}</table><h3>{escape(result.object or "")}</h3>'
 
 
-def _items(sentences: Iterable[str], kind: str = "") -> str:
+def html_list(sentences: Iterable[str], kind: str = "") -> str:
     items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
     return items and f'<ul class="{kind}">{items}</ul>'

@@ -3,7 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from topple.analysis.result import Result
 from topple.common.choices import MILLIMETRES
@@ -17,6 +19,19 @@ from topple.common.number_format import (
 )
 
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
+
+
+class Judged(Protocol):
+    """What a result and a frame have in common."""
+
+    @property
+    def verdict(self) -> str: ...
+
+    @property
+    def leans(self) -> bool: ...
+
+    @property
+    def too_close_to_call(self) -> bool: ...
 
 
 class _Status(NamedTuple):
@@ -33,22 +48,23 @@ _STATUSES = {
     "tips": _Status("Tips over", "tips", "tipping over"),
 }
 _STILL_UP_DEG = 30  # A model that rests at less than this has passed the lean limit, but is not lying down.
+_BROAD = 0.15  # Of the longest side.
 _MOST_PARTS = 12
 
 
-def status(result: Result) -> str:
+def status(result: Judged) -> str:
     """Return what a result is shown and counted as: its verdict, unless it is a close call or stands leaning."""
     if result.too_close_to_call:
         return "close"
-    return "leans" if result.stands and result.leans else result.verdict
+    return "leans" if result.verdict == "stands" and result.leans else result.verdict
 
 
-def tone(result: Result) -> str:
+def tone(result: Judged) -> str:
     """Return the verdict whose colour and icon a result gets. A close call and a lean are warnings."""
     return _STATUSES[status(result)].tone
 
 
-def headline(result: Result, brief: bool = False) -> str:
+def headline(result: Judged, brief: bool = False) -> str:
     """Return the status in a word or a few."""
     return "Too close" if brief and result.too_close_to_call else _STATUSES[status(result)].headline
 
@@ -69,7 +85,7 @@ def explanation(result: Result) -> str:
     else:
         holds = f"A tilt of only {tilt} topples it; the minimum is {result.min_angle_deg:g}°."
     if result.leans:
-        height = f"{format_number(result.caught_at_height or 0, 2)} {result.units}"
+        height = _length(result.caught_at_height or 0, result.units, 2)
         catcher = f"its part {result.caught_by}" if result.caught_by else f"a point {height} above its base"
         tipped = f"It tips by {result.settle_angle_deg:.1f}° towards the {result.leans_towards}"
         return f"{tipped}, until {catcher} reaches the floor and catches it. {holds}"
@@ -84,12 +100,19 @@ def _fall_in_words(result: Result) -> str:
         return "Its centre of mass is at or below the floor; check where the weights are."
     if result.lean_limit_deg < settled < _STILL_UP_DEG:
         return f"It tips {way} and comes to rest leaning by {settled:.1f}°; the limit is {result.lean_limit_deg:g}°."
-    if result.rocks_before_falling:
+    if result.rocks_before_falling and not _has_broad_feet(result):
         return f"It rocks off its lowest point and falls {way}. Its feet are too uneven or too round to stop it."
     if result.margin >= -1e-6 * max(result.size):
         return f"It falls {way}. Its feet are too small or too uneven to hold it."
-    past = f"{format_number(-result.margin, 3)} {result.units}"
+    past = _length(-result.margin, result.units, 3)
     return f"It falls {way}. Its centre of mass is {past} past the part that touches the floor."
+
+
+def _has_broad_feet(result: Result) -> bool:
+    """Return whether the support polygon is wide every way, so that rolling over its toes is not why it falls."""
+    corners = np.array(result.support_polygon)
+    area = np.linalg.norm(np.cross(corners, np.roll(corners, -1, axis=0)).sum(axis=0)) / 2
+    return bool(area > (_BROAD * max(result.size)) ** 2)
 
 
 def key_figures(result: Result) -> list[tuple[str, str]]:
@@ -111,6 +134,10 @@ def model_figures(result: Result) -> list[tuple[str, str]]:
     """Return the names and values that say what was checked."""
     size, up = (" (assumed)" if name in result.assumed else "" for name in ("units", "up"))
     figures = [("Size", size_in_words(result.size, result.units) + size), ("Up", result.up.upper() + up)]
+    if result.animations:
+        figures.append(
+            ("Pose", f"{result.animation} at {format_number(result.time_s or 0, 3)} s" if result.animation else "rest")
+        )
     if result.infill_percent is not None:
         figures.append(("Printed with", f"{result.wall_mm:g} mm walls, {result.infill_percent:g}% infill"))
     if result.settings_from:
@@ -159,7 +186,16 @@ def inertia_in_words(result: Result) -> str:
     )
 
 
+def _length(value: float, units: str, digits: int) -> str:
+    """Return a length in its unit, but a small one in metres as millimetres."""
+    return format_length(value * 1000, digits) if units == "m" else f"{format_number(value, digits)} {units}"
+
+
 def size_in_words(size: Iterable[float], units: str) -> str:
+    """Return the sides of a box. One that is under a metre is not given in metres."""
+    size = list(size)
+    if units == "m" and max(size) < 1:
+        size, units = [1000 * side for side in size], "mm"
     return f"{' × '.join(map(format_number, size))} {units}"
 
 
@@ -173,10 +209,14 @@ def table_cells(result: Result | None) -> tuple[str, ...]:
 
 def tally(results: Sequence[Result | None]) -> str:
     """Return a sentence that counts the verdicts of a batch. None is a file that could not be checked."""
+    return f"{format_count(len(results), 'file')}: {count_statuses(results) or 'nothing checked'}."
+
+
+def count_statuses(results: Iterable[Judged | None]) -> str:
+    """Return how many there are of each status: "3 standing, 1 tipping over"."""
     counts = Counter(status(result) if result else "" for result in results)
     kinds = {name: each.counted_as for name, each in _STATUSES.items()} | {"": "not checked"}
-    said = ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
-    return f"{format_count(len(results), 'file')}: {said or 'nothing checked'}."
+    return ", ".join(f"{counts[kind]:,} {words}" for kind, words in kinds.items() if counts[kind])
 
 
 def _angle(degrees: float | None) -> str:
@@ -189,7 +229,7 @@ def margin_in_words(result: Result) -> str:
     if abs(result.margin) < 1e-6 * max(result.size):
         return f"{pose} centre of mass is right over the edge of the support polygon."
     side = "inside" if result.margin > 0 else "outside"
-    return f"{pose} centre of mass is {format_number(abs(result.margin), 3)} {result.units} {side} the support polygon."
+    return f"{pose} centre of mass is {_length(abs(result.margin), result.units, 3)} {side} the support polygon."
 
 
 def format_percent(share: float) -> str:

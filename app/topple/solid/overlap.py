@@ -12,6 +12,7 @@ from topple.solid.rays import Hits, cast
 TOUCHING = 1e-6  # Of the model's size: surfaces this close are one, but for the rounding in a file.
 JOINED = 1e-4  # Of the size: parts this close are one piece, as no printer leaves so narrow a gap.
 _FIRST_HITS, _FINE_HITS, _MOST_HITS = 5000, 60_000, 1_500_000
+_QUICK_HITS = 8000
 _CONTACT = 0.003  # Of the hits: with more on faces that touch, the area is corrected for them.
 _ACCURACY = 1.5e-4  # Of the volume.
 
@@ -64,3 +65,11 @@ def _find_buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: floa
     areas = 1 / np.abs(normalize_rows(area_vectors(vertices[faces[sample]])) @ hits.frame[2]).clip(0.02)
     areas *= sample < own
     return float(areas[chosen].sum() / (areas.sum() or 1)), np.unique(hits.faces[is_buried])
+
+
+def quick_excess(vertices: Floats, faces: Ints, size: float) -> Floats:
+    """Return the `excess` of `measure_overlap` from one coarse grid of rays, in about a tenth of the time."""
+    hits = cast(vertices, faces, _QUICK_HITS)
+    wrong = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
+    winding = hits.winding[wrong]
+    return hits.spans_after(wrong).moments(1.0 * winding - (winding > 0))

@@ -50,17 +50,29 @@ def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
     It is only for drawing: figures always come from the full mesh.
     """
     vertices, faces = decimate(vertices, faces, most)
-    vectors = np.concatenate(
-        [area_vectors(vertices[faces[start : start + _BLOCK]]) for start in range(0, len(faces) + 1, _BLOCK)]
-    )
-    checkpoint()
-    smooth = _smooth_corners(faces, normalize_rows(vectors))
-    positions = np.zeros((smooth.max(initial=-1) + 1, 3), np.float32)
-    positions[smooth] = vertices[faces.ravel()]
-    normals = sum(sum_rows_by_group(smooth[corner::3], vectors, len(positions)) for corner in range(3))
+    return shaded_surface(vertices, faces, smoothing_groups(vertices, faces))
+
+
+def smoothing_groups(vertices: Floats, faces: Ints) -> Ints:
+    """Return a number for each corner (3 m,), which is the same for those that no crease parts at a vertex."""
+    return _smooth_corners(faces, normalize_rows(_area_vectors(vertices, faces)))
+
+
+def shaded_surface(vertices: Floats, faces: Ints, groups: Ints) -> Surface:
+    """Return the surface that has a normal for each smoothing group. The groups may come from another pose."""
+    vectors = _area_vectors(vertices, faces)
+    positions = np.zeros((groups.max(initial=-1) + 1, 3), np.float32)
+    positions[groups] = vertices[faces.ravel()]
+    normals = sum(sum_rows_by_group(groups[corner::3], vectors, len(positions)) for corner in range(3))
     return Surface(
-        positions, normalize_rows(np.asarray(normals)).astype(np.float32), smooth.reshape(-1, 3).astype(np.uint32)
+        positions, normalize_rows(np.asarray(normals)).astype(np.float32), groups.reshape(-1, 3).astype(np.uint32)
     )
+
+
+def _area_vectors(vertices: Floats, faces: Ints) -> Floats:
+    checkpoint()
+    blocks = (faces[start : start + _BLOCK] for start in range(0, len(faces) + 1, _BLOCK))
+    return np.concatenate([area_vectors(vertices.take(block, axis=0)) for block in blocks])
 
 
 def flat_surface(triangles: Floats) -> Surface:
@@ -72,13 +84,18 @@ def flat_surface(triangles: Floats) -> Surface:
 
 def sample_surface(surface: Surface, count: int) -> Floats:
     """Return points (count, 3) spread evenly over a surface, the same each time."""
-    triangles = surface.positions[surface.faces].astype(float)
-    areas = np.cumsum(lengths(area_vectors(triangles)))
+    corners, shares = spread_over(surface.positions.astype(float), surface.faces, count)
+    points: Floats = np.einsum("nk,nki->ni", shares, surface.positions[corners])
+    return points
+
+
+def spread_over(vertices: Floats, faces: Ints, count: int) -> tuple[Ints, Floats]:
+    """Return evenly spread points as the three vertices (count, 3) around each, and their shares (count, 3) in it."""
+    areas = np.cumsum(lengths(area_vectors(vertices[faces])))
     chosen = np.searchsorted(areas, (np.arange(count) + 0.5) / count * areas[-1])
     u, v = np.outer([0.7548776662, 0.5698402910], np.arange(count)) % 1  # A sequence that fills a square evenly.
     root = np.sqrt(u)
-    points: Floats = np.einsum("kn,nki->ni", [1 - root, root * v, root * (1 - v)], triangles[chosen])
-    return points
+    return faces[chosen], np.column_stack([1 - root, root * v, root * (1 - v)])
 
 
 def first_hit(surface: Surface, start: Floats, direction: Floats) -> RayHit | None:

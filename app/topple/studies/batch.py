@@ -1,9 +1,10 @@
 """Checking many models at once, each in a process that can crash without harm to the rest."""
 
 import os
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +28,14 @@ class CheckTask:
     with_pictures: bool = False
     with_thumbnails: bool = False
     own_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # By file, in place of `options`.
+    is_batch: bool = True  # So a pattern for parts need not fit any in one file.
 
     def __call__(self, model: Any) -> Outcome:
         from topple.studies.evaluate import evaluate_study, open_study
 
         try:
-            evaluation = evaluate_study(*open_study(model, self.for_file(name_of(model)).options, self.carried_over))
+            options = self.for_file(name_of(model)).options
+            evaluation = evaluate_study(*open_study(model, options, self.carried_over, self.is_batch))
             outcome = evaluation.outcome(name_of(model), self.with_pictures)
             if not self.with_thumbnails:
                 return outcome
@@ -84,8 +87,11 @@ def check_all(
             yield index, answer
 
 
-def find_models(names: Iterable[str]) -> list[str]:
-    """Return files as they are given, and the models in and under folders, by name. Hidden ones are passed over."""
+def find_models(names: Iterable[str], excluded: Collection[str] = ()) -> list[str]:
+    """Return files as they are given, and the models in and under folders, by name. Hidden ones are passed over.
+
+    So is a file if one of the `excluded` patterns fits its name, or a folder or its path under the given one.
+    """
     files = []
     for name in names:
         found = []
@@ -94,8 +100,18 @@ def find_models(names: Iterable[str]) -> list[str]:
             folders[:] = sorted(each for each in folders if not each.startswith((".", "__MACOSX")))
             models = [each for each in sorted(inside) if each.lower().endswith(MODEL_SUFFIXES) and each[0] != "."]
             found += [str(Path(folder, each)) for each in models]
-        files += found or [name]
+        files += [each for each in found or [name] if not _is_excluded(Path(each), Path(name), excluded)]
+    if excluded and not files:
+        raise ToppleError("Every file is excluded; give other patterns.")
     return files
+
+
+def _is_excluded(file: Path, given: Path, patterns: Collection[str]) -> bool:
+    inside = Path(file.name) if file == given else file.relative_to(given)
+    spellings = [each.lower() for each in (*inside.parts, inside.as_posix(), file.as_posix())]
+    return any(
+        fnmatchcase(each, pattern.lower().replace("\\", "/").rstrip("/")) for pattern in patterns for each in spellings
+    )
 
 
 def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:

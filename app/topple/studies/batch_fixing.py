@@ -65,7 +65,7 @@ def fix_falling(outcomes: Iterable[Outcome], task: CheckTask, method: str, folde
 def _fix(job: _Job) -> tuple[bool, str]:
     """Return whether the file was written, and what the user must know. One model must not stop the rest."""
     try:
-        before = evaluate_study(*open_study(job.file, job.task.options, job.task.carried_over), checking=False)
+        before = evaluate_study(*open_study(job.file, job.task.options, job.task.carried_over, True), checking=False)
         editable = editable_for(before, max(TARGETS_DEG["Shelf"], before.study.settings.min_angle_deg))
         outcome = run_fix(before, job.method, FixOptions(), job.output, editable, may_pair=True)
     except Exception as error:  # noqa: BLE001

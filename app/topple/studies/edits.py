@@ -6,7 +6,9 @@ from typing import Any
 
 from topple.analysis.model import chosen_parts
 from topple.analysis.objects import check_object_name
+from topple.analysis.part_names import with_exact_names
 from topple.analysis.picking import nearest_part
+from topple.analysis.posing import clip_of
 from topple.analysis.settings import Settings
 from topple.analysis.sizing import find_sizing
 from topple.common.choices import MILLIMETRES
@@ -19,15 +21,18 @@ from topple.studies.study import Study
 _SIZING = frozenset({"up", "units", "height_mm", "scale"})
 
 
-def edit_study(study: Study, source: Source, changes: Mapping[str, Any]) -> Study:
+def edit_study(study: Study, source: Source, changes: Mapping[str, Any], patterns_may_miss: bool = False) -> Study:
     """Return the study with some settings changed, and with whatever depends on them kept in place on the model.
 
-    Switching parts does not rescale the rest, and resizing takes the weights and the plane of full infill along.
-    A part that the changes name for the first time must exist.
+    Switching parts or poses does not rescale the model, and resizing takes whatever has a position along. A part that
+    the changes name for the first time must exist, and patterns are replaced by the parts that they fit.
     """
     edited = replace(study, settings=study.settings.changed(changes))
-    if new_names := set(edited.settings.named_parts) - set(study.settings.named_parts):
-        source.mesh_of(edited).check_part_names(new_names)
+    if set(edited.settings.named_parts) - set(study.settings.named_parts):
+        changes = with_exact_names(source.parts_of(edited), changes, study.settings.named_parts, patterns_may_miss)
+        edited = replace(study, settings=study.settings.changed(changes))
+    if changes.keys() & {"animation", "time_s"} and (clip := clip_of(source.parts_of(edited), edited.settings)):
+        edited = replace(edited, settings=replace(edited.settings, animation=clip.name))
     if _division(edited.settings) != _division(study.settings) and study.settings.named_parts:
         edited = _forget_missing_parts(edited, source)
     if changes.get("object_name") is not None:
@@ -95,14 +100,23 @@ def _forget_missing_parts(study: Study, source: Source) -> Study:
 
 
 def _keep_scale(before: Study, after: Study, source: Source) -> Study:
-    """A height is that of the parts that are on. So when those change, put the scale that it gave in its place."""
-    was, now = ((each.only, each.without, each.without_supports) for each in (before.settings, after.settings))
+    """A height is that of the parts that are on, as posed. So when those change, put its scale in its place."""
+    was, now = (
+        (each.only, each.without, each.without_supports, each.animation, each.time_s)
+        for each in (before.settings, after.settings)
+    )
     if was == now:
         return after
-    model = source.model_of(before)
-    file_unit = MILLIMETRES[before.settings.units or model.mesh.units or "mm"]
-    scale = find_sizing(model, before.settings).mm_per_file_unit / file_unit
-    return replace(after, settings=replace(after.settings, height_mm=None, scale=scale))
+    return replace(after, settings=replace(after.settings, height_mm=None, scale=scale_of(before, source)))
+
+
+def scale_of(study: Study, source: Source) -> float:
+    """Return the scale that gives the size which the study's model has now."""
+    model = source.model_of(study)
+    return (
+        find_sizing(model, study.settings).mm_per_file_unit
+        / MILLIMETRES[study.settings.units or model.mesh.units or "mm"]
+    )
 
 
 def _keep_positions(before: Study, after: Study, source: Source, changes: Mapping[str, Any]) -> Study:

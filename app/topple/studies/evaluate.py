@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from topple.analysis.body import Body, make_body
 from topple.analysis.check import Check, check_model
 from topple.analysis.kits import load_kit
-from topple.analysis.model import load_mesh
+from topple.analysis.model import chosen_parts, load_mesh
 from topple.analysis.objects import least_stable, settings_for_each
+from topple.analysis.part_names import collision_proxies, names_in, naming_remarks, proxy_remarks
+from topple.analysis.posing import pose_remarks
 from topple.analysis.project import without_print_settings
 from topple.analysis.result import Outcome, Result
 from topple.analysis.settings import Settings
@@ -88,11 +90,11 @@ def is_study_file(path: Path) -> bool:
     return path.suffix.lower() == STUDY_SUFFIX
 
 
-def open_study(model: Any, options: Options, carried_over: Settings | None = None) -> Opened:
+def open_study(model: Any, options: Options, carried_over: Settings | None = None, in_batch: bool = False) -> Opened:
     """Read a model, a list of files that make one, a saved study or a model in memory, and apply `options` to it.
 
     `carried_over` is what a model that is not a study starts from, in place of the defaults. A slicer project's
-    own settings beat it.
+    own settings beat it. Its collision proxies start switched off. `in_batch`, a pattern need not fit any part.
     """
     options = Settings.checked(options)
     study, remarks = Study(None, carried_over or Settings()), tuple[str, ...]()
@@ -110,7 +112,14 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
         source = read_source(study, os.fspath(model))
         if not is_study_file(path) and any(each.setup for each in source.mesh.objects):
             study = replace(study, settings=without_print_settings(study.settings))
-    return Opened(edit_study(study, source, options), source, remarks)
+    edited = edit_study(study, source, options, in_batch)
+    if names := names_in(options):
+        remarks += tuple(naming_remarks(source.parts_of(edited), names))
+    is_study = isinstance(model, str | os.PathLike) and is_study_file(Path(model))
+    if not is_study and not edited.settings.only and collision_proxies(source.mesh):
+        without = dict.fromkeys([*edited.settings.without, *collision_proxies(source.parts_of(edited))])
+        edited = replace(edited, settings=replace(edited.settings, without=tuple(without)))
+    return Opened(edited, source, remarks)
 
 
 def read_source(study: Study, name: str | None) -> Source:
@@ -125,7 +134,11 @@ def read_source(study: Study, name: str | None) -> Source:
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:
     """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands."""
     models, wanted = source.models_of(study), study.settings.object_name
-    missing = sorted(set(study.settings.named_parts).difference(source.mesh_of(study).part_names))
+    mesh = source.mesh_of(study)
+    missing = sorted(
+        name for name in set(study.settings.named_parts).difference(mesh.part_names) if not mesh.parts_named(name)
+    )
+    remarks += pose_remarks(mesh, study.settings) + proxy_remarks(mesh, chosen_parts(mesh, study.settings))
     remarks += tuple(f"It has no part named {name!r} now; what was set for that part is kept." for name in missing)
     if wanted is not None and wanted not in models:
         remarks += (f"It has no object named {wanted!r} now.",)

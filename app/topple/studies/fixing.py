@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topple.analysis.body import Body
+from topple.analysis.posing import pose_name
 from topple.analysis.result import Result
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
@@ -97,11 +98,19 @@ def run_fix(
         )
         settings = replace(fixed.model_settings, min_angle_deg=study.settings.min_angle_deg)
         after = replace(study, settings=settings, steps=(*study.steps, Step(of_object, proposal.fix)))
-    written = export(fixed, output, before.source.files) if output and proposal.reaches else Exported([], [])
+    written = _export(fixed, output, before) if output and proposal.reaches else Exported([], [])
     warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before), *cautions, *written.warnings]
     description = " ".join([describe_proposal(proposal), *build_sentences(builds), *pair_sentences(pair)])
     result = replace(fixed.check.result, warnings=warnings)
     return FixOutcome(proposal, description, result, after, tuple(cautions), tuple(written.notes), pair)
+
+
+def _export(editable: EditableSolid, path: Path, evaluation: Evaluation) -> Exported:
+    written, study, mesh = export(editable, path, evaluation.source.files), evaluation.study, evaluation.source.mesh
+    if mesh.clips:
+        pose = pose_name(mesh, study.steps[0].settings if study.steps else study.settings)
+        written.notes.append(f"It holds one pose, {pose}, and no rig.")
+    return written
 
 
 def _remarks_on(before: Evaluation) -> list[str]:
@@ -125,5 +134,5 @@ def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     result = evaluation.result
     fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
-    written = export(make_editable(evaluation.body), path, evaluation.source.files)
+    written = _export(make_editable(evaluation.body), path, evaluation)
     return [*warnings, *written.warnings, *written.notes]

@@ -1,6 +1,7 @@
 """A model as it was read, and the models that studies make from it."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from topple.analysis.body import make_body
 from topple.analysis.model import Model, chosen_parts, make_model
 from topple.analysis.objects import split_objects
+from topple.analysis.posing import clip_of, posed_mesh
 from topple.analysis.settings import Settings
 from topple.analysis.shells import split_shells
 from topple.analysis.sizing import find_sizing
@@ -21,6 +23,7 @@ from topple.studies.study import Step, Study
 
 Steps = tuple[Step, ...]
 Models = dict[str | None, Model]  # By the object's name, which is None for a file that is one body.
+Pose = tuple[str | int | None, float | None]  # A clip and a time.
 _MOST_KEPT = 3  # Enough that one undo and one redo need no new repair, and few as each may be large.
 
 
@@ -40,6 +43,7 @@ class _ModelsKey(NamedTuple):
     separate: bool = False
     shells: bool = False
     without_supports: bool = False
+    pose: Pose = (None, None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +55,8 @@ class Source:
     files: tuple[Path, ...] = ()  # All that was read, and so must never be written over.
     stamps: tuple[Stamp, ...] = ()  # Of the study's paths, just before they were read.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
-    _split: Cache[Steps, Mesh] = field(default_factory=lambda: Cache(1))
+    _posed: Cache[Pose, Mesh] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _split: Cache[Mesh, Mesh] = field(default_factory=lambda: Cache(1))
     _supports: Cache[Mesh, Bools | None] = field(default_factory=lambda: Cache(2))
     _unsupported: Cache[Mesh, Mesh] = field(default_factory=lambda: Cache(2))
     _models: Cache[_ModelsKey, Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
@@ -59,6 +64,10 @@ class Source:
     def mesh_of(self, study: Study) -> Mesh:
         """Return the mesh as the study's fixes leave it, with the parts that its settings give it."""
         return self._mesh(study.steps, study.settings)
+
+    def parts_of(self, study: Study) -> Mesh:
+        """Return the same, but in the rest pose, which is all that is needed to tell names."""
+        return self._mesh(study.steps, replace(study.settings, animation=None, time_s=None))
 
     def shows_supports(self, study: Study) -> bool:
         """Return whether the study's model is one miniature on a raft and supports, most of which are switched on."""
@@ -91,7 +100,9 @@ class Source:
 
     def _mesh(self, steps: Steps, settings: Settings) -> Mesh:
         whole = self._after(steps).mesh
-        mesh = self._split.get(steps, lambda: split_shells(whole)) if settings.shells else whole
+        if clip := clip_of(whole, settings):
+            whole = self._posed.get(_pose(settings), partial(posed_mesh, whole, clip, settings.time_s or 0))
+        mesh = self._split.get(whole, lambda: split_shells(whole)) if settings.shells else whole
         if not settings.without_supports:
             return mesh
         return self._unsupported.get(mesh, lambda: remove_supports(mesh, self._supports_of(mesh)))
@@ -112,7 +123,9 @@ class Source:
 
         together = settings.together and len(mesh.objects) > 1
         parts = chosen_parts(mesh, settings)
-        key = _ModelsKey(steps, parts, together, settings.separate, settings.shells, settings.without_supports)
+        key = _ModelsKey(
+            steps, parts, together, settings.separate, settings.shells, settings.without_supports, _pose(settings)
+        )
         return self._models.get(key, make)
 
     def _growths(self, steps: Steps, settings: Settings) -> tuple[float, ...]:
@@ -130,3 +143,7 @@ class Source:
         if step.is_among_weights:
             fixed = replace(fixed, inserts=editable.inserts)
         return _Fixed(fixed.mesh, (*self._growths(earlier, step.settings), 1.0))
+
+
+def _pose(settings: Settings) -> Pose:
+    return settings.animation, settings.time_s

@@ -1,12 +1,21 @@
 """Refusing an output before the work is done: one that cannot be written, or that would replace something."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
+
+
+def check_summary_targets(targets: Iterable[Path | None], inputs: Collection[Path]) -> None:
+    """Refuse the names of a report and a table, either of which may be None, if they cannot both be used."""
+    given = [target for target in targets if target]
+    if len({target.resolve() for target in given}) < len(given):
+        raise ToppleError("The report and the table need different names.")
+    for target in given:
+        check_summary_target(target, inputs)
 
 
 def check_summary_target(target: Path, inputs: Iterable[Path]) -> None:

@@ -1,0 +1,135 @@
+"""The frames of a clip, each checked as a statue."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from topple.analysis.check import Check, check_model
+from topple.analysis.model import Model, chosen_parts, make_model
+from topple.analysis.posing import load_motion, posed_mesh
+from topple.analysis.settings import Settings
+from topple.analysis.shells import split_shells
+from topple.common.progress import checkpoint
+from topple.geometry.mesh import Mesh
+from topple.geometry.rig import Clip
+from topple.solid.reposing import Reposer
+
+_LATER_REPAIRS_KEPT = 2
+_NEAR_DEG = 0.05  # Quick weighing may be off by this much; see docs/measurements.md.
+_SOME_MOMENT = 0.382  # Of a clip. At its start, limbs often touch that are about to part.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frame:
+    """The fields are the keys of a frame in `topple frames --json`, and mean what they do in a `Result`."""
+
+    time_s: float
+    verdict: Literal["stands", "precarious", "tips"]
+    tip_angle_deg: float | None
+    center_of_mass: list[float]
+    leans: bool
+    too_close_to_call: bool
+    margin: float
+    center_height: float  # Above the floor.
+
+    @classmethod
+    def of(cls, time_s: float, check: Check) -> "Frame":
+        result = check.result
+        return cls(
+            time_s=time_s,
+            verdict=result.verdict,
+            tip_angle_deg=result.tip_angle_deg,
+            center_of_mass=result.center_of_mass,
+            leans=result.leans,
+            too_close_to_call=result.too_close_to_call,
+            margin=result.margin,
+            center_height=check.stability.extent.centre_height,
+        )
+
+    @property
+    def stands(self) -> bool:
+        return self.verdict == "stands"
+
+    @property
+    def steadiness(self) -> tuple[bool, bool, bool, float]:
+        """A key that sorts frames from the worst to the steadiest. Of two that tip, the one farther over is worse."""
+        angle = (
+            math.degrees(math.atan2(self.margin, self.center_height))
+            if self.tip_angle_deg is None
+            else self.tip_angle_deg
+        )
+        is_steady = self.stands and not self.leans and not self.too_close_to_call
+        return self.verdict != "tips", self.stands, is_steady, round(angle, 6)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Animation:
+    """The fields are the keys of an animation in `topple frames --json`. One with an `error` has no frames."""
+
+    name: str
+    duration_s: float
+    best_time_s: float | None = None
+    worst_time_s: float | None = None
+    frames: list[Frame] = field(default_factory=list)
+    error: str | None = None
+
+    @classmethod
+    def of(cls, clip: Clip, frames: list[Frame]) -> "Animation":
+        best, worst = (choose(frames, key=lambda frame: frame.steadiness).time_s for choose in (max, min))
+        return cls(name=clip.name, duration_s=clip.duration_s, best_time_s=best, worst_time_s=worst, frames=frames)
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"frames": [vars(each).copy() for each in self.frames]}
+
+
+class FrameChecker:
+    """Checks a mesh at any moment of its clips, as one rigid body. It repairs the mesh once, where that will do.
+
+    Any thread may ask it. The settings must give a scale, not a height, or each frame would have a size of its own.
+    """
+
+    def __init__(self, mesh: Mesh, settings: Settings, file: str | None) -> None:
+        self._mesh, self._settings, self._file = mesh, settings, file
+        self._repairs: tuple[Reposer, ...] = ()
+
+    def check(self, clip: Clip, time_s: float) -> Check:
+        """Return the check of one frame. Near a limit it is weighed in full, so that its verdict is that of `check`."""
+        checkpoint()
+        settings = replace(self._settings, animation=clip.name, time_s=time_s)
+        mesh = self._posed(clip, time_s)
+        if settings.shells:
+            return check_model(make_model(mesh, settings, self._file), settings)
+        if not self._repairs:
+            self._repair(self._posed(clip, _SOME_MOMENT * clip.duration_s))
+        solid = next((solid for each in self._repairs if (solid := each.solid_at(mesh.vertices))), None)
+        if solid is None or self._is_at_rest(clip, mesh):
+            return check_model(self._repair(mesh), settings)
+        quick = check_model(Model(self._file, mesh, chosen_parts(mesh, settings), solid), settings)
+        is_near = solid.overlaps and _is_near_a_limit(quick)
+        return check_model(make_model(mesh, settings, self._file), settings) if is_near else quick
+
+    def _posed(self, clip: Clip, time_s: float) -> Mesh:
+        mesh = posed_mesh(self._mesh, clip, time_s)
+        return split_shells(mesh) if self._settings.shells else mesh
+
+    def _is_at_rest(self, clip: Clip, mesh: Mesh) -> bool:
+        rest = load_motion(clip).mesh.vertices
+        return bool(abs(mesh.vertices - rest).max() <= 1e-6 * abs(rest).max())
+
+    def _repair(self, mesh: Mesh) -> Model:
+        """Return the model of a mesh, and keep its repair behind the first, whose pose is the least special."""
+        parts = chosen_parts(mesh, self._settings)
+        same = (each.solid for each in self._repairs if each.is_for(mesh.vertices))
+        if solid := next(same, None):
+            return Model(self._file, mesh, parts, solid)
+        model = make_model(mesh, self._settings, self._file)
+        repair = Reposer(model.solid, mesh.vertices, mesh.only(parts).faces)
+        self._repairs = (*self._repairs[:1], *self._repairs[1:][-_LATER_REPAIRS_KEPT:], repair)
+        return model
+
+
+def _is_near_a_limit(check: Check) -> bool:
+    result = check.result
+    if result.tip_angle_deg is None:
+        return abs(math.degrees(math.atan2(result.margin, check.stability.extent.centre_height))) < _NEAR_DEG
+    return min(result.tip_angle_deg, abs(result.tip_angle_deg - result.min_angle_deg)) < _NEAR_DEG

@@ -1,0 +1,91 @@
+"""From what the user calls parts to the parts themselves: names, sub-assemblies and patterns."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from topple.common.errors import ToppleError
+from topple.geometry.mesh import Mesh
+
+_MOST_NAMED, _FEW = 20, 4
+# The conventions of Unreal, Godot and Unity for shapes that a game engine collides with, but does not draw.
+_PROXY = re.compile(
+    r"(?i)^(UCX|UBX|UCP|USP|MCDCX)_|[-_$](colonly|convcolonly|navmesh|occonly)(?![a-z])|(?<![a-z])(collider|collision)s?(?![a-z])"
+)
+_LISTS, _PAIRS = ("only", "without"), ("part_materials",)
+
+
+def is_pattern(name: str) -> bool:
+    return bool(re.search(r"[*?]|\[.+\]", name))
+
+
+def matching_parts(mesh: Mesh, name: str) -> list[str]:
+    """Return the part with exactly this name, else that sub-assembly's parts, else those that the pattern fits."""
+    if (named := mesh.parts_named(name)) or not is_pattern(name):
+        return named
+    pattern = name.lower()
+    return [part.name for part in mesh.parts if fnmatchcase(part.name.lower(), pattern)] or [
+        part.name for part in mesh.parts if any(fnmatchcase(each.lower(), pattern) for each in part.assemblies)
+    ]
+
+
+def names_in(changes: Mapping[str, Any]) -> list[str]:
+    """Return every name of a part in some changes of settings."""
+    return [
+        *(name for key in _LISTS for name in changes.get(key, ())),
+        *(name for key in _PAIRS for name in dict(changes.get(key, ()))),
+    ]
+
+
+def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[str], may_miss: bool) -> dict[str, Any]:
+    """Return the changes with each pattern and sub-assembly replaced by its parts.
+
+    A name that fits nothing is refused, unless it is one of `kept`, or a pattern that `may_miss`.
+    """
+
+    def parts(name: str) -> list[str]:
+        if (found := matching_parts(mesh, name)) or (may_miss and is_pattern(name)):
+            return found
+        if name in kept:
+            return [name]
+        listed = ", ".join(mesh.part_names[:_MOST_NAMED]) + (", …" if len(mesh.parts) > _MOST_NAMED else "")
+        raise ToppleError(
+            f"It has no part {'like' if is_pattern(name) else 'named'} {name!r}; its parts are: {listed}."
+        )
+
+    exact = dict(changes)
+    for key in changes.keys() & _LISTS:
+        exact[key] = tuple(dict.fromkeys(part for name in changes[key] for part in parts(name)))
+    for key in changes.keys() & _PAIRS:
+        exact[key] = {part: value for name, value in dict(changes[key]).items() for part in parts(name)}
+    return exact
+
+
+def naming_remarks(mesh: Mesh, names: Collection[str]) -> Iterator[str]:
+    """Yield a remark for each pattern that fits nothing, and each name whose numbered copies are not also given."""
+    given = {part for name in names for part in matching_parts(mesh, name)}
+    for name in dict.fromkeys(names):
+        copies = [
+            each for each in mesh.part_names if re.fullmatch(rf"{re.escape(name)}[ ._]\d+", each) and each not in given
+        ]
+        if not matching_parts(mesh, name):
+            yield f"No part is like {name!r}."
+        elif copies:
+            yield f"{name!r} is that one part, not {_few(copies)}; write '{name}*' to take them all."
+
+
+def collision_proxies(mesh: Mesh) -> list[str]:
+    """Return the parts that only a game engine uses, unless there is nothing else."""
+    proxies = [part.name for part in mesh.parts if any(map(_PROXY.search, (part.name, *part.assemblies[-1:])))]
+    return proxies if len(proxies) < len(mesh.parts) else []
+
+
+def proxy_remarks(mesh: Mesh, parts_on: Collection[str]) -> tuple[str, ...]:
+    """Return a remark if any collision proxies are switched off."""
+    off = [name for name in collision_proxies(mesh) if name not in parts_on]
+    return (f"Collision proxies are switched off: {_few(off)}.",) if off else ()
+
+
+def _few(names: list[str]) -> str:
+    return ", ".join(names[:_FEW]) + (", …" if len(names) > _FEW else "")

@@ -1,0 +1,101 @@
+"""Reads one take of an FBX file, in the child process. ufbx bakes its curves, layers and pivots into linear keys."""
+
+from typing import Any
+
+import numpy as np
+
+from topple.common.choices import MILLIMETRES
+from topple.files.fbx import LOAD_OPTIONS, as_matrix, kept, listed, scene_nodes
+from topple.files.refusals import damaged_clip
+from topple.files.scene import Shape, flatten, joined_binding
+from topple.geometry.arrays import Floats, Ints, run_starts
+from topple.geometry.keyframes import Track, Tracks
+from topple.geometry.rig import Binding, Morph, Motion, bind
+
+_KEYS_PER_SECOND, _MOST_KEYS = 120, 20_000
+
+
+def bake_motion(data: bytes, index: int) -> Motion:
+    """Return the motion of a take, whose time starts at 0."""
+    import ufbx
+
+    helpers = ufbx.InheritModeHandling.HELPER_NODES  # So that every node simply inherits its parent's matrix.
+    scene = kept(ufbx.load_memory(data, evaluate_skinning=True, inherit_mode_handling=helpers, **LOAD_OPTIONS))
+    take, nodes = listed(scene.anim_stacks)[index], listed(scene.nodes)
+    anim, duration = kept(take.anim), take.time_end - take.time_begin
+    rate = min(_KEYS_PER_SECOND, _MOST_KEYS / duration)
+    baked = listed(kept(ufbx.bake_anim(scene, anim, resample_rate=rate, minimum_sample_rate=rate)).nodes)
+    roots, fields = scene_nodes(scene, _binding)
+    rests = [node.local_transform for node in nodes]
+    translations, rotations, scales = (np.array([each[column] for each in rests], float) for column in range(3))
+
+    def tracks(kind: str) -> list[Track]:
+        keys = [(each.typed_id, listed(getattr(each, f"{kind}_keys"))) for each in baked]
+        return [
+            _track(row, [key.time - take.time_begin for key in own], [key.value for key in own])
+            for row, own in keys
+            if own
+        ]
+
+    channels, times = listed(scene.blend_channels), np.linspace(0, duration, int(duration * rate) + 2).tolist()
+    weights = [
+        _track(each.typed_id, times, [[each.evaluate_blend_weight(anim, take.time_begin + at)] for at in times])
+        for each in channels
+    ]
+    # A unit that Topple has no name for is scaled to millimetres, by one more node above all the others.
+    size = (
+        1
+        if abs(MILLIMETRES[fields["units"]] / 1000 / scene.settings.unit_meters - 1) < 1e-6
+        else scene.settings.unit_meters * 1000
+    )
+    parents = [len(nodes) if (parent := kept(node.parent)) is None else parent.typed_id for node in nodes]
+    return Motion(
+        flatten(roots, **fields),
+        joined_binding(roots),
+        np.array([*parents, -1]),
+        Tracks(np.vstack([translations, [0, 0, 0]]), tracks("translation")),
+        Tracks(np.vstack([rotations, [0, 0, 0, 1]]), tracks("rotation"), are_rotations=True),
+        Tracks(np.vstack([scales, [size] * 3]), tracks("scale")),
+        Tracks(np.zeros((len(channels), 1)), weights),
+    )
+
+
+def _track(row: int, times: list[float], values: list[Any]) -> Track:
+    track = Track(row, np.array(times, float), np.array(values, float))
+    if not (np.isfinite(track.times).all() and np.isfinite(track.values).all()):
+        raise damaged_clip()
+    return track
+
+
+def _binding(node: Any, mesh: Any, shape: Shape) -> Binding:
+    """Return how a mesh follows its skin and its blend shapes, or a NURBS surface its node."""
+    holder = node.typed_id, as_matrix(node.geometry_to_node)
+    if mesh is None:
+        return bind(shape.vertices, holder, None, ())
+    points, morphs = np.array(list(kept(mesh.vertices)), float), []
+    for channel in (each for deformer in listed(mesh.blend_deformers) for each in listed(deformer.channels)):
+        if (target := kept(channel.target_shape)) is not None:
+            vertices = np.array(list(kept(target.offset_vertices)), int)
+            offsets = np.array(list(kept(target.position_offsets)), float).reshape(-1, 3)
+            morphs.append(Morph(channel.typed_id, vertices[vertices < len(points)], offsets[vertices < len(points)]))
+    skins = listed(mesh.skin_deformers)
+    return bind(points, holder, _skin(skins[0], len(points)) if skins else None, morphs)
+
+
+def _skin(deformer: Any, count: int) -> tuple[Ints, Floats, Ints, Floats] | None:
+    """Return each vertex's bones and weights, and each bone's node and matrix."""
+    clusters = [each for each in listed(deformer.clusters) if kept(each.bone_node) is not None and each.num_weights]
+    rows = [
+        (vertex, bone, weight)
+        for bone, each in enumerate(clusters)
+        for vertex, weight in zip(kept(each.vertices), kept(each.weights), strict=False)
+        if vertex < count
+    ]
+    if not rows:
+        return None
+    vertex, bone, weight = (np.array(each) for each in zip(*sorted(rows), strict=True))
+    place = np.arange(len(vertex)) - np.maximum.accumulate(np.where(run_starts(vertex), np.arange(len(vertex)), 0))
+    bones, weights = np.zeros((count, place.max() + 1), int), np.zeros((count, place.max() + 1))
+    bones[vertex, place], weights[vertex, place] = bone, weight
+    nodes = np.array([kept(each.bone_node).typed_id for each in clusters])
+    return bones, weights, nodes, np.array([as_matrix(each.geometry_to_bone) for each in clusters])
