@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from topple.hanoi import solve
 from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
+from topple.ui.stability_tab.welcome import sample_path
 from topple.ui.window import Window
 
 
@@ -63,6 +64,23 @@ def longest_stall(app, tab, path):
     return 1000 * max(b - a for a, b in pairwise(beats))
 
 
+def timeline(app, tab):
+    """Frames a second, drawn with their markers, while the mouse moves along the track as fast as Qt takes it."""
+    tab.outputs.may_discard = lambda: True
+    tab.open_paths([sample_path("actor")], {"animation": "Bow"}, checking=True)
+    wait(app, lambda: tab.controller.busy or not tab.view.timeline.best.isEnabled())
+    track, shown, drawn = tab.view.timeline.track, [], set()
+    tab.view.frame_shown.connect(shown.append)
+    tab.view.viewport.frameSwapped.connect(lambda: drawn.add(len(shown)))
+    mouse = QTimer(interval=8)
+    mouse.timeout.connect(lambda: track.moved.emit((track.step + 1) % track.total))
+    mouse.start()
+    start = time.perf_counter()
+    wait(app, lambda: time.perf_counter() < start + 5)
+    mouse.stop()
+    return len(drawn) / (time.perf_counter() - start)
+
+
 def main(path, folder):
     app = make_application()
     window = Window(Preferences(folder), remember=False)
@@ -94,7 +112,7 @@ def main(path, folder):
         spans.append(1000 * (verdicts[-1] - start))
         tab.view.fall.stop()
         QTest.qWait(150)
-    print(json.dumps(figures | {"turn_ms": median(spans)}))
+    print(json.dumps(figures | {"turn_ms": median(spans), "timeline_fps": timeline(app, tab)}))
     tab.shut_down()
 
 

@@ -49,6 +49,24 @@ start = time.perf_counter()
 results = [topple.check(mesh) for mesh in meshes]
 print(len(results) / (time.perf_counter() - start))
 """
+FRAMES = """
+import time, topple
+from topple.common.assets import RESOURCES
+path = RESOURCES / "samples" / "actor.glb"
+topple.check(path)
+start = time.perf_counter()
+frames = [frame for clip in topple.frames(path, fps=60) for frame in clip.frames]
+middle = time.perf_counter()
+results = [topple.check(path, animation=1, time_s=each.time_s) for each in frames[:180:9]]
+print(len(frames) / (middle - start), len(results) / (time.perf_counter() - middle))
+"""
+
+
+def frames(folder):
+    one_core = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    own, afresh = map(float, subprocess.check_output(python("-c", FRAMES), env=one_core).split())
+    figures = f"{own:.0f}/s; a check of each, {afresh:.0f}/s"
+    row("Frames of 10,000 triangles, one core", figures, own, "/s", 30, 100, more_is_better=True)
 
 
 def files(folder):
@@ -93,12 +111,13 @@ def window(folder):
     row("Longest stall while opening and checking", "", figures["stall_ms"], " ms", 100, 50)
     row("Orbiting", "", figures["orbit_fps"], " fps", 20, 40, more_is_better=True)
     row("New verdict after a turn", "", figures["turn_ms"], " ms", 50, 16)
+    row("Dragging the timeline, 10,000 triangles", "", figures["timeline_fps"], " fps", 30, 60, more_is_better=True)
     for name, frame in figures["scrub_ms"].items():
         row(f"Scrub frame at 64 disks, with {name}", "", frame, " ms", 16)
 
 
 def main(chosen):
-    groups = {group.__name__: group for group in (files, gcode, window, shapes)}
+    groups = {group.__name__: group for group in (files, gcode, frames, window, shapes)}
     if unknown := set(chosen) - set(groups):
         sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(groups)}.")
     with tempfile.TemporaryDirectory() as folder:

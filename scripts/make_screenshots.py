@@ -61,6 +61,11 @@ def stability(window: Window) -> None:
     tab.panel.show_page(tab.panel.fix_page)
     wait()
     take(window, "fix")
+    tab.open_paths([sample_path("actor")], {"animation": "Bow", "time_s": 1.3}, checking=True)
+    wait()
+    while not tab.view.timeline.best.isEnabled():
+        pause(20)
+    take(window, "animation")
     window.choose_theme("dark")
     tab.open_paths([sample_path("dinosaur-big-feet")], checking=True)
     wait()

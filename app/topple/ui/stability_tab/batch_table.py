@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeView
+from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeView
 
 from topple.analysis.result import Outcome
 from topple.common.choices import FIX_METHODS, HEIGHTS_MM
@@ -20,6 +20,7 @@ from topple.ui.widgets.layout import IconButton, button, column, described, fram
 from topple.ui.widgets.worker import Worker
 
 _THUMBNAIL_PIXELS = 40
+_EXCLUDING = "Patterns for the files or folders to pass over, with commas between. Press Enter."
 _WIDTHS = (240, 120, 120, 90, 80, 95, 85, 90)
 
 
@@ -60,13 +61,16 @@ class BatchTable(QFrame):
         self.stop = button("Stop", self._stop)
         heights = {None: "Each its own height"} | {float(each): f"All {each} mm tall" for each in HEIGHTS_MM}
         self.height_for_all = Choice("Height for all", heights, self._set_height)
+        self.excluded = described(QLineEdit(placeholderText="Exclude: *_LOD*"), "Exclude", _EXCLUDING)
+        self.excluded.setFixedWidth(130)
+        self.excluded.returnPressed.connect(lambda: self.start(self._paths, self.task))
         self.fix_all, self.saving = menu_button("Fix those that fall"), menu_button("Save")
         for method in FIX_METHODS:
             self.fix_all.menu().addAction(f"{method.capitalize()}…", partial(self.fixes_wanted.emit, method))
         self.saving.menu().addAction("Table…", self.table_wanted.emit)
         self.saving.menu().addAction("Report…", self.report_wanted.emit)
         copying = button("Copy those that stand…", self.copy_wanted.emit)
-        buttons = row(self.height_for_all, copying, self.fix_all, self.saving)
+        buttons = row(self.excluded, self.height_for_all, copying, self.fix_all, self.saving)
         close = IconButton("close", "Close the table", self._close)
         bar = WrappingBar(frame(row(self.status, self.stop)), frame(row(buttons, close)))
         self.setLayout(column(bar, self.table, spacing=0))
@@ -87,8 +91,10 @@ class BatchTable(QFrame):
         self.stop.show()
         self.show()
 
+        excluded = [each.strip() for each in self.excluded.text().split(",") if each.strip()]
+
         def work() -> None:
-            files = find_models(map(str, paths))
+            files = find_models(map(str, paths), excluded)
             with closing(check_all(files, replace(task, with_thumbnails=True))) as stream:
                 for index, outcome in stream:
                     self._arrived.emit(run, index, len(files), outcome)

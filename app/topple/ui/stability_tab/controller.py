@@ -19,7 +19,7 @@ from topple.ui.widgets.worker import Worker
 if TYPE_CHECKING:
     from topple.studies.fixing import FixOutcome
 
-_IDLE_MS = 500
+_IDLE_MS, _STILL_MS = 500, 250
 _MANY_VERTICES = 20_000  # With more, the hull is worth making while the user reads the verdict.
 
 
@@ -51,6 +51,8 @@ class StudyController(QObject):
         self._watch.changed.connect(self._reread)
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self._make_hull)
+        self._put_off = QTimer(self, singleShot=True, interval=_STILL_MS)
+        self._put_off.timeout.connect(self._evaluate)
 
     def new_worker(self) -> Worker:
         """Return a worker for work beside the check. It shares the progress bar and its Cancel button."""
@@ -61,7 +63,7 @@ class StudyController(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(worker.busy for worker in self._stages)
+        return self._put_off.isActive() or any(worker.busy for worker in self._stages)
 
     @property
     def settings(self) -> Settings:
@@ -97,6 +99,7 @@ class StudyController(QObject):
             self.failed.emit(f"{path.name}: {why}")
 
         self._is_opening = True
+        self._put_off.stop()
         self.worker.request(work, done, failed)
 
     def check(self) -> None:
@@ -105,6 +108,14 @@ class StudyController(QObject):
     def edit(self, gesture: object = None, **changes: Any) -> None:
         """Change settings. Edits with the same `gesture`, such as the moments of a drag, are undone together."""
         self._ask(lambda document: document.edit(changes, gesture))
+
+    def edit_in_passing(self, gesture: object, **changes: Any) -> None:
+        """Change settings at once, but check the model only when no more such changes have come for a moment."""
+        if self.document and not self._is_opening:
+            self.worker.cancel()
+            self.document.start_checking()
+            self.document.edit(changes, gesture)
+            self._put_off.start()
 
     def apply_fix(self, outcome: "FixOutcome", found_for: Evaluation) -> None:
         self._ask(lambda document: document.apply_fix(outcome, found_for))
@@ -120,6 +131,7 @@ class StudyController(QObject):
         for worker in self._stages:
             worker.cancel()
         self._is_opening = False
+        self._put_off.stop()
         if self.document:
             self.document.withdraw()
             self.changed.emit()
@@ -127,6 +139,7 @@ class StudyController(QObject):
     def shut_down(self) -> None:
         self._watch.stop()
         self._idle.stop()
+        self._put_off.stop()
         for worker in (*self._stages, self._idler):
             worker.shut_down()
 
@@ -143,7 +156,8 @@ class StudyController(QObject):
 
     def _evaluate(self) -> None:
         """Bring what is on show up to date with the document."""
-        if not (document := self.document):
+        self._put_off.stop()
+        if not (document := self.document) or self._is_opening:
             return
         if document.is_evaluated:
             self.worker.cancel()

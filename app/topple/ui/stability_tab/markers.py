@@ -1,7 +1,7 @@
 """The marks of a check, painted over the 3D view so that they show through the model."""
 
 from collections.abc import Collection
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -19,6 +19,7 @@ from topple.ui.viewport.viewport import Project
 from topple.ui.widgets.drawing import Colour, arrow_head, draw_dot, draw_text, fill_rounded_rect, pen
 
 MARKERS = {"centre": "Centre of mass", "footprint": "Support polygon", "weights": "Weights", "labels": "Labels"}
+_TRAIL = "#e0a100"
 _MOST_CONTACTS = 60
 _LABEL_HEIGHT, _LABEL_GAP, _SYMBOL_RADIUS = 20, 15, 10
 _LABEL_ROWS = (0, -1, 1, -2, 2, -3, 3)  # Tried in turn: level with the symbol, and then above and below.
@@ -96,6 +97,14 @@ def paint_centre(marks: Marks, placement: Floats, down: Floats) -> None:
     draw_dot(painter, foot, 4, colours.text, colours.panel)
     paint_centre_symbol(painter, top)
     marks.label(top, "centre of mass")
+
+
+def paint_trail(marks: Marks, points: Floats) -> None:
+    """Paint where the centre of mass has been, fading towards the first of the points."""
+    if "centre" not in marks.hidden and len(points) > 1:
+        for index, (start, end) in enumerate(pairwise(marks.project(points)), 1):
+            marks.painter.setPen(pen(tint(_TRAIL, 0.15 + 0.85 * index / len(points)), 3))
+            marks.painter.drawLine(start, end)
 
 
 def paint_masses(marks: Marks, body: Body, placement: Floats) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from topple.geometry.arrays import Floats, subsample
@@ -19,6 +19,7 @@ from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.scenes import Scene, finished_stage, standing, with_ghost
 from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
+from topple.ui.stability_tab.timeline.timeline import Timeline
 from topple.ui.stability_tab.view_bar import ViewBar
 from topple.ui.viewport.stage import Layer
 from topple.ui.viewport.support import opengl_support
@@ -33,6 +34,7 @@ _NO_OPENGL = "The 3D view needs OpenGL 3.3, which is not available here.\nThe ve
 
 
 class ModelView(QWidget):
+    frame_shown = Signal(object)  # The result of a frame, while the timeline moves.
     point_withheld = Signal()  # The user was asked for a point, and has cancelled.
 
     def __init__(self, controller: StudyController) -> None:
@@ -51,13 +53,16 @@ class ModelView(QWidget):
             viewport.picked.connect(self._pick)
             viewport.turned.connect(self._turn)
         shown = self.viewport or self.notice
-        self.setLayout(column(shown, self.bar, spacing=0, grow=shown))
+        self.timeline = Timeline(controller, self._show_frame)
+        self.timeline.track_changed.connect(self.redraw)
+        self.setLayout(column(shown, self.timeline, self.bar, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
         for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout, self.selection.lit):
             moment.connect(self.redraw)
         self._state: State | None = None
         self._special: Scene | None = None
+        self._frame: State | None = None  # While the timeline moves, in place of the state.
         self._highlight: tuple[Surface, Floats] | None = None
         self._picker: Picker | None = None
         self._prompt, self._drag = "", object()
@@ -81,7 +86,7 @@ class ModelView(QWidget):
             shown = scenes or [standing(state, state.placement(end)) for end in ((0, 1) if state.tips else (0,))]
             stages = [scene.stage for scene in shown]
             self.viewport.frame_points(
-                np.vstack([transform_points(s.tilt @ s.placement, s.display.shadow_points) for s in stages])
+                np.vstack([transform_points(s.tilt @ s.shift @ s.placement, s.display.shadow_points) for s in stages])
             )
 
     def ask_for_point(self, picker: Picker | None, prompt: str = "") -> None:
@@ -110,13 +115,13 @@ class ModelView(QWidget):
             self.redraw()
 
     def redraw(self) -> None:
-        state, viewport = self._state, self.viewport
+        state, viewport = self._frame or self._state, self.viewport
         if state is None or viewport is None:
             return
         scene = self._special or self._plain_scene(state)
-        highlight = None if self._special else self._highlight
+        highlight = None if self._special or self._frame else self._highlight
         stage = finished_stage(scene, self.bar.hidden, self.bar.section.isChecked())
-        if not self._special:
+        if not (self._special or self._frame):
             stage = replace(stage, layers=(*stage.layers, *self.selection.layers(stage.placement)))
         if highlight:
             stage = replace(stage, layers=(*stage.layers, Layer(highlight[0], stage.placement, HIGHLIGHT, 0.85, True)))
@@ -128,6 +133,8 @@ class ModelView(QWidget):
                 for place in project(transform_points(stage.placement, highlight[1])):
                     draw_dot(painter, place, 2.5, HIGHLIGHT)
             marks = markers.Marks(painter, project, self.bar.hidden)
+            if not self._special:
+                markers.paint_trail(marks, self.timeline.trail(state))
             scene.overlay(marks)
             marks.paint_labels(viewport.rect().toRectF())
             if self._prompt:
@@ -136,7 +143,9 @@ class ModelView(QWidget):
         viewport.show_stage(stage, overlay)
 
     def _plain_scene(self, state: State) -> Scene:
-        if self._held.isActive():
+        if self._frame:
+            scene = standing(state, state.placement())
+        elif self._held.isActive():
             scene = standing(state, state.as_put_down())
         elif self.fall.state() == QVariantAnimation.State.Running:
             share = QEasingCurve(QEasingCurve.Type.InQuad).valueForProgress(min(self.fall.currentTime() / _FALL_MS, 1))
@@ -145,18 +154,33 @@ class ModelView(QWidget):
             return with_ghost(state)
         return replace(scene, stage=replace(scene.stage, in_motion=True))
 
+    def _show_frame(self, frame: State) -> None:
+        self._frame = frame
+        self.show_special(None)
+        self.frame_shown.emit(frame.evaluation.result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.timeline.isVisible():
+            self.timeline.keyPressEvent(event)
+        else:
+            event.ignore()
+
     def _show_state(self) -> None:
         before, state = self._state, self._controller.state
         assert state
         self.bar.show_body(state.body)
+        was_moving, self._frame = self._frame is not None, None
         if state is before:
+            if was_moving:
+                self.redraw()
             return
         self._state = state
         self.replay.setVisible(state.tips and self.viewport is not None)
         self.ask_for_point(None)
         if before and before.evaluation.source is state.evaluation.source and not self._held.isActive():
             is_turned = not np.array_equal(before.body.frame, state.body.frame)
-            if is_turned or before.display is not state.display or before.tips != state.tips:
+            is_posed = before.study.steps == state.study.steps and _pose(before) != _pose(state)
+            if not is_posed and (is_turned or before.display is not state.display or before.tips != state.tips):
                 self._present()
 
     def _present(self) -> None:
@@ -178,3 +202,7 @@ class ModelView(QWidget):
             self._held.start()
             turn = turn_by(self._controller.settings, rotation_matrix(vector / angle, angle))
             self._controller.edit(self._drag, **turn)
+
+
+def _pose(state: State) -> tuple[object, ...]:
+    return state.study.settings.animation, state.study.settings.time_s

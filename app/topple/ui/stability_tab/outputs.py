@@ -14,8 +14,9 @@ from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.common.saving import check_target, save
+from topple.studies.animation import check_frames, save_frames
 from topple.studies.batch import CheckTask, check_all, copy_standing
-from topple.studies.evaluate import Evaluation
+from topple.studies.evaluate import Evaluation, Opened
 from topple.studies.targets import files_read_for
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.controller import StudyController
@@ -80,6 +81,12 @@ class Outputs:
             job = document.job(checking=True)
             self._write(self._ask("Save a report", document.model_path, "-report", _PAGE), partial(_report, job))
 
+    def frames(self) -> None:
+        """Write the frames of the chosen clip, or else of all, as a page or as a table."""
+        if document := self._controller.document:
+            path = self._ask("Save the frames", document.model_path, "-frames", _PAGE | {".csv": "CSV table"})
+            self._write(path, partial(_frames, Opened(document.study, document.evaluation.source)))
+
     def report_all(self) -> None:
         if files := [outcome.file for outcome in self._batch.outcomes]:
             path = self._ask("Save a report", Path(files[0]).with_name("stability"), "", _PAGE)
@@ -129,6 +136,11 @@ class Outputs:
                 lambda remark: self._banner.show_notice(f"Saved {path}. {remark or ''}"),
                 self._banner.show_error,
             )
+
+
+def _frames(opened: Opened, path: Path) -> None:
+    is_table = path.suffix.lower() == ".csv"
+    save_frames(check_frames(opened), path if is_table else None, None if is_table else path)
 
 
 def _fix_all(outcomes: list[Outcome], task: CheckTask, method: str, folder: Path) -> str:

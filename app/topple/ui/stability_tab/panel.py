@@ -68,6 +68,7 @@ class Panel(QFrame):
         self.tabs.currentChanged.connect(self._turn_page)
         for each in (self.suggestions, self.overview.warnings, self.repairs.list):
             each.rebuilt.connect(partial(chain_tab_order, view, self))
+        view.frame_shown.connect(self._show_frame)
         self.fix.previewed.connect(self._show_verdict)
         controller.changed.connect(self._show_state)
         controller.opened.connect(self._start_afresh)
@@ -113,6 +114,7 @@ class Panel(QFrame):
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * MARGIN))
         self.name.setToolTip(plain_tip(", ".join(map(str, state.study.paths))))
         self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
+        self._stack.setEnabled(True)
         self.suggestions.show_state(state)
         self.verdict.setVisible(state.check is not None)
         self.check_button.setVisible(state.check is None)
@@ -120,6 +122,14 @@ class Panel(QFrame):
         for page in self.pages:
             page.follow(state)
         self._show_verdict(self.fix.previewed_result)
+
+    def _show_frame(self, result: Result) -> None:
+        """Follow the timeline with the verdict. The pages wait until it has come to rest."""
+        self._stack.setEnabled(False)
+        self.check_button.hide()
+        self.verdict.show_in_passing(result)
+        self.verdict.show()
+        self.fix.forget_offers()
 
     def _show_verdict(self, preview: Result | None) -> None:
         if preview:

@@ -38,7 +38,9 @@ def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
         if state.check:
             markers.paint_centre(marks, placement, down)
 
-    return Scene(Stage(state.display, placement @ state.body.from_solid, state.length), overlay, state)
+    return Scene(
+        Stage(state.display, placement @ state.body.from_solid, state.length, shift=state.shift), overlay, state
+    )
 
 
 def finished_stage(scene: Scene, hidden: Collection[str], is_cut_open: bool) -> Stage:

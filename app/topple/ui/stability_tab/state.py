@@ -1,5 +1,6 @@
 """What the tab shows: an evaluation, with the triangles to draw it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from topple.analysis.check import Check
 from topple.balance.polygons import convex_hull_2d
 from topple.common.progress import checkpoint
 from topple.files.scene import fan_faces
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, bounds
 from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix
 from topple.solid.surface import Surface, flat_surface, make_surface
@@ -22,6 +23,7 @@ from topple.ui.viewport.stage import DisplayMesh, make_display_mesh
 from topple.ui.viewport.support import OpenGLSupport
 
 _MOST_TINTED = 60_000  # Triangles.
+_ROAMING = 0.25  # Of the scene's length.
 _RIM = 0.006  # Of the scene's length: how far the support polygon shows from under a base.
 
 
@@ -58,8 +60,23 @@ class State:
 
     @property
     def length(self) -> float:
-        """The diagonal of the model's box, by which the scene is scaled."""
-        return self.body.solid.diagonal * self.body.scale
+        """The diagonal of the model's box, by which the scene is scaled. For every pose it is that of the rest pose."""
+        return (self.body.solid.diagonal if self._rest_box is None else math.dist(*self._rest_box)) * self.body.scale
+
+    @cached_property
+    def shift(self) -> Floats:
+        """The slide (4, 4) that keeps a posed model's feet in place. One that walks off is held near the middle."""
+        if self._rest_box is None:
+            return np.eye(4)
+        aside = self.body.frame @ (self.body.centre - np.mean(self._rest_box, axis=0) * self.body.scale) * [1, 1, 0]
+        return affine_matrix(np.eye(3), aside / max(math.hypot(*aside) / (_ROAMING * self.length), 1))
+
+    @cached_property
+    def _rest_box(self) -> tuple[Floats, Floats] | None:
+        """The corners of the box around the rest pose, if the model has other poses."""
+        if not self.body.model.mesh.clips:
+            return None
+        return bounds(self.evaluation.source.mesh.vertices)
 
     @cached_property
     def floor_polygon(self) -> Surface | None:

@@ -35,6 +35,8 @@ class StabilityTab(Tab):
         ("Wheel, +, -", "Zoom"),
         ("Double-click, Home", "Recentre"),
         ("Ctrl+drag, Ctrl+arrows", "Turn the model"),
+        ("Space, Shift+Space", "Play a clip forwards or backwards"),
+        ("Left, Right, Page Up, Page Down, Home, End", "Move on the timeline"),
         ("F6, Shift+F6", "Sort the table by the next column, or in reverse"),
         ("F7", "Take the suggestion in the table's row"),
         ("Esc", "Cancel"),
@@ -105,6 +107,7 @@ class StabilityTab(Tab):
             Command("&File", "Save study &as…", "Ctrl+Shift+S", partial(outputs.save_study, ask=True), has_model),
             Command("&File", "&Export to print…", "Ctrl+E", outputs.export, has_model),
             Command("&File", "Save re&port…", "Ctrl+R", outputs.report, has_model),
+            Command("&File", "Save the &frames…", "", outputs.frames, self.view.timeline.isVisible),
             Command("&Edit", "&Undo", "Ctrl+Z", partial(controller.move, -1), partial(controller.can_move, -1)),
             Command(
                 "&Edit", "&Redo", "Ctrl+Shift+Z or Ctrl+Y", partial(controller.move, 1), partial(controller.can_move, 1)
@@ -119,6 +122,7 @@ class StabilityTab(Tab):
                 Command("&Model", section.header.text(), f"Alt+{n}", section.open_and_focus, has_model)
                 for n, section in enumerate(sections, 1)
             ),
+            Command("&Model", "&Timeline", "Ctrl+T", self.view.timeline.clip.setFocus, self.view.timeline.isVisible),
             *views,
             Command("&View", "Se&ction", "Ctrl+K", self.view.bar.section.toggle, has_model),
             Command(
@@ -148,6 +152,7 @@ class StabilityTab(Tab):
     def _open_table(self, paths: Sequence[Path], task: CheckTask) -> None:
         self.banner.hide()
         self.pages.setVisible(self.controller.state is not None)
+        self.batch.excluded.clear()
         self.batch.start(list(paths), task)
         self.batch.table.setFocus()
 
@@ -170,6 +175,8 @@ class StabilityTab(Tab):
     def shut_down(self) -> None:
         self.view.fall.stop()
         self.panel.fix.leave()  # Its options hold solids, of which manifold3d complains if they outlive Python.
+        self.view.timeline.playback.pause()
+        self.view.timeline.live.shut_down()
         self.batch.shut_down()
         self.controller.shut_down()
 

@@ -37,12 +37,16 @@ class VerdictCard(QWidget):
         self.words.setText(_reason(result))
         self.words.setVisible(not is_up_in_doubt)
 
-    def show_preview(self, result: Result) -> None:
-        """Show the verdict of a fix that is not applied yet. The card does not shrink, so nothing under it shifts."""
+    def show_in_passing(self, result: Result) -> None:
+        """Show a verdict that may soon be another. The card does not shrink, so nothing under it jumps."""
         height = self.height() if self.isVisible() else 0
         self.show_result(result, False)
-        self._shown = partial(self.show_preview, result)
         self.setMinimumHeight(height)
+
+    def show_preview(self, result: Result) -> None:
+        """Show the verdict of a fix that is not applied yet."""
+        self.show_in_passing(result)
+        self._shown = partial(self.show_preview, result)
         self.headline.setText(f"With this fix: {headline(result).lower()}")
         angle = result.tip_angle_deg
         self.words.setText(

@@ -9,7 +9,6 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from topple.common.assets import RESOURCES
-from topple.common.choices import MODEL_SUFFIXES
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
 SAMPLES = {
@@ -18,11 +17,12 @@ SAMPLES = {
     "leaning-tower": ("Leaning tower", "How far is too far?"),
     "roly-poly": ("Roly-poly", "No flat base at all"),
     "crystal": ("Crystal", "Few faces, to see the method"),
+    "actor": ("Actor", "Animated: when does it fall?"),
 }
 
 
 def sample_path(name: str) -> Path:
-    return RESOURCES / "samples" / f"{name}.stl"
+    return RESOURCES / "samples" / f"{name}.{'glb' if name == 'actor' else 'stl'}"
 
 
 class Welcome(QWidget):
@@ -30,7 +30,7 @@ class Welcome(QWidget):
         self, ask_for_models: Callable[[], None], ask_for_folder: Callable[[], None], open_path: Callable[[Path], None]
     ) -> None:
         super().__init__()
-        formats = ", ".join(suffix[1:].upper() for suffix in MODEL_SUFFIXES)
+        formats = "STL, OBJ, PLY, OFF, glTF, 3MF, COLLADA, STEP, FBX or G-code"
         self.open_button = button("Open a model…", ask_for_models, "Ctrl+O", "primary")
         invitation = [
             label("Will it stand?", "title"),
@@ -59,8 +59,8 @@ def _centred(text: QLabel) -> QLabel:
 def _card(name: str, run: Callable[[], None]) -> QPushButton:
     title, remark = SAMPLES[name]
     card, picture = described(button("", run, role="card"), title, remark), QLabel()
-    picture.setPixmap(QIcon(str(sample_path(name).with_suffix(".png"))).pixmap(130))
+    picture.setPixmap(QIcon(str(sample_path(name).with_suffix(".png"))).pixmap(104))
     texts = [picture, label(title, "strong"), label(remark, "muted", wrap=True)]
     card.setLayout(column(*map(_centred, texts), None, margin=10, spacing=2))
-    card.setMinimumSize(120, 204)
+    card.setMinimumSize(104, 186)
     return card

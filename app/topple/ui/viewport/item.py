@@ -51,7 +51,7 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
             return
         view, self._projection = self.view().matrices()
         to_scene_lengths = np.diag([1 / stage.length] * 3 + [1])
-        self._view = view @ stage.tilt @ to_scene_lengths
+        self._view = view @ stage.tilt @ to_scene_lengths @ stage.shift
         display = stage.display
         surface = display.moving if self.is_moving else display.still
         layers = [Layer(surface, stage.placement, theme().clay), *stage.layers]
@@ -80,7 +80,8 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow_texture)
         if self._shadow_stage is not stage:
             image = cast_shadow(
-                transform_points(to_scene_lengths @ stage.placement, stage.display.shadow_points), _FLOOR_RADIUS
+                transform_points(to_scene_lengths @ stage.shift @ stage.placement, stage.display.shadow_points),
+                _FLOOR_RADIUS,
             )
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, SIZE, SIZE, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, image)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)

@@ -6,7 +6,7 @@ import numpy as np
 
 from topple.geometry.arrays import Floats, Ints
 from topple.solid.solid import Solid
-from topple.solid.surface import Surface, make_surface, sample_surface
+from topple.solid.surface import Surface, make_surface, sample_surface, shaded_surface, smoothing_groups, spread_over
 from topple.ui.viewport.support import OpenGLSupport
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
@@ -30,6 +30,29 @@ def make_display_mesh(solid: Solid, support: OpenGLSupport) -> DisplayMesh:
     still = make_surface(vertices, faces, still_limit if len(faces) > 1.5 * still_limit else len(faces))
     moving = still if len(still.faces) <= 1.5 * moving_limit else make_surface(vertices, faces, moving_limit)
     return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS))
+
+
+class MovingDisplay:
+    """Makes the display meshes of a model in one pose after another, and keeps what they have in common."""
+
+    def __init__(self, support: OpenGLSupport) -> None:
+        self._support = support
+        self._known: tuple[Ints, Ints, Ints, Floats] | None = None
+
+    def of(self, solid: Solid) -> DisplayMesh:
+        vertices, faces = solid.shown
+        if len(faces) > 1.5 * _MAX_TRIANGLES[self._support][1]:
+            coarse = make_layer_surface(vertices, faces, self._support)
+            return DisplayMesh(coarse, coarse, sample_surface(coarse, _SHADOW_POINTS))
+        if (known := self._known) is None or known[0] is not faces:
+            known = self._known = (
+                faces,
+                smoothing_groups(vertices, faces),
+                *spread_over(vertices, faces, _SHADOW_POINTS),
+            )
+        _, groups, corners, shares = known
+        surface = shaded_surface(vertices, faces, groups)
+        return DisplayMesh(surface, surface, (shares[:, None] @ vertices.take(corners, axis=0))[:, 0])
 
 
 def make_layer_surface(vertices: Floats, faces: Ints, support: OpenGLSupport) -> Surface:
@@ -62,4 +85,5 @@ class Stage:
     layers: tuple[Layer, ...] = ()
     tilt: Floats = field(default_factory=lambda: np.eye(4))
     in_motion: bool = False
+    shift: Floats = field(default_factory=lambda: np.eye(4))  # Slides all that is on the floor, but not the floor.
     section: Floats | None = None  # A point in the floor's axes. The model is cut open there, towards the camera.

@@ -215,7 +215,11 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         stage, hit = self.item.stage, self._pick(event.position())
         if stage and hit:
             self.setCameraPosition(
-                pos=Vector(*transform_points(stage.tilt, transform_points(stage.placement, hit[0]) / stage.length))
+                pos=Vector(
+                    *transform_points(
+                        stage.tilt, transform_points(stage.shift @ stage.placement, hit[0]) / stage.length
+                    )
+                )
             )
         else:
             self.fit()
@@ -273,9 +277,9 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def _to_clip(self) -> Floats:
         """Return the 4 x 4 matrix from the floor's axes, in the model's unit, to clip space."""
-        assert self.item.stage
-        view, projection = self.matrices()
-        return projection @ view @ self.item.stage.tilt @ np.diag([1 / self.item.stage.length] * 3 + [1])
+        stage, (view, projection) = self.item.stage, self.matrices()
+        assert stage
+        return projection @ view @ stage.tilt @ np.diag([1 / stage.length] * 3 + [1]) @ stage.shift
 
     def _pick(self, pixel: QPointF) -> RayHit | None:
         """Return the model's point and normal under a pixel, in the solid's coordinates, or None if it is not there."""

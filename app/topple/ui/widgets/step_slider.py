@@ -36,7 +36,7 @@ class StepSlider(QWidget):
         self.setAccessibleDescription(f"Step {step} of {total}")
         self.update()
 
-    def x_of(self, step: int) -> float:
+    def x_of(self, step: float) -> float:
         """Return the x coordinate of a step on the track."""
         return INSET + step / max(self.total, 1) * self._span
 

@@ -60,8 +60,8 @@ class OfferFinder:
         scene = standing(state, state.placement())
         if base := offer.base:  # The base stays put, so that the figure follows a drag.
             x, y, _ = transform_points(state.placement(), np.array([base.x, base.y, 0]) - body.centre)
-            shift = affine_matrix(np.eye(3), np.array([-x, -y, 0]) / state.length)
-            scene = replace(scene, stage=replace(scene.stage, tilt=shift))
+            shift = affine_matrix(np.eye(3), np.array([-x, -y, 0]))
+            scene = replace(scene, stage=replace(scene.stage, shift=shift))
         return replace(offer, preview=scene, thumbnail=() if is_draft else _thumbnail(state))
 
 

@@ -141,6 +141,15 @@ class FixSection(QWidget, StateFollower):
         self.queue.stop()
         self._show_choice()
 
+    def forget_offers(self) -> None:
+        """Stop, as the model is about to be another."""
+        if self.queue.is_running:
+            self._shown_for = None
+            self.queue.stop()
+            self.apply.setEnabled(False)
+            if self.view.viewport:
+                self.view.viewport.grabber = None
+
     def apply_preview(self) -> None:
         if self.state and (offer := self.offer) and offer.outcome.study and not self.queue.is_pending(self.list.method):
             self.queue.stop()

@@ -1,7 +1,7 @@
 """What is judged: the model's size, how it divides into objects, and its parts."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from topple.analysis.materials import Material
 from topple.analysis.model import chosen_parts
@@ -14,10 +14,12 @@ from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.sections.materials import MaterialChoice
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Switch
-from topple.ui.widgets.layout import button, column, form, frame, label, row
+from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 from topple.ui.widgets.section import Figures
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_MOST_ROWS = 5
+_PATTERNS = "The name of a part or a sub-assembly, in which * stands for anything."
 _GROUPINGS = {"together": "Together", "objects": "By object", "separate": "Each piece"}
 _GROUPING_TIPS = {
     "together": "Everything is one rigid body.",
@@ -38,15 +40,19 @@ class ModelSection(StateSection):
         self.shells = QCheckBox("List each shell as a part")
         self.shells.setToolTip("A shell is a connected surface, such as a sword or a base. Click one in the view.")
         self.shells.clicked.connect(lambda is_on: editor.edit(shells=is_on))
-        self.parts = NameList("Parts", most_rows=5)
+        self.parts = NameList("Parts", most_rows=_MOST_ROWS)
         self.parts.itemChanged.connect(self._switch)
         self.parts.currentItemChanged.connect(self._select)
         self.alone = button("This part alone", lambda: editor.edit(only=(self.parts.current_name,)))
         self.all = button("All parts", lambda: editor.edit(only=()))
+        self.pattern = described(QLineEdit(placeholderText="A pattern, such as *Shield*"), "Parts by name", _PATTERNS)
+        self.pattern.returnPressed.connect(self._switch_off_pattern)
+        self.off = button("Switch off", self._switch_off_pattern)
+        self._by_name = frame(row(self.pattern, self.off))
         self.material = MaterialChoice("Material of this part", self._set_material, "As the model")
         rule = label("Where parts overlap, the denser one counts.", "muted", wrap=True)
         self._one_part = frame(column(form(("Made of", self.material)), rule))
-        self._several = frame(column(self.parts, row(self.alone, self.all, None), self._one_part))
+        self._several = frame(column(self.parts, self._by_name, row(self.alone, self.all, None), self._one_part))
         self.fill(self._figures, self._grouping, self.shells, self._several)
         self._selection.selected.connect(self._show_part)
 
@@ -71,6 +77,7 @@ class ModelSection(StateSection):
         self.shells.setChecked(settings.shells)
         self.shells.setVisible(settings.shells or bool(state.body.solid.shell.any()))
         self._several.setVisible(len(mesh.parts) > 1)
+        self._by_name.setVisible(len(mesh.parts) > _MOST_ROWS)
         with QSignalBlocker(self.parts):
             self.parts.show_names(mesh.part_names)
             for item, part in zip(self.parts.rows.values(), mesh.parts, strict=True):
@@ -96,6 +103,11 @@ class ModelSection(StateSection):
     def _switch(self) -> None:
         is_on = {name: item.checkState(0) == _ON for name, item in self.parts.rows.items()}
         self.editor.edit(**switch_parts(self.editor.settings, is_on))
+
+    def _switch_off_pattern(self) -> None:
+        if pattern := self.pattern.text().strip():
+            off = [name for name, item in self.parts.rows.items() if item.checkState(0) != _ON]
+            self.editor.edit(only=(), without=[*off, pattern])
 
     def _set_material(self, material: Material | None) -> None:
         chosen = dict(self.editor.settings.part_materials) | {self.parts.current_name: material}

@@ -1,0 +1,1 @@
+"""The timeline under the view, for a model that has animation clips."""

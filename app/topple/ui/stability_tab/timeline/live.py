@@ -1,0 +1,90 @@
+"""Works out frames in the background: the one to show now, and all of them for the track."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from topple.analysis.frames import Frame, FrameChecker
+from topple.common.cache import Cache
+from topple.geometry.rig import Clip
+from topple.studies.animation import frame_checker
+from topple.studies.evaluate import Evaluation
+from topple.studies.source import Source
+from topple.studies.study import Study
+from topple.ui.stability_tab.state import State
+from topple.ui.viewport.stage import MovingDisplay
+from topple.ui.viewport.support import opengl_support
+from topple.ui.widgets.worker import Worker
+
+_Key = tuple[Study, Source]
+
+
+class LiveFrames(QObject):
+    shown = Signal(object)  # The state of the frame that was asked for last, or of one shortly before it.
+    filled = Signal(object)  # The next frame of the track.
+    failed = Signal(str)
+    _arrived = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._shower, self.filler = Worker(self), Worker(self)
+        self._checkers, self._display = Cache[_Key, FrameChecker](1), MovingDisplay(opengl_support())
+        self._waiting: tuple[Evaluation, Study, Clip] | None = None
+        self._filling: object = None
+        self._arrived.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+
+    def show(self, evaluation: Evaluation, study: Study, clip: Clip) -> None:
+        """Ask for the study's pose. A frame that is under way is finished first, or a drag would show none."""
+        self._waiting = evaluation, study, clip
+        if not self._shower.busy:
+            self._start()
+
+    def stop_showing(self) -> None:
+        self._waiting = None
+        self._shower.cancel()
+
+    def fill(self, study: Study, source: Source, clip: Clip, times: list[float]) -> None:
+        run = self._filling = object()
+
+        def work() -> None:
+            checker = self._checker(study, source)
+            for time in times:
+                self._arrived.emit(run, Frame.of(time, checker.check(clip, time)))
+
+        self.filler.request(work, lambda _: None, self.failed.emit)
+
+    def stop_filling(self) -> None:
+        self._filling = None
+        self.filler.cancel()
+
+    def shut_down(self) -> None:
+        for worker in (self._shower, self.filler):
+            worker.shut_down()
+
+    def _checker(self, study: Study, source: Source) -> FrameChecker:
+        return self._checkers.get((without_pose(study), source), partial(frame_checker, study, source))
+
+    def _start(self) -> None:
+        if waiting := self._waiting:
+            self._waiting = None
+            self._shower.request(partial(self._state_of, *waiting), self._take, self.failed.emit)
+
+    def _state_of(self, evaluation: Evaluation, study: Study, clip: Clip) -> State:
+        check = self._checker(study, evaluation.source).check(clip, study.settings.time_s or 0)
+        return State(replace(evaluation, study=study, body=check.body, check=check), self._display.of(check.body.solid))
+
+    def _take(self, state: State) -> None:
+        self._start()
+        self.shown.emit(state)
+
+    def _pass_on(self, run: object, frame: Frame) -> None:
+        if run is self._filling:
+            self.filled.emit(frame)
+
+
+def without_pose(study: Study) -> Study:
+    """Return what all the frames of a study have in common. A height is that of one pose, so then the pose stays."""
+    if study.settings.height_mm:
+        return study
+    return replace(study, settings=replace(study.settings, animation=None, time_s=None))

@@ -1,0 +1,54 @@
+"""The timeline's slider, whose track shows each frame's verdict under a curve of the tip angle."""
+
+from itertools import groupby
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
+
+from topple.analysis.frames import Frame
+from topple.report.sentences import tone
+from topple.ui.theme import font, theme, tint
+from topple.ui.widgets.drawing import LEFT, draw_text, fill_rounded_rect, pen
+from topple.ui.widgets.layout import described
+from topple.ui.widgets.step_slider import INSET, StepSlider
+
+_HEIGHT, _BAND = 60, 8
+# So that colour does not carry the verdict alone.
+_HATCHES = {"precarious": Qt.BrushStyle.BDiagPattern, "tips": Qt.BrushStyle.DiagCrossPattern}
+
+
+class FrameTrack(StepSlider):
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Frame", "Each frame is judged as a statue put down in that pose. The curve is its tip angle.")
+        self.setFixedHeight(_HEIGHT)
+        self.frames: list[Frame] = []  # From the first, as far as they have been checked.
+        self.min_angle_deg, self.words = 0.0, ""
+
+    def paint_track(self, painter: QPainter, y: float) -> None:
+        colours, frames, floor = theme(), self.frames, y - _BAND
+        fill_rounded_rect(painter, QRectF(INSET, y - _BAND / 2, self._span, _BAND), 2, colours.line)
+        painter.setFont(font(11))
+        if not frames:
+            draw_text(painter, QRectF(INSET, 0, self._span, floor), self.words, colours.muted, LEFT)
+            return
+        for kind, run in groupby(range(len(frames)), lambda index: tone(frames[index])):
+            steps = list(run)
+            left, right = (self.x_of(min(max(each, 0), self.total)) for each in (steps[0] - 0.5, steps[-1] + 0.5))
+            box = QRectF(left, y - _BAND / 2, right - left, _BAND)
+            painter.fillRect(box, QColor(getattr(colours, kind)))
+            painter.fillRect(box, QBrush(tint(colours.panel, 0.6), _HATCHES.get(kind, Qt.BrushStyle.NoBrush)))
+        angles = [frame.tip_angle_deg or 0 for frame in frames]
+        per_degree = (floor - 6) / max(*angles, self.min_angle_deg, 1)
+        curve = [QPointF(self.x_of(step), floor - angle * per_degree) for step, angle in enumerate(angles)]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colours.accent, 0.14))
+        painter.drawPolygon(QPolygonF([QPointF(INSET, floor), *curve, QPointF(curve[-1].x(), floor)]))
+        painter.setPen(pen(colours.accent, 1.6))
+        painter.drawPolyline(QPolygonF(curve))
+        level = floor - self.min_angle_deg * per_degree
+        painter.setPen(pen(colours.muted, 1, dashed=True))
+        painter.drawLine(QPointF(INSET, level), QPointF(INSET + self._span, level))
+        draw_text(
+            painter, QRectF(INSET + 2, min(level, floor - 14), 40, 14), f"{self.min_angle_deg:g}°", colours.muted, LEFT
+        )
