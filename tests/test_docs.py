@@ -29,7 +29,9 @@ def test_the_python_examples_run(code):
     exec(code, {})
 
 
-@pytest.mark.parametrize("line", re.findall(r"(?m)^(?:topple|scripts/run) ((?:check|poses|fix|hanoi) [^#\n]*)", TEXT))
+@pytest.mark.parametrize(
+    "line", re.findall(r"(?m)^(?:topple|scripts/run) ((?:check|poses|fix|frames|hanoi) [^#\n]*)", TEXT)
+)
 def test_the_commands_run(run, line):
     done = run(*shlex.split(line.replace("resources/samples/", "")))
     assert (done.code in (0, 1), done.err, bool(done.out)) == (True, "", True)
