@@ -104,7 +104,8 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
 def resting_poses(body: Body) -> list[Pose]:
     """Return every way that a body can rest. A weight outside the hull is fixed there, and can touch the floor."""
     checkpoint("Finding the poses")
-    points = body.points(body.model.hull())
+    hull = body.model.known_hull
+    points = body.points(hull_vertex_indices(body.solid.vertices) if hull is None else hull)
     if weights := body.weights:
         points = np.vstack([points, np.array([weight.position for weight in weights]) - body.centre])
         points = points[hull_vertex_indices(points)]

@@ -46,7 +46,7 @@ class Model:
 
     def hull(self) -> Ints:
         """Return the vertices on the convex hull. One check is quicker without it, and many are quicker with it."""
-        return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices))
+        return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices, is_patient=True))
 
     def core(self, region: Solid, wall: float, axis: int | None) -> Core:
         """Return all that is deeper than `wall`, as far as it lies in `region`: the solid, or one from `solid_of`."""

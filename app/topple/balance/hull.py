@@ -17,6 +17,7 @@ _FEW = 500  # Points. Qhull is quick on so many, however they lie.
 _JITTER = 1e-11  # Of the radius: far above Qhull's rounding, and far below what counts as touching the floor.
 _SAMPLE = 5000  # Points enough to tell whether a hull is dense.
 _DENSE_SHARE, _DENSE_COUNT = 0.2, 50_000  # A dense hull has this share of the points as vertices, and this many.
+_MOSTLY = 0.7
 # How far a dense hull may be cut back, as a share of its extent that way. It leaves a ball some 20,000 vertices.
 _COARSENESS = 2e-4
 
@@ -49,12 +50,14 @@ def convex_hull(points: Floats) -> Hull:
     return _run_qhull(scaled, "") if len(points) <= _FEW else _run_qhull_jittered(scaled)
 
 
-def hull_vertex_indices(points: Floats) -> Ints:
+def hull_vertex_indices(points: Floats, is_patient: bool = False) -> Ints:
     """Return the sorted indices of those of the points (n, 3) that are vertices of their convex hull.
 
-    If the hull is dense, all the points are given, as to pick its vertices would take far longer than it saves.
+    If the hull is dense, all the points are given, as to pick its vertices would take far longer than it saves. A
+    caller that `is_patient` will use them many times, so that is done only if most points are on the hull.
     """
-    return np.arange(len(points)) if _has_dense_hull(points) else np.unique(convex_hull(points).facets)
+    is_dense = _has_dense_hull(points, _MOSTLY if is_patient else _DENSE_SHARE)
+    return np.arange(len(points)) if is_dense else np.unique(convex_hull(points).facets)
 
 
 def thin_dense_hull(points: Floats) -> Floats:
@@ -73,12 +76,12 @@ def _sample(points: Floats) -> Floats:
     return points[np.random.default_rng(0).choice(len(points), _SAMPLE, replace=False)]
 
 
-def _has_dense_hull(points: Floats) -> bool:
+def _has_dense_hull(points: Floats, least_share: float = _DENSE_SHARE) -> bool:
     """Return whether, to judge by a sample, very many of the points (n, 3) are vertices of their hull."""
     if len(points) < _DENSE_COUNT:
         return False
     share = len(np.unique(convex_hull(_sample(points)).facets)) / _SAMPLE
-    return share >= _DENSE_SHARE and share * len(points) >= _DENSE_COUNT
+    return share >= least_share and share * len(points) >= _DENSE_COUNT
 
 
 def _run_qhull_jittered(points: Floats, options: str = "") -> Hull:
