@@ -1,12 +1,11 @@
 """`topple [FILE]`: the window."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+import gc
 from pathlib import Path
+from typing import Any
 
 from topple import __version__
-from topple.analysis.settings import Settings
 from topple.cli.display import require_display
-from topple.cli.options import add_options, given_options
 from topple.cli.terminal import expand_patterns
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
@@ -22,6 +21,22 @@ commands that need no window (each has its own --help):
 
 
 def run(arguments: list[str]) -> int:
+    files, settings, screenshot = _parse(arguments) if arguments else ([], {}, None)  # Options take time to load.
+    require_display()
+    gc.disable()  # The window collects garbage by itself, and loading it makes none.
+    try:
+        from topple.ui.application import start
+    except ImportError as error:
+        raise ToppleError(f"Qt cannot load ({error}). scripts/run installs what it needs.") from error
+    return start(files, settings, screenshot)
+
+
+def _parse(arguments: list[str]) -> tuple[list[Path], dict[str, Any], Path | None]:
+    from argparse import ArgumentParser, RawDescriptionHelpFormatter
+
+    from topple.analysis.settings import Settings
+    from topple.cli.options import add_options, given_options
+
     parser = ArgumentParser(
         "topple",
         description="Open the Topple window; with FILE, on the Stability tab.",
@@ -37,9 +52,4 @@ def run(arguments: list[str]) -> int:
     files = list(map(Path, expand_patterns(options.files)))
     if options.screenshot:
         check_target(options.screenshot, files)
-    require_display()
-    try:
-        from topple.ui.application import start
-    except ImportError as error:
-        raise ToppleError(f"Qt cannot load ({error}). scripts/run installs what it needs.") from error
-    return start(files, settings, options.screenshot)
+    return files, settings, options.screenshot

@@ -8,8 +8,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.restore import explain_next_move, explain_row, explain_start, moving_disk, restore_rows, state_row
-from topple.hanoi.solution import Solution, is_classic_puzzle
-from topple.ui.commands import Command
+from topple.hanoi.solution import Solution
 from topple.ui.hanoi_tab.bit_display import BitDisplay
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.page_scroll import PageScroll
@@ -39,8 +38,8 @@ class BinaryPanel(Explanation):
         self._placed: int | None = None
         self.bits, self.code, self.table, self.remark = BitDisplay(), _Pseudocode(), RestoreTable(), label(wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.back = button("Back", partial(self._place_more, -1), "Take the last disk off again ([)")
-        self.forward = button("", partial(self._place_more, 1), "Fill the board one disk at a time (])")
+        self.back = button("Back", partial(self.place_more, -1), "Take the last disk off again ([)")
+        self.forward = button("", partial(self.place_more, 1), "Fill the board one disk at a time (])")
         self.show_all = button("Show all", partial(self._place, None), "Put every disk back on the board")
         self._buttons = frame(row(self.back, self.forward, self.show_all, grow=self.forward))
         table = column(RestoreHeadings(self.table), self.table, spacing=0, grow=self.table)
@@ -51,20 +50,11 @@ class BinaryPanel(Explanation):
         self.table.pressed.connect(self._press_row)
         self.table.hovered.connect(self._hover)
 
-    def applies_to(self, moment: Moment) -> bool:
-        return moment.follows_solution and is_classic_puzzle(moment.solution)
-
     def show_moment(self, moment: Moment) -> None:
         """Show how a step is restored. A new step or puzzle puts every disk back on the board."""
         is_new = (moment.solution, moment.step) != (self._moment.solution, self._moment.step)
         self._moment = moment
         self._place(None if is_new else self._placed)
-
-    def commands(self) -> list[Command]:
-        return [
-            Command("&View", "Place the next &disk", "]", partial(self._place_more, 1)),
-            Command("&View", "&Take a disk off", "[", partial(self._place_more, -1)),
-        ]
 
     def controls(self) -> Sequence[QWidget]:
         return (self._buttons,)
@@ -73,7 +63,7 @@ class BinaryPanel(Explanation):
         if not event.spontaneous() and self._placed is not None:
             self._place(None)
 
-    def _place_more(self, count: int) -> None:
+    def place_more(self, count: int) -> None:
         """Place another disk, or for -1 take one off. Going forwards starts from empty pegs, and ends past disk 1."""
         disks = len(self.table.rows)
         if self._placed is None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.review import Review
 from topple.hanoi.solution import Solution
-from topple.ui.commands import Command
+
+if TYPE_CHECKING:
+    from topple.hanoi.review import Review
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Moment:
     solution: Solution
     step: int = 0
     trail: Sequence[str] = ()  # The latest positions that a player or a list has passed through.
-    review: Review | None = None  # The list of moves that `step` counts in, if there is one.
+    review: "Review | None" = None  # The list of moves that `step` counts in, if there is one.
     is_playing: bool = False
     conceals_next_move: bool = False  # The class is being asked what moves next.
 
@@ -35,17 +37,9 @@ class Explanation(QWidget):
     highlighted = Signal(object)  # A range of disks to light on the board, or None.
     placed = Signal(object)  # How many of the largest disks the board should show, or None for all.
 
-    def applies_to(self, moment: Moment) -> bool:
-        """Return whether the page has anything to say about a moment."""
-        return moment.follows_solution
-
     def show_moment(self, moment: Moment) -> None:
         """Explain a moment. This is called for each frame of a drag, so it must be quick."""
         raise NotImplementedError
-
-    def commands(self) -> list[Command]:
-        """Return the page's menu entries. They are enabled only while it is on show."""
-        return []
 
     def controls(self) -> Sequence[QWidget]:
         """Return the buttons and hints that a saved picture leaves out."""

@@ -3,24 +3,28 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from topple.hanoi.solution import Solution
+from topple.hanoi.solution import Solution, is_classic_puzzle
 from topple.ui.commands import Command
-from topple.ui.hanoi_tab.binary import BinaryPanel
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
-from topple.ui.hanoi_tab.map import MapPanel
-from topple.ui.hanoi_tab.marking import MarkingPanel
-from topple.ui.hanoi_tab.recursion import RecursionPanel
-from topple.ui.hanoi_tab.story import StoryPanel
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.inputs import Switch
 from topple.ui.widgets.layout import column, with_role
 
+if TYPE_CHECKING:
+    from topple.ui.hanoi_tab.binary import BinaryPanel
+    from topple.ui.hanoi_tab.map import MapPanel
+    from topple.ui.hanoi_tab.marking import MarkingPanel
+    from topple.ui.hanoi_tab.recursion import RecursionPanel
+    from topple.ui.hanoi_tab.story import StoryPanel
+
+P = TypeVar("P", bound=Explanation)
 NAMES = {"marking": "Marking", "recursion": "Recursion", "binary": "Binary", "map": "Map", "story": "Story"}
 _KEYS = {"recursion": "F2", "binary": "F3", "map": "F4", "story": "F5", "marking": "F6"}
 
@@ -28,47 +32,93 @@ _KEYS = {"recursion": "F2", "binary": "F3", "map": "F4", "story": "F5", "marking
 class Explanations(QFrame):
     """Shows the explanation that the user chose, or the first that applies to the puzzle if that one does not.
 
-    It passes on the signals of the page that is on show.
+    It passes on the signals of the page that is on show. A page is loaded when it is first needed, for a quick start.
     """
 
     jumped = Signal(object)
     highlighted = Signal(object)
     placed = Signal(object)
+    built = Signal(str)  # The name of a page that has just been made.
 
     def __init__(self, preferences: Preferences, dialogs: FileDialogs) -> None:
         super().__init__()
         with_role(self, "side")
         self._preferences, self._wanted = preferences, preferences.get("explanation", "recursion")
-        self.recursion, self.binary, self.map = RecursionPanel(), BinaryPanel(), MapPanel()
-        self.story, self.marking = StoryPanel(), MarkingPanel(dialogs)
-        self.pages: dict[str, Explanation] = {name: getattr(self, name) for name in NAMES}
+        self._dialogs = dialogs
         self.switch = Switch("Explanation", NAMES, self.toggle)
-        for page in self.pages.values():
-            page.hide()
-            page.jumped.connect(self.jumped)
-            page.highlighted.connect(self.highlighted)
-            page.placed.connect(self.placed)
-        self.setLayout(column(*self.pages.values(), margin=12))
+        self._pages = column(margin=12)
+        self.setLayout(self._pages)
         self._moment = Moment(Solution("A", "B"))
         self._offered: list[str] = []
         self.shown = ""
 
-    def commands(self) -> list[Command]:
-        """Return an entry that shows or hides each page, and the pages' own."""
+    @cached_property
+    def recursion(self) -> "RecursionPanel":
+        from topple.ui.hanoi_tab.recursion import RecursionPanel
 
-        def is_enabled(name: str, command: Command) -> bool:
-            return self.shown == name and command.enabled()
+        return self._adopt("recursion", RecursionPanel())
+
+    @cached_property
+    def binary(self) -> "BinaryPanel":
+        from topple.ui.hanoi_tab.binary import BinaryPanel
+
+        return self._adopt("binary", BinaryPanel())
+
+    @cached_property
+    def map(self) -> "MapPanel":
+        from topple.ui.hanoi_tab.map import MapPanel
+
+        return self._adopt("map", MapPanel())
+
+    @cached_property
+    def story(self) -> "StoryPanel":
+        from topple.ui.hanoi_tab.story import StoryPanel
+
+        return self._adopt("story", StoryPanel())
+
+    @cached_property
+    def marking(self) -> "MarkingPanel":
+        from topple.ui.hanoi_tab.marking import MarkingPanel
+
+        return self._adopt("marking", MarkingPanel(self._dialogs))
+
+    @property
+    def is_marking(self) -> bool:
+        """Whether any lists of moves are open."""
+        return self.is_built("marking") and self.marking.is_open
+
+    def is_built(self, name: str) -> bool:
+        return name in vars(self)
+
+    def commands(self) -> list[Command]:
+        """Return an entry that shows or hides each page, and the pages' own, which are enabled while they show."""
+
+        def has_class() -> bool:
+            return self.shown == "marking" and len(self.marking.students.marks) > 1
+
+        def is_binary() -> bool:
+            return self.shown == "binary"
+
+        def is_enabled(command: Command) -> bool:
+            return self.shown == "recursion" and command.enabled()
 
         return [
             *(
                 Command("&View", f"&{NAMES[name]}", key, partial(self.toggle, name), partial(self.offers, name))
                 for name, key in _KEYS.items()
             ),
-            *(
-                replace(each, enabled=partial(is_enabled, name, each))
-                for name, page in self.pages.items()
-                for each in page.commands()
+            Command(
+                "&File",
+                "Save the &marks as CSV…",
+                "",
+                lambda: self.marking.save.click(),
+                lambda: self.shown == "marking" and self.marking.save.isEnabled(),
             ),
+            Command("&Puzzle", "&Next student", "Ctrl+Down", lambda: self.marking.select_next(1), has_class),
+            Command("&Puzzle", "Pre&vious student", "Ctrl+Up", lambda: self.marking.select_next(-1), has_class),
+            *(replace(each, enabled=partial(is_enabled, each)) for each in self.recursion.commands()),
+            Command("&View", "Place the next &disk", "]", lambda: self.binary.place_more(1), is_binary),
+            Command("&View", "&Take a disk off", "[", lambda: self.binary.place_more(-1), is_binary),
         ]
 
     def offers(self, name: str) -> bool:
@@ -83,7 +133,14 @@ class Explanations(QFrame):
 
     def show_moment(self, moment: Moment) -> None:
         """Offer the explanations that apply, and update the one on show. Marking comes forward when it is new."""
-        offered = [name for name, page in self.pages.items() if page.applies_to(moment)]
+        applies = {
+            "marking": self.is_marking and not moment.is_playing,
+            "recursion": moment.follows_solution,
+            "binary": moment.follows_solution and is_classic_puzzle(moment.solution),
+            "map": moment.solution.pegs == 3,
+            "story": True,
+        }
+        offered = [name for name in NAMES if applies[name]]
         if "marking" in offered and not self.offers("marking"):
             self._wanted = "marking"
         elif self.offers("marking") and "marking" not in offered:
@@ -93,12 +150,12 @@ class Explanations(QFrame):
         self.switch.offer(offered)
         self.switch.show_value(self.shown)
         if self.shown:
-            self.pages[self.shown].show_moment(moment)
+            self._page(self.shown).show_moment(moment)
 
     @contextmanager
     def without_controls(self) -> Iterator[None]:
         """Hide the page's buttons and hints for the length of a `with` block, as when saving a picture."""
-        controls = [each for each in self.pages[self.shown].controls() if each.isVisible()] if self.shown else []
+        controls = [each for each in self._page(self.shown).controls() if each.isVisible()] if self.shown else []
         for each in controls:
             each.hide()
         try:
@@ -107,13 +164,27 @@ class Explanations(QFrame):
             for each in controls:
                 each.show()
 
+    def _page(self, name: str) -> Explanation:
+        page: Explanation = getattr(self, name)
+        return page
+
+    def _adopt(self, name: str, page: P) -> P:
+        page.hide()
+        self._pages.addWidget(page)
+        page.jumped.connect(self.jumped)
+        page.highlighted.connect(self.highlighted)
+        page.placed.connect(self.placed)
+        vars(self)[name] = page  # Before the signal, whose receivers will ask for it.
+        self.built.emit(name)
+        return page
+
     def _show_page(self, name: str) -> None:
         if name != self.shown:
             if self.shown:
-                self.pages[self.shown].hide()
+                self._page(self.shown).hide()
             self.shown = name
             self.highlighted.emit(None)
             self.placed.emit(None)
             if name:
-                self.pages[name].show()
+                self._page(name).show()
         self.setVisible(bool(name))

@@ -53,9 +53,6 @@ class MapPanel(Explanation):
         self._controls = frame(column(buttons, self._remark))
         self.setLayout(column(self.chart, self._counting, self._controls, grow=self.chart))
 
-    def applies_to(self, moment: Moment) -> bool:
-        return moment.solution.pegs == 3
-
     def show_moment(self, moment: Moment) -> None:
         solution = moment.solution
         position = moment.trail[-1] if moment.trail else solution.position_at(moment.step)

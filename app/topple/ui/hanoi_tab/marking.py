@@ -12,7 +12,6 @@ from topple.hanoi.assignment import Assignment
 from topple.hanoi.mark_table import save_marks
 from topple.hanoi.marking import ClassMarks, Mark, mark_class
 from topple.hanoi.submissions import Submission, Submissions, find_submissions
-from topple.ui.commands import Command
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.marking_lists import LineList, StudentList, look_of
 from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
@@ -99,22 +98,9 @@ class MarkingPanel(Explanation):
         self.students.show_marks((), 0)
         self.lines.show_mark(None)
 
-    def applies_to(self, moment: Moment) -> bool:
-        return self.is_open and not moment.is_playing
-
     def show_moment(self, moment: Moment) -> None:
         """Light the line of the move that comes next."""
         self.lines.show_step(moment.step, moment.conceals_next_move)
-
-    def commands(self) -> list[Command]:
-        def has_class() -> bool:
-            return len(self.students.marks) > 1
-
-        return [
-            Command("&File", "Save the &marks as CSV…", "", self._save, self.save.isEnabled),
-            Command("&Puzzle", "&Next student", "Ctrl+Down", partial(self._select_next, 1), has_class),
-            Command("&Puzzle", "Pre&vious student", "Ctrl+Up", partial(self._select_next, -1), has_class),
-        ]
 
     def controls(self) -> Sequence[QWidget]:
         return self.save, self.close_button, self.to_wasted, self.to_illegal
@@ -160,7 +146,7 @@ class MarkingPanel(Explanation):
                 mark.review.total_moves if mark.review and mark.verdict == "wrong_peg" else mark.diagnosis.step
             )
 
-    def _select_next(self, offset: int) -> None:
+    def select_next(self, offset: int) -> None:
         self._select((self.students.selected + offset) % self.students.count)
 
     def _show_lists(self, marks: Sequence[Mark], index: int) -> None:

@@ -30,9 +30,6 @@ class StoryPanel(Explanation):
         self.scroll_area.hold(made := _Story())
         return made
 
-    def applies_to(self, moment: Moment) -> bool:
-        return True
-
     def show_moment(self, moment: Moment) -> None:
         self.contents.show_moment(moment)
 

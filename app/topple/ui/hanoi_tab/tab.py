@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
@@ -16,7 +17,6 @@ from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.remarks import remark_on
-from topple.hanoi.review import Review
 from topple.hanoi.rules import PEGS, Move, apply_move, is_tower, top_disk
 from topple.hanoi.solution import Solution, has_classic_rules, large_moves, solve
 from topple.ui.commands import Command, Tab
@@ -36,6 +36,10 @@ from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 from topple.ui.widgets.live_label import LiveLabel
 from topple.ui.widgets.pictures import save_picture
+
+if TYPE_CHECKING:
+    from topple.hanoi.review import Review
+    from topple.ui.hanoi_tab.marking import MarkingPanel
 
 _PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.Key_A) for n, peg in enumerate(PEGS)}
 _QUESTION = "What moves next?"
@@ -67,7 +71,6 @@ class HanoiTab(Tab):
         self.board, self.transport, self.ruler, self.banner = Board(), Transport(), Ruler(), Banner()
         self.puzzle, self.play = PuzzleBar(), PlayBar(preferences)
         self.explanations = Explanations(preferences, self._dialogs)
-        self.marking = self.explanations.marking
         self.caption = LiveLabel("title", Qt.AlignmentFlag.AlignCenter)
         self.remark = label(role="muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -97,7 +100,7 @@ class HanoiTab(Tab):
         top = WrappingBar(frame(row(self.puzzle, more, self.play_button, self.quiz, spacing=8)), switch)
         self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
         self.setMinimumSize(_SMALLEST)  # Set outright, or large text would keep the window from shrinking.
-        chain_tab_order(top, splitter, bar)
+        self._chain_tab_order = partial(chain_tab_order, top, splitter, bar)
 
     def _connect(self) -> None:
         self.transport.stepped.connect(self._show_step)
@@ -105,15 +108,25 @@ class HanoiTab(Tab):
             jumped.connect(self.transport.go_to)
         self.explanations.highlighted.connect(self.board.highlight)
         self.explanations.placed.connect(self._show_placed)
-        self.explanations.map.chart.chosen.connect(self._choose_on_map)
-        self.marking.chosen.connect(self._show_review)
-        self.marking.closed.connect(lambda: self.set_puzzle(self._own_puzzle))
+        self.explanations.built.connect(self._connect_page)
         self.puzzle.chosen.connect(self._choose_puzzle)
         self.puzzle.finished.connect(self.take_focus)
         self.board.peg_selected.connect(self._select_peg)
         self.play.changed.connect(self._show_game)
         self.play.solve_requested.connect(lambda: self._start_from(self.play.game.position))
         self.play.quit.connect(lambda: self._show_route(self.solution, self.transport.step, self.reviewed))
+
+    def _connect_page(self, name: str) -> None:
+        if name == "map":
+            self.explanations.map.chart.chosen.connect(self._choose_on_map)
+        elif name == "marking":
+            self.marking.chosen.connect(self._show_review)
+            self.marking.closed.connect(lambda: self.set_puzzle(self._own_puzzle))
+        self._chain_tab_order()
+
+    @property
+    def marking(self) -> "MarkingPanel":
+        return self.explanations.marking
 
     def take_focus(self) -> None:
         (self.board if self.is_playing else self.transport.slider).setFocus()
@@ -169,17 +182,19 @@ class HanoiTab(Tab):
     def shut_down(self) -> None:
         self.transport.pause()
         self.play.timer.stop()
-        self.marking.worker.shut_down()
+        if self.explanations.is_built("marking"):
+            self.marking.worker.shut_down()
 
     def set_puzzle(self, solution: Solution, step: int = 0) -> None:
         """End any game, close any lists, and show a puzzle at a step."""
         self._own_puzzle = solution
-        self.marking.forget()
+        if self.explanations.is_marking:
+            self.marking.forget()
         self._show_route(solution, step)
 
     def _choose_puzzle(self, solution: Solution) -> None:
         """Take the puzzle that was chosen in the bar. Lists that are open are marked against it."""
-        if self.marking.is_open and has_classic_rules(solution):
+        if self.explanations.is_marking and has_classic_rules(solution):
             self._own_puzzle = solution
             self.marking.mark(self._assignment())
         else:
@@ -188,13 +203,13 @@ class HanoiTab(Tab):
     def _assignment(self) -> Assignment:
         return self.puzzle.assignment(self._own_puzzle)
 
-    def _show_review(self, reviewed: Review | None) -> None:
+    def _show_review(self, reviewed: "Review | None") -> None:
         """Put a list on the slider. For one that cannot be read, show the start of the puzzle that the rest solve."""
         others = (mark.review for mark in self.marking.marked.marks) if self.marking.marked else ()
         any_list = reviewed or next(filter(None, others), None)
         self._show_route(Solution(any_list.start, any_list.goal) if any_list else self._own_puzzle, 0, reviewed)
 
-    def _show_route(self, solution: Solution, step: int, reviewed: Review | None = None) -> None:
+    def _show_route(self, solution: Solution, step: int, reviewed: "Review | None" = None) -> None:
         """End any game and show a puzzle at a step. With `reviewed`, the slider runs over that list's moves instead."""
         self.solution, self.reviewed = solution, reviewed
         self.play.timer.stop()
@@ -254,7 +269,7 @@ class HanoiTab(Tab):
         position = self.board.scene.position
         if (
             self.play_button.isEnabled()
-            and not self.marking.is_open
+            and not self.explanations.is_marking
             and top_disk(position, peg)
             and position != self.solution.goal
         ):
