@@ -1,7 +1,7 @@
 """The marks of a check, painted over the 3D view so that they show through the model."""
 
 from collections.abc import Collection
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -72,8 +72,8 @@ def paint_footprint(marks: Marks, check: Check, length: float, with_polygon: boo
         painter.setPen(pen(colours.accent, 1.8))
         painter.setBrush(tint(colours.accent, 0.22))
         painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
-        for contact in project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))):
-            draw_dot(painter, contact, 2, colours.accent)
+        painter.setPen(pen(colours.accent, 4))
+        painter.drawPoints(QPolygonF(project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS)))))
     edge = on_floor(footprint.edge_towards(stability.azimuth_deg))
     one_end, other_end = project(edge)
     _line(painter, one_end, other_end, verdict_colour, 4)
@@ -102,9 +102,10 @@ def paint_centre(marks: Marks, placement: Floats, down: Floats) -> None:
 def paint_trail(marks: Marks, points: Floats) -> None:
     """Paint where the centre of mass has been, fading towards the first of the points."""
     if "centre" not in marks.hidden and len(points) > 1:
-        for index, (start, end) in enumerate(pairwise(marks.project(points)), 1):
-            marks.painter.setPen(pen(tint(_TRAIL, 0.15 + 0.85 * index / len(points)), 3))
-            marks.painter.drawLine(start, end)
+        pixels = marks.project(points)
+        for share in (0, 1 / 3, 2 / 3):  # The newest third is painted three times over.
+            marks.painter.setPen(pen(tint(_TRAIL, 0.3 + share / 2), 3))
+            marks.painter.drawPolyline(QPolygonF(pixels[int(share * (len(pixels) - 1)) :]))
 
 
 def paint_masses(marks: Marks, body: Body, placement: Floats) -> None:

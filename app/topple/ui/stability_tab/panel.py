@@ -127,7 +127,7 @@ class Panel(QFrame):
         """Follow the timeline with the verdict. The pages wait until it has come to rest."""
         self._stack.setEnabled(False)
         self.check_button.hide()
-        self.verdict.show_in_passing(result)
+        self.verdict.follow_frame(result)
         self.verdict.show()
         self.fix.forget_offers()
 

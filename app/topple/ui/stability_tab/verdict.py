@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from topple.analysis.result import Result
 from topple.report.sentences import explanation, headline, tone
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
+
+_READING_MS = 200
 
 
 class VerdictCard(QWidget):
@@ -21,6 +23,7 @@ class VerdictCard(QWidget):
         layout.setContentsMargins(11, 8, 11, 9)
         self._card = frame(layout)
         self.setLayout(column(self._card))
+        self._reading = QTimer(self, singleShot=True, interval=_READING_MS)
         self._shown: Callable[[], None] | None = None
 
     def show_result(self, result: Result, is_up_in_doubt: bool) -> None:
@@ -42,6 +45,12 @@ class VerdictCard(QWidget):
         height = self.height() if self.isVisible() else 0
         self.show_result(result, False)
         self.setMinimumHeight(height)
+
+    def follow_frame(self, result: Result) -> None:
+        """Show a frame's verdict at once if it is another, and else its figures only as fast as they can be read."""
+        if headline(result) != self.headline.text() or not self._reading.isActive():
+            self.show_in_passing(result)
+            self._reading.start()
 
     def show_preview(self, result: Result) -> None:
         """Show the verdict of a fix that is not applied yet."""

@@ -32,8 +32,9 @@ def cast_shadow(points: Floats, radius: float) -> NDArray[np.uint8]:
     x, y = ((points[:, :2] / radius + 1) * (SIZE / 2)).astype(int).clip(0, SIZE - 1).T
     light = np.ones((SIZE, SIZE), np.float32)
     for layer, blur in zip(_LAYERS, _BLURS, strict=True):
-        covered = np.zeros((SIZE, SIZE), np.float32)
-        low = points[:, 2] < layer.height
-        covered[y[low], x[low]] = 1
-        light *= 1 - layer.darkness * (1.4 * blur @ covered @ blur).clip(0, 1)
+        if len(low := np.flatnonzero(points[:, 2] < layer.height)):
+            rows, columns = (slice(each[low].min(), each[low].max() + 1) for each in (y, x))
+            covered = np.zeros((SIZE, SIZE), np.float32)
+            covered[y[low], x[low]] = 1
+            light *= 1 - layer.darkness * (1.4 * blur[:, rows] @ covered[rows, columns] @ blur[columns]).clip(0, 1)
     return ((1 - light) * 255).astype(np.uint8)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from OpenGL import GL
@@ -118,9 +119,11 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         projection[2, 3], projection[3, 2] = 2 * far * near / (near - far), -1
         return np.array(self.viewMatrix().data()).reshape(4, 4).T, projection
 
-    def project(self, points: Floats) -> list[QPointF]:
+    def project(self, points: Floats, to_clip: Floats | None = None) -> list[QPointF]:
         """Return the pixels of points (n, 3) that are given in the floor's axes and the model's unit."""
-        x, y, _, w = self._to_clip() @ np.column_stack([points, np.ones(len(points))]).T
+        x, y, _, w = (self._to_clip() if to_clip is None else to_clip) @ np.column_stack(
+            [points, np.ones(len(points))]
+        ).T
         x, y = (1 + x / w.clip(1e-3)) * self.width() / 2, (1 - y / w.clip(1e-3)) * self.height() / 2
         return [QPointF(*pixel) for pixel in zip(x.tolist(), y.tolist(), strict=True)]
 
@@ -179,7 +182,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
 
     def _paint_overlay(self, painter: QPainter) -> None:
         if self.overlay and self.item.stage:
-            self.overlay(painter, self.project)
+            self.overlay(painter, partial(self.project, to_clip=self._to_clip()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from topple.analysis.check import Check
 from topple.analysis.frames import Frame, FrameChecker
 from topple.common.cache import Cache
 from topple.geometry.rig import Clip
@@ -17,6 +18,8 @@ from topple.ui.viewport.stage import MovingDisplay
 from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.worker import Worker
 
+_MOST_KEPT_TRIANGLES = 1_500_000  # Over all frames. They take about 100 bytes each.
+_LEAST_COUNTED = 4000  # A frame of fewer triangles takes about as much room as one of this many.
 _Key = tuple[Study, Source]
 
 
@@ -24,7 +27,7 @@ class LiveFrames(QObject):
     shown = Signal(object)  # The state of the frame that was asked for last, or of one shortly before it.
     filled = Signal(object)  # The next frame of the track.
     failed = Signal(str)
-    _arrived = Signal(object, object)
+    _arrived = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,10 +35,15 @@ class LiveFrames(QObject):
         self._checkers, self._display = Cache[_Key, FrameChecker](1), MovingDisplay(opengl_support())
         self._waiting: tuple[Evaluation, Study, Clip] | None = None
         self._filling: object = None
+        self._kept: dict[tuple[str, float], State] = {}  # The track's frames, as far as there is room.
         self._arrived.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
 
     def show(self, evaluation: Evaluation, study: Study, clip: Clip) -> None:
         """Ask for the study's pose. A frame that is under way is finished first, or a drag would show none."""
+        if kept := self._kept.get((clip.name, study.settings.time_s or 0)):
+            self.stop_showing()
+            self.shown.emit(kept)
+            return
         self._waiting = evaluation, study, clip
         if not self._shower.busy:
             self._start()
@@ -44,18 +52,21 @@ class LiveFrames(QObject):
         self._waiting = None
         self._shower.cancel()
 
-    def fill(self, study: Study, source: Source, clip: Clip, times: list[float]) -> None:
+    def fill(self, evaluation: Evaluation, study: Study, clip: Clip, times: list[float]) -> None:
         run = self._filling = object()
 
         def work() -> None:
-            checker = self._checker(study, source)
+            checker = self._checker(study, evaluation.source)
+            keeps = len(times) * max(len(evaluation.body.solid.faces), _LEAST_COUNTED) <= _MOST_KEPT_TRIANGLES
             for time in times:
-                self._arrived.emit(run, Frame.of(time, checker.check(clip, time)))
+                posed = replace(study, settings=replace(study.settings, time_s=time))
+                check = checker.check(clip, time)
+                self._arrived.emit(run, Frame.of(time, check), self._drawn(evaluation, posed, check) if keeps else None)
 
         self.filler.request(work, lambda _: None, self.failed.emit)
 
     def stop_filling(self) -> None:
-        self._filling = None
+        self._filling, self._kept = None, {}
         self.filler.cancel()
 
     def shut_down(self) -> None:
@@ -72,14 +83,19 @@ class LiveFrames(QObject):
 
     def _state_of(self, evaluation: Evaluation, study: Study, clip: Clip) -> State:
         check = self._checker(study, evaluation.source).check(clip, study.settings.time_s or 0)
+        return self._drawn(evaluation, study, check)
+
+    def _drawn(self, evaluation: Evaluation, study: Study, check: Check) -> State:
         return State(replace(evaluation, study=study, body=check.body, check=check), self._display.of(check.body.solid))
 
     def _take(self, state: State) -> None:
         self._start()
         self.shown.emit(state)
 
-    def _pass_on(self, run: object, frame: Frame) -> None:
+    def _pass_on(self, run: object, frame: Frame, state: State | None) -> None:
         if run is self._filling:
+            if state:
+                self._kept[str(state.study.settings.animation), frame.time_s] = state
             self.filled.emit(frame)
 
 

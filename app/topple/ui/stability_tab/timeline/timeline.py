@@ -95,8 +95,8 @@ class Timeline(QFrame):
         except ToppleError as error:
             self._note_failure(str(error))
             return
-        self.live.show(document.evaluation, document.study, clip)
         self._show_position()
+        self.live.show(document.evaluation, document.study, clip)
 
     def _go_to_extreme(self, choose: Callable[..., int]) -> None:
         frames = self.track.frames
@@ -128,13 +128,14 @@ class Timeline(QFrame):
             self._clear_track(wanted)
             self.track.min_angle_deg = study.settings.min_angle_deg
             if chosen:
-                self.live.fill(study, source, chosen, self._times)
+                self.live.fill(document.evaluation, study, chosen, self._times)
         self.track.words = "" if chosen else "Choose a clip, or drag, to see which poses stand."
         self._show_buttons()
 
     def _clear_track(self, filled_for: object) -> None:
         self.live.stop_filling()
         self._filled_for, self.track.frames = filled_for, []
+        self.track.forget_picture()
 
     def _add_frame(self, frame: Frame) -> None:
         self.track.frames.append(frame)

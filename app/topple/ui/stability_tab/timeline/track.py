@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap, QPolygonF
 
 from topple.analysis.frames import Frame
 from topple.report.sentences import tone
@@ -24,8 +24,27 @@ class FrameTrack(StepSlider):
         self.setFixedHeight(_HEIGHT)
         self.frames: list[Frame] = []  # From the first, as far as they have been checked.
         self.min_angle_deg, self.words = 0.0, ""
+        self._painted_for: object = None
+        self._picture = QPixmap()
+
+    def forget_picture(self) -> None:
+        self._painted_for = None
+        self.update()
 
     def paint_track(self, painter: QPainter, y: float) -> None:
+        """Paint from a picture that is kept, as a drag changes nothing in it."""
+        ratio = self.devicePixelRatioF()
+        key = (len(self.frames), self.total, self.words, self.min_angle_deg, self.size(), ratio, theme())
+        if key != self._painted_for:
+            self._painted_for, self._picture = key, QPixmap(self.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(QColor(theme().panel))
+            with QPainter(self._picture) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._paint_frames(own, y)
+        painter.drawPixmap(0, 0, self._picture)
+
+    def _paint_frames(self, painter: QPainter, y: float) -> None:
         colours, frames, floor = theme(), self.frames, y - _BAND
         fill_rounded_rect(painter, QRectF(INSET, y - _BAND / 2, self._span, _BAND), 2, colours.line)
         painter.setFont(font(11))
