@@ -33,6 +33,7 @@ class Body:
     weights: tuple[Weight, ...]  # The user's, and then one for each insert.
     moments: Floats  # In grams, in the solid's coordinates.
     solid_moments: Floats  # The same, were it not printed with a light core.
+    weighed: Weighed  # Without the weights.
     settings_from: str | None = None  # The project that some settings were taken from.
 
     @property
@@ -135,7 +136,8 @@ def make_body(model: Model, settings: Settings) -> Body:
     solid, sizing = model.solid, find_sizing(model, settings)
     if model.mesh.is_gcode:
         printed = deposited_moments(model.mesh, model.parts, solid.origin, given) * sizing.mm_per_file_unit**3
-        own = Weighed(printed, printed)
+        factor = float(given.mass_g) / printed[0, 0] if given.mass_g else 1.0
+        own = Weighed(printed * factor, printed * factor, factor)
     else:
         own = weigh(model, settings, sizing)
     to_results = np.diag([sizing.scale] * 3 + [1])
@@ -156,5 +158,6 @@ def make_body(model: Model, settings: Settings) -> Body:
         weights,
         own.moments + added,
         own.solid_moments + added,
+        own,
         setup.source if setup else None,
     )

@@ -7,25 +7,24 @@ from typing import Any
 import numpy as np
 
 from topple.analysis.body import Body, make_body
+from topple.analysis.loads import GRAVITY, judge_tests, loads_remarks
 from topple.analysis.model import Model
 from topple.analysis.parts import buried_parts_remark, part_at
 from topple.analysis.project import mixed_setups_remark
 from topple.analysis.readings import Reading, other_readings
 from topple.analysis.result import Result
 from topple.analysis.settings import Settings
+from topple.analysis.sides import side_with_axes
 from topple.balance.hull import hull_vertex_indices
 from topple.balance.knock import least_rise
 from topple.balance.poses import Pose, find_poses
 from topple.balance.slope import Slopes
 from topple.balance.stability import Stability, judge_stability
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats
 from topple.geometry.transforms import azimuth_vector
 from topple.solid.prisms import centre_of_mass, inertia_tensor
 from topple.solid.solid import Finding
 
-GRAVITY = 9.80665
-_SIDES = ("right", "back right", "back", "back left", "left", "front left", "front", "front right")
 WOULD = {"stands": "stand", "precarious": "be precarious", "tips": "tip over"}
 
 
@@ -64,6 +63,8 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
     findings = (*map(Finding, said), *solid.findings)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
+    tests = judge_tests(body, stability)
+    findings += tuple(map(Finding, loads_remarks(tests, stability.extent.height * body.millimetres)))
     direction = azimuth_vector(stability.azimuth_deg) @ stability.frame
     result = Result(
         file=model.file,
@@ -81,7 +82,7 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
         lean_limit_deg=settings.lean_limit_deg,
         strict=settings.strict,
         fall_direction=direction.tolist(),
-        falls_towards=_side_with_axes(stability.azimuth_deg, direction),
+        falls_towards=side_with_axes(stability.azimuth_deg, direction),
         margin=stability.footprint.margin,
         **_mass_figures(body),
         support_polygon=(stability.footprint.corners + body.centre).tolist(),
@@ -93,6 +94,7 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
         wall_mm=printing.wall_mm if printing else None,
         infill_percent=printing.infill_percent if printing else None,
         settings_from=body.settings_from,
+        tests=tests,
         animations=[clip.name for clip in model.mesh.clips],
         animation=None if settings.animation is None else str(settings.animation),
         time_s=None if settings.animation is None else settings.time_s or 0.0,
@@ -164,19 +166,7 @@ def _lean_figures(body: Body, stability: Stability) -> dict[str, Any]:
     point, azimuth, up = stability.catching_point, stability.settle_azimuth_deg, stability.start_frame[2]
     return {
         "leans": True,
-        "leans_towards": _side_with_axes(azimuth, azimuth_vector(azimuth) @ stability.start_frame),
+        "leans_towards": side_with_axes(azimuth, azimuth_vector(azimuth) @ stability.start_frame),
         "caught_by": part_at(body.model, (point + body.centre) / body.scale) if len(body.model.parts) > 1 else None,
         "caught_at_height": float(point @ up - (stability.points @ up).min()),
     }
-
-
-def _side_with_axes(azimuth_deg: float, direction: Floats) -> str:
-    """Return a side as seen in the front view, and in the file's axes: `front (-Y)`."""
-    named = np.flatnonzero(np.abs(direction) > np.sin(np.pi / 8))
-    axes = " ".join(("+" if direction[axis] > 0 else "-") + "XYZ"[axis] for axis in named)
-    return f"{side_name(azimuth_deg)} ({axes})"
-
-
-def side_name(azimuth_deg: float) -> str:
-    """Return the nearest of the eight sides, as seen in the front view."""
-    return _SIDES[round(azimuth_deg / 45) % 8]

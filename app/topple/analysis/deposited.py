@@ -43,6 +43,8 @@ def deposited_moments(mesh: Mesh, parts: tuple[str, ...], origin: Floats, given:
     """Return the moments (4, 4) of some parts in grams, as printed. The user's densities beat the file's."""
     if given.printing:
         raise ToppleError("G-code already has its walls and infill; leave those settings out, or slice it again.")
+    if given.part_masses:
+        raise ToppleError("G-code already says what each part weighs; give a material, or the mass of the whole.")
     for_all = given.base_density if given.material or given.density or given.ignore_project else None
     materials, total = dict(given.part_materials), np.zeros((4, 4))
     for part in mesh.parts:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from topple.analysis.check import Check, check_model
 from topple.analysis.model import Model, chosen_parts, make_model
+from topple.analysis.moving import moved_mesh, moves_in_file
 from topple.analysis.posing import load_motion, posed_mesh
 from topple.analysis.settings import Settings
 from topple.analysis.shells import split_shells
@@ -110,11 +111,12 @@ class FrameChecker:
 
     def _posed(self, clip: Clip, time_s: float) -> Mesh:
         mesh = posed_mesh(self._mesh, clip, time_s)
-        return split_shells(mesh) if self._settings.shells else mesh
+        mesh = split_shells(mesh) if self._settings.shells else mesh
+        return moved_mesh(mesh, moves_in_file(mesh, self._settings))
 
     def _is_at_rest(self, clip: Clip, mesh: Mesh) -> bool:
         rest = load_motion(clip).mesh.vertices
-        return bool(abs(mesh.vertices - rest).max() <= 1e-6 * abs(rest).max())
+        return bool(abs(mesh.vertices[: len(rest)] - rest).max() <= 1e-6 * abs(rest).max())
 
     def _repair(self, mesh: Mesh) -> Model:
         """Return the model of a mesh, and keep its repair behind the first, whose pose is the least special."""

@@ -1,4 +1,4 @@
-"""Materials and weights, as settings take them."""
+"""Materials, masses, weights and moves, as settings take them."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 from topple.common.choices import DENSITIES
 from topple.common.declarations import Kind, Number, Numbers, as_list
 from topple.common.errors import ToppleError
+from topple.common.number_format import split_quantity
 
 Material = str | float  # A name, or a density in g/cm³.
 FARTHEST = 1e12  # No coordinate or mass that a user gives may be larger.
 DENSITY = Number("The density", 0.0001, 1000, "g/cm³")
 GRAMS = Number("A weight", 0, FARTHEST, "g")
+KNOWN_GRAMS = Number("A known mass", 1e-9, FARTHEST, "g")
+_GRAMS_IN = {"mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6, "oz": 28.349523125, "lb": 453.59237}
 POSITION = Numbers("A position", 3, FARTHEST)
 
 
@@ -37,24 +40,47 @@ class MaterialName(Kind):
         raise ToppleError(f"There is no material {value!r}; give a density, or one of {', '.join(DENSITIES)}.")
 
 
-class PartMaterials(Kind):
-    """Pairs of a part and its material. A mapping will do too."""
+class NameOrDensity(Kind):
+    """A `Material`."""
+
+    def check(self, value: Any) -> Material:
+        return MaterialName().check(value) if isinstance(value, str) else DENSITY.check(value)
+
+    def parse(self, text: str) -> Material:
+        try:
+            return float(text)
+        except ValueError:
+            return text
+
+
+class Mass(Kind):
+    """Grams, or a text with a unit, such as "27.2kg"."""
+
+    def check(self, value: Any) -> float:
+        return KNOWN_GRAMS.check(self._grams(value) if isinstance(value, str) else value)
+
+    def _grams(self, text: str) -> float:
+        number, unit = split_quantity(text)
+        if number is None or (unit := unit.lower() or "g") not in _GRAMS_IN:
+            raise ToppleError(f"Write a mass as 250, 27.2kg or with another of {', '.join(_GRAMS_IN)}, not {text!r}.")
+        return number * _GRAMS_IN[unit]
+
+
+class ByPart(Kind):
+    """Pairs of a part and a value of some kind. A mapping will do too."""
 
     repeatable = True
 
-    def check(self, value: Any) -> tuple[tuple[str, Material], ...]:
-        pairs = _pairs(value.items() if isinstance(value, Mapping) else value, "part materials as {part: material}")
-        return tuple(
-            (str(part), MaterialName().check(made) if isinstance(made, str) else DENSITY.check(made))
-            for part, made in pairs
-        )
+    def __init__(self, kind: Kind, form: str) -> None:
+        self._kind, self._form = kind, form
 
-    def parse(self, text: str) -> tuple[str, Material]:
-        part, material = text.rsplit("=", 1)
-        try:
-            return part, float(material)
-        except ValueError:
-            return part, material
+    def check(self, value: Any) -> tuple[tuple[str, Any], ...]:
+        pairs = _pairs(value.items() if isinstance(value, Mapping) else value, self._form)
+        return tuple((str(part), self._kind.check(each)) for part, each in pairs)
+
+    def parse(self, text: str) -> tuple[str, Any]:
+        part, value = text.rsplit("=", 1)
+        return part, self._kind.parse(value)
 
 
 class Weights(Kind):

@@ -1,6 +1,6 @@
 """A model: the parts of a mesh that are switched on, as a solid."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.read import read_mesh
-from topple.geometry.arrays import Bools, Ints
+from topple.geometry.arrays import Bools, Floats, Ints
 from topple.geometry.mesh import Mesh
 from topple.geometry.print_objects import Modifier
 from topple.solid.core import Core, find_core
@@ -21,6 +21,7 @@ from topple.solid.solid import Solid
 from topple.solid.weld import weld
 
 _MOST_KEPT = 8
+PartShapes = dict[str, tuple[float, Floats]]  # Each part's volume and centre.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +33,13 @@ class Model:
     parts: tuple[str, ...]  # Those that are on.
     solid: Solid
     object_name: str | None = None  # If its file has several objects.
-    _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _layers: Cache[Slicing, Layers | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _sliced_cores: Cache[tuple[Solid, Layers], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _rods: Cache[tuple[Core, Modifier], Bools] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _hull: Cache[None, Ints] = field(default_factory=lambda: Cache(1))
+    _part_shapes: Cache[None, PartShapes] = field(default_factory=lambda: Cache(1))
 
     @property
     def known_hull(self) -> Ints | None:
@@ -47,6 +49,10 @@ class Model:
     def hull(self) -> Ints:
         """Return the vertices on the convex hull. One check is quicker without it, and many are quicker with it."""
         return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices, is_patient=True))
+
+    def kept_part_shapes(self, make: Callable[[], PartShapes]) -> PartShapes:
+        """Return what `make` gives, which is worked out only once."""
+        return self._part_shapes.get(None, make)
 
     def core(self, region: Solid, wall: float, axis: int | None) -> Core:
         """Return all that is deeper than `wall`, as far as it lies in `region`: the solid, or one from `solid_of`."""

@@ -13,7 +13,7 @@ _MOST_NAMED, _FEW = 20, 4
 _PROXY = re.compile(
     r"(?i)^(UCX|UBX|UCP|USP|MCDCX)_|[-_$](colonly|convcolonly|navmesh|occonly)(?![a-z])|(?<![a-z])(collider|collision)s?(?![a-z])"
 )
-_LISTS, _PAIRS = ("only", "without"), ("part_materials",)
+_LISTS, _PAIRS = ("only", "without"), ("part_materials", "part_masses", "moves")
 
 
 def is_pattern(name: str) -> bool:
@@ -41,7 +41,8 @@ def names_in(changes: Mapping[str, Any]) -> list[str]:
 def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[str], may_miss: bool) -> dict[str, Any]:
     """Return the changes with each pattern and sub-assembly replaced by its parts.
 
-    A name that fits nothing is refused, unless it is one of `kept`, or a pattern that `may_miss`.
+    A sub-assembly's known mass is that of all its parts together, so it keeps its name. A name that fits nothing
+    is refused, unless it is one of `kept`, or a pattern that `may_miss`.
     """
 
     def parts(name: str) -> list[str]:
@@ -58,7 +59,11 @@ def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[st
     for key in changes.keys() & _LISTS:
         exact[key] = tuple(dict.fromkeys(part for name in changes[key] for part in parts(name)))
     for key in changes.keys() & _PAIRS:
-        exact[key] = {part: value for name, value in dict(changes[key]).items() for part in parts(name)}
+        exact[key] = {
+            part: value
+            for name, value in dict(changes[key]).items()
+            for part in ([name] if key == "part_masses" and mesh.parts_named(name) else parts(name))
+        }
     return exact
 
 

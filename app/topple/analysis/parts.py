@@ -6,7 +6,7 @@ import numpy as np
 
 from topple.analysis.model import Model
 from topple.analysis.settings import Settings
-from topple.analysis.weighing import part_densities
+from topple.analysis.weighing import known_masses, part_densities
 from topple.geometry.arrays import Floats, Ints, lengths, subsample
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors, areas_and_volumes
@@ -34,7 +34,8 @@ def part_at(model: Model, point: Floats) -> str:
 
 def buried_parts_remark(model: Model, settings: Settings) -> str:
     """Return a warning that names the parts which lie wholly inside denser ones, and so weigh as those do."""
-    densities = part_densities(model, settings)
+    known = {name for names, _ in known_masses(model, settings) for name in names}
+    densities = {name: each for name, each in part_densities(model, settings).items() if name not in known}
     buried = []
     for level in sorted(set(densities.values()))[:-1]:
         denser = model.solid_of([name for name, density in densities.items() if density > level])

@@ -60,6 +60,8 @@ class Result:
     animations: list[str] = field(default_factory=list)
     animation: str | None = None
     time_s: float | None = None
+    part_figures: list[dict[str, Any]] = field(default_factory=list)
+    tests: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def stands(self) -> bool:
@@ -72,8 +74,9 @@ class Result:
 
     @property
     def passes(self) -> bool:
-        """Whether `topple check` counts it as a success: it stands or, if `strict`, is steady."""
-        return self.is_steady if self.strict else self.stands
+        """Whether `topple check` counts it as a success: it stands or, if `strict`, is steady, and fails no test."""
+        fails = any(not test["passed"] for each in (self, *self.objects) for test in each.tests)
+        return (self.is_steady if self.strict else self.stands) and not fails
 
     @property
     def height_mm(self) -> float:
@@ -107,6 +110,8 @@ class Outcome:
     pictures: str = ""
     assumptions: tuple[str, ...] = ()
     thumbnails: tuple[bytes, ...] = ()  # A PNG for each of `rows`, if they were asked for.
+    hashes: tuple[tuple[str, str], ...] = ()  # For the report: the name and the SHA-256 of each file that was read.
+    by_direction: tuple[tuple[str, float, float], ...] = ()  # And each side's lift angle and tip angle.
 
     @property
     def rows(self) -> list[Result | None]:

@@ -5,7 +5,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from topple.analysis.materials import DENSITY, FARTHEST, Material, MaterialName, PartMaterials, Weights
+from topple.analysis.materials import (
+    DENSITY,
+    FARTHEST,
+    POSITION,
+    ByPart,
+    Mass,
+    Material,
+    MaterialName,
+    NameOrDensity,
+    Weights,
+)
+from topple.analysis.tip_tests import TipTests
 from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
 from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Text, declare
 
@@ -96,6 +107,9 @@ class Settings(Declared):
         "only", Names(), (), "--only PART", "check this part alone; any PART may be a pattern", replaces=("without",)
     )
     without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out")
+    moves: Mapping[str, Collection[float]] | Sequence[tuple[str, Collection[float]]] = _shape(
+        "moves", ByPart(POSITION, "moves as {part: (x, y, z)}"), (), "--move PART=X,Y,Z", "shift a part"
+    )
     shells: bool = _shape("shells", Flag(), False, "--shells", "each connected shell is a part, from 'Shell 1' down")
     without_supports: bool = _shape(
         "without_supports", Flag(), False, "--without-supports", "leave out a resin print's raft and supports"
@@ -131,10 +145,26 @@ class Settings(Declared):
     density: float | None = _making("density", DENSITY, None, "--density G_PER_CM3", "in place of a material")
     part_materials: Mapping[str, Material] | Sequence[tuple[str, Material]] = _making(
         "part_materials",
-        PartMaterials(),
+        ByPart(NameOrDensity(), "part materials as {part: material}"),
         (),
         "--part-material PART=MATERIAL",
         "a name or a density for one part",
+        lifetime=Lifetime.UNTIL_FIX,
+    )
+    mass_g: float | str | None = _making(
+        "mass_g",
+        Mass(),
+        None,
+        "--mass MASS",
+        "the known mass without weights, as 250 or 27.2kg",
+        lifetime=Lifetime.UNTIL_FIX,
+    )
+    part_masses: Mapping[str, float | str] | Sequence[tuple[str, float | str]] = _making(
+        "part_masses",
+        ByPart(Mass(), "part masses as {part: grams}"),
+        (),
+        "--part-mass PART=MASS",
+        "the known mass of a part, or of a sub-assembly",
         lifetime=Lifetime.UNTIL_FIX,
     )
     wall_mm: float | None = _making(
@@ -198,6 +228,9 @@ class Settings(Declared):
         "lean_limit_deg", Number("The lean limit", 0, 45, "degrees"), 10.0, "--lean-limit DEG", "how far it may rock"
     )
     strict: bool = _demand("strict", Flag(), False, "--strict", "also fail if it leans, or is too close to call")
+    tests: Sequence[str] = _demand(
+        "tests", TipTests(), (), "--test TEST", "no foot may lift: tilt=10, push=250N, or push=13%@800 (mm up)"
+    )
     push_height_mm: float | None = _demand(
         "push_height_mm",
         Number("The push height", 0.001, 1e9, "mm"),
@@ -251,7 +284,11 @@ class Settings(Declared):
     @property
     def named_parts(self) -> list[str]:
         """Every part that a setting names, once each."""
-        return list(dict.fromkeys([*self.only, *self.without, *dict(self.part_materials)]))
+        return list(
+            dict.fromkeys(
+                [*self.only, *self.without, *dict(self.part_materials), *dict(self.part_masses), *dict(self.moves)]
+            )
+        )
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changed, and with those that the changes replace back at their defaults."""

@@ -1,6 +1,7 @@
 """`topple check`."""
 
 import json
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Generator, Iterator, Sequence
@@ -16,6 +17,7 @@ from topple.cli.terminal import expand_patterns, is_closed_pipe, printable, stop
 from topple.common.errors import ToppleError
 from topple.common.saving import save
 from topple.report.assumptions import suggestion_as_option, suggestion_sentences
+from topple.report.loads import sentence_of_test
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.studies.targets import check_summary_targets
@@ -33,6 +35,7 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--jobs", type=int, metavar="N", help="files at a time (all cores)")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with pictures")
     parser.add_argument("--csv", type=Path, metavar="OUT.csv", help="write a table")
+    parser.add_argument("--parts-csv", type=Path, metavar="OUT.csv", help="write a table of the parts")
     parser.add_argument(
         "--exclude", action="append", default=[], metavar="PATTERN", help="pass over such files or folders"
     )
@@ -46,7 +49,7 @@ def run(arguments: list[str]) -> int:
     task = CheckTask(given, with_pictures=bool(options.report), is_batch=is_batch)
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
-    printing = partial(_printing, may_stop=bool(options.csv or options.report))
+    printing = partial(_printing, may_stop=bool(options.csv or options.report or options.parts_csv))
     if as_table:
         with printing():
             print(_ROW.format(*COLUMNS, "File"), flush=True)
@@ -55,7 +58,7 @@ def run(arguments: list[str]) -> int:
         for outcome in stream:
             outcomes.append(outcome)
             with printing():
-                _print(outcome, options, as_table)
+                _print(outcome, options, as_table, is_alone=len(files) == 1)
     results = [outcome.result for outcome in outcomes]
     if as_table:
         with printing():
@@ -64,6 +67,10 @@ def run(arguments: list[str]) -> int:
         from topple.report.table import csv_table
 
         save(options.csv, csv_table(outcomes), inputs)
+    if options.parts_csv:
+        from topple.report.table import parts_table
+
+        save(options.parts_csv, parts_table(outcomes), inputs)
     if options.report:
         from topple.report.page import report_page
 
@@ -85,7 +92,7 @@ def _printing(may_stop: bool) -> Iterator[None]:
 def _check_options(options: Namespace, inputs: list[Path]) -> None:
     if options.jobs is not None and options.jobs < 1:
         raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
-    check_summary_targets([options.report, options.csv], inputs)
+    check_summary_targets([options.report, options.csv, options.parts_csv], inputs)
 
 
 def _in_order(task: CheckTask, files: Sequence[str | list[str]], jobs: int | None) -> Generator[Outcome, None, None]:
@@ -116,7 +123,7 @@ def _show_progress(done: int | None, total: int) -> None:
         print(f"\r{bar:<{_BAR_WIDTH + 26}}\r", end="", file=sys.stderr, flush=True)
 
 
-def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
+def _print(outcome: Outcome, options: Namespace, as_table: bool, is_alone: bool) -> None:
     if as_table:
         for result in outcome.rows:
             print(printable(_ROW.format(*table_cells(result), _name_in_table(outcome.file, result))), flush=True)
@@ -124,19 +131,32 @@ def _print(outcome: Outcome, options: Namespace, as_table: bool) -> None:
         refuse(outcome.file, outcome.error, options.json)
     elif options.json:
         print(json.dumps(outcome.result.to_dict()), flush=True)
+    elif options.urdf:
+        for result in filter(None, outcome.rows):
+            print(
+                result.to_urdf() if is_alone and not result.object else _labelled_urdf(outcome.file, result), flush=True
+            )
     elif not as_table:
-        print(outcome.result.to_urdf() if options.urdf else _full_text(outcome.result), flush=True)
+        print(_full_text(outcome.result), flush=True)
+
+
+def _labelled_urdf(file: str, result: Result) -> str:
+    """Return the block under a comment that names it. XML allows no two hyphens together there."""
+    name = re.sub("-(?=-)", "- ", printable(f"{file}: {result.object}" if result.object else file))
+    return f"<!-- {name} -->\n{result.to_urdf()}"
 
 
 def _name_in_table(file: str, result: Result | None) -> str:
     tries = " or ".join(map(suggestion_as_option, result.suggestions if result else ()))
-    return file + (f": {result.object}" if result and result.object else "") + (f"  (try {tries})" if tries else "")
+    failed = ", ".join(each["test"] for each in (result.tests if result else ()) if not each["passed"])
+    said = [f"{file}: {result.object}" if result and result.object else file]
+    return "  ".join(said + [f"({words} {each})" for words, each in (("fails", failed), ("try", tries)) if each])
 
 
 def _full_text(result: Result) -> str:
     name = f"{result.file}: {result.object}" if result.object else result.file
     lines = [f"? {sentence}" for sentence in suggestion_sentences(result)]
-    lines += [f"{name}: {headline(result).upper()}", explanation(result), ""]
+    lines += [f"{name}: {headline(result).upper()}", explanation(result), *map(sentence_of_test, result.tests), ""]
     lines += [f"  {name:<18}{value}" for figures in all_figures(result) for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]
     if len(result.objects) > 1:

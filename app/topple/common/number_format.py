@@ -1,6 +1,7 @@
 """Numbers in sentences."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import SupportsInt
 
@@ -25,7 +26,9 @@ def format_length(millimetres: float, digits: int = 4) -> str:
 
 def format_volume(cubic_millimetres: float) -> str:
     """Return a volume in the unit that suits it."""
-    return _in_suitable_unit(cubic_millimetres, {"µm³": 1e-9, "mm³": 1, "cm³": 1e3, "litres": 1e6, "m³": 1e9}, "mm³", 4)
+    units = {"µm³": 1e-9, "mm³": 1, "cm³": 1e3, "litres": 1e6, "m³": 1e9}
+    text = _in_suitable_unit(cubic_millimetres, units, "mm³", 4)
+    return "1 litre" if text == "1 litres" else text
 
 
 def format_si(value: float, unit: str) -> str:
@@ -53,3 +56,9 @@ def format_list(words: Iterable[str]) -> str:
     """Return words as a sentence lists them: "1, 2 and 3"."""
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def split_quantity(text: str) -> tuple[float | None, str]:
+    """Return the number at the start of a text such as "27.2 kg", or None if there is none, and the unit after it."""
+    found = re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*", text[:100], re.ASCII)
+    return (float(found[1]), found[2]) if found else (None, "")

@@ -71,3 +71,14 @@ def file_stamp(path: Path) -> Stamp:
     except OSError:
         return None
     return facts.st_mtime_ns, facts.st_size
+
+
+def file_sha256(path: Path) -> str | None:
+    """Return the hash of a file's content, or None if it cannot be read."""
+    import hashlib
+
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None

@@ -14,6 +14,7 @@ from topple.analysis.model import Model, make_model
 from topple.analysis.project import modifiers_of
 from topple.analysis.readings import other_moments
 from topple.analysis.settings import Settings
+from topple.analysis.weighing import known_masses, sheet_moments
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.fixes.polyhedron import EMPTY, Polyhedron, is_tangle, union
@@ -24,6 +25,7 @@ from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Apart, Confidence, Mesh, Part
 from topple.geometry.print_objects import Modifier, PrintObject
 from topple.geometry.transforms import affine_matrix, transform_points
+from topple.solid.prisms import centre_of_mass
 
 T = TypeVar("T")
 _MOST_KEPT = 12
@@ -193,7 +195,7 @@ class EditableSolid:
 
 def make_editable(body: Body) -> EditableSolid:
     """Return the body as it is put down, centred on the origin and standing on z = 0."""
-    model, settings = body.model, body.settings
+    model, settings = body.model, _with_densities(body)
     linear = body.frame * body.millimetres
     low, high = bounds(body.in_results(body.solid.vertices) @ linear.T)
     from_results = affine_matrix(linear, -np.append((low + high)[:2] / 2, low[2]))
@@ -220,6 +222,20 @@ def make_editable(body: Body) -> EditableSolid:
         tuple(change.transformed(from_file) for change in model.mesh.changes),
         from_results,
     )
+
+
+def _with_densities(body: Body) -> Settings:
+    """Return the body's settings with densities in place of known masses, as a fix changes what is weighed."""
+    settings, (*_, factor, known) = body.settings, body.weighed
+    materials = dict(settings.part_materials)
+    if factor not in (0, 1):
+        materials = {name: density_of(made) * factor for name, made in materials.items()}
+        settings = replace(settings, density=settings.base_density * factor)
+    volumeless = [(names, grams) for names, grams in known_masses(body.model, settings) if names[0] not in dict(known)]
+    weights = [
+        (grams, body.in_results(centre_of_mass(sheet_moments(body.model, names)))) for names, grams in volumeless
+    ]
+    return replace(settings, part_materials=materials | dict(known), weights=(*settings.weights, *weights))
 
 
 def _transform_positions(settings: Settings, matrix: Floats) -> Settings:

@@ -16,6 +16,8 @@ _KEYS_LAST = (
     "object",
     "suggestions",
     "assumed",
+    "tests_passed",
+    "tests_failed",
 )  # New columns go last, so that none moves.
 _VECTORS = ("size", "center_of_mass")
 
@@ -30,5 +32,21 @@ def csv_table(outcomes: Iterable[Outcome]) -> bytes:
             row["warnings"] = " ".join(result.warnings)
             row["suggestions"] = "; ".join(suggestion_as_option(each).removeprefix("--") for each in result.suggestions)
             row["assumed"] = " ".join(result.assumed)
+            for key, passed in (("tests_passed", True), ("tests_failed", False)):
+                row[key] = " ".join(each["test"] for each in result.tests if each["passed"] == passed)
         rows.append(row | {"file": outcome.file})
     return csv_bytes(["file", *_KEYS, *columns, *_KEYS_AFTER, *_KEYS_LAST], rows)
+
+
+def parts_table(outcomes: Iterable[Outcome]) -> bytes:
+    """Return a table with a row for each part of each object."""
+    centre = [f"center_of_mass_{axis}" for axis in "xyz"]
+    rows = [
+        part
+        | dict(zip(centre, part["center_of_mass"] or (), strict=False))
+        | {"file": outcome.file, "object": result.object, "units": result.units}
+        for outcome in outcomes
+        for result in filter(None, outcome.rows)
+        for part in result.part_figures
+    ]
+    return csv_bytes(["file", "object", "part", "volume", "mass_g", *centre, "units"], rows)

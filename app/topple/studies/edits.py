@@ -6,7 +6,7 @@ from typing import Any
 
 from topple.analysis.model import chosen_parts
 from topple.analysis.objects import check_object_name
-from topple.analysis.part_names import with_exact_names
+from topple.analysis.part_names import matching_parts, with_exact_names
 from topple.analysis.picking import nearest_part
 from topple.analysis.posing import clip_of
 from topple.analysis.settings import Settings
@@ -39,6 +39,9 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any], pattern
         check_object_name(changes["object_name"], source.models_of(edited))
     if study.settings.height_mm and edited.settings.height_mm and "height_mm" not in changes:
         edited = _keep_scale(study, edited, source)
+    if edited.settings.moves and edited.settings.height_mm:  # Or lifting a lid would shrink the box.
+        unmoved = replace(edited, settings=replace(edited.settings, moves=()))
+        edited = replace(edited, settings=replace(edited.settings, height_mm=None, scale=scale_of(unmoved, source)))
     if _SIZING & changes.keys():
         edited = _keep_positions(study, edited, source, changes)
     return edited
@@ -50,9 +53,16 @@ def switch_parts(settings: Settings, is_on: Mapping[str, bool]) -> dict[str, Any
     return {"only": (), "without": [*(name for name, on in is_on.items() if not on), *missing]}
 
 
+def set_for_parts(settings: Settings, mesh: Mesh, setting: str, name: str, value: object) -> dict[str, Any]:
+    """Return the changes that give a part, a sub-assembly or a pattern a setting's value, or for None remove it."""
+    replaced = {name} if setting == "part_masses" and mesh.parts_named(name) else {name, *matching_parts(mesh, name)}
+    others = {part: each for part, each in dict(getattr(settings, setting)).items() if part not in replaced}
+    return {setting: others if value is None else others | {name: value}}
+
+
 def selectable_parts(study: Study, source: Source) -> tuple[Mesh, tuple[str, ...]]:
     """Return the mesh whose parts can be pointed at, and those that are on. A model of one part offers its shells."""
-    settings = study.settings.changed(_shells_if_needed(study, source))
+    settings = study.settings.changed(shells_if_needed(study, source))
     mesh = source.mesh_of(replace(study, settings=settings))
     return mesh, chosen_parts(mesh, settings)
 
@@ -67,7 +77,7 @@ def switch_off(study: Study, source: Source, name: str) -> dict[str, Any]:
     """Return the changes that switch off one of the selectable parts, with `shells` turned on if that is needed."""
     mesh, on = selectable_parts(study, source)
     is_on = dict.fromkeys(mesh.part_names, False) | dict.fromkeys(on, True) | {name: False}
-    return _shells_if_needed(study, source) | switch_parts(study.settings, is_on)
+    return shells_if_needed(study, source) | switch_parts(study.settings, is_on)
 
 
 def turn_by(settings: Settings, rotation: Floats) -> dict[str, Any]:
@@ -80,7 +90,7 @@ def _division(settings: Settings) -> tuple[bool, bool]:
     return settings.shells, settings.without_supports
 
 
-def _shells_if_needed(study: Study, source: Source) -> dict[str, Any]:
+def shells_if_needed(study: Study, source: Source) -> dict[str, Any]:
     """Return the changes that split a model of one part into its shells, which take over that part's material."""
     if study.settings.shells or len((mesh := source.mesh_of(study)).parts) > 1:
         return {}
@@ -95,8 +105,11 @@ def _forget_missing_parts(study: Study, source: Source) -> Study:
     """Return the study without what it says of parts that its mesh does not have."""
     names, settings = set(source.mesh_of(study).part_names), study.settings
     only, without = ([name for name in each if name in names] for each in (settings.only, settings.without))
-    materials = {name: made for name, made in dict(settings.part_materials).items() if name in names}
-    return replace(study, settings=replace(settings, only=only, without=without, part_materials=materials))
+    by_part: dict[str, Any] = {
+        key: {name: value for name, value in dict(getattr(settings, key)).items() if name in names}
+        for key in ("part_materials", "part_masses", "moves")
+    }
+    return replace(study, settings=replace(settings, only=only, without=without, **by_part))
 
 
 def _keep_scale(before: Study, after: Study, source: Source) -> Study:
@@ -124,12 +137,15 @@ def _keep_positions(before: Study, after: Study, source: Source, changes: Mappin
     old = before.settings
     weights = () if "weights" in changes else old.weights
     plane = None if "solid_beyond" in changes else old.solid_beyond
-    if not (weights or plane):
+    moves = {} if "moves" in changes else dict(old.moves)
+    if not (weights or plane or moves):
         return after
     was, now = (find_sizing(source.model_of(each), each.settings).scale for each in (before, after))
     settings = after.settings
     if weights:
         settings = replace(settings, weights=[(grams, [now / was * x for x in at]) for grams, at in weights])
+    if moves:
+        settings = replace(settings, moves={name: [now / was * x for x in shift] for name, shift in moves.items()})
     if plane:
         settings = replace(settings, solid_beyond=(*plane[:3], now / was * plane[3]))
     return replace(after, settings=settings)

@@ -12,6 +12,7 @@ from topple.analysis.check import Check, check_model
 from topple.analysis.kits import load_kit
 from topple.analysis.model import chosen_parts, load_mesh
 from topple.analysis.objects import least_stable, settings_for_each
+from topple.analysis.part_figures import part_figures
 from topple.analysis.part_names import collision_proxies, names_in, naming_remarks, proxy_remarks
 from topple.analysis.posing import pose_remarks
 from topple.analysis.project import without_print_settings
@@ -20,7 +21,7 @@ from topple.analysis.settings import Settings
 from topple.analysis.suggestions import WITHOUT_SUPPORTS, Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
-from topple.common.saving import file_stamp
+from topple.common.saving import file_sha256, file_stamp
 from topple.files.in_memory import mesh_from
 from topple.files.read import side_files
 from topple.geometry.mesh import Mesh
@@ -81,9 +82,12 @@ class Evaluation:
         said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.body))
         if not (with_pictures and self.check):
             return Outcome(name, self.result, assumptions=said)
-        from topple.report.pictures import pictures_of
+        from topple.report.pictures import angles_by_direction, pictures_of
 
-        return Outcome(name, self.result, pictures=pictures_of(self.check), assumptions=said)
+        files = dict.fromkeys(file.absolute() for file in self.source.files)
+        hashes = tuple((file.name, digest) for file in files if (digest := file_sha256(file)))
+        pictures, angles = pictures_of(self.check), angles_by_direction(self.check)
+        return Outcome(name, self.result, pictures=pictures, assumptions=said, hashes=hashes, by_direction=angles)
 
 
 def is_study_file(path: Path) -> bool:
@@ -152,7 +156,11 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     checks = {name: check_model(model, settings[name], remarks) for name, model in models.items()}
     suggestions = {name: (*first, *suggest(check.body, check)) for name, check in checks.items()}
     results = {
-        name: replace(check.result, suggestions=[each.to_dict() for each in suggestions[name]])
+        name: replace(
+            check.result,
+            suggestions=[each.to_dict() for each in suggestions[name]],
+            part_figures=part_figures(check.body),
+        )
         for name, check in checks.items()
     }
     shown = results.get(wanted) or least_stable(results.values())

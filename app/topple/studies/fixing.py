@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topple.analysis.body import Body
+from topple.analysis.part_figures import part_figures
 from topple.analysis.posing import pose_name
 from topple.analysis.result import Result
 from topple.common.errors import ToppleError
@@ -101,7 +102,7 @@ def run_fix(
     written = _export(fixed, output, before) if output and proposal.reaches else Exported([], [])
     warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before), *cautions, *written.warnings]
     description = " ".join([describe_proposal(proposal), *build_sentences(builds), *pair_sentences(pair)])
-    result = replace(fixed.check.result, warnings=warnings)
+    result = replace(fixed.check.result, warnings=warnings, part_figures=part_figures(fixed.check.body))
     return FixOutcome(proposal, description, result, after, tuple(cautions), tuple(written.notes), pair)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from topple.analysis.body import make_body
 from topple.analysis.model import Model, chosen_parts, make_model
+from topple.analysis.moving import Moves, moved_mesh, moves_in_file
 from topple.analysis.objects import split_objects
 from topple.analysis.posing import clip_of, posed_mesh
 from topple.analysis.settings import Settings
@@ -44,6 +45,7 @@ class _ModelsKey(NamedTuple):
     shells: bool = False
     without_supports: bool = False
     pose: Pose = (None, None)
+    moves: Moves = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,7 @@ class Source:
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _posed: Cache[Pose, Mesh] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _split: Cache[Mesh, Mesh] = field(default_factory=lambda: Cache(1))
+    _moved: Cache[tuple[Mesh, Moves], Mesh] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _supports: Cache[Mesh, Bools | None] = field(default_factory=lambda: Cache(2))
     _unsupported: Cache[Mesh, Mesh] = field(default_factory=lambda: Cache(2))
     _models: Cache[_ModelsKey, Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
@@ -66,8 +69,8 @@ class Source:
         return self._mesh(study.steps, study.settings)
 
     def parts_of(self, study: Study) -> Mesh:
-        """Return the same, but in the rest pose, which is all that is needed to tell names."""
-        return self._mesh(study.steps, replace(study.settings, animation=None, time_s=None))
+        """Return the same, but at rest and with no part moved, which is all that is needed to tell names."""
+        return self._mesh(study.steps, replace(study.settings, animation=None, time_s=None, moves=()))
 
     def shows_supports(self, study: Study) -> bool:
         """Return whether the study's model is one miniature on a raft and supports, most of which are switched on."""
@@ -103,9 +106,10 @@ class Source:
         if clip := clip_of(whole, settings):
             whole = self._posed.get(_pose(settings), partial(posed_mesh, whole, clip, settings.time_s or 0))
         mesh = self._split.get(whole, lambda: split_shells(whole)) if settings.shells else whole
-        if not settings.without_supports:
-            return mesh
-        return self._unsupported.get(mesh, lambda: remove_supports(mesh, self._supports_of(mesh)))
+        if settings.without_supports:
+            mesh = self._unsupported.get(mesh, partial(remove_supports, mesh, self._supports_of(mesh)))
+        moves = moves_in_file(mesh, settings)
+        return self._moved.get((mesh, moves), partial(moved_mesh, mesh, moves)) if moves else mesh
 
     def _supports_of(self, mesh: Mesh) -> Bools | None:
         return self._supports.get(mesh, lambda: find_supports(mesh))
@@ -124,7 +128,14 @@ class Source:
         together = settings.together and len(mesh.objects) > 1
         parts = chosen_parts(mesh, settings)
         key = _ModelsKey(
-            steps, parts, together, settings.separate, settings.shells, settings.without_supports, _pose(settings)
+            steps,
+            parts,
+            together,
+            settings.separate,
+            settings.shells,
+            settings.without_supports,
+            _pose(settings),
+            moves_in_file(mesh, settings),
         )
         return self._models.get(key, make)
 

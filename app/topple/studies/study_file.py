@@ -1,6 +1,5 @@
 """Saving and loading a study. The file is described in docs/formats.md."""
 
-import hashlib
 import json
 import math
 import os
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
-from topple.common.saving import save
+from topple.common.saving import file_sha256, save
 from topple.files.text import as_utf8
 from topple.studies.study import Step, Study
 
@@ -46,7 +45,7 @@ def _stored_model(model: Path, folder: Path) -> dict[str, Any]:
         relative = Path(os.path.relpath(model, folder)).as_posix()
     except ValueError:  # On another drive.
         relative = str(model)
-    return {"relative_path": relative, "path": str(model), "sha256": _sha256(model)}
+    return {"relative_path": relative, "path": str(model), "sha256": file_sha256(model)}
 
 
 def load_study(path: Path) -> LoadedStudy:
@@ -138,13 +137,5 @@ def _find_model(folder: Path, stored: dict[str, Any]) -> tuple[Path, bool]:
     found = list(dict.fromkeys(Path(os.path.normpath(place.absolute())) for place in places if place.is_file()))
     if not found:
         raise ToppleError(f"Its model, {stored['path']}, has been moved or deleted; put it beside the study.")
-    same = next((place for place in found if stored["sha256"] in (None, _sha256(place))), None)
+    same = next((place for place in found if stored["sha256"] in (None, file_sha256(place))), None)
     return same or found[0], same is not None
-
-
-def _sha256(path: Path) -> str | None:
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError:
-        return None

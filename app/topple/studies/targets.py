@@ -10,7 +10,7 @@ from topple.common.saving import check_target
 
 
 def check_summary_targets(targets: Iterable[Path | None], inputs: Collection[Path]) -> None:
-    """Refuse the names of a report and a table, either of which may be None, if they cannot both be used."""
+    """Refuse the names of reports and tables, any of which may be None, if they cannot all be used."""
     given = [target for target in targets if target]
     if len({target.resolve() for target in given}) < len(given):
         raise ToppleError("The report and the table need different names.")

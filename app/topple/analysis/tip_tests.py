@@ -1,0 +1,54 @@
+"""Tip tests, as settings take them: "tilt=10", "push=250N" or "push=13%@800". loads.py judges them."""
+
+from typing import Any, NamedTuple
+
+from topple.common.declarations import Kind, Number, as_list
+from topple.common.errors import ToppleError
+from topple.common.number_format import split_quantity
+
+REQUIRED = {
+    "deg": Number("A test's tilt", 0.001, 89, "degrees"),
+    "N": Number("A test's push", 1e-9, 1e12, "N"),
+    "%": Number("A test's push", 0.001, 1e6, "%"),
+}
+HEIGHT = Number("The height of a push", 0.001, 1e9, "mm")
+PRESETS = {
+    "Tilt by 5°, as on a shelf": "tilt=5",
+    "Tilt by 10°, as for an appliance": "tilt=10",
+    "Tilt by 15°": "tilt=15",
+    "Push with 13% of its weight": "push=13%",
+    "Push with 100 N": "push=100N",
+}
+_UNITS = {("tilt", ""): "deg", ("tilt", "°"): "deg", ("tilt", "deg"): "deg", ("push", "n"): "N", ("push", "%"): "%"}
+
+
+class TipTest(NamedTuple):
+    required: float
+    unit: str  # "deg" for a tilt. For a push "N", or "%" of the weight.
+    height_mm: float | None = None  # Of a push; None is the top.
+
+    def __str__(self) -> str:
+        if self.unit == "deg":
+            return f"tilt={self.required:.12g}"
+        return f"push={self.required:.12g}{self.unit}" + (f"@{self.height_mm:.12g}" if self.height_mm else "")
+
+
+def parse_test(text: str) -> TipTest:
+    """Return the test that a text stands for, or say how to write one."""
+    kind, _, rest = text.partition("=")
+    amount, at, height = rest.partition("@")
+    (required, unit), (height_mm, height_unit) = split_quantity(amount), split_quantity(height)
+    unit = _UNITS.get((kind.strip().lower(), unit.lower()), "")
+    is_bad_height = at and (unit == "deg" or height_mm is None or height_unit not in ("", "mm"))
+    if required is None or not unit or is_bad_height:
+        raise ToppleError(f"Write a test as tilt=10, push=250N, push=13% or push=250N@800, not {text[:60]!r}.")
+    return TipTest(REQUIRED[unit].check(required), unit, HEIGHT.check(height_mm) if at else None)
+
+
+class TipTests(Kind):
+    """A list of tests, each kept as its text. One alone is a list of one."""
+
+    repeatable = True
+
+    def check(self, value: Any) -> tuple[str, ...]:
+        return tuple(str(parse_test(str(each))) for each in ([value] if isinstance(value, str) else as_list(value)))
