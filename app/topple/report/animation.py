@@ -52,12 +52,14 @@ def frames_page(
     """Return the report. `pictures` are PNGs of the steadiest frames. All the curves have one scale."""
     highest = max(frame.tip_angle_deg or 0 for each in animations for frame in each.frames)
     top_deg = 5 * math.ceil(max(highest, min_angle_deg, 1) / 5)
-    body = [f"<h1>{escape(name)}: its frames</h1><p>Each curve is the tip angle. The dashed line is the minimum.</p>"]
+    body = ["<p>Each curve is the tip angle. The dashed line is the minimum.</p>"]
     for each, png in zip(animations, pictures, strict=True):
         picture = f'<img alt="The steadiest frame" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
         drawn = f'<div class="clip">{_curve(each, top_deg, min_angle_deg)}{picture}</div>' if each.frames else ""
         body.append(f"<section><h2>{escape(each.name)}</h2><p>{escape(clip_summary(each))}</p>{drawn}</section>")
-    return html_page(f"{name}: frames", f"{''.join(body)}<h2>Assumptions</h2>{html_list(assumptions)}")
+    return html_page(
+        f"{name}: frames", f"The frames of {name}", f"{''.join(body)}<h2>Assumptions</h2>{html_list(assumptions)}"
+    )
 
 
 def _curve(animation: Animation, top_deg: float, min_angle_deg: float) -> str:

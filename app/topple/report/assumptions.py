@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from topple.analysis.body import Body
+from topple.analysis.posing import pose_name
 from topple.analysis.result import Result
 from topple.analysis.settings import USUAL_MATERIAL
 from topple.analysis.suggestions import size_suggestions
 from topple.common.choices import UNIT_NAMES
 from topple.common.number_format import format_count, format_mass, format_number
+from topple.report.loads import HOW_TESTS_ARE_JUDGED
 from topple.report.sentences import size_in_words
 
 
@@ -19,13 +21,18 @@ def brief_assumptions(body: Body, fixes: int) -> str:
     material = named or (f"{settings.density:g} g/cm³" if settings.density else USUAL_MATERIAL)
     said = [
         size_in_words(body.size, body.units),
-        "several materials" if settings.part_materials else material,
+        "known masses"
+        if settings.mass_g or settings.part_masses
+        else "several materials"
+        if settings.part_materials
+        else material,
     ]
     if printing := settings.printing:
         said.append(f"{printing.infill_percent:g}% infill" if printing.infill_percent else "hollow")
     else:
         said.append("as sliced" if body.model.mesh.is_gcode else "solid")
     said += [format_count(len(settings.weights), "weight")] if settings.weights else []
+    said += [format_count(len(settings.moves), "part") + " moved"] if settings.moves else []
     said += [format_count(fixes, "fix", "fixes")] if fixes else []
     return " · ".join(said)
 
@@ -36,20 +43,27 @@ def odd_size_remark(body: Body) -> str:
     return f"{reasons[0]} If its size is wrong, set its units or its height." if reasons else ""
 
 
-def assumptions(body: Body) -> list[str]:
-    """Return a sentence for each thing that the result takes for granted."""
+def _how_it_is_made(body: Body) -> list[str]:
+    """Return sentences on the material and the infill. With a known mass, the material's density says nothing."""
     settings = body.settings
-    made_of = (
-        f"{settings.base_density:g} g/cm³"
-        if settings.density
-        else f"{settings.material or USUAL_MATERIAL} ({settings.base_density:g} g/cm³)"
-    )
-    said = [f"As the G-code prints it, in {made_of}." if body.model.mesh.is_gcode else f"Solid, of {made_of}."]
+    made_of = f"{settings.base_density:g} g/cm³"
+    if not settings.density:
+        made_of = f"{settings.material or USUAL_MATERIAL} ({made_of})"
+    if settings.mass_g and not settings.part_materials:
+        made_of = "one material"
+    elif settings.part_masses or settings.part_materials:
+        made_of += " where a part has no mass or material of its own"
     if printing := settings.printing:
         said = [f"Printed in {made_of}, with {printing.wall_mm:g} mm walls and {printing.infill_percent:g}% infill."]
-        said += ["The infill is full on one side of a plane."] if settings.solid_beyond else []
+        return said + (["The infill is full on one side of a plane."] if settings.solid_beyond else [])
+    return [f"As the G-code prints it, in {made_of}." if body.model.mesh.is_gcode else f"Solid, of {made_of}."]
+
+
+def assumptions(body: Body) -> list[str]:
+    """Return a sentence for each thing that the result takes for granted."""
+    settings, said = body.settings, _how_it_is_made(body)
     said += [f"The print settings that were not given come from {body.settings_from}."] if body.settings_from else []
-    said += [f"{body.up.upper()} is assumed to be up."] if "up" in body.assumed else []
+    said += [f"{body.up.upper()} is {'assumed to be ' if 'up' in body.assumed else ''}up."]
     said += [f"The file's numbers are assumed to be {UNIT_NAMES[body.units]}."] if "units" in body.assumed else []
     said += [
         f"Part {part} is of {made if isinstance(made, str) else f'{made:g} g/cm³'}."
@@ -58,6 +72,25 @@ def assumptions(body: Body) -> list[str]:
     said += [
         f"A weight of {format_mass(grams)} at {', '.join(map(format_number, at))}." for grams, at in settings.weights
     ]
+    said += (
+        [f"Without weights, the whole is known to weigh {format_mass(float(settings.mass_g))}."]
+        if settings.mass_g
+        else []
+    )
+    said += [
+        f"{part} is known to weigh {format_mass(float(grams))}, evenly spread."
+        for part, grams in dict(settings.part_masses).items()
+    ]
+    said += [
+        f"{part} is moved by {', '.join(map(format_number, shift))} {body.units}."
+        for part, shift in dict(settings.moves).items()
+    ]
+    on = set(body.model.parts)
+    off = [name for name in body.model.mesh.part_names if name not in on]
+    said += [f"These parts are left out: {', '.join(off)}."] if off else []
+    said += [f"It is posed as {pose_name(body.model.mesh, settings)}."] if settings.animation else []
+    said += ["Where parts overlap, the denser one counts."] if settings.part_materials else []
+    said += [HOW_TESTS_ARE_JUDGED] if settings.tests else []
     said += [f"Scaled to a height of {settings.height_mm:g} mm."] if settings.height_mm else []
     said += [f"Scaled by {settings.scale:g}."] if settings.scale and not settings.height_mm else []
     if any(settings.turn_deg):

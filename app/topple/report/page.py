@@ -9,7 +9,8 @@ from topple import __version__
 from topple.analysis.result import Outcome, Result
 from topple.common.assets import RESOURCES
 from topple.report.assumptions import suggestion_sentences
-from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally, tone
+from topple.report.loads import PART_COLUMNS, TEST_COLUMNS, cells_of_test, part_rows, tests_in_brief, tone_with_tests
+from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 
 
 def report_page(outcomes: Sequence[Outcome]) -> bytes:
@@ -20,61 +21,89 @@ def report_page(outcomes: Sequence[Outcome]) -> bytes:
     body = [_overview(outcomes)] if len(outcomes) > 1 else []
     body += [_section(index, outcome, shared) for index, outcome in enumerate(outcomes)]
     return html_page(
-        f"{title}: stability", f"<h1>Stability report</h1>{''.join(body)}<h2>Assumptions</h2>{html_list(shared)}"
+        f"{title}: stability", "Stability report", f"{''.join(body)}<h2>Assumptions</h2>{html_list(shared)}"
     )
 
 
-def html_page(title: str, body: str) -> bytes:
-    """Return a whole page in the report's style. `body` is HTML, and `title` is text."""
+def html_page(title: str, heading: str, body: str) -> bytes:
+    """Return a whole page in the report's style, which says when it was made and by what. Only `body` is HTML."""
     style = (RESOURCES / "styles" / "report.css").read_text(encoding="utf-8")
+    made = f"Made on {datetime.now().astimezone():%Y-%m-%d at %H:%M %Z} with Topple {__version__}."
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title><style>{style}</style></head><body>{body}"
-        f"<footer>Made with Topple {__version__} on {datetime.now().astimezone():%Y-%m-%d at %H:%M %Z}. "
-        "It screens, and does not certify.</footer></body></html>\n"
+        f"<title>{escape(title)}</title><style>{style}</style></head><body><h1>{escape(heading)}</h1>"
+        f'<p class="muted">{escape(made)} It screens, and does not certify.</p>{body}</body></html>\n'
     ).encode(errors="backslashreplace")
-
-
-def _overview(outcomes: Sequence[Outcome]) -> str:
-    rows = []
-    for index, outcome in enumerate(outcomes):
-        figures = "".join(f"<td>{escape(cell)}</td>" for cell in table_cells(outcome.result))
-        rows.append(f'<tr><td><a href="#model-{index}">{escape(outcome.file)}</a></td>{figures}</tr>')
-    head = "".join(f"<th>{name}</th>" for name in ("File", *COLUMNS))
-    summary = tally([outcome.result for outcome in outcomes])
-    return f'<p>{summary}</p><table class="overview"><tr>{head}</tr>{"".join(rows)}</table>'
-
-
-def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
-    start, result = f'<section id="model-{index}"><h2>{escape(outcome.file)}</h2>', outcome.result
-    if result is None:
-        return f'{start}<p class="verdict tips"><b>Not checked</b>{escape(outcome.error)}</p></section>'
-    tables = "".join(
-        "<table>" + "".join(f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in figures) + "</table>"
-        for figures in all_figures(result)
-    )
-    return (
-        f"{start}{_objects_table(result)}{html_list(suggestion_sentences(result), 'warnings')}"
-        f'<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>'
-        f'{html_list(result.warnings, "warnings")}<div class="row">{outcome.pictures}</div>'
-        f'<div class="row">{tables}</div>'
-        f"{html_list(each for each in outcome.assumptions if each not in shared)}</section>"
-    )
-
-
-def _objects_table(result: Result) -> str:
-    """Return a row for each object and the name of the one that the rest is about, or nothing for one body."""
-    if not result.objects:
-        return ""
-    head = "".join(f"<th>{name}</th>" for name in ("Object", *COLUMNS))
-    rows = "".join(
-        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in (each.object or "", *table_cells(each))) + "</tr>"
-        for each in result.objects
-    )
-    return f'<table class="overview"><tr>{head}</tr>{rows}</table><h3>{escape(result.object or "")}</h3>'
 
 
 def html_list(sentences: Iterable[str], kind: str = "") -> str:
     items = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
     return items and f'<ul class="{kind}">{items}</ul>'
+
+
+def _overview(outcomes: Sequence[Outcome]) -> str:
+    rows = []
+    for index, outcome in enumerate(outcomes):
+        cells = (*table_cells(outcome.result), tests_in_brief(outcome.result) if outcome.result else "")
+        figures = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+        rows.append(f'<tr><td><a href="#model-{index}">{escape(outcome.file)}</a></td>{figures}</tr>')
+    head = "".join(f"<th>{name}</th>" for name in ("File", *COLUMNS, ""))
+    summary = tally([outcome.result for outcome in outcomes])
+    return f'<p>{summary}</p><table class="overview"><thead><tr>{head}</tr></thead>{"".join(rows)}</table>'
+
+
+def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
+    start, result = f'<section class="model" id="model-{index}"><h2>{escape(outcome.file)}</h2>', outcome.result
+    if result is None:
+        return f'{start}<p class="verdict tips"><b>Not checked</b>{escape(outcome.error)}</p></section>'
+    hashes = "".join(f'<p class="muted hash">SHA-256 of {escape(name)}: {each}</p>' for name, each in outcome.hashes)
+    figures = "".join(
+        "<table>" + "".join(f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in figures) + "</table>"
+        for figures in all_figures(result)
+    )
+    objects = _table(
+        "Objects", ("Object", *COLUMNS), [(each.object or "", *table_cells(each)) for each in result.objects]
+    )
+    angles = [(side, f"{lift:.1f}°", f"{tip:.1f}°") for side, lift, tip in outcome.by_direction]
+    parts = part_rows(result)
+    blocks = [
+        start + hashes,
+        objects and f"{objects}<h3>{escape(result.object or '')}</h3>",
+        html_list(suggestion_sentences(result), "warnings"),
+        f'<p class="verdict {tone_with_tests(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>',
+        _tests(result),
+        html_list(result.warnings, "warnings"),
+        f'<div class="row">{outcome.pictures}</div><div class="row">{figures}</div><div class="row">',
+        _table("Tilt by direction", ("Towards", "A foot lifts at", "It topples at"), angles),
+        _inertia(result) + "</div>",
+        _table("Parts, each taken by itself", PART_COLUMNS, parts if len(parts) > 1 else []),
+        html_list(each for each in outcome.assumptions if each not in shared),
+    ]
+    return f"{''.join(blocks)}</section>"
+
+
+def _tests(result: Result) -> str:
+    table = _table(f"Tests. {tests_in_brief(result)}", TEST_COLUMNS, [cells_of_test(each) for each in result.tests])
+    return table.replace("<td>Failed</td>", '<td class="failed">Failed</td>')
+
+
+def _inertia(result: Result) -> str:
+    largest = max(result.principal_moments_kg_m2)
+
+    def numbers(row: Iterable[float]) -> list[str]:
+        return [f"{each:.4g}" if abs(each) > 1e-9 * largest else "0" for each in row]
+
+    rows = [(axis, *numbers(row)) for axis, row in zip("XYZ", result.inertia_kg_m2, strict=True)]
+    rows.append(("Principal", *numbers(result.principal_moments_kg_m2)))
+    return _table("Inertia about the centre of mass, in kg m²", ("", *"XYZ"), rows)
+
+
+def _table(title: str, columns: Iterable[str], rows: Sequence[Iterable[str]]) -> str:
+    """Return a table under its title, or nothing if it has no rows."""
+    head = "".join(f"<th>{name}</th>" for name in columns)
+    body = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
+    return (
+        body
+        and f'<table class="overview"><caption>{escape(title)}</caption><thead><tr>{head}</tr></thead>{body}</table>'
+    )

@@ -7,9 +7,11 @@ from html import escape
 import numpy as np
 
 from topple.analysis.check import Check
+from topple.analysis.loads import first_lift, lift_angles_deg
+from topple.analysis.sides import side_with_axes
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
-from topple.geometry.transforms import transform_points
+from topple.geometry.transforms import azimuth_vector, transform_points
 from topple.report.render import camera_rotation, render
 from topple.report.sentences import margin_in_words
 from topple.solid.surface import decimate
@@ -30,7 +32,8 @@ def pictures_of(check: Check) -> str:
             (camera_rotation(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
         )
     ]
-    figures.append((_footprint_view(check), f"From above. {margin_in_words(check.result)}"))
+    arrow = " The arrow is the tests' worst direction." if check.result.tests else ""
+    figures.append((_footprint_view(check), f"From above. {margin_in_words(check.result)}{arrow}"))
     if stability.feet:
         figures.append(
             (
@@ -43,6 +46,17 @@ def pictures_of(check: Check) -> str:
         f"<figcaption>{escape(caption)}</figcaption></figure>"
         for drawing, caption in figures
     )
+
+
+def angles_by_direction(check: Check) -> tuple[tuple[str, float, float], ...]:
+    """Return, for each of the eight sides, the tilt that lifts a foot and the one that topples it; none if it tips."""
+    if check.stability.feet is None:
+        return ()
+    azimuths = np.arange(0.0, 360, 45)
+    tips = check.slopes.survived_deg(azimuths)
+    lifts = np.minimum(lift_angles_deg(check.stability, azimuths), tips)
+    names = (side_with_axes(each, azimuth_vector(each) @ check.stability.frame) for each in azimuths.tolist())
+    return tuple(zip(names, lifts.tolist(), tips.tolist(), strict=True))
 
 
 def _model_view(check: Check, camera_vertices: Floats, faces: Ints, view: Floats) -> str:
@@ -77,6 +91,7 @@ def _footprint_view(check: Check) -> str:
         _svg_polygon("support", project(footprint.polygon))
         + _svg_polygon("weak", project(footprint.edge_towards(check.stability.azimuth_deg)))
         + _svg_polygon("dashed", project(np.array([[0, 0], footprint.nearest])))
+        + (_svg_arrow(project(np.zeros(2)), first_lift(check.stability).azimuth_deg) if check.result.tests else "")
         + _svg_dot("centre", project(np.zeros(2)))
         + _svg_text("front", _PIXELS / 2, _PIXELS - 6)
     )
@@ -106,6 +121,11 @@ def _svg_polygon(css_class: str, points: Floats) -> str:
     """Return a polygon through pixels (n, 2), or a polyline if there are fewer than three."""
     tag = "polygon" if len(points) > 2 else "polyline"
     return f'<{tag} class="{css_class}" points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())}"/>'
+
+
+def _svg_arrow(start: Floats, azimuth_deg: float) -> str:
+    turned = f"translate({start[0]:.1f} {start[1]:.1f}) rotate({-azimuth_deg:.1f})"
+    return f'<path class="arrow" transform="{turned}" d="M0 0H48m-9 -6l9 6l-9 6"/>'
 
 
 def _svg_dot(css_class: str, at: Floats) -> str:
