@@ -115,7 +115,7 @@ def test_size_parts_and_their_materials(qtbot, tab, tmp_path):
     open_and_check(qtbot, tab, tmp_path / "two.stl")
     section = opened(tab, tab.panel.model)
     click_row(section.parts, 0)
-    choose(section.material.name, "Steel")
+    choose(section.part.material.name, "Steel")
     assert settled(qtbot, tab).mass_g == pytest.approx(36 * 7.85 + 40 * 1.24)
     click(section.alone)
     assert (settled(qtbot, tab).parts, settled(qtbot, tab).tip_angle_deg) == (["<b>Box"], pytest.approx(BOX_TIP_DEG))
@@ -159,7 +159,7 @@ def test_a_weight_is_placed_moved_scaled_and_removed(qtbot, tab):
 
 
 @pytest.mark.usefixtures("path")
-def test_the_tilt_table_and_the_presets(qtbot, tab):
+def test_the_tilt_table_and_the_minimum(qtbot, tab):
     section = opened(tab, tab.panel.tilt)
     assert min(section.polar.angles) == pytest.approx(BOX_TIP_DEG)
     section.slider.setFocus()
@@ -171,7 +171,7 @@ def test_the_tilt_table_and_the_presets(qtbot, tab):
     assert tab.view.viewport.item.stage.tilt[2, 2] == pytest.approx(np.cos(np.radians(19)))
     click(section.polar, section.polar.point_at(270, 20))
     assert section.outcome.text() == "At 19.0° it holds."
-    click(section.presets.buttons["15"])
+    type_into(section.minimum, "15")
     assert settled(qtbot, tab).min_angle_deg == 15
 
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPixmap, QStandardItem, QStandardItemMo
 from topple.analysis.result import Outcome, Result
 from topple.common.number_format import format_length
 from topple.report.assumptions import suggestion_in_brief
+from topple.report.loads import tests_in_brief
 from topple.report.sentences import COLUMNS, table_cells, tone
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import plain_tip
@@ -67,7 +68,7 @@ def _items(outcome: Outcome, result: Result | None) -> list[QStandardItem]:
         angle = -1.0 if result.tip_angle_deg is None else result.tip_angle_deg
         keys, remarks = (
             [angle, result.height_mm, angle, result.settle_angle_deg, result.mass_g],
-            " ".join(result.warnings),
+            " ".join([tests_in_brief(result), *result.warnings]).strip(),
         )
     items = [QStandardItem(text) for text in (name, offer, verdict, height, *figures, confidence, remarks)]
     for item, key in zip(items, (name, offer, *keys, confidence, remarks), strict=True):

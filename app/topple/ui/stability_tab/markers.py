@@ -19,6 +19,7 @@ from topple.ui.viewport.viewport import Project
 from topple.ui.widgets.drawing import Colour, arrow_head, draw_dot, draw_text, fill_rounded_rect, pen
 
 MARKERS = {"centre": "Centre of mass", "footprint": "Support polygon", "weights": "Weights", "labels": "Labels"}
+Way = tuple[float, str]  # An azimuth to mark in place of the way that it falls, and the verdict whose colour it has.
 _TRAIL = "#e0a100"
 _MOST_CONTACTS = 60
 _LABEL_HEIGHT, _LABEL_GAP, _SYMBOL_RADIUS = 20, 15, 10
@@ -61,24 +62,27 @@ def on_floor(points: Floats) -> Floats:
     return np.column_stack([points, np.zeros(len(points))])
 
 
-def paint_footprint(marks: Marks, check: Check, length: float, with_polygon: bool = True) -> None:
+def paint_footprint(
+    marks: Marks, check: Check, length: float, with_polygon: bool = True, way: Way | None = None
+) -> None:
     """Paint the support polygon, the contacts, the edge that it would go over, and which way."""
     if "footprint" in marks.hidden:
         return
     painter, project = marks.painter, marks.project
     colours, stability = theme(), check.stability
-    footprint, verdict_colour = stability.footprint, getattr(colours, tone(check.result))
+    azimuth_deg, kind = way or (stability.azimuth_deg, tone(check.result))
+    footprint, verdict_colour = stability.footprint, getattr(colours, kind)
     if with_polygon:
         painter.setPen(pen(colours.accent, 1.8))
         painter.setBrush(tint(colours.accent, 0.22))
         painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
         painter.setPen(pen(colours.accent, 4))
         painter.drawPoints(QPolygonF(project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS)))))
-    edge = on_floor(footprint.edge_towards(stability.azimuth_deg))
+    edge = on_floor(footprint.edge_towards(azimuth_deg))
     one_end, other_end = project(edge)
     _line(painter, one_end, other_end, verdict_colour, 4)
     start = np.zeros(3) if stability.feet is None else edge.mean(axis=0)
-    tail, tip = project(start + np.outer([0.03, 0.17], azimuth_vector(stability.azimuth_deg)) * length)
+    tail, tip = project(start + np.outer([0.03, 0.17], azimuth_vector(azimuth_deg)) * length)
     _line(painter, tail, tip, verdict_colour, 2.5)
     arrow_head(painter, tail, tip, 12, verdict_colour)
 
@@ -97,6 +101,14 @@ def paint_centre(marks: Marks, placement: Floats, down: Floats) -> None:
     draw_dot(painter, foot, 4, colours.text, colours.panel)
     paint_centre_symbol(painter, top)
     marks.label(top, "centre of mass")
+
+
+def paint_push(marks: Marks, start: Floats, end: Floats, text: str, kind: str) -> None:
+    """Paint a push as an arrow, with its label at the tail."""
+    (tail, tip), colour = marks.project(np.array([start, end])), getattr(theme(), kind)
+    _line(marks.painter, tail, tip, colour, 4)
+    arrow_head(marks.painter, tail, tip, 16, colour)
+    marks.label(tail, text, on_left=tail.x() < tip.x())
 
 
 def paint_trail(marks: Marks, points: Floats) -> None:

@@ -21,9 +21,10 @@ from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
 from topple.ui.stability_tab.timeline.timeline import Timeline
 from topple.ui.stability_tab.view_bar import ViewBar
+from topple.ui.viewport.drag import Drag
 from topple.ui.viewport.stage import Layer
 from topple.ui.viewport.support import opengl_support
-from topple.ui.viewport.viewport import Project, Viewport
+from topple.ui.viewport.viewport import Grabber, Project, Viewport
 from topple.ui.widgets.drawing import draw_dot
 from topple.ui.widgets.layout import column, label
 
@@ -52,6 +53,7 @@ class ModelView(QWidget):
             controller.asked.connect(viewport.delay_detail)
             viewport.picked.connect(self._pick)
             viewport.turned.connect(self._turn)
+            viewport.grabber = self._grab
         shown = self.viewport or self.notice
         self.timeline = Timeline(controller, self._show_frame)
         self.timeline.track_changed.connect(self.redraw)
@@ -65,6 +67,7 @@ class ModelView(QWidget):
         self._frame: State | None = None  # While the timeline moves, in place of the state.
         self._highlight: tuple[Surface, Floats] | None = None
         self._picker: Picker | None = None
+        self.grabber: Grabber | None = None  # For drags on a special scene.
         self._prompt, self._drag = "", object()
         controller.changed.connect(self._show_state)
         controller.opened.connect(self._present)
@@ -195,6 +198,11 @@ class ModelView(QWidget):
         elif not self._special:
             self.selection.select_at(point)
 
+    def _grab(self, point: Floats) -> Callable[[Drag], object] | None:
+        if self._special:
+            return self.grabber(point) if self.grabber else None
+        return self.selection.grab(point)
+
     def _turn(self, vector: Floats, begins: bool) -> None:
         if begins:
             self._drag = object()
@@ -205,4 +213,4 @@ class ModelView(QWidget):
 
 
 def _pose(state: State) -> tuple[object, ...]:
-    return state.study.settings.animation, state.study.settings.time_s
+    return state.study.settings.animation, state.study.settings.time_s, state.study.settings.moves

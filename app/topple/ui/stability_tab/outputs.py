@@ -81,6 +81,11 @@ class Outputs:
             job = document.job(checking=True)
             self._write(self._ask("Save a report", document.model_path, "-report", _PAGE), partial(_report, job))
 
+    def parts(self) -> None:
+        if document := self._controller.document:
+            path = self._ask("Save the parts", document.model_path, "-parts", {".csv": "CSV table"})
+            self._write(path, partial(_parts, document.job(checking=True)))
+
     def frames(self) -> None:
         """Write the frames of the chosen clip, or else of all, as a page or as a table."""
         if document := self._controller.document:
@@ -136,6 +141,13 @@ class Outputs:
                 lambda remark: self._banner.show_notice(f"Saved {path}. {remark or ''}"),
                 self._banner.show_error,
             )
+
+
+def _parts(job: Callable[[], Evaluation], path: Path) -> None:
+    from topple.report.table import parts_table
+
+    files = (evaluation := job()).source.files
+    save(path, parts_table([evaluation.outcome(files[0].name, with_pictures=False)]), files)
 
 
 def _frames(opened: Opened, path: Path) -> None:

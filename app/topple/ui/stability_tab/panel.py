@@ -19,6 +19,7 @@ from topple.ui.stability_tab.sections.materials import MaterialSection
 from topple.ui.stability_tab.sections.model import ModelSection
 from topple.ui.stability_tab.sections.overview import Overview
 from topple.ui.stability_tab.sections.pose import PoseSection
+from topple.ui.stability_tab.sections.tests import TipTestSection
 from topple.ui.stability_tab.sections.tilt import TiltSection
 from topple.ui.stability_tab.sections.weights import WeightSection
 from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up
@@ -36,6 +37,7 @@ class Panel(QFrame):
         controller: StudyController,
         view: ModelView,
         export: Callable[[], object],
+        save_parts: Callable[[], object],
         open_example: Callable[[], object],
     ) -> None:
         super().__init__()
@@ -48,8 +50,11 @@ class Panel(QFrame):
 
         self.overview = Overview(controller, view, lambda: self.open_page(self.fix_page))
         self.repairs, self.tilt = RepairSection(view), TiltSection(controller, view)
-        self.inertia, self.explain = InertiaSection(), ExplainSection(view, open_example)
-        self.result_page = Page("Result", self.overview, self.repairs, self.tilt, self.inertia, self.explain)
+        self.tests = TipTestSection(controller, view)
+        self.inertia, self.explain = InertiaSection(save_parts), ExplainSection(view, open_example)
+        self.result_page = Page(
+            "Result", self.overview, self.repairs, self.tilt, self.tests, self.inertia, self.explain
+        )
 
         self.model, self.material = ModelSection(controller, view), MaterialSection(controller)
         self.weights = WeightSection(controller, view)

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from topple.analysis.loads import first_lift
 from topple.geometry.arrays import Floats, diagonal
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
+from topple.report.loads import Test, amount
 from topple.solid.prisms import centre_of_mass, prism_terms
 from topple.solid.surface import flat_surface
 from topple.ui.stability_tab import markers
@@ -28,12 +30,12 @@ class Scene:
     state: State | None = None  # If the model is shown as it is.
 
 
-def standing(state: State, placement: Floats, down: Floats = _DOWN) -> Scene:
+def standing(state: State, placement: Floats, down: Floats = _DOWN, way: markers.Way | None = None) -> Scene:
     """Return the model with its markers, at a placement. `down` is gravity in the floor's axes."""
 
     def overlay(marks: markers.Marks) -> None:
         if state.check:
-            markers.paint_footprint(marks, state.check, state.length, state.floor_polygon is None)
+            markers.paint_footprint(marks, state.check, state.length, state.floor_polygon is None, way)
         markers.paint_masses(marks, state.body, placement)
         if state.check:
             markers.paint_centre(marks, placement, down)
@@ -83,6 +85,33 @@ def on_slope(state: State, azimuth_deg: float, tilt_deg: float) -> tuple[Scene, 
     tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth_deg + 90), math.radians(tilt_deg))
     scene = standing(state, lift @ roll @ affine_matrix(stability.frame, np.zeros(3)), _DOWN @ tilt[:3, :3])
     return replace(scene, stage=replace(scene.stage, tilt=tilt)), turned_deg
+
+
+def under_test(state: State, test: Test) -> Scene:
+    """Return the model at the moment of a test, in the worst direction: on the tilted floor, or with the push drawn."""
+    assert state.check
+    stability, kind = state.check.stability, "stands" if test["passed"] else "tips"
+    azimuth, placement = first_lift(stability).azimuth_deg, state.placement()
+    if test["unit"] == "deg":
+        tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth + 90), math.radians(test["required"]))
+        scene = standing(state, placement, _DOWN @ tilt[:3, :3], (azimuth, kind))
+        return replace(scene, stage=replace(scene.stage, tilt=tilt))
+    scene, ahead = standing(state, placement, way=(azimuth, kind)), azimuth_vector(azimuth)
+    height, skin = (
+        test["height_mm"] / state.body.millimetres,
+        transform_points(scene.stage.placement, state.display.shadow_points),
+    )
+    gaps = np.abs(skin[:, 2] - height)
+    behind = (skin[gaps <= gaps.min() + 0.02 * state.length] @ ahead).min()
+    start, end = np.outer([behind - 0.22 * state.length, behind - 0.01 * state.length], ahead) + np.array(
+        [0, 0, height]
+    )
+
+    def overlay(marks: markers.Marks) -> None:
+        scene.overlay(marks)
+        markers.paint_push(marks, start, end, amount(test["required"], test["unit"]), kind)
+
+    return replace(scene, overlay=overlay)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,19 @@
 """The part that is selected in the view: it lights up, and a chip names it and offers to switch it off."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from topple.analysis.picking import faces_of_part
 from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.solid.surface import Surface
-from topple.studies.edits import part_under, selectable_parts, switch_off
+from topple.studies.edits import part_under, selectable_parts, shells_if_needed, switch_off
 from topple.ui.stability_tab.controller import StudyController
+from topple.ui.stability_tab.part_mover import PartMover
 from topple.ui.stability_tab.state import State
 from topple.ui.theme import theme
+from topple.ui.viewport.drag import Drag
 from topple.ui.viewport.stage import Layer, make_layer_surface
 from topple.ui.viewport.support import opengl_support
 from topple.ui.viewport.viewport import Viewport
@@ -33,7 +37,10 @@ class PartSelection(QObject):
         self._surface: Surface | None = None
         self._label = label()
         self.off_button = button("Switch off", self.switch_off, "Delete")
-        self.chip = frame(row(self._label, self.off_button, margin=7, spacing=10), "floating")
+        self.move_button = button("Move", self._begin_moving, "Then drag the part, along X, Y or Z.")
+        self.move_button.setCheckable(True)
+        self._mover = PartMover(controller)
+        self.chip = frame(row(self._label, self.move_button, self.off_button, margin=7, spacing=10), "floating")
         self.chip.setParent(viewport)
         self.chip.hide()
         if viewport:
@@ -47,6 +54,7 @@ class PartSelection(QObject):
         self._finder.cancel()
         if name != self.name:
             self.name = name
+            self.move_button.setChecked(False)
             self._light_up()
             self.selected.emit(name)
 
@@ -68,6 +76,14 @@ class PartSelection(QObject):
             changes = switch_off(self._state.study, self._state.evaluation.source, self.name)
             self.clear()
             self._controller.edit(**changes)
+
+    def grab(self, point: Floats) -> Callable[[Drag], object] | None:
+        """Return what follows a drag from a point of the solid, if the selected part is there and is to be moved."""
+        return self._mover.grab(self._state, self.name, point) if self._state and self.move_button.isChecked() else None
+
+    def _begin_moving(self) -> None:
+        if self._state and self.name not in self._state.evaluation.mesh.part_names:
+            self._controller.edit(**shells_if_needed(self._state.study, self._state.evaluation.source))
 
     def layers(self, placement: Floats) -> tuple[Layer, ...]:
         """Return what to draw over a solid that is so placed. It shows through the rest, as a part may be hidden."""
@@ -93,7 +109,7 @@ class PartSelection(QObject):
     def _light_up(self) -> None:
         state, name, support = self._state, self.name, opengl_support()
         self._lighter.cancel()
-        self.chip.hide()
+        self.chip.setVisible(self.move_button.isChecked())
         if self._surface:
             self._surface = None
             self.lit.emit()
@@ -116,6 +132,7 @@ class PartSelection(QObject):
         self._surface, can_switch_off = found
         self._label.setText(self._label.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH))
         self.off_button.setVisible(can_switch_off)
+        self.move_button.setVisible(can_switch_off and not (self._state and self._state.body.model.mesh.is_gcode))
         self.chip.show()
         self._place_chip()
         self.lit.emit()

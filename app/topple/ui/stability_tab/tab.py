@@ -57,7 +57,11 @@ class StabilityTab(Tab):
         self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
         self.view = ModelView(self.controller)
         self.panel = Panel(
-            self.controller, self.view, self.outputs.export, lambda: self.open_paths([sample_path("crystal")])
+            self.controller,
+            self.view,
+            self.outputs.export,
+            self.outputs.parts,
+            lambda: self.open_paths([sample_path("crystal")]),
         )
         self.outputs.is_previewing = self.panel.fix.is_previewing
         self.panel.fix.previewed.connect(self.outputs.withdraw_preview_warning)
@@ -89,7 +93,7 @@ class StabilityTab(Tab):
     def commands(self) -> list[Command]:
         controller, outputs, viewport = self.controller, self.outputs, self.view.viewport
         panel = self.panel
-        sections = [*panel.model_page.sections, panel.tilt, panel.explain, panel.inertia]
+        sections = [*panel.model_page.sections, panel.tilt, panel.explain, panel.inertia, panel.tests]
 
         def has_model() -> bool:
             return controller.state is not None

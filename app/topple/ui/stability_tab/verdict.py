@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from topple.analysis.result import Result
-from topple.report.sentences import explanation, headline, tone
+from topple.report.loads import tests_in_brief, tone_with_tests
+from topple.report.sentences import explanation, headline
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
 
@@ -18,8 +19,10 @@ class VerdictCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._icon, self.headline, self.words = QLabel(), label(wrap=True), label(wrap=True)
-        self.subject = label(role="strong", wrap=True)
-        layout = column(self.subject, row(self._icon, self.headline, grow=self.headline), self.words, spacing=3)
+        self.subject, self.tests = label(role="strong", wrap=True), label(role="strong", wrap=True)
+        layout = column(
+            self.subject, row(self._icon, self.headline, grow=self.headline), self.words, self.tests, spacing=3
+        )
         layout.setContentsMargins(11, 8, 11, 9)
         self._card = frame(layout)
         self.setLayout(column(self._card))
@@ -28,7 +31,7 @@ class VerdictCard(QWidget):
 
     def show_result(self, result: Result, is_up_in_doubt: bool) -> None:
         """Show a verdict. While the up axis is in doubt, it is one grey line that names its condition."""
-        self._shown, kind = partial(self.show_result, result, is_up_in_doubt), tone(result)
+        self._shown, kind = partial(self.show_result, result, is_up_in_doubt), tone_with_tests(result)
         self.setMinimumHeight(0)
         with_role(self._card, "provisional" if is_up_in_doubt else kind)
         with_role(self.headline, "strong" if is_up_in_doubt else "title")
@@ -39,6 +42,8 @@ class VerdictCard(QWidget):
         self.subject.setVisible(bool(result.objects))
         self.words.setText(_reason(result))
         self.words.setVisible(not is_up_in_doubt)
+        self.tests.setText(tests_in_brief(result))
+        self.tests.setVisible(bool(result.tests))
 
     def show_in_passing(self, result: Result) -> None:
         """Show a verdict that may soon be another. The card does not shrink, so nothing under it jumps."""

@@ -147,8 +147,7 @@ class FixSection(QWidget, StateFollower):
             self._shown_for = None
             self.queue.stop()
             self.apply.setEnabled(False)
-            if self.view.viewport:
-                self.view.viewport.grabber = None
+            self.view.grabber = None
 
     def apply_preview(self) -> None:
         if self.state and (offer := self.offer) and offer.outcome.study and not self.queue.is_pending(self.list.method):
@@ -238,6 +237,5 @@ class FixSection(QWidget, StateFollower):
         if not self._is_framed or scene is None:
             self.view.frame_scenes(*filter(None, [scene]))
         self._is_framed = scene is not None
-        if self.view.viewport:
-            self.view.viewport.grabber = self._grab if base else None
+        self.view.grabber = self._grab if base else None
         self.previewed.emit(self.previewed_result)

@@ -1,25 +1,36 @@
-"""The mass and the inertia, to read and to copy."""
+"""The mass of each part, and the inertia, to read and to copy."""
 
 from collections.abc import Callable
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from topple.analysis.result import Result
 from topple.common.number_format import format_number
+from topple.report.loads import PART_COLUMNS, part_rows
 from topple.report.sentences import inertia_in_words
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.layout import button, column, frame, label, row
+from topple.ui.widgets.layout import button, column, described, frame, label, row
 from topple.ui.widgets.section import Figures
+
+_ORDER = (0, 2, 1, 3)  # Of the columns: in a narrow panel, the mass comes before the volume.
+_MOST_ROWS, _WIDEST_NAME = 7, 120
 
 
 class InertiaSection(StateSection):
-    def __init__(self) -> None:
+    def __init__(self, save_parts: Callable[[], object]) -> None:
         super().__init__("Mass and inertia")
         self._figures, self._idle = Figures(), label("Check it first.", "muted")
         self.copy = button("Copy mass and inertia", lambda: self._copy(inertia_in_words))
         self.copy_urdf = button("Copy as URDF", lambda: self._copy(Result.to_urdf))
-        self._checked = frame(column(self._figures, row(self.copy, self.copy_urdf, None)))
+        self.parts = described(QTreeWidget(), "Parts, each taken by itself")
+        self.parts.setRootIsDecorated(False)
+        self.parts.setUniformRowHeights(True)
+        self.parts.setHeaderLabels([PART_COLUMNS[each] for each in _ORDER])
+        self.save = button("Save the parts as CSV…", save_parts)
+        self._several = frame(column(self.parts, row(self.save, None)))
+        self._checked = frame(column(self._several, self._figures, row(self.copy, self.copy_urdf, None)))
         self.fill(self._idle, self._checked)
 
     def show_state(self, state: State) -> None:
@@ -27,6 +38,7 @@ class InertiaSection(StateSection):
         self._checked.setVisible(state.check is not None)
         if state.check:
             result = state.check.result
+            self._show_parts(part_rows(result))
             self._figures.show_figures(
                 [
                     (f"Inertia {index}", f"{format_number(moment * 1e7, 3)} g cm² about {_direction(axis)}")
@@ -35,6 +47,18 @@ class InertiaSection(StateSection):
                     )
                 ]
             )
+
+    def _show_parts(self, rows: list[tuple[str, ...]]) -> None:
+        self._several.setVisible(len(rows) > 1)
+        self.parts.clear()
+        self.parts.addTopLevelItems([QTreeWidgetItem([cells[each] for each in _ORDER]) for cells in rows])
+        for index in range(len(_ORDER)):
+            self.parts.resizeColumnToContents(index)
+        self.parts.setColumnWidth(0, min(self.parts.columnWidth(0), _WIDEST_NAME))
+        frame_height = (
+            self.parts.header().sizeHint().height() + self.parts.horizontalScrollBar().sizeHint().height() + 4
+        )
+        self.parts.setFixedHeight(frame_height + min(len(rows), _MOST_ROWS) * self.parts.sizeHintForRow(0))
 
     def _copy(self, as_text: Callable[[Result], str]) -> None:
         if self.state and self.state.check:

@@ -10,7 +10,7 @@ from topple.analysis.settings import USUAL_MATERIAL, Settings
 from topple.common.choices import DENSITIES
 from topple.studies.print_edits import back_to_project, build_of, choose_build
 from topple.ui.stability_tab.controller import Editor
-from topple.ui.stability_tab.controls import number_box, setting_box
+from topple.ui.stability_tab.controls import MassBox, number_box, setting_box
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Choice, Switch
@@ -46,6 +46,7 @@ class MaterialSection(StateSection):
         self.origin = label(role="muted", wrap=True)
         self.material = MaterialChoice("Material", self._set_material)
         self.build = Switch("Build", _BUILDS, self._set_build)
+        self.mass = MassBox("Known mass of the whole", lambda grams: editor.edit(mass_g=grams))
         self.wall = setting_box(editor, "wall_mm", 2, 0.1)
         self.infill = setting_box(editor, "infill_percent", 0, 5)
         self.top, self.bottom = (setting_box(editor, name, 2, 0.1) for name in ("top_mm", "bottom_mm"))
@@ -53,7 +54,11 @@ class MaterialSection(StateSection):
         self.layers = Section("Solid layers", role="subfold")
         self.layers.fill(form(("Top", self.top), ("Bottom", self.bottom), ("Solid infill under", self.solid_area)))
         self._form = form(
-            ("Material", self.material), ("Build", self.build), ("Walls", self.wall), ("Infill", self.infill)
+            ("Material", self.material),
+            ("Build", self.build),
+            ("Walls", self.wall),
+            ("Infill", self.infill),
+            ("Known mass", self.mass),
         )
         self._unfill = button("Remove the region of full infill", lambda: editor.edit(solid_beyond=None))
         self.ignore = QCheckBox("Ignore the project")
@@ -74,6 +79,8 @@ class MaterialSection(StateSection):
         self.ignore.setChecked(given.ignore_project)
         self.restore.setEnabled(bool(back_to_project(given)))
         self.material.show_material(used.material or used.density or USUAL_MATERIAL, used.density)
+        self.mass.show_automatic(float(f"{body.weighed.moments[0, 0]:.4g}"))
+        self.mass.show_value(float(given.mass_g or 0))
         self.build.show_value(build_of(body))
         self._form.setRowVisible(self.build, not body.model.mesh.is_gcode)
         for field in (self.wall, self.infill):

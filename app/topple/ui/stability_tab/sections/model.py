@@ -1,20 +1,20 @@
 """What is judged: the model's size, how it divides into objects, and its parts."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
-from topple.analysis.materials import Material
 from topple.analysis.model import chosen_parts
+from topple.common.number_format import format_mass
 from topple.report.sentences import size_in_words
 from topple.studies.edits import switch_parts
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import NameList
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import StateSection
-from topple.ui.stability_tab.sections.materials import MaterialChoice
+from topple.ui.stability_tab.sections.part_editor import PartEditor
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Switch
-from topple.ui.widgets.layout import button, column, described, form, frame, label, row
+from topple.ui.widgets.layout import button, column, described, form, frame, row
 from topple.ui.widgets.section import Figures
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -45,14 +45,16 @@ class ModelSection(StateSection):
         self.parts.currentItemChanged.connect(self._select)
         self.alone = button("This part alone", lambda: editor.edit(only=(self.parts.current_name,)))
         self.all = button("All parts", lambda: editor.edit(only=()))
-        self.pattern = described(QLineEdit(placeholderText="A pattern, such as *Shield*"), "Parts by name", _PATTERNS)
-        self.pattern.returnPressed.connect(self._switch_off_pattern)
+        self.pattern = described(QLineEdit(placeholderText="A sub-assembly, or *Shield*"), "Parts by name", _PATTERNS)
+        self._assemblies = QStringListModel(self)
+        self.pattern.setCompleter(
+            QCompleter(self._assemblies, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+        )
         self.off = button("Switch off", self._switch_off_pattern)
         self._by_name = frame(row(self.pattern, self.off))
-        self.material = MaterialChoice("Material of this part", self._set_material, "As the model")
-        rule = label("Where parts overlap, the denser one counts.", "muted", wrap=True)
-        self._one_part = frame(column(form(("Made of", self.material)), rule))
-        self._several = frame(column(self.parts, self._by_name, row(self.alone, self.all, None), self._one_part))
+        self.part = PartEditor(editor)
+        self.pattern.textChanged.connect(self._show_part)
+        self._several = frame(column(self.parts, self._by_name, row(self.alone, self.all, None), self.part))
         self.fill(self._figures, self._grouping, self.shells, self._several)
         self._selection.selected.connect(self._show_part)
 
@@ -77,12 +79,18 @@ class ModelSection(StateSection):
         self.shells.setChecked(settings.shells)
         self.shells.setVisible(settings.shells or bool(state.body.solid.shell.any()))
         self._several.setVisible(len(mesh.parts) > 1)
-        self._by_name.setVisible(len(mesh.parts) > _MOST_ROWS)
+        assemblies = list(dict.fromkeys(name for part in mesh.parts for name in part.assemblies))
+        self._by_name.setVisible(len(mesh.parts) > _MOST_ROWS or bool(assemblies))
+        if assemblies != self._assemblies.stringList():
+            self._assemblies.setStringList(assemblies)
+        masses, moves = dict(settings.part_masses), dict(settings.moves)
         with QSignalBlocker(self.parts):
             self.parts.show_names(mesh.part_names)
             for item, part in zip(self.parts.rows.values(), mesh.parts, strict=True):
                 item.setCheckState(0, _ON if part.name in on else _OFF)
-                item.setText(1, "cut out" if part.negative else str(own.get(part.name, "")))
+                made = format_mass(float(masses[part.name])) if part.name in masses else str(own.get(part.name, ""))
+                said = ["cut out" if part.negative else made, "moved" if part.name in moves else ""]
+                item.setText(1, ", ".join(filter(None, said)))
         self.all.setEnabled(len(on) < len(mesh.parts))
         self._show_part()
 
@@ -91,13 +99,14 @@ class ModelSection(StateSection):
             self.parts.show_current(self._selection.name)
         name = self.parts.current_name
         self.alone.setEnabled(name is not None)
-        self._one_part.setVisible(name is not None)
-        self.material.show_material(dict(self.editor.settings.part_materials).get(name or ""))
+        if self.state:
+            self.part.show_part(self.state, self.pattern.text().strip() or name or "")
 
     def _group(self, grouping: str) -> None:
         self.editor.edit(together=grouping == "together", separate=grouping == "separate")
 
     def _select(self) -> None:
+        self.pattern.clear()
         self._selection.select(self.parts.current_name or "")
 
     def _switch(self) -> None:
@@ -108,7 +117,3 @@ class ModelSection(StateSection):
         if pattern := self.pattern.text().strip():
             off = [name for name, item in self.parts.rows.items() if item.checkState(0) != _ON]
             self.editor.edit(only=(), without=[*off, pattern])
-
-    def _set_material(self, material: Material | None) -> None:
-        chosen = dict(self.editor.settings.part_materials) | {self.parts.current_name: material}
-        self.editor.edit(part_materials={part: made for part, made in chosen.items() if made is not None})

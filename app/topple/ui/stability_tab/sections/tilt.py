@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
-from topple.analysis.check import side_name
+from topple.analysis.sides import side_name
 from topple.report.sentences import push_figures
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import setting_box
@@ -14,11 +14,10 @@ from topple.ui.stability_tab.polar_plot import PolarPlot
 from topple.ui.stability_tab.scenes import on_slope
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.inputs import Choice, Switch
+from topple.ui.widgets.inputs import Choice
 from topple.ui.widgets.layout import column, described, form, frame, label, row
 from topple.ui.widgets.section import Figures
 
-_PRESETS = {"5": "5° shelf", "10": "10° appliance", "15": "15°"}
 _SIDES = {float(azimuth): side_name(azimuth).capitalize() for azimuth in range(0, 360, 45)}
 _TICKS_PER_DEGREE = 10
 
@@ -34,7 +33,6 @@ class TiltSection(StateSection):
         self.push_height = setting_box(editor, "push_height_mm")
         self.friction = setting_box(editor, "friction", 2, 0.05)
         self.minimum = setting_box(editor, "min_angle_deg")
-        self.presets = Switch("Minimum angle", _PRESETS, lambda angle: editor.edit(min_angle_deg=float(angle)))
         self.lean = setting_box(editor, "lean_limit_deg")
         table = row(label("Tilt table", "strong"), self.slider, self.direction, grow=self.slider)
         push = row(label("Push at", "muted"), self.push_height, label("  Friction", "muted"), self.friction, None)
@@ -43,9 +41,8 @@ class TiltSection(StateSection):
         self.strict = QCheckBox("A lean or a close call fails")
         self.strict.setToolTip("When the saved study is checked on the command line, as with --strict.")
         self.strict.clicked.connect(lambda is_on: editor.edit(strict=is_on))
-        limits = form(("Must survive", self.minimum), ("", self.presets), ("May rock by", self.lean))
-        caution = label("These presets are for screening, not certification.", "muted", wrap=True)
-        self.fill(self._idle, self._standing, limits, self.strict, caution)
+        limits = form(("Must survive", self.minimum), ("May rock by", self.lean))
+        self.fill(self._idle, self._standing, limits, self.strict)
         self._azimuth: float | None = None  # None follows the weakest direction.
         self._framed: tuple[State, float] | None = None
         self.slider.valueChanged.connect(self._tilt)
@@ -54,7 +51,6 @@ class TiltSection(StateSection):
     def show_state(self, state: State) -> None:
         settings, check = state.study.settings, state.check
         self.minimum.show_value(settings.min_angle_deg)
-        self.presets.show_value(f"{settings.min_angle_deg:g}")
         self.strict.setChecked(settings.strict)
         self.lean.show_value(settings.lean_limit_deg)
         self._standing.setVisible(check is not None and not state.tips)

@@ -1,0 +1,48 @@
+"""Dragging a part along one of the file's axes, with the verdict following."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from topple.analysis.picking import nearest_part
+from topple.geometry.arrays import Floats
+from topple.studies.edits import set_for_parts
+from topple.ui.stability_tab.controller import StudyController
+from topple.ui.stability_tab.state import State
+from topple.ui.viewport.drag import Drag
+
+
+class PartMover:
+    def __init__(self, controller: StudyController) -> None:
+        self._controller, self._gesture = controller, object()
+        self._waiting: dict[str, Any] | None = None
+        controller.changed.connect(self._send)
+        controller.opened.connect(lambda: setattr(self, "_waiting", None))
+
+    def grab(self, state: State, name: str, point: Floats) -> Callable[[Drag], object] | None:
+        """Return what follows a drag that begins at a point of the solid, if that is on the named part."""
+        model = state.body.model
+        if name not in model.parts or nearest_part(model.mesh, model.parts, point + model.solid.origin) != name:
+            return None
+        self._gesture = object()
+        return partial(
+            self._follow, state, name, np.array(dict(state.study.settings.moves).get(name, (0, 0, 0)), float)
+        )
+
+    def _follow(self, state: State, name: str, start: Floats, drag: Drag) -> None:
+        """Move the part along the axis that the mouse has followed best, by a round distance."""
+        ways = [drag.along(axis) for axis in state.placement()[:3, :3].T]
+        axis, shift = max(range(3), key=lambda each: ways[each][1]), start.copy()
+        shift[axis] = round(shift[axis] + ways[axis][0], 3 - round(np.log10(state.length)))
+        self._waiting = set_for_parts(
+            self._controller.settings, state.evaluation.mesh, "moves", name, shift if shift.any() else None
+        )
+        self._send()
+
+    def _send(self) -> None:
+        """Ask for the latest place once the one before has been checked, or a drag would show none."""
+        if self._waiting and not self._controller.worker.busy:
+            changes, self._waiting = self._waiting, None
+            self._controller.edit(self._gesture, **changes)

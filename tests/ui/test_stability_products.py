@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from driving import CTRL, Key, choose, click, drag, open_and_check, opened, press, settled, type_into
+from model_files import named_solids
+from pixels import is_colour, pixels
+from shapes import box
+from topple.ui.theme import theme
+
+
+@pytest.fixture
+def dresser(qtbot, tab, tmp_path):
+    parts = {"Case": box((400, 600, 1000)), "Drawer": box((400, 500, 200), (10, 50, 700))}
+    (tmp_path / "dresser.stl").write_bytes(named_solids(parts))
+    return open_and_check(qtbot, tab, tmp_path / "dresser.stl")
+
+
+def select_drawer(tab):
+    section = opened(tab, tab.panel.model)
+    click(section.parts.viewport(), section.parts.visualItemRect(section.parts.rows["Drawer"]).center())
+    return section.part
+
+
+def test_known_masses_are_typed_with_their_units_and_listed(qtbot, tab, dresser):
+    type_into(select_drawer(tab).mass, "7.5 kg")
+    settled(qtbot, tab)
+    type_into(opened(tab, tab.panel.material).mass, "27.5kg")
+    assert settled(qtbot, tab).mass_g == pytest.approx(27_500)
+    table = opened(tab, tab.panel.inertia).parts
+    assert [table.topLevelItem(1).text(column) for column in range(3)] == ["Drawer", "7.5 kg", "40 litres"]
+    type_into(opened(tab, tab.panel.material).mass, "0")
+    assert settled(qtbot, tab).mass_g > 200_000
+
+
+def test_a_drawer_is_opened_by_typing_and_by_dragging(qtbot, tab, dresser):
+    part, viewport = select_drawer(tab), tab.view.viewport
+    type_into(part.shift[0], "200")
+    typed = settled(qtbot, tab)
+    assert (typed.size[0], typed.tip_angle_deg < dresser.tip_angle_deg) == (pytest.approx(610), True)
+    viewport.look_from("Front")
+    click(tab.view.selection.move_button)
+    start, end = viewport.project(np.array([[x - typed.center_of_mass[0], -250, 800] for x in (550, 700)]))
+    drag(viewport, start, end + QPointF(0, 5))
+    settled(qtbot, tab)
+    assert dict(tab.controller.settings.moves)["Drawer"] == pytest.approx((350, 0, 0), abs=25)
+    press(Key.Key_Z, CTRL)
+    assert settled(qtbot, tab).size[0] == pytest.approx(610)
+
+
+def test_tests_are_added_changed_and_drawn(qtbot, tab, dresser):
+    section, viewport = opened(tab, tab.panel.tests), tab.view.viewport
+    section.add.menu().actions()[1].trigger()
+    assert [each["test"] for each in settled(qtbot, tab).tests] == ["tilt=10"]
+    assert np.degrees(np.arccos(viewport.item.stage.tilt[2, 2])) == pytest.approx(10)
+    section.add.menu().actions()[3].trigger()
+    assert settled(qtbot, tab).passes
+    passing = is_colour(pixels(viewport.grab().toImage()), theme().tips, 20).sum()
+    type_into(section.force, "30")
+    assert not settled(qtbot, tab).passes
+    assert is_colour(pixels(viewport.grab().toImage()), theme().tips, 20).sum() > passing + 300
+    assert tab.panel.verdict.tests.text() == "It fails 1 of 2 tests."
+    choose(section.unit, "newtons")
+    assert settled(qtbot, tab).tests[1]["test"] == "push=30N"
+    click(section.remove)
+    assert len(settled(qtbot, tab).tests) == 1
