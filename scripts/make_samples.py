@@ -15,6 +15,7 @@ from scipy.interpolate import CubicSpline
 
 from make_actor import actor_glb
 from topple.common.assets import RESOURCES
+from topple.files.write import encode_model
 from topple.geometry.arrays import Floats, Ints, concatenate_meshes, lengths
 from topple.report.render import camera_rotation, render
 from topple.solid.booleans import to_arrays
@@ -159,6 +160,23 @@ def wedge() -> Manifold:
     return Manifold.hull_points([(0, 0, 0), (36, 0, 0), (14, 32, 0), (44, 6, 30), (10, 10, 42), (26, 34, 26)])
 
 
+def dresser() -> dict[str, Manifold]:
+    """A case of 18 mm boards and four drawers, each a part, so that one can be pulled out."""
+
+    def block(size: tuple[float, float, float], y: float, z: float, x: float = 0) -> Manifold:
+        return Manifold.cube(size).translate((x - size[0] / 2, y, z))
+
+    case = block((700, 400, 880), 0, 100) - block((664, 394, 844), 0, 118) + block((730, 425, 20), -25, 980)
+    leg = Manifold.cylinder(100, 14, 24, 32)
+    parts = {"Case": reduce(Manifold.__add__, [leg.translate((x, y, 0)) for x in (-310, 310) for y in (40, 360)], case)}
+    for row, name in enumerate(("Top drawer", "Second drawer", "Third drawer", "Bottom drawer")):
+        z = 751 - 211 * row
+        drawer = block((664, 380, 180), 0, z) - block((640, 368, 180), 0, z + 6) + block((690, 18, 205), -18, z - 4)
+        knobs = [Manifold.sphere(16, 24).translate((x, -30, z + 100)) for x in (-170, 170)]
+        parts[name] = reduce(Manifold.__add__, knobs, drawer)
+    return parts
+
+
 SAMPLES: dict[str, Callable[[], Manifold]] = {
     "dinosaur-big-feet": lambda: dinosaur(foot_y=-3, toe_length=20, toe_spread=7.5),
     "dinosaur-small-feet": lambda: dinosaur(foot_y=9, toe_length=7, toe_spread=3),
@@ -181,3 +199,6 @@ if __name__ == "__main__":
     parts = {name: to_arrays(solid) for name, solid in actor().items()}
     (RESOURCES / "samples" / "actor.glb").write_bytes(actor_glb(parts))
     save_picture("actor", *concatenate_meshes(parts.values()))
+    parts = {name: to_arrays(solid) for name, solid in dresser().items()}
+    (RESOURCES / "samples" / "dresser.glb").write_bytes(encode_model(".glb", parts))
+    save_picture("dresser", *concatenate_meshes(parts.values()))

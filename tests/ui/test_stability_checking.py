@@ -39,6 +39,7 @@ def test_checking_draws_the_marks_through_the_model(qtbot, tab, tmp_path):
         ("dinosaur-small-feet", "Tips over"),
         ("leaning-tower", "Precarious"),
         ("roly-poly", "Stands"),
+        ("dresser", "Stands"),
     ],
 )
 def test_the_samples_teach_what_they_promise(qtbot, tab, sample, headline):

@@ -14,15 +14,16 @@ from topple.ui.widgets.layout import button, column, described, frame, label, ro
 SAMPLES = {
     "dinosaur-big-feet": ("Big feet", "Planted under its weight"),
     "dinosaur-small-feet": ("Small feet", "Set towards the tail"),
-    "leaning-tower": ("Leaning tower", "How far is too far?"),
+    "leaning-tower": ("Tower", "How far can it lean?"),
     "roly-poly": ("Roly-poly", "No flat base at all"),
     "crystal": ("Crystal", "Few faces, to see the method"),
     "actor": ("Actor", "Animated: when does it fall?"),
+    "dresser": ("Dresser", "Pull a drawer out"),
 }
 
 
 def sample_path(name: str) -> Path:
-    return RESOURCES / "samples" / f"{name}.{'glb' if name == 'actor' else 'stl'}"
+    return RESOURCES / "samples" / f"{name}.{'glb' if name in ('actor', 'dresser') else 'stl'}"
 
 
 class Welcome(QWidget):
@@ -61,6 +62,8 @@ def _card(name: str, run: Callable[[], None]) -> QPushButton:
     card, picture = described(button("", run, role="card"), title, remark), QLabel()
     picture.setPixmap(QIcon(str(sample_path(name).with_suffix(".png"))).pixmap(104))
     texts = [picture, label(title, "strong"), label(remark, "muted", wrap=True)]
-    card.setLayout(column(*map(_centred, texts), None, margin=10, spacing=2))
-    card.setMinimumSize(104, 186)
+    layout = column(*map(_centred, texts), None, spacing=2)
+    layout.setContentsMargins(3, 10, 3, 10)
+    card.setLayout(layout)
+    card.setMinimumSize(96, 186)
     return card
