@@ -53,10 +53,16 @@ class Window(QMainWindow):
             from topple.ui.stability_tab.tab import StabilityTab
 
             self._stability = StabilityTab(self.preferences, self.ask_for_models, self.ask_for_folder, self._remember)
-            self._stability_page.addWidget(self._stability)
-            self.activateWindow()  # Qt has just closed and reopened it, to give it OpenGL.
+            self._add_opengl_widget(self._stability)
         self.tabs.setCurrentIndex(1)
         return self._stability
+
+    def _add_opengl_widget(self, tab: "StabilityTab") -> None:
+        """Add the tab, and keep the window's place and focus, as Qt closes and reopens a window to give it OpenGL."""
+        if self.isVisible() and not (self.isMaximized() or self.isFullScreen()):
+            self.move(self.pos())
+        self._stability_page.addWidget(tab)
+        self.activateWindow()
 
     def open_paths(self, paths: Sequence[Path], options: Mapping[str, Any] | None = None) -> None:
         if are_move_lists(paths):
