@@ -73,7 +73,7 @@ class StabilityTab(Tab):
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
         self._split.addWidget(self.pages)
         self._split.addWidget(self.batch)
-        self.progress = Progress(self, self.pages, self.controller.cancel)
+        self.progress = Progress(self, self.view.viewport or self.view.notice, self.controller.cancel)
         self.setLayout(column(self.banner, self._split, spacing=0, grow=self._split))
         self.setFocusProxy(self.welcome.open_button)
         self.batch.copy_wanted.connect(self.outputs.copy_standing)
@@ -93,7 +93,7 @@ class StabilityTab(Tab):
     def commands(self) -> list[Command]:
         controller, outputs, viewport = self.controller, self.outputs, self.view.viewport
         panel = self.panel
-        sections = [*panel.model_page.sections, panel.tilt, panel.explain, panel.inertia, panel.tests]
+        sections = [*panel.model_page.sections, panel.tilt, panel.tests, panel.inertia, panel.explain]
 
         def has_model() -> bool:
             return controller.state is not None

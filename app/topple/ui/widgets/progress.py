@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from topple.ui.widgets.layout import button, label, row, with_role
 
-_WIDTH, _ABOVE_BOTTOM, _STEPS = 460, 58, 20
+_WIDTH, _MARGIN, _STEPS = 460, 10, 20
 
 
 class Progress(QFrame):
@@ -28,8 +28,9 @@ class Progress(QFrame):
         if stage:
             height = self.sizeHint().height()
             over = self._over if self._over.isVisible() else self._parent
-            bottom = self._parent.mapFromGlobal(over.mapToGlobal(over.rect().bottomLeft())).y()
-            self.setGeometry(32, bottom - height - _ABOVE_BOTTOM, _WIDTH, height)
+            corner = self._parent.mapFromGlobal(over.mapToGlobal(over.rect().bottomLeft()))
+            width = min(_WIDTH, over.width() - 2 * _MARGIN)
+            self.setGeometry(corner.x() + _MARGIN, corner.y() - height - _MARGIN, width, height)
             self.raise_()
             self._stage.setText(f"{stage}…")
         self._bar.setValue(self._bar.value() % _STEPS + 1 if stage else 0)
