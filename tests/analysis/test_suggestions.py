@@ -6,7 +6,7 @@ from manifold3d import Manifold
 
 import topple
 from shapes import arrays, box
-from topple.common.number_format import format_length, format_mass, format_si, format_volume
+from topple.common.number_format import format_inertia, format_length, format_mass, format_si, format_volume
 
 TRIPOD = arrays(Manifold.cylinder(40, 20, 0, 32))  # A cone: it stands on its base, and rolls on its side.
 
@@ -65,6 +65,7 @@ def test_figures_are_in_units_that_suit_them():
     ]
     assert [format_si(j, "J") for j in (723_236_005.7, 0.0042, 0.25)] == ["723 MJ", "4.2 mJ", "0.25 J"]
     assert (format_length(154_700, 2), format_volume(36_000)) == ("155 m", "36 cm³")
+    assert (format_volume(1e6), format_inertia(7.05), format_inertia(2e-6)) == ("1 litre", "7.05 kg m²", "20 g cm²")
 
 
 def test_a_car_that_declares_its_metres_is_not_given_other_units(tmp_path):

@@ -31,6 +31,11 @@ def format_volume(cubic_millimetres: float) -> str:
     return "1 litre" if text == "1 litres" else text
 
 
+def format_inertia(kg_m2: float) -> str:
+    """Return a moment of inertia in the unit that suits it."""
+    return _in_suitable_unit(kg_m2, {"g mm²": 1e-9, "g cm²": 1e-7, "kg cm²": 1e-4, "kg m²": 1}, "kg m²", 3)
+
+
 def format_si(value: float, unit: str) -> str:
     """Return a quantity such as a force or an energy with the prefix that suits it: "12.5 mN"."""
     prefixes = {

@@ -17,7 +17,7 @@ SAMPLES = {
     "leaning-tower": ("Tower", "How far can it lean?"),
     "roly-poly": ("Roly-poly", "No flat base at all"),
     "crystal": ("Crystal", "Few faces, to see the method"),
-    "actor": ("Actor", "Animated: when does it fall?"),
+    "actor": ("Actor", "In which pose does it fall?"),
     "dresser": ("Dresser", "Pull a drawer out"),
 }
 

@@ -65,7 +65,7 @@ class Number(QDoubleSpinBox):
     def show_automatic(self, value: float | None) -> None:
         """Let the least value stand for "Auto", which at present comes to `value`, if that is known."""
         self._automatic = value
-        self.setSpecialValueText("Auto" if value is None else f"Auto ({self.textFromValue(value)})")
+        self.setSpecialValueText("Auto" if value is None else f"Auto ({self.textFromValue(value)}{self.suffix()})")
 
     def stepBy(self, steps: int) -> None:
         if self._automatic is not None and self.value() == self.minimum():

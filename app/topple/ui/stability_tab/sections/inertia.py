@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from topple.analysis.result import Result
-from topple.common.number_format import format_number
+from topple.common.number_format import format_inertia
 from topple.report.loads import PART_COLUMNS, part_rows
 from topple.report.sentences import inertia_in_words
 from topple.ui.stability_tab.sections.base import StateSection
@@ -41,7 +41,7 @@ class InertiaSection(StateSection):
             self._show_parts(part_rows(result))
             self._figures.show_figures(
                 [
-                    (f"Inertia {index}", f"{format_number(moment * 1e7, 3)} g cm² about {_direction(axis)}")
+                    (f"Inertia {index}", f"{format_inertia(moment)} about {_direction(axis)}")
                     for index, moment, axis in zip(
                         "123", result.principal_moments_kg_m2, result.principal_axes, strict=True
                     )

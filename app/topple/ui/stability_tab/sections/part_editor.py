@@ -26,8 +26,10 @@ class PartEditor(QWidget):
         self.mass = MassBox("Known mass of this part", lambda grams: self._set("part_masses", grams))
         limits = -POSITION.limit, POSITION.limit
         self.shift = [Number(f"Move along {axis}", limits, lambda _: self._move(), decimals=4) for axis in "XYZ"]
-        self._rule = label(role="muted", wrap=True)
-        fields = form(("Made of", self.material), ("Known mass", self.mass), ("Move x, y, z", row(*self.shift)))
+        self._unit, self._rule = label(role="muted"), label(role="muted", wrap=True)
+        fields = form(
+            ("Made of", self.material), ("Known mass", self.mass), ("Move x, y, z", row(*self.shift, self._unit))
+        )
         self.setLayout(column(fields, self._rule))
 
     def show_part(self, state: State, name: str) -> None:
@@ -45,6 +47,7 @@ class PartEditor(QWidget):
         for box, value in zip(self.shift, dict(settings.moves).get(parts[0], (0, 0, 0)), strict=True):
             box.setSingleStep(10 ** round(math.log10(state.length) - 2))
             box.show_value(value)
+        self._unit.setText(state.body.units)
         several = f"These are {len(parts)} parts; a known mass is for {'them all together' if is_assembly else 'each'}."
         self._rule.setText(several if len(parts) > 1 else "Where parts overlap, the denser one counts.")
 
