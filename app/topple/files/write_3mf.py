@@ -8,8 +8,8 @@ import io
 import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
-from xml.sax.saxutils import quoteattr
 
 from topple.files.slicer_profiles import USUAL_LINE_WIDTH_MM
 from topple.files.text import format_rows
@@ -70,7 +70,7 @@ def _for_prusa(volumes: list[_Volume], job: PrintJob) -> dict[str, bytes]:
     def settings(owner: str, source: PrintJob | Modifier | None, **more: str) -> str:
         values = more | _slic3r_settings(source, "perimeters", "fill_density", {"fill_pattern": "rectilinear"})
         return "".join(
-            f'<metadata type="{owner}" key="{key}" value={quoteattr(value)}/>' for key, value in values.items()
+            f'<metadata type="{owner}" key="{key}" value={_quoted(value)}/>' for key, value in values.items()
         )
 
     entries = _model([_object(1, concatenate_meshes([each.mesh for each in volumes]))])
@@ -94,7 +94,7 @@ def _for_bambu(volumes: list[_Volume], job: PrintJob) -> dict[str, bytes]:
     def settings(name: str, source: PrintJob | Modifier | None) -> str:
         values = _slic3r_settings(source, "wall_loops", "sparse_infill_density", {"sparse_infill_pattern": "zig-zag"})
         return "".join(
-            f'<metadata key="{key}" value={quoteattr(each)}/>' for key, each in {"name": name, **values}.items()
+            f'<metadata key="{key}" value={_quoted(each)}/>' for key, each in {"name": name, **values}.items()
         )
 
     objects = [_object(number, each.mesh) for number, each in enumerate(volumes, 1)]
@@ -143,7 +143,7 @@ def _slic3r_settings(
 
 
 def _object(number: int, mesh: Arrays, name: str = "", settings: str = "") -> bytes:
-    named = f" name={quoteattr(name)}" if name else ""
+    named = f" name={_quoted(name)}" if name else ""
     return b"%b<mesh>\n<vertices>\n%b</vertices>\n<triangles>\n%b</triangles>\n</mesh></object>\n" % (
         f'<object id="{number}"{named} type="model">{settings}'.encode(),
         format_rows(b'<vertex x="%.9g" y="%.9g" z="%.9g"/>\n', mesh[0]),
@@ -163,3 +163,8 @@ def _model(objects: Iterable[bytes], attributes: str = "", head: str = "") -> di
     start = f'<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"{attributes}>\n{head}<resources>'
     end = f'</resources>\n<build><item objectid="{len(objects)}"/></build>\n</model>\n'
     return {"3D/3dmodel.model": b"".join([start.encode(), *objects, end.encode()])}
+
+
+def _quoted(text: str) -> str:
+    """Return a text as an attribute's value. The standard library's `quoteattr` would load its whole web client."""
+    return '"' + escape(text).replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#9;") + '"'

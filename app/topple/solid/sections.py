@@ -9,11 +9,13 @@ import numpy as np
 from manifold3d import CrossSection
 
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Floats, Ints, ragged_indices
+from topple.geometry.arrays import Floats, Ints, ragged_indices, subsample
 from topple.solid.rays import Spans, _sections
 
 _GOLDEN, _PLASTIC = 0.6180339887, 0.7548776662  # Their multiples spread evenly between 0 and 1.
 _ROW_TURN = 0.4636  # Radians: rows of rods are skew to the edges that designs have.
+_COUNTED_FACES = 50_021
+_SHORT_LOOP = 200  # Points. A loop with fewer is not worth straightening.
 
 
 class Cuts(NamedTuple):
@@ -34,9 +36,10 @@ class Outlines(NamedTuple):
 
 
 def count_cuts(vertices: Floats, faces: Ints, heights: Floats) -> int:
-    """Return how many segments `cut_faces` would give."""
-    a, b, c = np.searchsorted(heights, vertices[:, 2]).astype(np.int32).take(faces.T)
-    return int((np.abs(a - b) + np.abs(b - c) + np.abs(c - a)).sum()) // 2
+    """Return how many segments `cut_faces` would give. For a large mesh, it is estimated from a sample of the faces."""
+    sample = subsample(faces, _COUNTED_FACES)
+    a, b, c = np.searchsorted(heights, vertices[sample.T, 2])
+    return int((np.abs(a - b) + np.abs(b - c) + np.abs(c - a)).sum()) * len(faces) // (2 * len(sample) or 1)
 
 
 def cut_faces(vertices: Floats, faces: Ints, heights: Floats) -> Cuts:
@@ -52,7 +55,10 @@ def cross_sections(cuts: Cuts, planes: int, tolerance: float) -> list[CrossSecti
     order, sections = np.argsort(cuts.plane, kind="stable"), []
     for chosen in np.split(order, np.searchsorted(cuts.plane[order], np.arange(1, planes))):
         checkpoint()
-        loops = [_thinned(loop, tolerance) for loop in _loops(cuts.starts[chosen], cuts.ends[chosen])]
+        loops = [
+            _straightened(_thinned(loop, tolerance), tolerance)
+            for loop in _loops(cuts.starts[chosen], cuts.ends[chosen])
+        ]
         sections.append(CrossSection(loops).simplify(tolerance) if loops else CrossSection())
     return sections
 
@@ -122,3 +128,19 @@ def _thinned(loop: Floats, tolerance: float) -> Floats:
     squares = np.floor(loop / tolerance)
     kept = np.append(True, (squares[1:] != squares[:-1]).any(axis=1))
     return loop[kept] if kept.sum() > 2 else loop
+
+
+def _straightened(loop: Floats, tolerance: float) -> Floats:
+    """Return a long loop without the points that are almost in line with their neighbours, dropped every other one."""
+    while len(loop) > _SHORT_LOOP:
+        points = loop[:, 0] + 1j * loop[:, 1]
+        before, between, after = points[:-2:2], points[1:-1:2], points[2::2]
+        chord = after - before
+        place = (between - before) * chord.conj()  # Along and across the chord, times its length.
+        is_needless = (
+            (np.abs(place.imag) < tolerance / 8 * np.abs(chord)) & (place.real > 0) & (place.real < np.abs(chord) ** 2)
+        )
+        if is_needless.mean() < 0.5:
+            break
+        loop = np.delete(loop, 1 + 2 * np.flatnonzero(is_needless), axis=0)
+    return loop
