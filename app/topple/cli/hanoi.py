@@ -6,11 +6,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from topple.cli.hanoi_review import run_review
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
-from topple.hanoi.mark_table import move_fields
-from topple.hanoi.rules import PEGS
+from topple.hanoi.rules import PEGS, move_fields
 from topple.hanoi.solution import Solution, has_classic_rules, solve
 from topple.hanoi.steps import format_duration, parse_step
 from topple.hanoi.towers import RULES
@@ -22,6 +20,8 @@ def run(arguments: list[str]) -> int:
     goal = "B" if options.goal is None else options.goal
     solution = solve(options.disks, options.start, goal, pegs=options.pegs, rules=options.rules)
     if options.review is not None:
+        from topple.cli.hanoi_review import run_review
+
         if not has_classic_rules(solution):
             raise ToppleError("Lists are reviewed with three pegs and the classic rules; leave out --pegs and --rules.")
         assignment = Assignment(solution.start, None if options.goal is None else solution.goal)

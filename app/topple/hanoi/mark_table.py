@@ -5,7 +5,7 @@ from pathlib import Path
 from topple.common.saving import save
 from topple.common.spreadsheet import csv_bytes
 from topple.hanoi.marking import ClassMarks, Mark
-from topple.hanoi.rules import Move
+from topple.hanoi.rules import move_fields
 from topple.hanoi.shortest import distance
 
 # The first three are how `submissions` knows this table from a student's list.
@@ -13,11 +13,6 @@ _COLUMNS = (
     *("student", "file", "verdict", "solves", "disks", "goal", "legal_moves", "minimum_moves"),
     *("first_illegal_move", "first_wasted_move", "bugs", "diagnosis", "remarks", "notes", "error"),
 )
-
-
-def move_fields(move: Move | None) -> dict[str, object] | None:
-    """Return a move as JSON gives it."""
-    return None if move is None else {"disk": move.disk, "from": move.source, "to": move.target}
 
 
 def mark_fields(mark: Mark, marked: ClassMarks) -> dict[str, object]:

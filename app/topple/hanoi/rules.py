@@ -27,6 +27,11 @@ class Move(NamedTuple):
         return f"Move disk {self.disk} from {self.source} to {self.target}"
 
 
+def move_fields(move: Move | None) -> dict[str, object] | None:
+    """Return a move as JSON gives it."""
+    return None if move is None else {"disk": move.disk, "from": move.source, "to": move.target}
+
+
 def third_peg(one: str, other: str) -> str:
     """Return whichever of A, B and C is neither of the two given pegs."""
     return "ABC"[3 - "ABC".index(one) - "ABC".index(other)]
