@@ -37,10 +37,11 @@ class Window(QMainWindow):
         self.banner, self.tabs, self.hanoi = Banner(), QTabWidget(), HanoiTab(preferences)
         self._stability: StabilityTab | None = None
         self._stability_page = column()
+        # From the outside in, as Qt styles a widget again each time that one around it gets a parent.
+        self.setCentralWidget(frame(column(self.banner, self.tabs, spacing=0, grow=self.tabs)))
         self.tabs.addTab(self.hanoi, "Hanoi")
         self.tabs.addTab(frame(self._stability_page), "Stability")
         self.tabs.currentChanged.connect(self._make_menus)
-        self.setCentralWidget(frame(column(self.banner, self.tabs, spacing=0, grow=self.tabs)))
         self._make_menus()
         self.resize(1280, 720)
         if remember:

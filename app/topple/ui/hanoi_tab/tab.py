@@ -95,10 +95,12 @@ class HanoiTab(Tab):
         pegs = frame(column(heading, self.remark, self.board, margin=6, spacing=2, grow=self.board))
         self.projector = Projector(self, pegs, self.explanations, preferences)
         splitter, bar = self.projector.splitter, frame(column(self._bottom, margin=6), "bar")
-        self.picture = frame(column(splitter, bar, spacing=0, grow=splitter), "page")
+        self.picture = frame(page := column(spacing=0), "page")
         more, switch = self._more_button(), self.explanations.switch
         top = WrappingBar(frame(row(self.puzzle, more, self.play_button, self.quiz, spacing=8)), switch)
         self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
+        page.addWidget(splitter, 1)  # Last, so that Qt styles all that is in them once less.
+        page.addWidget(bar)
         self.setMinimumSize(_SMALLEST)  # Set outright, or large text would keep the window from shrinking.
         self._chain_tab_order = partial(chain_tab_order, top, splitter, bar)
 
