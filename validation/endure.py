@@ -1,17 +1,21 @@
 """Open 200 models in a row, cancelling some and switching tabs, then quit during a check. Needs a display.
 
-Exits 1 on a stale result, an error, or memory that keeps growing. Linux only, as it reads /proc.
+On the way it scrubs and plays clips, moves parts under tip tests, applies and undoes fixes, and opens G-code, slicer
+projects and a folder. Exits 1 on a stale result, an error, or memory that keeps growing. Linux only, as it reads
+/proc.
 """
 
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from topple.common.assets import RESOURCES
+import topple
 from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
+from topple.ui.stability_tab.welcome import SAMPLES, sample_path
 from topple.ui.window import Window
 
 
@@ -22,33 +26,86 @@ def pause(milliseconds):
     loop.exec()
 
 
+def wait(tab):
+    while tab.controller.busy:
+        pause(5)
+    return tab.controller.state.check.result
+
+
+def scrub(tab, count):
+    """Drag along a clip while its track is still filling, then leave it playing."""
+    timeline = tab.view.timeline
+    timeline.clip.setCurrentIndex(1)
+    timeline.clip.activated.emit(1)
+    wait(tab)
+    for step in range(count % 5, timeline.track.total, 4):
+        timeline.track.moved.emit(step)
+        pause(10)
+    pause(500)
+    assert wait(tab).time_s == tab.controller.settings.time_s > 0
+    timeline.playback.toggle(1)
+
+
+def pull_drawer(tab, count):
+    tab.controller.edit(mass_g="30kg", tests=["tilt=10", "push=45N"])
+    tab.panel.tests.unfold()
+    for metres in (0.1, 0.2, 0.3):
+        tab.controller.edit(moves={"Top drawer": (0, 0, metres)})
+        pause(count % 20)
+    assert [test["passed"] for test in wait(tab).tests] == [True, False]
+
+
+def fix_and_undo(tab, count):
+    """Apply the first fix while the others are still being worked out."""
+    tab.panel.show_page(tab.panel.fix_page)
+    while not tab.panel.fix.is_previewing():
+        pause(5)
+    tab.panel.fix.apply_preview()
+    assert wait(tab).stands
+    tab.panel.show_page(tab.panel.result_page)
+    tab.controller.move(-1)
+    assert not wait(tab).stands
+
+
+JOBS = {"actor": scrub, "dresser": pull_drawer, "dinosaur-small-feet": fix_and_undo}
+
+
+def models(folder):
+    """Return the samples, and a slicer project and G-code, which are written into the folder."""
+    topple.fix(sample_path("leaning-tower"), "base", folder / "project.3mf", infill_percent=15)
+    vase = [sys.executable, Path(__file__).parents[1] / "benchmarks" / "plain_gcode.py", folder / "vase.gcode", "1"]
+    subprocess.run(vase, check=True, stdout=subprocess.DEVNULL)
+    return [*map(sample_path, SAMPLES), folder / "project.3mf", folder / "vase.gcode"]
+
+
 def main(folder):
-    errors, resident_mib, app = [], {}, make_application()
+    errors, resident_mib, app, paths = [], {}, make_application(), models(folder)
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     window = Window(Preferences(folder))
     window.show()
-    tab, samples = window.stability(), sorted((RESOURCES / "samples").glob("*.stl"))
+    tab = window.stability()
+    tab.outputs.may_discard = lambda: True
+    tab.controller.failed.connect(lambda why: (errors.append(why), print(why)))
     for count in range(1, 201):
-        path = samples[count % len(samples)]
-        if count % 3 == 0:
-            tab.open_paths([samples[0]], checking=True)
+        path = paths[count % len(paths)]
+        if count % 4 == 0:
+            tab.open_paths([folder if count % 20 == 0 else paths[0]], checking=True)
             pause(count % 20)
             tab.controller.cancel()
         tab.open_paths([path], checking=True)
-        while tab.controller.busy:
-            pause(5)
-        assert tab.controller.state.check.result.file == str(path)
+        assert wait(tab).file == str(path)
+        if job := JOBS.get(path.stem):
+            job(tab, count)
         window.tabs.setCurrentIndex(0)
+        window.hanoi.explanations.toggle(("binary", "map", "story", "recursion")[count % 4])
         window.hanoi.transport.toggle(1)
         pause(20)
         window.tabs.setCurrentIndex(1)
-        tab.panel.sections[count % len(tab.panel.sections)].unfold()
-        if count % 7 == 0:
-            tab.panel.show_page(tab.panel.fix_page)
+        tab.panel.sections[count % len(tab.panel.sections)].open_and_focus()
         pause(40)
         if count % 50 == 0:
             resident_mib[count] = int(Path("/proc/self/statm").read_text().split()[1]) // 256
-    tab.open_paths([samples[2]], checking=True)
+    tab.open_paths([paths[2]], checking=True)
     assert window.close()
     app.processEvents()
     print(f"Resident MiB after so many models: {resident_mib}; {len(errors)} errors.")
