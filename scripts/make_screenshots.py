@@ -66,8 +66,13 @@ def stability(window: Window) -> None:
     while not tab.view.timeline.best.isEnabled():
         pause(20)
     take(window, "animation")
+    loads = {"mass_g": "30kg", "moves": {"Top drawer": (0, 0, 0.3)}, "tests": ["push=45N", "tilt=10"]}
+    tab.open_paths([sample_path("dresser")], loads, checking=True)
+    wait()
+    tab.panel.tests.open_and_focus()
+    take(window, "tip-test")
     window.choose_theme("dark")
-    tab.open_paths([sample_path("dinosaur-big-feet")], checking=True)
+    tab.open_paths([sample_path("dinosaur-big-feet")], {"tests": []}, checking=True)
     wait()
     tab.panel.tilt.unfold()
     tab.panel.tilt.slider.setValue(150)

@@ -48,3 +48,11 @@ def test_links_lead_somewhere():
     links = [page.parent / link for page, text in PAGES.items() for link in re.findall(r"\]\(([^#)]+)", text)]
     assert len(links) > 10
     assert [link for link in links if not link.exists()] == []
+
+
+def test_links_to_headings_lead_to_one():
+    links = [(page, *link) for page, text in PAGES.items() for link in re.findall(r"\]\(([^#)]*)#([^)]+)\)", text)]
+    assert len(links) > 10
+    for page, target, anchor in links:
+        headings = re.findall(r"(?m)^#+ (.*)", PAGES[page.parent / target if target else page])
+        assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
