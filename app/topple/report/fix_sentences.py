@@ -26,7 +26,9 @@ def describe_proposal(proposal: "Proposal") -> str:
     if method.if_overshooting and (angle or 0) > target + MOST_SPARE_DEG:
         sentences.append(method.if_overshooting)
     elif (angle or 0) <= target + MOST_SPARE_DEG < (check.result.tip_angle_deg or 0):
-        sentences.append(f"That allows for the doubts about the mesh, which could bring it down to {angle:.1f}°.")
+        sentences.append(
+            f"That allows for doubts about the mesh or its print, which could bring it down to {angle:.1f}°."
+        )
     return " ".join(sentences)
 
 
@@ -39,7 +41,7 @@ def _shortfall(check: Check) -> str:
         return f"it still leans by {result.settle_angle_deg:.1f}°"
     best = f"the best angle is {result.tip_angle_deg:.1f}°"
     if result.too_close_to_call and result.stands:
-        return f"{best}, but the doubts about the mesh could bring it down to {least or 0:.1f}°"
+        return f"{best}, but doubts about the mesh or its print could bring it down to {least or 0:.1f}°"
     return best
 
 
