@@ -81,9 +81,10 @@ def compare(name, result, grams, centre):
 
 def compare_fills(folder):
     profile = PROFILES["stock"]
-    for name, angle in (("leaning-tower", 7), ("crystal", 22), ("roly-poly", 15)):
+    for name, angle in (("leaning-tower", 6.5), ("crystal", 22), ("roly-poly", 15)):
         source, path = RESOURCES / "samples" / f"{name}.stl", folder / "filled.3mf"
         fixed = topple.fix(source, "fill", path, min_angle_deg=angle, **profile.settings)
+        assert fixed.reached, fixed.description
         assert fixed.added_g > 0.1 * fixed.result.mass_g  # So that an ignored modifier would show.
         yield compare(f"{name}, {fixed.description.partition(';')[0]}", fixed.result, *sliced(path, profile, folder))
 
