@@ -1,5 +1,6 @@
 """Fuzz Topple's own parsers with atheris. Arguments go to libFuzzer, such as -max_total_time=600.
 
+With `lists` as the first argument, it fuzzes the reader of move lists, which would otherwise take all the time.
 The first byte picks the format. Anything but a mesh or a ToppleError is a finding, as is a slow or large run.
 """
 
@@ -13,7 +14,8 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["topple"]):
+# atheris never frees the result of a comparison, and those of the picture of G-code are large arrays.
+with atheris.instrument_imports(include=["topple"], exclude=["topple.files.gcode.picture"]):
     from topple import ToppleError
     from topple.analysis.posing import posed_mesh
     from topple.files import gltf_clips  # noqa: F401
@@ -24,11 +26,10 @@ with atheris.instrument_imports(include=["topple"]):
         file_format.load_reader()
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
-SEEDS = [
-    *import_module("model_files").seeds(),
-    ("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B"),
-    (".glb", import_module("animated_files").crane()),
-]
+FUZZES_LISTS = sys.argv[1:2] == ["lists"]
+MODELS = [*import_module("model_files").seeds(), (".glb", import_module("animated_files").crane())]
+LISTS = [("moves", b"1. Move disk 1 from A to C\n(0, 1)\nA->B"), ("moves", b"A=[2, 1] B=[] C=[]\nA=[2] B=[] C=[1]")]
+SEEDS = LISTS if FUZZES_LISTS else MODELS
 
 
 def one_input(data):
@@ -52,5 +53,7 @@ if __name__ == "__main__":
         for index, (suffix, seed) in enumerate(SEEDS):
             inner = zipfile.ZipFile(io.BytesIO(seed)).read("3D/3dmodel.model") if suffix == ".3mf" else seed
             Path(corpus, str(index)).write_bytes(bytes([index]) + inner)
-        atheris.Setup([sys.argv[0], corpus, "-timeout=10", "-max_total_time=120", *sys.argv[1:]], one_input)
+        atheris.Setup(
+            [sys.argv[0], corpus, "-timeout=10", "-max_total_time=120", *sys.argv[1 + FUZZES_LISTS :]], one_input
+        )
         atheris.Fuzz()
