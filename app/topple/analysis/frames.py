@@ -16,7 +16,7 @@ from topple.geometry.rig import Clip
 from topple.solid.reposing import Reposer
 
 _LATER_REPAIRS_KEPT = 2
-_NEAR_DEG = 0.05  # Quick weighing may be off by this much; see docs/measurements.md.
+_NEAR_DEG = 0.05  # Well beyond what quick weighing moves an angle by, which is thousandths of a degree.
 _SOME_MOMENT = 0.382  # Of a clip. At its start, limbs often touch that are about to part.
 
 
