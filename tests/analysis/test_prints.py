@@ -131,8 +131,15 @@ def test_a_print_that_only_just_tips_is_too_close_to_call():
     assert (just.verdict, just.too_close_to_call, clearly.too_close_to_call) == ("tips", True, False)
 
 
-@pytest.mark.parametrize("method", ["base", "fill", "ballast"])
+@pytest.mark.parametrize("method", ["fill", "ballast"])
 def test_a_fix_aims_past_the_error(method):
     result = topple.fix(leaning(18), method, **PRINT).result
     assert (result.verdict, result.too_close_to_call) == ("stands", False)
     assert 5.2 <= result.tip_angle_deg <= 7.5
+
+
+def test_a_base_grows_when_its_usual_size_is_within_the_error():
+    usual = topple.fix(leaning(18), "base", **PRINT).result.tip_angle_deg
+    result = topple.fix(leaning(18), "base", **PRINT, min_angle_deg=usual - 0.1).result
+    assert (result.verdict, result.too_close_to_call) == ("stands", False)
+    assert usual + 0.2 <= result.tip_angle_deg <= usual + 2.5
