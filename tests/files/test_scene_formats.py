@@ -238,7 +238,7 @@ def test_a_part_below_the_bed_weighs_nothing_whatever_it_is_made_of(read):
     objects, items = [mesh_xml(box()), mesh_xml(box(at=(0, 0, -60)))], '<item objectid="1"/><item objectid="2"/>'
     data = threemf(objects, items, **PROJECTS["prusa"])
     assert read(".3mf", data, part_materials={"Part 2": "steel"}).center_of_mass == pytest.approx([10, 15, 30])
-    assert read(".3mf", data, only=["Part"]).warnings == []
+    assert read(".3mf", data, without=["Part 2"]).warnings == []
     with pytest.raises(topple.ToppleError, match="below the slicer's bed"):
         read(".3mf", data, only=["Part 2"])
 
