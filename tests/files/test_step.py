@@ -80,6 +80,28 @@ def test_a_solid_with_no_boundary_representation_is_reported_as_a_doubt():
     assert ("CSG" in mesh.notes[0], mesh.confidence) == (True, "uncertain")
 
 
+@pytest.mark.parametrize("kind", ["FACETED_BREP(", "CLOSED_SHELL("])
+def test_a_body_that_is_lost_with_a_missing_entity_is_a_doubt(kind):
+    step = Step()
+    whole = step.product("Whole")
+    step.place(step.product("Lost", step.solid(*BIG)), whole)
+    step.place(step.product("Block", step.solid(*SMALL)), whole)
+    index = next(index for index, each in enumerate(step.entities) if kind in each)
+    step.entities[index] = ""
+    mesh = parse(step)
+    assert (mesh.part_names, mesh.confidence) == (["Block"], "uncertain")
+    assert f"entity #{index + 1} is missing" in mesh.notes[0]
+
+
+def test_a_missing_style_and_numbers_in_text_are_no_doubt():
+    step = Step()
+    body = step.solid(*SMALL)
+    step.product("Screw #9000", body)
+    step.add(f"STYLED_ITEM('',(#9001),{body}) /* was #9002 */")
+    mesh = parse(step)
+    assert (mesh.part_names, mesh.notes, mesh.confidence) == (["Screw #9000"], (), "exact")
+
+
 def test_the_child_process_finds_a_topple_that_is_not_installed(tmp_path):
     """A `topple` that cannot be imported comes first on the path, and only main.py puts the real one before it."""
     (tmp_path / "topple.py").write_text("raise ImportError")

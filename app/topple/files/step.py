@@ -9,6 +9,7 @@ from topple.files.child_process import read_in_child_process
 from topple.files.gltf import read_gltf
 from topple.files.omissions import left_out
 from topple.files.refusals import all_hidden, cut_off, damaged
+from topple.files.step_entities import missing_entities
 from topple.files.step_visibility import without_hidden_bodies
 from topple.files.text import decode_name
 from topple.geometry.mesh import Mesh
@@ -50,6 +51,9 @@ def _tessellate(data: bytes) -> Mesh:
     ]
     if visible.is_doubtful:
         notes.append("It hides single faces or single copies of a part, which may be counted; export it without them.")
+    # Open CASCADE drops whatever needs a missing entity, be it a face, a whole body or a unit, without a word.
+    if missing := missing_entities(data):
+        notes.append(f"It is damaged: entity #{missing[0]} is missing, so parts may be lost or wrong; export it again.")
     return replace(
         mesh,
         vertices=mesh.vertices * 1000,
@@ -57,7 +61,7 @@ def _tessellate(data: bytes) -> Mesh:
         up="z",
         up_declared=False,
         notes=tuple(notes),
-        confidence="uncertain" if unread or visible.is_doubtful else mesh.confidence,
+        confidence="uncertain" if unread or missing or visible.is_doubtful else mesh.confidence,
     )
 
 

@@ -4,12 +4,10 @@ An INVISIBILITY entity (ISO 10303-46) lists styled items, layers and representat
 is left out by striking it from the items of the shape representations that hold it.
 """
 
-import re
 from typing import NamedTuple
 
-_STRING_OR_COMMENT = rb"'[^']*+'|/\*.*?\*/"
-_ENTITY = re.compile(rb"%s|#(\d+)\s*=\s*(\w*)((?:[^;'/]++|%s|/)*+);" % ((_STRING_OR_COMMENT,) * 2), re.DOTALL)
-_REFERENCE = re.compile(rb"%s|#(\d+)" % _STRING_OR_COMMENT, re.DOTALL)
+from topple.files.step_entities import Entity, parse_entities
+
 _BODIES = (
     b"MANIFOLD_SOLID_BREP",
     b"BREP_WITH_VOIDS",
@@ -31,21 +29,11 @@ class Visible(NamedTuple):
     is_doubtful: bool = False  # It also hides something that cannot be struck out: a face, or one copy of a part.
 
 
-class _Entity(NamedTuple):
-    kind: bytes
-    references: list[int]
-    span: tuple[int, int]  # Of its arguments in the file.
-
-
 def without_hidden_bodies(data: bytes) -> Visible:
     """Return the file with no shape representation holding a hidden body, and what was found on the way."""
     if b"INVISIBILITY" not in data:
         return Visible(data)
-    entities = {
-        int(match[1]): _Entity(match[2], [int(n) for n in _REFERENCE.findall(match[3]) if n], match.span(3))
-        for match in _ENTITY.finditer(data)
-        if match[1]
-    }
+    entities = parse_entities(data)
     marked, hides_a_copy = _marked_invisible(entities)
     bodies = {number: _faces(number, entities) for number, each in entities.items() if each.kind in _BODIES}
     marked_faces = {face for number in marked - bodies.keys() for face in _faces(number, entities)}
@@ -62,7 +50,7 @@ def without_hidden_bodies(data: bytes) -> Visible:
     return Visible(b"".join([*pieces, data[done:]]), len(hidden), is_empty, hides_a_copy or hides_a_face)
 
 
-def _marked_invisible(entities: dict[int, _Entity]) -> tuple[set[int], bool]:
+def _marked_invisible(entities: dict[int, Entity]) -> tuple[set[int], bool]:
     """Return the entities that are invisible wherever they are used, and whether a shape is so in one place only."""
     waiting = [number for each in entities.values() if each.kind == b"INVISIBILITY" for number in each.references]
     marked: set[int] = set()
@@ -86,7 +74,7 @@ def _marked_invisible(entities: dict[int, _Entity]) -> tuple[set[int], bool]:
     return marked, hides_a_copy
 
 
-def _faces(number: int, entities: dict[int, _Entity]) -> set[int]:
+def _faces(number: int, entities: dict[int, Entity]) -> set[int]:
     """Return the faces that a body, a shell or a face consists of. Anything else has none."""
     seen, waiting = set[int](), [number]
     while waiting:
