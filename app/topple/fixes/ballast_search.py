@@ -162,15 +162,18 @@ def _room(editable: EditableSolid) -> _Room:
 
 def _half_heights(room: _Room, diameters: list[float]) -> Floats:
     """Return how far up and down a pocket may go (places, diameters) and leave a wall all round."""
-    x, y, z = room.surface.T.astype(np.float32)
+    x, y, z = room.surface[np.argsort(room.surface[:, 2])].T.astype(np.float32, order="C")
+    level_with = np.searchsorted(z, room.places[:, 2, None] + [-room.wall, room.wall])
     reaches = (np.array(diameters) / 2 + room.wall) ** 2
     halves = np.zeros((len(room.places), len(diameters)))
     for index, (px, py, pz) in enumerate(room.places.tolist()):
         checkpoint()
         aside = (x - px) ** 2 + (y - py) ** 2
-        near = np.flatnonzero(aside < reaches[-1])
+        # The surface that is level with a place rules out the wider pockets, so less of it needs to be searched.
+        fitting = reaches[reaches <= aside[slice(*level_with[index])].min(initial=np.inf)]
+        near = np.flatnonzero(aside < float(fitting.max(initial=0)))
         aside, above = aside[near], np.abs(z[near] - pz)
-        for column, reach in enumerate(reaches.tolist()):
+        for column, reach in enumerate(fitting.tolist()):
             if (half := above[aside < reach].min(initial=np.inf) - room.wall) <= 0 or half == np.inf:
                 break
             halves[index, column] = half
