@@ -11,6 +11,7 @@ from topple.analysis.result import Result
 from topple.analysis.settings import Settings
 from topple.analysis.sizing import find_sizing
 from topple.common.errors import ToppleError
+from topple.common.number_format import format_first
 from topple.geometry.arrays import drop_unused_vertices
 from topple.geometry.mesh import Mesh
 
@@ -62,7 +63,7 @@ def check_object_name(name: str, names: Collection[str | None]) -> None:
     """Refuse a name that no object has, and list those that there are."""
     if name not in names:
         known = [each for each in names if each]
-        listed = ", ".join(known[:_MOST_NAMED]) + (", …" if len(known) > _MOST_NAMED else "")
+        listed = format_first(known, _MOST_NAMED)
         remedy = f"its objects are: {listed}" if known else "it is one body, unless you add --separate"
         raise ToppleError(f"It has no object named {name!r}; {remedy}.")
 

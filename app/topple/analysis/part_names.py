@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from topple.common.errors import ToppleError
+from topple.common.number_format import format_first
 from topple.geometry.mesh import Mesh
 
 _MOST_NAMED, _FEW = 20, 4
@@ -50,7 +51,7 @@ def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[st
             return found
         if name in kept:
             return [name]
-        listed = ", ".join(mesh.part_names[:_MOST_NAMED]) + (", …" if len(mesh.parts) > _MOST_NAMED else "")
+        listed = format_first(mesh.part_names, _MOST_NAMED)
         raise ToppleError(
             f"It has no part {'like' if is_pattern(name) else 'named'} {name!r}; its parts are: {listed}."
         )
@@ -77,7 +78,7 @@ def naming_remarks(mesh: Mesh, names: Collection[str]) -> Iterator[str]:
         if not matching_parts(mesh, name):
             yield f"No part is like {name!r}."
         elif copies:
-            yield f"{name!r} is that one part, not {_few(copies)}; write '{name}*' to take them all."
+            yield f"{name!r} is that one part, not {format_first(copies, _FEW)}; write '{name}*' to take them all."
 
 
 def collision_proxies(mesh: Mesh) -> list[str]:
@@ -89,8 +90,4 @@ def collision_proxies(mesh: Mesh) -> list[str]:
 def proxy_remarks(mesh: Mesh, parts_on: Collection[str]) -> tuple[str, ...]:
     """Return a remark if any collision proxies are switched off."""
     off = [name for name in collision_proxies(mesh) if name not in parts_on]
-    return (f"Collision proxies are switched off: {_few(off)}.",) if off else ()
-
-
-def _few(names: list[str]) -> str:
-    return ", ".join(names[:_FEW]) + (", …" if len(names) > _FEW else "")
+    return (f"Collision proxies are switched off: {format_first(off, _FEW)}.",) if off else ()

@@ -7,6 +7,7 @@ import numpy as np
 from topple.analysis.model import Model
 from topple.analysis.settings import Settings
 from topple.analysis.weighing import known_masses, part_densities
+from topple.common.number_format import format_first
 from topple.geometry.arrays import Floats, Ints, lengths, subsample
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors, areas_and_volumes
@@ -48,7 +49,7 @@ def buried_parts_remark(model: Model, settings: Settings) -> str:
         buried += [name for (name, _), inside in zip(parts, own, strict=True) if inside.all()]
     if not buried:
         return ""
-    names = ", ".join(buried[:_MOST_NAMED]) + (", …" if len(buried) > _MOST_NAMED else "")
+    names = format_first(buried, _MOST_NAMED)
     return f"A lighter part inside a denser one has no effect ({names}); cut a cavity for it in the model."
 
 

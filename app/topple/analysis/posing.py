@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from topple.analysis.settings import Settings
 from topple.common.errors import ToppleError
-from topple.common.number_format import format_count, format_number
+from topple.common.number_format import format_count, format_first, format_number
 from topple.geometry.mesh import Mesh
 from topple.geometry.rig import Clip, Motion
 
@@ -28,7 +28,7 @@ def find_clip(mesh: Mesh, wanted: str | int | None) -> Clip:
     alike = [clip for clip in mesh.clips if text.lower() in (clip.name.lower(), clip.name.lower().rpartition("|")[2])]
     if wanted is not None and len(alike) == 1:
         return alike[0]
-    listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
+    listed = format_first(names, _MOST_NAMED)
     lacking = "A time needs a clip" if wanted is None else f"It has no clip {text!r}"
     raise ToppleError(f"{lacking}; its clips, which count from 1, are: {listed}.")
 

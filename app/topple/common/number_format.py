@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import SupportsInt
 
 
@@ -61,6 +61,11 @@ def format_list(words: Iterable[str]) -> str:
     """Return words as a sentence lists them: "1, 2 and 3"."""
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def format_first(names: Sequence[str], most: int) -> str:
+    """Return up to `most` names with commas between, and an ellipsis if there are more: "a, b, …"."""
+    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
 
 
 def split_quantity(text: str) -> tuple[float | None, str]:

@@ -11,6 +11,7 @@ from topple.analysis.result import Result
 from topple.common.choices import MILLIMETRES
 from topple.common.number_format import (
     format_count,
+    format_first,
     format_length,
     format_mass,
     format_number,
@@ -143,8 +144,7 @@ def model_figures(result: Result) -> list[tuple[str, str]]:
     if result.settings_from:
         figures.append(("Settings from", result.settings_from))
     if len(result.parts) > 1:
-        more = ", …" if len(result.parts) > _MOST_PARTS else ""
-        figures.append(("Parts", ", ".join(result.parts[:_MOST_PARTS]) + more))
+        figures.append(("Parts", format_first(result.parts, _MOST_PARTS)))
     return [*figures, ("Confidence", result.confidence)]
 
 
