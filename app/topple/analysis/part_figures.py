@@ -12,7 +12,7 @@ from topple.analysis.parts import part_faces
 from topple.analysis.settings import Settings
 from topple.analysis.weighing import known_masses, part_densities
 from topple.geometry.arrays import Floats, Ints, lengths
-from topple.solid.prisms import area_vectors
+from topple.solid.prisms import area_vectors, centre_of_mass
 
 _CLOSED = 1e-6  # Of a part's area: what its faces' area vectors may add up to.
 _NO_VOLUME = 1e-6  # Of its area to the power of 1.5.
@@ -24,7 +24,7 @@ def part_figures(body: Body) -> list[dict[str, Any]]:
     """Return the figures of each part that is on, as a result lists them. A negative part has none of its own."""
     model, cube = body.model, body.scale**3
     if len(model.parts) == 1:
-        centre = body.in_results(body.weighed.moments[0, 1:] / body.weighed.moments[0, 0])
+        centre = body.in_results(centre_of_mass(body.weighed.moments))
         return [_figures(model.parts[0], body.solid.volume * cube, body.weighed.moments[0, 0], centre)]
     shapes = model.kept_part_shapes(lambda: dict(_shapes(model)))
     grams = (

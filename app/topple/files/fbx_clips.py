@@ -8,7 +8,7 @@ from topple.common.choices import MILLIMETRES
 from topple.files.fbx import LOAD_OPTIONS, as_matrix, kept, listed, scene_nodes
 from topple.files.refusals import damaged_clip
 from topple.files.scene import Shape, flatten, joined_binding
-from topple.geometry.arrays import Floats, Ints, run_starts
+from topple.geometry.arrays import Floats, Ints, ragged_indices
 from topple.geometry.keyframes import Track, Tracks
 from topple.geometry.rig import Binding, Morph, Motion, bind
 
@@ -94,7 +94,7 @@ def _skin(deformer: Any, count: int) -> tuple[Ints, Floats, Ints, Floats] | None
     if not rows:
         return None
     vertex, bone, weight = (np.array(each) for each in zip(*sorted(rows), strict=True))
-    place = np.arange(len(vertex)) - np.maximum.accumulate(np.where(run_starts(vertex), np.arange(len(vertex)), 0))
+    _, place = ragged_indices(np.bincount(vertex))
     bones, weights = np.zeros((count, place.max() + 1), int), np.zeros((count, place.max() + 1))
     bones[vertex, place], weights[vertex, place] = bone, weight
     nodes = np.array([kept(each.bone_node).typed_id for each in clusters])

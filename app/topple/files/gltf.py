@@ -15,7 +15,7 @@ from topple.files.refusals import check_depth, check_instances, damaged, unsuppo
 from topple.files.scene import Node, Shape, fan_faces, flatten, memoize_nodes, skin_points, strip_faces
 from topple.geometry.arrays import Floats, Ints, drop_unused_vertices
 from topple.geometry.mesh import Mesh, check_indices
-from topple.geometry.transforms import affine_matrix
+from topple.geometry.transforms import affine_matrix, quaternion_matrices
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 # A required extension with one of these in its name is understood, or has no bearing on the shape.
@@ -219,9 +219,7 @@ def _local_matrix(node: Json) -> Floats:
     if "matrix" in node:
         return np.array(node["matrix"], float).reshape(4, 4).T
     quaternion = np.array(node.get("rotation", (0, 0, 0, 1)), float)
-    if not (length := np.linalg.norm(quaternion)):
+    if not np.linalg.norm(quaternion):
         raise damaged("a node's rotation is zero")
-    x, y, z, w = quaternion / length
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    rotation = np.eye(3) + 2 * w * cross + 2 * cross @ cross
+    rotation = quaternion_matrices(quaternion[None])[0] if "rotation" in node else np.eye(3)
     return affine_matrix(rotation * np.array(node.get("scale", (1, 1, 1)), float), node.get("translation", (0, 0, 0)))

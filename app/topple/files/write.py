@@ -8,8 +8,8 @@ from topple.common.blocks import map_blocks
 from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.files.text import format_rows
-from topple.files.write_3mf import Arrays, PrintJob, encode_3mf
-from topple.geometry.arrays import Floats, Ints
+from topple.files.write_3mf import PrintJob, encode_3mf
+from topple.geometry.arrays import Arrays, Floats, Ints
 from topple.geometry.transforms import normalize_rows, up_frame
 
 _BLOCK_ROWS = 20_000

@@ -13,10 +13,9 @@ from typing import NamedTuple
 
 from topple.files.slicer_profiles import USUAL_LINE_WIDTH_MM
 from topple.files.text import format_rows
-from topple.geometry.arrays import Floats, Ints, concatenate_meshes
+from topple.geometry.arrays import Arrays, concatenate_meshes
 from topple.geometry.print_objects import Modifier
 
-Arrays = tuple[Floats, Ints]
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _CURA = "http://software.ultimaker.com/xml/cura/3mf/2015/10"
 _BAMBU_MARK = '<metadata name="Application">BambuStudio-01.09.00.00</metadata>'  # Without it, pauses are not read.

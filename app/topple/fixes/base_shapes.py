@@ -6,9 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from manifold3d import CrossSection, JoinType
 
-from topple.balance.polygons import convex_hull_2d
+from topple.balance.polygons import convex_hull_2d, outward_normals
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import normalize_rows
 
 SIDES = 128
 _CORNER = 0.04  # Of the size: the radius of a square's and a hexagon's corners.
@@ -39,8 +38,7 @@ def outline_maker(shape: str, held: Floats) -> Callable[[float], Floats]:
 
 def clearances(outline: Floats, points: Floats) -> Floats:
     """Return how far inside an outline each point (n, 2) is; negative outside."""
-    along = normalize_rows(np.roll(outline, -1, axis=0) - outline)
-    outward = np.column_stack([along[:, 1], -along[:, 0]])
+    outward = outward_normals(outline)
     least: Floats = ((outline * outward).sum(axis=1) - points @ outward.T).min(axis=1)
     return least
 

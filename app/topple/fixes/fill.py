@@ -16,9 +16,9 @@ from topple.fixes.editable import EditableSolid
 from topple.fixes.export import full_infill_block
 from topple.fixes.method import COMPONENT, COORDINATE, LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.patch import Arrays
 from topple.fixes.planes import sweep_planes
 from topple.fixes.search import HOPELESS_DEG, aim_deg, attempt, find_size, first_good
+from topple.geometry.arrays import Arrays
 from topple.geometry.changes import Change
 
 _SLANTS_DEG = (180, 150, 120, 90)

@@ -14,10 +14,9 @@ from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.patch import Arrays
 from topple.fixes.polyhedron import Polyhedron
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, find_size, first_good
-from topple.geometry.arrays import Floats, drop_unused_vertices
+from topple.geometry.arrays import Arrays, Floats, drop_unused_vertices
 from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_matrix
 from topple.solid.core import inside_spans

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.geometry.arrays import Bools, Floats, Ints, bounds, drop_unused_vertices, look_up
+from topple.geometry.arrays import Arrays, Bools, Floats, Ints, bounds, drop_unused_vertices, look_up
 
-Arrays = tuple[Floats, Ints]
 _CLEARANCE = 1e-4  # Of the size: keeps the rim clear of the edit.
 _MOST_SHARE = 0.5  # Of the faces: a larger patch saves too little.
 

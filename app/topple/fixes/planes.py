@@ -8,7 +8,7 @@ import numpy as np
 
 from topple.analysis.check import Check
 from topple.fixes.search import tip_angle_estimator
-from topple.geometry.arrays import Floats, sum_by_group
+from topple.geometry.arrays import Floats, sum_by_group, sum_rows_by_group
 from topple.geometry.transforms import azimuth_vector
 
 _STOPS = 48
@@ -33,7 +33,7 @@ def sweep_planes(check: Check, points: Floats, grams: Floats, slants_deg: Sequen
             along = points @ normal
             stop = np.floor((along.max() - along) / (np.ptp(along) or 1) * (_STOPS - 1e-9)).astype(int)
             added = np.cumsum(sum_by_group(stop, grams, _STOPS))
-            moments = np.cumsum([np.bincount(stop, grams * column, _STOPS) for column in points.T], axis=1).T
+            moments = np.cumsum(sum_rows_by_group(stop, grams[:, None] * points, _STOPS), axis=0)
             centres = (body.grams * body.centre + moments) / (body.grams + added)[:, None]
             offsets = along.max() - np.ptp(along) * np.arange(1, _STOPS + 1) / _STOPS
             yield Sweep(normal, offsets, added, estimate(centres))

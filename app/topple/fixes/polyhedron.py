@@ -15,8 +15,9 @@ from manifold3d import Manifold, OpType
 from topple.common.errors import ToppleError
 from topple.common.processes import Crashed, map_in_processes
 from topple.common.progress import checkpoint
-from topple.fixes.patch import Arrays, cut_patch
+from topple.fixes.patch import cut_patch
 from topple.geometry.arrays import (
+    Arrays,
     Floats,
     Ints,
     bounds,

@@ -11,6 +11,7 @@ from topple.common.blocks import BLOCK, block_slices, map_blocks
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Arrays = tuple[Floats, Ints]  # Vertices and faces.
 
 
 def ragged_indices(counts: Ints) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QStackedWidget
 
 from topple.common.choices import LIST_SUFFIXES
 from topple.common.errors import ToppleError
@@ -33,6 +33,7 @@ from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.focus import chain_tab_order
+from topple.ui.widgets.inputs import menu_button
 from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 from topple.ui.widgets.live_label import LiveLabel
 from topple.ui.widgets.pictures import save_picture
@@ -174,11 +175,9 @@ class HanoiTab(Tab):
         ]
 
     def _more_button(self) -> QPushButton:
-        more = with_role(QPushButton("Other puzzles"), "menu")
-        more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        more.setMenu(menu := QMenu(more))
+        more = menu_button("Other puzzles")
         for command in self._puzzle_commands():
-            menu.addAction(command.text, command.run)
+            more.menu().addAction(command.text, command.run)
         return more
 
     def shut_down(self) -> None:
