@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
+from topple.analysis.settings import PART_LISTS, PART_PAIRS
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_first
 from topple.geometry.mesh import Mesh
@@ -14,7 +15,6 @@ _MOST_NAMED, _FEW = 20, 4
 _PROXY = re.compile(
     r"(?i)^(UCX|UBX|UCP|USP|MCDCX)_|[-_$](colonly|convcolonly|navmesh|occonly)(?![a-z])|(?<![a-z])(collider|collision)s?(?![a-z])"
 )
-_LISTS, _PAIRS = ("only", "without"), ("part_materials", "part_masses", "moves")
 
 
 def is_pattern(name: str) -> bool:
@@ -34,8 +34,8 @@ def matching_parts(mesh: Mesh, name: str) -> list[str]:
 def names_in(changes: Mapping[str, Any]) -> list[str]:
     """Return every name of a part in some changes of settings."""
     return [
-        *(name for key in _LISTS for name in changes.get(key, ())),
-        *(name for key in _PAIRS for name in dict(changes.get(key, ()))),
+        *(name for key in PART_LISTS for name in changes.get(key, ())),
+        *(name for key in PART_PAIRS for name in dict(changes.get(key, ()))),
     ]
 
 
@@ -57,9 +57,9 @@ def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[st
         )
 
     exact = dict(changes)
-    for key in changes.keys() & _LISTS:
+    for key in changes.keys() & PART_LISTS:
         exact[key] = tuple(dict.fromkeys(part for name in changes[key] for part in parts(name)))
-    for key in changes.keys() & _PAIRS:
+    for key in changes.keys() & PART_PAIRS:
         exact[key] = {
             part: value
             for name, value in dict(changes[key]).items()

@@ -20,6 +20,8 @@ from topple.analysis.tip_tests import TipTests
 from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
 from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Text, declare
 
+# The settings that name parts: in a list, and paired with values.
+PART_LISTS, PART_PAIRS = ("only", "without"), ("part_materials", "part_masses", "moves")
 USUAL_MATERIAL = "PLA"
 USUAL_WALL_MM, USUAL_INFILL_PERCENT = 0.9, 15.0  # What slicers start with.
 USUAL_SOLID_AREA_MM2 = 70.0  # PrusaSlicer's.
@@ -284,11 +286,9 @@ class Settings(Declared):
     @property
     def named_parts(self) -> list[str]:
         """Every part that a setting names, once each."""
-        return list(
-            dict.fromkeys(
-                [*self.only, *self.without, *dict(self.part_materials), *dict(self.part_masses), *dict(self.moves)]
-            )
-        )
+        listed = (name for key in PART_LISTS for name in getattr(self, key))
+        paired = (name for key in PART_PAIRS for name in dict(getattr(self, key)))
+        return list(dict.fromkeys([*listed, *paired]))
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changed, and with those that the changes replace back at their defaults."""

@@ -71,8 +71,7 @@ def _parse_with_ufbx(data: bytes) -> tuple[Mesh, list[tuple[int, str, float]]]:
 def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], dict[str, Any]]:
     """Return a node for each visible surface, and the other fields of their mesh."""
     settings, hidden = kept(scene.settings), _hidden_nodes(scene)
-    size = settings.unit_meters * 1000
-    units = next((name for name, mm in MILLIMETRES.items() if abs(mm / size - 1) < 1e-6), None)
+    units, scale = named_unit(scene)
 
     def instances(*kinds: Any) -> list[tuple[Any, Any]]:
         return [(node, each) for kind in kinds for each in listed(kind) for node in listed(each.instances)]
@@ -94,7 +93,7 @@ def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], d
     nodes = []
     for node, mesh, shape in sorted(placed, key=lambda each: each[0].typed_id):
         matrix = as_matrix(node.geometry_to_world) if mesh is None or mesh.skinned_is_local else np.eye(4)
-        matrix[:3] *= 1 if units else size
+        matrix[:3] *= scale
         bound = replace(shape, binding=binder(node, mesh, shape)) if binder else shape
         nodes.append(Node(node.name, matrix, [bound], outer_names=_outer_names(node)))
     notes = (
@@ -107,12 +106,18 @@ def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], d
     up = dict(enumerate(_FBX_AXES)).get(int(settings.axes.up))
     confidence = "uncertain" if unread else "exact"
     return nodes, {
-        "units": units or "mm",
+        "units": units,
         "up": up or "y",
         "up_declared": up in UP_AXES,
         "notes": notes,
         "confidence": confidence,
     }
+
+
+def named_unit(scene: Any) -> tuple[str, float]:
+    """Return the scene's unit and 1 or, if Topple has no name for it, "mm" and the factor that gives millimetres."""
+    size = kept(scene.settings).unit_meters * 1000
+    return next(((name, 1) for name, mm in MILLIMETRES.items() if abs(mm / size - 1) < 1e-6), ("mm", size))
 
 
 def as_matrix(columns: Any) -> Floats:

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from topple.common.choices import MILLIMETRES
-from topple.files.fbx import LOAD_OPTIONS, as_matrix, kept, listed, scene_nodes
+from topple.files.fbx import LOAD_OPTIONS, as_matrix, kept, listed, named_unit, scene_nodes
 from topple.files.refusals import damaged_clip
 from topple.files.scene import Shape, flatten, joined_binding
 from topple.geometry.arrays import Floats, Ints, ragged_indices
@@ -43,11 +42,7 @@ def bake_motion(data: bytes, index: int) -> Motion:
         for each in channels
     ]
     # A unit that Topple has no name for is scaled to millimetres, by one more node above all the others.
-    size = (
-        1
-        if abs(MILLIMETRES[fields["units"]] / 1000 / scene.settings.unit_meters - 1) < 1e-6
-        else scene.settings.unit_meters * 1000
-    )
+    _, size = named_unit(scene)
     parents = [len(nodes) if (parent := kept(node.parent)) is None else parent.typed_id for node in nodes]
     return Motion(
         flatten(roots, **fields),

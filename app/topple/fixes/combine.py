@@ -74,8 +74,7 @@ def stored_fix(fix: Fix) -> dict[str, Any]:
 def _find(methods: Sequence[Method], editable: EditableSolid, options: FixOptions) -> Trial | None:
     first, *rest = methods
     if not rest:
-        is_needed = not editable.check.result.is_steady or first.is_asked_for(options)
-        return first.find(editable, options) if is_needed else None
+        return first.find(editable, options) if first.is_wanted(editable, options) else None
     return first_reaching(_trials(first, rest, editable, options))
 
 

@@ -87,6 +87,10 @@ class Method:
     not_for_resin: str = ""  # Why, if it does not suit resin.
     partners: tuple[str, ...] = ()  # The methods to join it with when it is not enough, the gentlest first.
 
+    def is_wanted(self, editable: EditableSolid, options: FixOptions) -> bool:
+        """Return whether there is a fix to look for: the model is not steady, or the options ask for one."""
+        return not editable.check.result.is_steady or self.is_asked_for(options)
+
     @property
     def keys(self) -> list[str]:
         """The keys of the single methods that it is made of."""

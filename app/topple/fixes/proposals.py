@@ -26,8 +26,7 @@ def propose(method: Method, editable: EditableSolid, options: FixOptions) -> Pro
     """Return the method's best fix. A model that is steady gets none, unless the options ask for one."""
     if method.not_for_resin and editable.settings.is_resin:
         raise ToppleError(method.not_for_resin)
-    is_wanted = not editable.check.result.is_steady or method.is_asked_for(options)
-    if not (trial := is_wanted and method.find(editable, options)):
+    if not (trial := method.is_wanted(editable, options) and method.find(editable, options)):
         return Proposal(method, None, editable, 0.0)
     added = trial.editable.check.body.grams - (trial.baseline or editable).check.body.grams
     return Proposal(method, trial.fix, trial.editable, added)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, Ints, connected_components
+from topple.geometry.arrays import Bools, Floats, Ints, connected_components
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import Hits, cast
@@ -38,7 +38,7 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     count = _FIRST_HITS
     while True:
         hits = cast(vertices, faces, count)
-        wrong = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
+        wrong = _is_miscounted(hits, size)
         buries = bool(wrong.any() or (hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
         joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < JOINED * size))
         piece = connected_components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
@@ -53,6 +53,12 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     share, buried = _find_buried(vertices, faces, own, hits, size) if buries else (0.0, np.zeros(0, int))
     doubled = float(spans.volumes @ excess.clip(0))
     return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
+
+
+def _is_miscounted(hits: Hits, size: float) -> Bools:
+    """Return the hits after which a ray is inside several shells or an inverted one, for more than a touch."""
+    wrong: Bools = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
+    return wrong
 
 
 def _find_buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: float) -> tuple[float, Ints]:
@@ -70,6 +76,6 @@ def _find_buried(vertices: Floats, faces: Ints, own: int, hits: Hits, size: floa
 def quick_excess(vertices: Floats, faces: Ints, size: float) -> Floats:
     """Return the `excess` of `measure_overlap` from one coarse grid of rays, in about a tenth of the time."""
     hits = cast(vertices, faces, _QUICK_HITS)
-    wrong = ((hits.winding < 0) | (hits.winding > 1)) & (hits.gaps > TOUCHING * size)
+    wrong = _is_miscounted(hits, size)
     winding = hits.winding[wrong]
     return hits.spans_after(wrong).moments(1.0 * winding - (winding > 0))

@@ -9,7 +9,7 @@ from topple.analysis.objects import check_object_name
 from topple.analysis.part_names import matching_parts, with_exact_names
 from topple.analysis.picking import nearest_part
 from topple.analysis.posing import clip_of
-from topple.analysis.settings import Settings
+from topple.analysis.settings import PART_PAIRS, Settings
 from topple.analysis.sizing import find_sizing
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats
@@ -107,7 +107,7 @@ def _forget_missing_parts(study: Study, source: Source) -> Study:
     only, without = ([name for name in each if name in names] for each in (settings.only, settings.without))
     by_part: dict[str, Any] = {
         key: {name: value for name, value in dict(getattr(settings, key)).items() if name in names}
-        for key in ("part_materials", "part_masses", "moves")
+        for key in PART_PAIRS
     }
     return replace(study, settings=replace(settings, only=only, without=without, **by_part))
 
