@@ -58,9 +58,10 @@ def weigh(model: Model, settings: Settings, sizing: Sizing) -> Weighed:
     taken = [name for names, _ in known for name in names]
     densities = {name: density for name, density in part_densities(model, settings).items() if name not in taken}
     rest, levels = np.zeros((2, 4, 4)), sorted(set(densities.values()))
+    of_taken = at_density_1(taken)
     for below, level in zip([0.0, *levels], levels, strict=False):  # Where parts overlap, the denser one counts.
         at_least = [name for name, density in densities.items() if density >= level]
-        rest += (level - below) * (at_density_1([*at_least, *taken]) - at_density_1(taken))
+        rest += (level - below) * (at_density_1([*at_least, *taken]) - of_taken)
     factor = _density_factor(settings, given[0, 0, 0], rest[0, 0, 0])
     made, full = given + factor * rest
     if not made[0, 0] > 1e-9 * full[0, 0]:
