@@ -14,7 +14,6 @@ class Drag(NamedTuple):
 
     screen_axes: Floats  # (2, 3): the view's right and up.
     distances: Floats  # (2,): along those.
-    begins: bool
 
     def level(self) -> Floats:
         """Return the level movement (2,) that keeps the grabbed point under the mouse."""

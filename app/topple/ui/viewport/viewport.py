@@ -200,7 +200,7 @@ class Viewport(GLViewWidget):  # type: ignore[misc]
         if self._grabbed and self.item.stage:
             whole = event.position() - self._pressed
             distances = np.array([whole.x(), -whole.y()]) * self._pixel_size() * self.item.stage.length
-            self._grabbed(Drag(self.matrices()[0][:2, :3], distances, begins))
+            self._grabbed(Drag(self.matrices()[0][:2, :3], distances))
         else:
             self._drag(change.x(), change.y(), event.modifiers(), pans, begins)
 
