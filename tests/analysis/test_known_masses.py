@@ -91,3 +91,9 @@ def test_the_parts_go_into_a_table(run, tmp_path):
     run("check", path, "--part-mass==Foot=3kg", "--move=Pole=10,0,0", "--parts-csv", tmp_path / "parts.csv")
     foot, pole = csv.DictReader((tmp_path / "parts.csv").open(encoding="utf-8-sig"))
     assert (foot["part"], float(foot["mass_g"]), float(pole["center_of_mass_x"])) == ("'=Foot", 3000, pytest.approx(60))
+
+
+def test_a_known_mass_goes_with_several_materials():
+    parts = {name: box(at=(20 * index, 0, 0)) for index, name in enumerate(["Motor", "Foot", "Shell"])}
+    result = topple.check(parts, density=1, part_masses={"Motor": 100}, part_materials={"Foot": 3})
+    assert (result.mass_g, masses(result)) == (pytest.approx(244), pytest.approx([100, 108, 36]))

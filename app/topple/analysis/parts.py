@@ -40,7 +40,7 @@ def buried_parts_remark(model: Model, settings: Settings) -> str:
     buried = []
     for level in sorted(set(densities.values()))[:-1]:
         denser = model.solid_of([name for name, density in densities.items() if density > level])
-        parts = [(name, faces) for name, faces in part_faces(model) if densities[name] == level]
+        parts = [(name, faces) for name, faces in part_faces(model) if densities.get(name) == level]
         if denser is None:
             continue
         probes = [_points_just_inside(model, faces) - denser.origin for _, faces in parts]
