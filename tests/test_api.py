@@ -9,7 +9,7 @@ import trimesh
 
 import topple
 from shapes import BOX_TIP_DEG, box, leaning, write
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 
 
 def test_a_trimesh_brings_its_units():

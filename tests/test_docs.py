@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import topple
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.common.assets import RESOURCES
 from topple.fixes.options import FixOptions
 

@@ -17,7 +17,7 @@ import atheris
 # atheris never frees the result of a comparison, and those of the picture of G-code are large arrays.
 with atheris.instrument_imports(include=["topple"], exclude=["topple.files.gcode.picture"]):
     from topple import ToppleError
-    from topple.analysis.posing import posed_mesh
+    from topple.analysis.shape.posing import posed_mesh
     from topple.files import gltf_clips  # noqa: F401
     from topple.files.read import FORMATS, parse_mesh
     from topple.hanoi.notation import read_moves

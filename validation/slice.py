@@ -15,9 +15,9 @@ import numpy as np
 import trimesh
 
 import topple
-from topple.analysis.body import make_body
-from topple.analysis.model import load_mesh, make_model
-from topple.analysis.settings import Settings
+from topple.analysis.mass.body import make_body
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import load_mesh, make_model
 from topple.common.assets import RESOURCES
 
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from topple.analysis.check import resting_poses
-from topple.analysis.frames import Animation, Frame
-from topple.analysis.result import Result
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.check import resting_poses
+from topple.analysis.verdict.frames import Animation, Frame
+from topple.analysis.verdict.result import Result
 from topple.balance.poses import Pose
 from topple.common.declarations import check_keywords
 from topple.common.errors import ToppleError

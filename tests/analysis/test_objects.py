@@ -4,7 +4,7 @@ import pytest
 
 from shapes import box, leaning
 from topple import ToppleError
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.geometry.arrays import concatenate_meshes
 from topple.geometry.mesh import Mesh, Part
 from topple.geometry.print_objects import PrintObject, PrintSetup

@@ -4,7 +4,7 @@ import pytest
 
 import topple
 from shapes import ball, box, leaning, together, write
-from topple.analysis.kits import is_kit
+from topple.analysis.shape.kits import is_kit
 from topple.studies.evaluate import open_study
 from topple.studies.study_file import save_study
 

@@ -4,9 +4,9 @@ import pytest
 
 import topple
 from shapes import ball, box, flipped, leaning, together, turned
-from topple.analysis.body import make_body
-from topple.analysis.model import make_model
-from topple.analysis.settings import Settings
+from topple.analysis.mass.body import make_body
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import make_model
 from topple.geometry.mesh import Mesh
 from topple.geometry.print_objects import Modifier, PrintObject
 from topple.solid import layers

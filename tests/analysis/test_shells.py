@@ -3,7 +3,7 @@ import pytest
 
 import topple
 from shapes import ball, box, flipped, soup, together
-from topple.analysis.shells import MOST_SHELLS, split_shells
+from topple.analysis.shape.shells import MOST_SHELLS, split_shells
 from topple.geometry.mesh import Mesh
 from topple.studies.edits import edit_study, part_under, switch_off
 from topple.studies.evaluate import evaluate_study, open_study

@@ -5,7 +5,7 @@ import trimesh
 
 import topple
 from animated_files import about_z, crane, crane_centre
-from topple.analysis import frames as frames_module
+from topple.analysis.verdict import frames as frames_module
 from topple.common.assets import RESOURCES
 from topple.studies.document import Document
 from topple.studies.evaluate import evaluate_study, open_study

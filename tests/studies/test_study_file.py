@@ -7,7 +7,7 @@ import pytest
 import topple
 from shapes import ball, leaning, write
 from topple import ToppleError
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.studies.study_file import load_study, save_study
 
 # As version 1 wrote it. Every later release must open this, and get the same model.

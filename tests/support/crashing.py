@@ -2,7 +2,7 @@
 
 import os
 
-from topple.analysis.result import Outcome
+from topple.analysis.verdict.result import Outcome
 
 
 def die_on_bad(file):

@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from topple.analysis.result import Outcome, Result
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.result import Outcome, Result
 from topple.cli import ERROR, refuse
 from topple.cli.options import add_options, given_options
 from topple.cli.terminal import expand_patterns, is_closed_pipe, printable, stop_printing

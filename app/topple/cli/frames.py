@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser
 from pathlib import Path
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.cli import complain, one_model, refuse
 from topple.cli.options import add_options, given_options
 from topple.cli.terminal import printable

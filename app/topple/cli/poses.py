@@ -4,8 +4,8 @@ import json
 from argparse import ArgumentParser
 from dataclasses import asdict
 
-from topple.analysis.check import resting_poses
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.check import resting_poses
 from topple.cli import one_model, refuse
 from topple.cli.options import add_options, given_options
 from topple.cli.terminal import printable

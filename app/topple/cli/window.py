@@ -34,7 +34,7 @@ def run(arguments: list[str]) -> int:
 def _parse(arguments: list[str]) -> tuple[list[Path], dict[str, Any], Path | None]:
     from argparse import ArgumentParser, RawDescriptionHelpFormatter
 
-    from topple.analysis.settings import Settings
+    from topple.analysis.settings.declared import Settings
     from topple.cli.options import add_options, given_options
 
     parser = ArgumentParser(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
-from topple.analysis.materials import MaterialName
+from topple.analysis.settings.kinds import MaterialName
 from topple.common.choices import DENSITIES
 from topple.common.declarations import OneOf, Rows, declare
 from topple.common.number_format import format_number

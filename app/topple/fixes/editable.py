@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from topple.analysis.body import Body
-from topple.analysis.check import Check, check_model
-from topple.analysis.materials import Material, Weight, density_of
-from topple.analysis.model import Model, make_model
-from topple.analysis.project import modifiers_of
-from topple.analysis.readings import other_moments
-from topple.analysis.settings import Settings
-from topple.analysis.weighing import known_masses, sheet_moments
+from topple.analysis.mass.body import Body
+from topple.analysis.mass.weighing import known_masses, sheet_moments
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.kinds import Material, Weight, density_of
+from topple.analysis.settings.project import modifiers_of
+from topple.analysis.shape.model import Model, make_model
+from topple.analysis.verdict.check import Check, check_model
+from topple.analysis.verdict.readings import other_moments
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.fixes.polyhedron import EMPTY, Polyhedron, is_tangle, union

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import Manifold
 
-from topple.analysis.check import WOULD
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.check import WOULD
 from topple.common.choices import EXPORT_FORMATS, SLICERS
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint

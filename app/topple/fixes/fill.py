@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from topple.analysis.settings import USUAL_WALL_MM, Printing, Settings
-from topple.analysis.sides import side_name
-from topple.analysis.weighing import infill_shares, print_core
+from topple.analysis.mass.weighing import infill_shares, print_core
+from topple.analysis.settings.declared import USUAL_WALL_MM, Printing, Settings
+from topple.analysis.verdict.sides import side_name
 from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from topple.analysis.sides import side_name
+from topple.analysis.verdict.sides import side_name
 from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.common.progress import checkpoint

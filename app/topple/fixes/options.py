@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from topple.analysis.materials import FARTHEST, POSITION, MaterialName
+from topple.analysis.settings.kinds import FARTHEST, POSITION, MaterialName
 from topple.common.declarations import Declared, Flag, Number, Numbers, OneOf, declare
 from topple.fixes.stock import FOR_RECESS
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.check import Check
+from topple.analysis.verdict.check import Check
 from topple.fixes.search import tip_angle_estimator
 from topple.geometry.arrays import Floats, sum_by_group, sum_rows_by_group
 from topple.geometry.transforms import azimuth_vector

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.result import Result
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.result import Result
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
 from topple.solid.sections import count_cuts, cross_sections, cut_faces

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from topple.analysis.check import Check
+from topple.analysis.verdict.check import Check
 from topple.balance.settle import contact_candidates
 from topple.common.progress import checkpoint
 from topple.fixes.editable import EditableSolid

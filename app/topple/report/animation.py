@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby, pairwise
 
-from topple.analysis.frames import Animation, Frame
+from topple.analysis.verdict.frames import Animation, Frame
 from topple.common.number_format import format_count, format_number
 from topple.common.spreadsheet import csv_bytes
 from topple.report.page import html_list, html_page

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from topple.analysis.body import Body
-from topple.analysis.posing import pose_name
-from topple.analysis.result import Result
-from topple.analysis.settings import USUAL_MATERIAL
-from topple.analysis.suggestions import size_suggestions
+from topple.analysis.mass.body import Body
+from topple.analysis.settings.declared import USUAL_MATERIAL
+from topple.analysis.shape.posing import pose_name
+from topple.analysis.verdict.result import Result
+from topple.analysis.verdict.suggestions import size_suggestions
 from topple.common.choices import UNIT_NAMES
 from topple.common.number_format import format_count, format_mass, format_number
 from topple.report.loads import HOW_TESTS_ARE_JUDGED

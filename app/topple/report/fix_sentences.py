@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from topple.analysis.body import Body
-from topple.analysis.check import WOULD, Check
+from topple.analysis.mass.body import Body
+from topple.analysis.verdict.check import WOULD, Check
 from topple.common.number_format import format_number
 
 if TYPE_CHECKING:

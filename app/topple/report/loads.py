@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from topple.analysis.result import Result
+from topple.analysis.verdict.result import Result
 from topple.common.choices import MILLIMETRES
 from topple.common.number_format import (
     format_count,

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from topple import __version__
-from topple.analysis.result import Outcome, Result
+from topple.analysis.verdict.result import Outcome, Result
 from topple.common.assets import RESOURCES
 from topple.report.assumptions import suggestion_sentences
 from topple.report.loads import PART_COLUMNS, TEST_COLUMNS, cells_of_test, part_rows, tests_in_brief, tone_with_tests

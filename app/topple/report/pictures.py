@@ -6,9 +6,9 @@ from html import escape
 
 import numpy as np
 
-from topple.analysis.check import Check
-from topple.analysis.loads import first_lift, lift_angles_deg
-from topple.analysis.sides import side_with_axes
+from topple.analysis.verdict.check import Check
+from topple.analysis.verdict.sides import side_with_axes
+from topple.analysis.verdict.tests import first_lift, lift_angles_deg
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.transforms import azimuth_vector, transform_points

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from topple.analysis.result import Result
+from topple.analysis.verdict.result import Result
 from topple.common.choices import MILLIMETRES
 from topple.common.number_format import (
     format_count,

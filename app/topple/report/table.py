@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from topple.analysis.result import Outcome
+from topple.analysis.verdict.result import Outcome
 from topple.common.spreadsheet import csv_bytes
 from topple.report.assumptions import suggestion_as_option
 

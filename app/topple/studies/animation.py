@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from topple.analysis.body import Body
-from topple.analysis.frames import Animation, Frame, FrameChecker
-from topple.analysis.posing import AS_A_STATUE, clip_of, find_clip, frame_count, frame_times, pose_remarks
+from topple.analysis.mass.body import Body
+from topple.analysis.shape.posing import AS_A_STATUE, clip_of, find_clip, frame_count, frame_times, pose_remarks
+from topple.analysis.verdict.frames import Animation, Frame, FrameChecker
 from topple.common.declarations import Number
 from topple.common.errors import ToppleError
 from topple.common.progress import one_stage

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from topple.analysis.result import Outcome
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.result import Outcome
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError, error_message
 from topple.common.number_format import format_count

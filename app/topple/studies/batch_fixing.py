@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from topple.analysis.result import Outcome
+from topple.analysis.verdict.result import Outcome
 from topple.common.choices import TARGETS_DEG
 from topple.common.errors import error_message
 from topple.common.number_format import format_count

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from topple.analysis.model import chosen_parts
-from topple.analysis.objects import check_object_name
-from topple.analysis.part_names import matching_parts, with_exact_names
-from topple.analysis.picking import nearest_part
-from topple.analysis.posing import clip_of
-from topple.analysis.settings import PART_PAIRS, Settings
-from topple.analysis.sizing import find_sizing
+from topple.analysis.mass.sizing import find_sizing
+from topple.analysis.settings.declared import PART_PAIRS, Settings
+from topple.analysis.settings.part_names import matching_parts, with_exact_names
+from topple.analysis.shape.model import chosen_parts
+from topple.analysis.shape.objects import check_object_name
+from topple.analysis.shape.picking import nearest_part
+from topple.analysis.shape.posing import clip_of
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh

@@ -7,18 +7,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from topple.analysis.body import Body, make_body
-from topple.analysis.check import Check, check_model
-from topple.analysis.kits import load_kit
-from topple.analysis.model import chosen_parts, load_mesh
-from topple.analysis.objects import least_stable, settings_for_each
-from topple.analysis.part_figures import part_figures
-from topple.analysis.part_names import collision_proxies, names_in, naming_remarks, proxy_remarks
-from topple.analysis.posing import pose_remarks
-from topple.analysis.project import without_print_settings
-from topple.analysis.result import Outcome, Result
-from topple.analysis.settings import Settings
-from topple.analysis.suggestions import WITHOUT_SUPPORTS, Suggestion, suggest
+from topple.analysis.mass.body import Body, make_body
+from topple.analysis.mass.part_figures import part_figures
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.part_names import collision_proxies, names_in, naming_remarks, proxy_remarks
+from topple.analysis.settings.project import without_print_settings
+from topple.analysis.shape.kits import load_kit
+from topple.analysis.shape.model import chosen_parts, load_mesh
+from topple.analysis.shape.objects import least_stable, settings_for_each
+from topple.analysis.shape.posing import pose_remarks
+from topple.analysis.verdict.check import Check, check_model
+from topple.analysis.verdict.result import Outcome, Result
+from topple.analysis.verdict.suggestions import WITHOUT_SUPPORTS, Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, file_stamp

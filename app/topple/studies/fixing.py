@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from topple.analysis.body import Body
-from topple.analysis.part_figures import part_figures
-from topple.analysis.posing import pose_name
-from topple.analysis.result import Result
+from topple.analysis.mass.body import Body
+from topple.analysis.mass.part_figures import part_figures
+from topple.analysis.shape.posing import pose_name
+from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
 from topple.files.write import check_format

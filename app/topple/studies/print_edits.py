@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from topple.analysis.body import Body
-from topple.analysis.project import PROJECT_SETTINGS, setup_of
-from topple.analysis.settings import USUAL_INFILL_PERCENT, USUAL_MATERIAL, USUAL_WALL_MM, Settings
+from topple.analysis.mass.body import Body
+from topple.analysis.settings.declared import USUAL_INFILL_PERCENT, USUAL_MATERIAL, USUAL_WALL_MM, Settings
+from topple.analysis.settings.project import PROJECT_SETTINGS, setup_of
 
 Build = Literal["solid", "printed", "hollow"]
 

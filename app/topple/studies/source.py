@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.body import make_body
-from topple.analysis.model import Model, chosen_parts, make_model
-from topple.analysis.moving import Moves, moved_mesh, moves_in_file
-from topple.analysis.objects import split_objects
-from topple.analysis.posing import clip_of, posed_mesh
-from topple.analysis.settings import Settings
-from topple.analysis.shells import split_shells
-from topple.analysis.sizing import find_sizing
-from topple.analysis.supports import find_supports, remove_supports
+from topple.analysis.mass.body import make_body
+from topple.analysis.mass.sizing import find_sizing
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import Model, chosen_parts, make_model
+from topple.analysis.shape.moving import Moves, moved_mesh, moves_in_file
+from topple.analysis.shape.objects import split_objects
+from topple.analysis.shape.posing import clip_of, posed_mesh
+from topple.analysis.shape.shells import split_shells
+from topple.analysis.shape.supports import find_supports, remove_supports
 from topple.common.cache import Cache
 from topple.common.saving import Stamp
 from topple.geometry.arrays import Bools

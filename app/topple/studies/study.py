@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 
 if TYPE_CHECKING:
     from topple.fixes.method import Fix

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, save
 from topple.files.text import as_utf8

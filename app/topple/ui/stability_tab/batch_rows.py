@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap, QStandardItem, QStandardItemModel
 
-from topple.analysis.result import Outcome, Result
+from topple.analysis.verdict.result import Outcome, Result
 from topple.common.number_format import format_length
 from topple.report.assumptions import suggestion_in_brief
 from topple.report.loads import tests_in_brief

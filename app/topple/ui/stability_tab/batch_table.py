@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QSize, QSortFilterProxyModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeView
 
-from topple.analysis.result import Outcome
+from topple.analysis.verdict.result import Outcome
 from topple.common.choices import FIX_METHODS, HEIGHTS_MM
 from topple.report.sentences import tally
 from topple.studies.batch import CheckTask, check_all, find_models

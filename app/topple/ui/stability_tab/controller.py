@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.common.errors import ToppleError
 from topple.studies.document import Document
 from topple.studies.evaluate import Evaluation, Options, evaluate_study, is_study_file, open_study

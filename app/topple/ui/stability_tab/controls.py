@@ -6,8 +6,8 @@ from PySide6.QtCore import QLocale, QModelIndex, QSize
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from topple.analysis.materials import KNOWN_GRAMS, Mass
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.kinds import KNOWN_GRAMS, Mass
 from topple.common import declarations
 from topple.common.errors import ToppleError
 from topple.ui.stability_tab.controller import Editor

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
-from topple.analysis.check import Check
+from topple.analysis.verdict.check import Check
 from topple.geometry.arrays import bounds, subsample
 from topple.report.sentences import margin_in_words, tone
 from topple.ui.theme import font, theme, tint

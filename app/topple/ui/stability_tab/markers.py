@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from topple.analysis.body import Body
-from topple.analysis.check import Check
+from topple.analysis.mass.body import Body
+from topple.analysis.verdict.check import Check
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import azimuth_vector, transform_points

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from topple.analysis.result import Outcome
+from topple.analysis.verdict.result import Outcome
 from topple.common.assets import RESOURCES
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 
-from topple.analysis.result import Result
+from topple.analysis.verdict.result import Result
 from topple.report.assumptions import brief_assumptions
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.fix_page.page import FixSection

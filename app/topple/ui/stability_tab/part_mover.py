@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from topple.analysis.picking import nearest_part
+from topple.analysis.shape.picking import nearest_part
 from topple.geometry.arrays import Floats
 from topple.studies.edits import set_for_parts
 from topple.ui.stability_tab.controller import StudyController

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from topple.analysis.check import Check
+from topple.analysis.verdict.check import Check
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.drawing import LEFT, draw_dot, draw_text, pen

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.analysis.loads import first_lift
+from topple.analysis.verdict.tests import first_lift
 from topple.geometry.arrays import Floats, diagonal
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
 from topple.report.loads import Test, amount

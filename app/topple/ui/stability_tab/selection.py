@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from topple.analysis.picking import faces_of_part
+from topple.analysis.shape.picking import faces_of_part
 from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.solid.surface import Surface
 from topple.studies.edits import part_under, selectable_parts, shells_if_needed, switch_off

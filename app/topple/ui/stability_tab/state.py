@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.body import Body
-from topple.analysis.check import Check
+from topple.analysis.mass.body import Body
+from topple.analysis.verdict.check import Check
 from topple.balance.polygons import convex_hull_2d
 from topple.common.progress import checkpoint
 from topple.files.scene import fan_faces

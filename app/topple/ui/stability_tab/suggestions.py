@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from topple.analysis.suggestions import Suggestion
+from topple.analysis.verdict.suggestions import Suggestion
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.layout import button, column, described, frame, label, row

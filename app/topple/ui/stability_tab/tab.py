@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from topple.analysis.kits import is_kit, may_be_kit
+from topple.analysis.shape.kits import is_kit, may_be_kit
 from topple.common.errors import ToppleError
 from topple.studies.batch import CheckTask
 from topple.studies.evaluate import Options

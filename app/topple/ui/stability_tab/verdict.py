@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
-from topple.analysis.result import Result
+from topple.analysis.verdict.result import Result
 from topple.report.loads import tests_in_brief, tone_with_tests
 from topple.report.sentences import explanation, headline
 from topple.ui.theme import icon, theme

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from topple.analysis.body import Body
+from topple.analysis.mass.body import Body
 from topple.common.choices import HEIGHTS_MM, MILLIMETRES, UP_AXES
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import setting_box

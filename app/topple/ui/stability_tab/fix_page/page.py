@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from topple.analysis.result import Result
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.verdict.result import Result
 from topple.common.choices import FIX_METHODS, SLICERS, TARGETS_DEG
 from topple.fixes.options import FixOptions
 from topple.geometry.arrays import Floats

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from topple.analysis.result import Result
+from topple.analysis.verdict.result import Result
 from topple.common.number_format import format_inertia
 from topple.report.loads import PART_COLUMNS, part_rows
 from topple.report.sentences import inertia_in_words

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from topple.analysis.materials import DENSITY, Material, density_of
-from topple.analysis.project import setup_of
-from topple.analysis.settings import USUAL_MATERIAL, Settings
+from topple.analysis.settings.declared import USUAL_MATERIAL, Settings
+from topple.analysis.settings.kinds import DENSITY, Material, density_of
+from topple.analysis.settings.project import setup_of
 from topple.common.choices import DENSITIES
 from topple.studies.print_edits import back_to_project, build_of, choose_build
 from topple.ui.stability_tab.controller import Editor

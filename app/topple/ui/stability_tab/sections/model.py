@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
-from topple.analysis.model import chosen_parts
+from topple.analysis.shape.model import chosen_parts
 from topple.common.number_format import format_mass
 from topple.report.sentences import size_in_words
 from topple.studies.edits import switch_parts

@@ -4,8 +4,8 @@ import math
 
 from PySide6.QtWidgets import QWidget
 
-from topple.analysis.materials import POSITION
-from topple.analysis.part_names import matching_parts
+from topple.analysis.settings.kinds import POSITION
+from topple.analysis.settings.part_names import matching_parts
 from topple.studies.edits import set_for_parts
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import MassBox

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from topple.analysis.check import resting_poses
+from topple.analysis.verdict.check import resting_poses
 from topple.balance.poses import Pose
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import euler_angles, rotation_to_floor, up_frame

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 
-from topple.analysis.tip_tests import HEIGHT, PRESETS, REQUIRED, TipTest, parse_test
+from topple.analysis.settings.tip_tests import HEIGHT, PRESETS, REQUIRED, TipTest, parse_test
 from topple.report.loads import HOW_TESTS_ARE_JUDGED, amount, name_of_test, sentence_of_test
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.controls import NameList, number_box

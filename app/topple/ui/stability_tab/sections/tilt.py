@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
-from topple.analysis.sides import side_name
+from topple.analysis.verdict.sides import side_name
 from topple.report.sentences import push_figures
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import setting_box

@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
-from topple.analysis.materials import GRAMS, POSITION, Weight
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.kinds import GRAMS, POSITION, Weight
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats
 from topple.report.sentences import format_point

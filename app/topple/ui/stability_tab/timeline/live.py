@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from topple.analysis.check import Check
-from topple.analysis.frames import Frame, FrameChecker
+from topple.analysis.verdict.check import Check
+from topple.analysis.verdict.frames import Frame, FrameChecker
 from topple.common.cache import Cache
 from topple.geometry.rig import Clip
 from topple.studies.animation import frame_checker

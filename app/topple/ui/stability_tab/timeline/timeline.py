@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
-from topple.analysis.frames import Frame
-from topple.analysis.posing import frame_times
+from topple.analysis.shape.posing import frame_times
+from topple.analysis.verdict.frames import Frame
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats
 from topple.geometry.rig import Clip

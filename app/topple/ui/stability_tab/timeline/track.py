@@ -5,7 +5,7 @@ from itertools import groupby
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap, QPolygonF
 
-from topple.analysis.frames import Frame
+from topple.analysis.verdict.frames import Frame
 from topple.report.sentences import tone
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.drawing import LEFT, draw_text, fill_rounded_rect, pen

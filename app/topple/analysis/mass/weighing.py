@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.materials import density_of
-from topple.analysis.model import Model
-from topple.analysis.project import modifiers_of
-from topple.analysis.settings import Settings
-from topple.analysis.sizing import Sizing, find_sizing
+from topple.analysis.mass.sizing import Sizing, find_sizing
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.kinds import density_of
+from topple.analysis.settings.project import modifiers_of
+from topple.analysis.shape.model import Model
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats, lengths

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from topple.analysis.model import Model
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import Model
 from topple.common.choices import MILLIMETRES
 
 

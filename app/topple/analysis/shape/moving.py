@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import drop_unused_vertices

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from topple.analysis.mesh_solid import make_solid
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.mesh_solid import make_solid
 from topple.balance.hull import hull_vertex_indices
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from topple.analysis.body import Body
-from topple.analysis.check import Check
-from topple.analysis.pieces import has_falling_piece
-from topple.analysis.settings import Settings
+from topple.analysis.mass.body import Body
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.pieces import has_falling_piece
+from topple.analysis.verdict.check import Check
 from topple.balance.settle import rests_within
 from topple.balance.stability import judge_stability
 from topple.common.choices import MILLIMETRES, UNIT_NAMES

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from topple.analysis.body import Body
-from topple.analysis.deposited import deposited_moments
-from topple.analysis.model import Model
-from topple.analysis.parts import part_faces
-from topple.analysis.settings import Settings
-from topple.analysis.weighing import known_masses, part_densities
+from topple.analysis.mass.body import Body
+from topple.analysis.mass.buried_parts import part_faces
+from topple.analysis.mass.deposits import deposited_moments
+from topple.analysis.mass.weighing import known_masses, part_densities
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import Model
 from topple.geometry.arrays import Floats, Ints, lengths
 from topple.solid.prisms import area_vectors, centre_of_mass
 

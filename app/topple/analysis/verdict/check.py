@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from topple.analysis.body import Body, make_body
-from topple.analysis.loads import GRAVITY, judge_tests, loads_remarks
-from topple.analysis.model import Model
-from topple.analysis.parts import buried_parts_remark, part_at
-from topple.analysis.project import mixed_setups_remark
-from topple.analysis.readings import Reading, other_readings
-from topple.analysis.result import Result
-from topple.analysis.settings import Settings
-from topple.analysis.sides import side_with_axes
+from topple.analysis.mass.body import Body, make_body
+from topple.analysis.mass.buried_parts import buried_parts_remark, part_at
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.project import mixed_setups_remark
+from topple.analysis.shape.model import Model
+from topple.analysis.verdict.readings import Reading, other_readings
+from topple.analysis.verdict.result import Result
+from topple.analysis.verdict.sides import side_with_axes
+from topple.analysis.verdict.tests import GRAVITY, judge_tests, loads_remarks
 from topple.balance.hull import hull_vertex_indices
 from topple.balance.knock import least_rise
 from topple.balance.poses import Pose, find_poses

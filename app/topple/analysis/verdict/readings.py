@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.body import Body
+from topple.analysis.mass.body import Body
 from topple.balance.stability import Stability, judge_stability
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import azimuth_vector

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.outlines import Outlines, find_outlines
-from topple.analysis.shells import Shells, find_shells
+from topple.analysis.shape.outlines import Outlines, find_outlines
+from topple.analysis.shape.shells import Shells, find_shells
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, bounds, lengths, look_up, subsample, sum_by_group
 from topple.geometry.mesh import Mesh
@@ -111,7 +111,7 @@ def _tell_apart(shells: Shells, pillars: _Pillars) -> Bools | None:
     is_loose = _loose_supports(shells, is_grounded, thick_of_shell == 0, pillars.diameter)
     is_support = (is_grounded | is_loose)[shells.of_face]
     if thick_of_shell[is_grounded].sum() > thick_of_shell[~is_grounded].sum():
-        from topple.analysis.support_cut import cut_at_tips
+        from topple.analysis.shape.support_cut import cut_at_tips
 
         fused = np.flatnonzero(is_grounded[shells.of_face])
         is_raft = vertices[faces[fused], 2].min(axis=1) < pillars.level

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from topple.analysis.deposited import deposited_moments
-from topple.analysis.materials import Weight
-from topple.analysis.model import Model
-from topple.analysis.project import setup_of, with_project_settings
-from topple.analysis.settings import Settings
-from topple.analysis.sizing import Sizing, find_sizing
-from topple.analysis.weighing import Weighed, weigh
+from topple.analysis.mass.deposits import deposited_moments
+from topple.analysis.mass.sizing import Sizing, find_sizing
+from topple.analysis.mass.weighing import Weighed, weigh
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.kinds import Weight
+from topple.analysis.settings.project import setup_of, with_project_settings
+from topple.analysis.shape.model import Model
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.inserts import Insert

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from topple.analysis.check import Check, check_model
-from topple.analysis.model import Model, chosen_parts, make_model
-from topple.analysis.moving import moved_mesh, moves_in_file
-from topple.analysis.posing import load_motion, posed_mesh
-from topple.analysis.settings import Settings
-from topple.analysis.shells import split_shells
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import Model, chosen_parts, make_model
+from topple.analysis.shape.moving import moved_mesh, moves_in_file
+from topple.analysis.shape.posing import load_motion, posed_mesh
+from topple.analysis.shape.shells import split_shells
+from topple.analysis.verdict.check import Check, check_model
 from topple.common.progress import checkpoint
 from topple.geometry.mesh import Mesh
 from topple.geometry.rig import Clip

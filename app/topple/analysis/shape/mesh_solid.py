@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from topple.analysis.deposited import deposited_solid
+from topple.analysis.mass.deposits import deposited_solid
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_number

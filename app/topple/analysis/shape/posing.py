@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count, format_first, format_number
 from topple.geometry.mesh import Mesh

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topple.analysis.body import Body
-from topple.analysis.sides import side_with_axes
-from topple.analysis.tip_tests import TipTest, parse_test
+from topple.analysis.mass.body import Body
+from topple.analysis.settings.tip_tests import TipTest, parse_test
+from topple.analysis.verdict.sides import side_with_axes
 from topple.balance.polygons import nearest_edge, outward_normals
 from topple.balance.stability import Stability
 from topple.geometry.arrays import Floats

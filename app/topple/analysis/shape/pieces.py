@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from topple.analysis.body import Body
-from topple.analysis.mesh_solid import make_solid
+from topple.analysis.mass.body import Body
+from topple.analysis.shape.mesh_solid import make_solid
 from topple.balance.stability import judge_stability
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint

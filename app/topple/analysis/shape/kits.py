@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from topple.analysis.mesh_solid import make_solid
-from topple.analysis.model import load_mesh
+from topple.analysis.shape.mesh_solid import make_solid
+from topple.analysis.shape.model import load_mesh
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import bounds, concatenate_meshes, connected_components

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from topple.analysis.materials import density_of
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.kinds import density_of
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, bounds, drop_unused_vertices
 from topple.geometry.mesh import Mesh

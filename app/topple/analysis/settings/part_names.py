@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from topple.analysis.settings import PART_LISTS, PART_PAIRS
+from topple.analysis.settings.declared import PART_LISTS, PART_PAIRS
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_first
 from topple.geometry.mesh import Mesh

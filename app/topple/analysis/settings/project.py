@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 
-from topple.analysis.settings import Settings
+from topple.analysis.settings.declared import Settings
 from topple.geometry.mesh import Mesh
 from topple.geometry.print_objects import Modifier, PrintSetup
 

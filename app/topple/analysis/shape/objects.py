@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from topple.analysis.model import Model, chosen_parts
-from topple.analysis.pieces import split_pieces
-from topple.analysis.result import Result
-from topple.analysis.settings import Settings
-from topple.analysis.sizing import find_sizing
+from topple.analysis.mass.sizing import find_sizing
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import Model, chosen_parts
+from topple.analysis.shape.pieces import split_pieces
+from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_first
 from topple.geometry.arrays import drop_unused_vertices

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topple.analysis.model import Model
-from topple.analysis.settings import Settings
-from topple.analysis.weighing import known_masses, part_densities
+from topple.analysis.mass.weighing import known_masses, part_densities
+from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.model import Model
 from topple.common.number_format import format_first
 from topple.geometry.arrays import Floats, Ints, lengths, subsample
 from topple.geometry.transforms import normalize_rows

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from topple.analysis.materials import (
+from topple.analysis.settings.kinds import (
     DENSITY,
     FARTHEST,
     POSITION,
@@ -16,7 +16,7 @@ from topple.analysis.materials import (
     NameOrDensity,
     Weights,
 )
-from topple.analysis.tip_tests import TipTests
+from topple.analysis.settings.tip_tests import TipTests
 from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
 from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Text, declare
 

@@ -1,0 +1,1 @@
+"""From a solid to a body: its real size, and what it and each of its parts weigh."""
