@@ -1,0 +1,63 @@
+"""Law 3: the parts' masses add up to the whole where they do not overlap. A known mass is what that part weighs."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from answers import answered, asked, bodies, grams_of, roughly
+from drawn_settings import law, mixes, over
+from specimens import CLIP, GCODE, KIT, MESH, PLATE, PROJECT, SPECIMENS
+
+WITH_PARTS = (MESH, PLATE, KIT, PROJECT, CLIP)
+
+
+def assert_the_parts_make_the_whole(result):
+    for body in bodies(result):
+        rows, share = [row for row in body["part_figures"] if row["mass_g"]], roughly(body)["share"]
+        grams = [row["mass_g"] for row in rows]
+        assert sum(grams) == approx(body["mass_g"], rel=share)
+        centre = np.average([row["center_of_mass"] for row in rows], axis=0, weights=grams)
+        assert centre == approx(body["center_of_mass"], abs=share * max(body["size"]))
+
+
+@over(*WITH_PARTS)
+@pytest.mark.parametrize("setting", ["wall_mm", "part_materials", "part_masses"])
+@law(3)
+@given(data=st.data())
+def test_the_parts_add_up_to_the_whole(specimen, written, setting, data):
+    """A move could make parts overlap, and a weight is no part."""
+    assert_the_parts_make_the_whole(answered(written, data.draw(mixes(specimen, [setting], ["moves", "weights"]))))
+
+
+@over(GCODE)
+@law(5)
+@given(data=st.data())
+def test_the_parts_of_gcode_add_up_to_the_whole(specimen, written, data):
+    mix = data.draw(mixes(specimen, ["part_materials", "together"], ["weights"], most=2))
+    assert_the_parts_make_the_whole(answered(written, mix))
+
+
+@over(*WITH_PARTS)
+@law(5)
+@given(data=st.data())
+def test_a_part_weighs_its_known_mass(specimen, written, data):
+    mix = data.draw(mixes(specimen, ["part_masses"], ["only", "without"]))
+    result = answered(written, mix)
+    assert {part: grams_of(result, part) for part in mix["part_masses"]} == approx(mix["part_masses"])
+
+
+@over(*(each for each in SPECIMENS if not each.objects))
+@law(3)
+@given(data=st.data())
+def test_the_whole_weighs_its_known_mass(specimen, written, data):
+    mix = data.draw(mixes(specimen, ["mass_g"]))
+    added = sum(grams for grams, _ in mix.get("weights", ()))
+    assert sum(body["mass_g"] for body in bodies(answered(written, mix))) == approx(mix["mass_g"] + added)
+
+
+@over(PLATE, CLIP)
+def test_separate_pieces_share_the_known_mass(specimen, written):
+    result = asked(written, {"separate": True, "mass_g": 100})
+    assert result is None or sum(body["mass_g"] for body in bodies(result)) == approx(100)
