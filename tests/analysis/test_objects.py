@@ -16,10 +16,10 @@ from topple.studies.study import Study
 SETUP = PrintSetup(source="the project", material="PETG", wall_mm=1.3, infill_percent=100)
 
 
-def evaluate(**options):
+def evaluate(other=None, **options):
     meshes = [box((20, 20, 20), (200, 0, 0)), leaning(30)]
     parts = tuple(Part(name, len(meshes[i][1]), group=i) for i, name in enumerate(("Block", "Leaner")))
-    objects = PrintObject("Block", 0, SETUP), PrintObject("Leaner", 1, replace(SETUP, material="ABS"))
+    objects = PrintObject("Block", 0, SETUP), PrintObject("Leaner", 1, replace(SETUP, **other or {"material": "ABS"}))
     source = Source(Mesh(*concatenate_meshes(meshes), parts, objects=objects))
     return evaluate_study(edit_study(Study(None, Settings()), source, options), source).result
 
@@ -57,6 +57,11 @@ def test_a_weight_goes_to_the_object_that_it_is_on():
     assert [a.mass_g - b.mass_g for a, b in zip(weighted, plain, strict=True)] == pytest.approx([5, 0])
 
 
+def test_objects_keep_their_filaments_when_taken_together():
+    assert evaluate(together=True).mass_g == pytest.approx(8 * 1.27 + 36 * 1.04)
+
+
 def test_objects_that_are_printed_differently_say_so_when_taken_together():
-    assert "all weighed with those of Block" in " ".join(evaluate(together=True).warnings)
-    assert "weighed with" not in " ".join(evaluate(together=True, material="PLA").warnings + evaluate().warnings)
+    thick = {"wall_mm": 2}
+    assert "all weighed with those of Block" in " ".join(evaluate(thick, together=True).warnings)
+    assert "weighed with" not in " ".join(evaluate(thick, together=True, wall_mm=1).warnings + evaluate(thick).warnings)

@@ -28,6 +28,10 @@ def regions(thing):
     return [(m.infill_percent, *m.vertices.min(axis=0)[::2].round(), m.vertices[:, 2].max()) for m in thing.modifiers]
 
 
+def filaments(mesh):
+    return {part.name: part.material for part in mesh.parts if part.material}
+
+
 def test_a_prusa_project_brings_its_settings():
     mesh = read_3mf(prusa_project([PLAIN]))
     assert mesh.notes == ()
@@ -40,7 +44,6 @@ def test_a_prusa_project_brings_its_settings():
         "top_mm": 1,
         "bottom_mm": 0.9,
         "solid_area_mm2": 70,
-        "part_materials": (),
     }
 
 
@@ -78,8 +81,9 @@ def test_each_printable_instance_is_an_object_with_its_settings_and_modifiers():
 
 def test_parts_have_their_own_filament_and_infill_even_under_one_name():
     foot = (FOOT, {"name": "Leg", "extruder": 1, "fill_density": "60%"})
-    (thing,) = read_3mf(prusa_project([({"extruder": 2}, (box(), {"name": "Leg", "extruder": 0}), foot)])).objects
-    assert (thing.setup.density, thing.setup.part_materials) == (1.1, (("Leg 2", 1.3),))
+    mesh = read_3mf(prusa_project([({"extruder": 2}, (box(), {"name": "Leg", "extruder": 0}), foot)]))
+    (thing,) = mesh.objects
+    assert (thing.setup.density, filaments(mesh)) == (1.1, {"Leg 2": 1.3})
     assert regions(thing) == [(60, -5, 0, 10)]
 
 
@@ -105,7 +109,8 @@ def test_a_bambu_project_brings_its_settings_for_each_plate():
     ]
     instance = f"<model_instance>{metadata({'object_id': 5, 'instance_id': 1})}</model_instance>"
     plates = f"<plate>{metadata({'spiral_mode': 'true'})}{instance}</plate>"
-    first, vase = read_3mf(bambu_project({"name": "Toy", "extruder": 2, "wall_loops": 4}, parts, plates, 2)).objects
+    mesh = read_3mf(bambu_project({"name": "Toy", "extruder": 2, "wall_loops": 4}, parts, plates, 2))
+    first, vase = mesh.objects
     assert vars(first.setup) == {
         "source": "the Bambu Studio project",
         "material": "nylon",
@@ -115,10 +120,9 @@ def test_a_bambu_project_brings_its_settings_for_each_plate():
         "top_mm": 1,
         "bottom_mm": 0.6,
         "solid_area_mm2": 15,
-        "part_materials": (("Foot", 1.26),),
     }
     assert regions(first) == [(100, -5, 0, 10)]
-    assert (vase.name, vase.setup.infill_percent, vase.setup.part_materials) == ("Toy 2", 0, (("Foot 2", 1.26),))
+    assert (vase.name, vase.setup.infill_percent, filaments(mesh)) == ("Toy 2", 0, {"Foot": 1.26, "Foot 2": 1.26})
 
 
 def test_orca_gives_widths_as_a_share_of_the_nozzle():

@@ -14,8 +14,8 @@ from topple.files.omissions import left_out
 from topple.files.refusals import MAX_DEPTH, all_hidden, damaged_clip, unsupported
 from topple.files.scene import Node, Shape, flatten
 from topple.geometry.arrays import Floats
-from topple.geometry.mesh import Mesh, check_triangle_count
-from topple.geometry.rig import Binding, Clip, Motion, named_clips
+from topple.geometry.mesh import Clip, Mesh, check_triangle_count
+from topple.geometry.rig import Binding, Motion, named_clips
 from topple.geometry.triangulation import triangulate
 
 T = TypeVar("T")

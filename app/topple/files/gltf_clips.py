@@ -14,8 +14,8 @@ from topple.files.refusals import MALFORMED, damaged_clip
 from topple.files.scene import Shape, joined_binding
 from topple.geometry.arrays import Floats
 from topple.geometry.keyframes import Interpolation, Track, Tracks
-from topple.geometry.mesh import Mesh
-from topple.geometry.rig import Binding, Clip, Morph, Motion, bind, named_clips
+from topple.geometry.mesh import Clip, Mesh
+from topple.geometry.rig import Binding, Morph, Motion, bind, named_clips
 from topple.geometry.transforms import decompose_matrix
 
 _REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}

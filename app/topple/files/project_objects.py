@@ -1,6 +1,6 @@
 """Gives each object of a slicer project its print setup and its modifiers."""
 
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, product
@@ -12,8 +12,9 @@ from topple.common.progress import checkpoint
 from topple.files.refusals import check_instances
 from topple.files.scene import Node, count_triangles, flatten
 from topple.files.slicer_profiles import Overrides, Profile, density_in
-from topple.geometry.arrays import Floats, Ints, bounds, drop_unused_vertices
+from topple.geometry.arrays import Floats, bounds, drop_unused_vertices
 from topple.geometry.mesh import Mesh, Part, check_triangle_count
+from topple.geometry.names import with_unique_names
 from topple.geometry.print_objects import Modifier, PrintObject, PrintSetup
 
 _BOX_CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -49,10 +50,8 @@ class BuildItem:
     ranges: Sequence[HeightRange]
 
 
-def print_objects(
-    mesh: Mesh, items: Sequence[BuildItem], profile: Profile, *, modifiers_reach_all: bool
-) -> tuple[PrintObject, ...]:
-    """Return an object for each item that prints something. The mesh has a group of parts for each item.
+def with_print_objects(mesh: Mesh, items: Sequence[BuildItem], profile: Profile, *, modifiers_reach_all: bool) -> Mesh:
+    """Return the mesh, which has a group of parts for each item, with an object for each that prints something.
 
     With `modifiers_reach_all`, as in Cura, a modifier changes whatever it overlaps, and not only its own item.
     """
@@ -60,29 +59,18 @@ def print_objects(
     check_triangle_count(sum(count_triangles(each.node) for item in items for each in item.modifiers))
     placed = [list(_place_modifiers(item)) for item in items]
     shared = [each for own in placed for each in own] if modifiers_reach_all else None
-    objects, first = list[PrintObject](), 0
-    for group, grouped in groupby(mesh.parts, lambda part: part.group):
+    objects, all_parts = list[PrintObject](), list[Part]()
+    for group, grouped in groupby(mesh.part_ranges(), lambda each: each[0].group):
         checkpoint()
-        parts, item = list(grouped), items[group]
-        faces = mesh.faces[first : first + sum(part.count for part in parts)]
-        first += len(faces)
+        (parts, rows), item = zip(*grouped, strict=True), items[group]
+        builder = _ObjectBuilder(mesh, slice(rows[0].start, rows[-1].stop), item, profile)
+        all_parts += [
+            replace(part, material=builder.filament_at(own.start)) for part, own in zip(parts, rows, strict=True)
+        ]
         if printed := [part for part in parts if not part.negative]:
-            builder = _ObjectBuilder(mesh, faces, item, profile)
             name = item.name or (printed[0].name if len(printed) == 1 else f"Object {len(objects) + 1}")
-            objects.append(PrintObject(name, group, builder.setup(parts), builder.modifiers(shared or placed[group])))
-    return _with_unique_names(objects)
-
-
-def _with_unique_names(objects: Sequence[PrintObject]) -> tuple[PrintObject, ...]:
-    """Return the objects with repeated names numbered: Pawn, Pawn 2."""
-    named, copies = dict[str, PrintObject](), Counter[str]()
-    for each in objects:
-        name = stem = " ".join(each.name.split())[:200] or "Object"
-        while name in named:
-            copies[stem] += 1
-            name = f"{stem} {copies[stem] + 1}"
-        named[name] = replace(each, name=name)
-    return tuple(named.values())
+            objects.append(PrintObject(name, group, builder.setup, builder.modifiers(shared or placed[group])))
+    return replace(mesh, parts=tuple(all_parts), objects=with_unique_names(objects, lambda _: "Object"))
 
 
 def _place_modifiers(item: BuildItem) -> Iterator[tuple[Mesh, Overrides]]:
@@ -92,10 +80,11 @@ def _place_modifiers(item: BuildItem) -> Iterator[tuple[Mesh, Overrides]]:
 
 
 class _ObjectBuilder:
-    """Works out what the layers of settings mean for one item, whose faces in the mesh are `faces`."""
+    """Works out what the layers of settings mean for one item, whose faces are these `rows` of the mesh's."""
 
-    def __init__(self, mesh: Mesh, faces: Ints, item: BuildItem, profile: Profile) -> None:
-        self._mesh, self._faces, self._item, self._profile = mesh, faces, item, profile
+    def __init__(self, mesh: Mesh, rows: slice, item: BuildItem, profile: Profile) -> None:
+        self._mesh, self._faces, self._item, self._profile = mesh, mesh.faces[rows], item, profile
+        self._first_row = rows.start
         ends = list(accumulate(count_triangles(each.node) for each in item.parts))
         self._parts = [
             (slice(start, end), volume.overrides)
@@ -109,17 +98,18 @@ class _ObjectBuilder:
         }
         self._base = profile.setup(item.overrides, self._common)
 
-    def setup(self, parts: Sequence[Part]) -> PrintSetup | None:
-        """Return the object's setup, with the density of each part of another filament; None if nothing is said."""
-        starts = np.cumsum([0, *(part.count for part in parts[:-1])])
-        materials: list[tuple[str, str | float]] = []
-        for faces, overrides in self._parts:
-            density = density_in(self._profile.setup(self._item.overrides, overrides))
-            if density and density != density_in(self._base):
-                own = parts[slice(*np.searchsorted(starts, [faces.start, faces.stop]))]
-                materials += [(part.name, density) for part in own]
-        setup = replace(self._base, part_materials=tuple(materials))
-        return None if setup == PrintSetup(source=setup.source) else setup
+    @property
+    def setup(self) -> PrintSetup | None:
+        """The object's setup; None if nothing is said."""
+        return None if self._base == PrintSetup(source=self._base.source) else self._base
+
+    def filament_at(self, row: int) -> float | None:
+        """Return the density of the filament at a row of the mesh's faces, unless it is the object's own."""
+        place = bisect_right(self._parts, row - self._first_row, key=lambda each: each[0].start) - 1
+        if place < 0 or row - self._first_row >= self._parts[place][0].stop:
+            return None
+        density = density_in(self._profile.setup(self._item.overrides, self._parts[place][1]))
+        return density if density != density_in(self._base) else None
 
     def modifiers(self, placed: Sequence[tuple[Mesh, Overrides]]) -> tuple[Modifier, ...]:
         """Return the regions with their own infill or wall, in the order in which the slicer applies them."""
@@ -140,7 +130,8 @@ class _ObjectBuilder:
 
     def _ranges(self, low: Floats, high: Floats) -> Iterator[Modifier]:
         """Yield a box around the object for each height range. Where two overlap, the lower one counts."""
-        floor = low[2] if self._mesh.bed_z is None else max(low[2], self._mesh.bed_z)
+        bed_z = self._mesh.parts[0].bed_z
+        floor = low[2] if bed_z is None else max(low[2], bed_z)
         margin, reached = _RANGE_MARGIN * (high - low), 0.0
         beaten = () if self._profile.ranges_beat_parts else self._common
         for start, end, overrides in sorted(self._item.ranges, key=lambda each: each[:2]):

@@ -17,7 +17,7 @@ from topple.common.choices import MILLIMETRES
 from topple.common.progress import checkpoint
 from topple.files.markup import parse_xml
 from topple.files.omissions import UNPLACED, left_out
-from topple.files.project_objects import BuildItem, Volume, print_objects
+from topple.files.project_objects import BuildItem, Volume, with_print_objects
 from topple.files.refusals import check_bytes, check_instances, cut_off, damaged, unsupported
 from topple.files.scene import Node, Shape, flatten, memoize_nodes
 from topple.files.slicer_projects import (
@@ -113,7 +113,7 @@ class _Package:
         )
         is_project = is_slicer_project(root, self._entries)
         if is_project and mesh.vertices[:, 2].max() > 0:  # Slicers lift a model that is wholly below the bed.
-            mesh = replace(mesh, bed_z=0.0)
+            mesh = replace(mesh, parts=tuple(replace(part, bed_z=0.0) for part in mesh.parts))
         if is_project or self._slicer_settings:
             mesh = self._with_objects(mesh, items, printed, is_project=is_project)
         if self._skipped_volumes and not any(each.modifiers for each in mesh.objects):
@@ -137,13 +137,14 @@ class _Package:
                 own.name, matrix, plate | own.overrides, own.parts, own.modifiers, ranges.get(place, ())
             )
         is_cura = not self._slicer_settings
-        objects = print_objects(mesh, [built[item] for item in printed], profile, modifiers_reach_all=is_cura)
-        if not is_project and not any(each.setup or each.modifiers for each in objects):
+        project = with_print_objects(mesh, [built[item] for item in printed], profile, modifiers_reach_all=is_cura)
+        says_more = any(each.setup or each.modifiers for each in project.objects)
+        if not (is_project or says_more or any(part.material for part in project.parts)):
             return mesh
-        if not is_project and len(objects) > 1:
+        if not is_project and len(project.objects) > 1:
             profile.note("No slicer saved it, so it is one body, and the settings of its objects are left out.")
-            objects = ()
-        return replace(mesh, objects=objects, notes=(*mesh.notes, *profile.notes))
+            project = mesh
+        return replace(project, notes=(*mesh.notes, *profile.notes))
 
     def _original(self, item: Element) -> tuple[_ObjectKey, Floats]:
         """Return the object that an item places, and the matrix that places it.

@@ -13,6 +13,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Material, Weight, density_of
 from topple.analysis.settings.project import modifiers_of
 from topple.analysis.shape.model import Model, make_model
+from topple.analysis.shape.traces import FixTraces
 from topple.analysis.verdict.check import Check, check_model
 from topple.analysis.verdict.readings import other_moments
 from topple.common.cache import Cache
@@ -26,6 +27,7 @@ from topple.geometry.mesh import Apart, Confidence, Mesh, Part
 from topple.geometry.print_objects import Modifier, PrintObject
 from topple.geometry.transforms import affine_matrix, transform_points
 from topple.solid.prisms import centre_of_mass
+from topple.solid.solid import Finding
 
 T = TypeVar("T")
 _MOST_KEPT = 12
@@ -63,7 +65,7 @@ class EditableSolid:
     file: str | None
     inserts: tuple[Insert, ...]
     confidence: Confidence  # Of the original.
-    notes: tuple[str, ...]  # The warnings about the original.
+    findings: tuple[Finding, ...]  # The warnings about the original.
     doubts: tuple[CarriedDoubt, ...]  # The other ways in which the original could be read.
     modifiers: tuple[Modifier, ...] = ()  # Those of a slicer project.
     changes: tuple[Change, ...] = ()
@@ -99,20 +101,22 @@ class EditableSolid:
             tuple(Part(each.part_name, len(faces), apart=each.apart) for each, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
-            notes=self.notes,
             confidence=self.confidence,
-            inserts=self.inserts,
-            doubts=self.doubts,
-            changes=tuple(change for change in self.changes if change.is_inside),
             objects=(PrintObject("Model", 0, None, self.modifiers),) if self.modifiers else (),
         )
+
+    @property
+    def traces(self) -> FixTraces:
+        """What its model has besides the mesh."""
+        inside = tuple(change for change in self.changes if change.is_inside)
+        return FixTraces(self.inserts, inside, self.doubts, self.findings)
 
     @cached_property
     def model(self) -> Model:
         """The model of `mesh`. One large solid has just been made closed, so it is not searched for faults again."""
         first, *others = self.solids.values()
         shell = first.rounded.shell if not others and first.is_large else None
-        return make_model(self.mesh, self.model_settings, self.file, shell)
+        return make_model(self.mesh, self.model_settings, self.file, shell, traces=self.traces)
 
     @property
     def model_settings(self) -> Settings:
@@ -153,8 +157,7 @@ class EditableSolid:
         """Return the same shape, with more to tint. What is slow to work out from it is shared."""
         other = replace(self, changes=(*self.changes, *changes))
         if "model" in vars(self):
-            mesh = replace(self.mesh, changes=tuple(change for change in other.changes if change.is_inside))
-            vars(other).update(mesh=mesh, model=replace(self.model, mesh=mesh), _kept=self._kept)
+            vars(other).update(mesh=self.mesh, model=replace(self.model, traces=other.traces), _kept=self._kept)
         return other
 
     def map_solids(self, change: Callable[[Polyhedron], Polyhedron]) -> "EditableSolid":
@@ -207,19 +210,23 @@ def make_editable(body: Body) -> EditableSolid:
             portion = Portion(own.get(part.name), part.name if part.apart else "", part.apart)
             names.setdefault(portion, []).append(part.name)
     regions = {portion: model.solid_of(parts) for portion, parts in names.items()}
-    notes = [_BEFORE + each.text.removeprefix(_BEFORE) for each in body.solid.findings if each.text != _UNJOINED]
+    findings = [
+        each if each.is_carried else Finding(_BEFORE + each.text, kind=each.kind, is_carried=True)
+        for each in body.solid.findings
+        if each.kind != "unjoined"
+    ]
     if any(each and is_tangle(each) for each in regions.values()):
-        notes.append(_UNJOINED)
+        findings.append(Finding(_UNJOINED, kind="unjoined"))
     return EditableSolid(
         {portion: Polyhedron.from_solid(each).transformed(from_file) for portion, each in regions.items() if each},
         _transform_positions(settings.after_fix(), from_results),
         model.file,
         tuple(insert.transformed(from_results) for insert in body.inserts),
         body.solid.confidence,
-        tuple(dict.fromkeys(notes)),
+        tuple({each.text: each for each in findings}.values()),
         tuple(CarriedDoubt(doubt.reason, doubt.change).transformed(from_solid) for doubt in body.solid.doubts),
         tuple(modifier.transformed(from_file) for modifier in modifiers_of(model.mesh, settings)),
-        tuple(change.transformed(from_file) for change in model.mesh.changes),
+        tuple(change.transformed(from_file) for change in model.traces.changes),
         from_results,
     )
 

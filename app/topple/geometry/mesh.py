@@ -1,19 +1,20 @@
 """Triangles as a file or a caller gives them, before any repair."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from topple.common.errors import ToppleError
-from topple.geometry.arrays import Floats, Ints
-from topple.geometry.carried_doubts import CarriedDoubt
-from topple.geometry.changes import Change
+from topple.geometry.arrays import Bools, Floats, Ints, concatenate_meshes, drop_unused_vertices
 from topple.geometry.deposits import Deposit
-from topple.geometry.inserts import Insert
+from topple.geometry.names import with_unique_names
 from topple.geometry.print_objects import PrintObject
-from topple.geometry.rig import Clip
+from topple.geometry.transforms import transform_points
 
 Confidence = Literal["exact", "repaired", "uncertain"]
 Apart = Literal["", "printed", "bought"]  # How a part is made, if not in one piece with the rest.
@@ -32,11 +33,32 @@ class Part:
     deposit: Deposit | None = None  # What G-code lays down for it.
     apart: Apart = ""
     assemblies: tuple[str, ...] = ()  # The names of the groups that it is in, from the outermost.
+    shell_of: str = ""  # The part that it was split from. What is set for that part holds for it too.
+    material: str | float | None = None  # A slicer project's filament, where that is not its object's.
+    bed_z: float | None = None  # The height of a slicer's bed, below which nothing of it is printed.
+
+
+class Posable(Protocol):
+    """A clip that has been read: a mesh, and where its vertices are at any time."""
+
+    @property
+    def mesh(self) -> "Mesh": ...
+
+    def vertices_at(self, time_s: float) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """An animation in a file. Its keys are read only when `load` is called, which may refuse them."""
+
+    name: str
+    duration_s: float
+    load: Callable[[], Posable] = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Vertices (n, 3) and faces (m, 3), with what the file says of its units and up axis."""
+    """Vertices (n, 3) and faces (m, 3), with all else that the file says. Its operations carry every field along."""
 
     vertices: Floats
     faces: Ints
@@ -46,11 +68,8 @@ class Mesh:
     up_declared: bool = False
     notes: tuple[str, ...] = ()  # Warnings about how the triangles came to be.
     confidence: Confidence = "exact"  # No result from it can be trusted further than this.
-    inserts: tuple[Insert, ...] = ()
-    doubts: tuple[CarriedDoubt, ...] = ()
-    changes: tuple[Change, ...] = ()  # What fixes have done inside it.
-    bed_z: float | None = None  # The height of a slicer project's bed, below which nothing is printed.
-    objects: tuple[PrintObject, ...] = ()  # Of a slicer project. Without any, the mesh is one body.
+    objects: tuple[PrintObject, ...] = ()  # Of a slicer project.
+    is_one_body: bool = False  # Its objects are glued together, as those of a kit are.
     clips: tuple[Clip, ...] = ()
 
     def __post_init__(self) -> None:
@@ -64,7 +83,8 @@ class Mesh:
         check_triangle_count(len(self.faces))
         check_indices(self.faces, len(self.vertices))
         check_coordinates(self.vertices)
-        object.__setattr__(self, "parts", _with_unique_names(self.parts or (Part("Model", len(self.faces)),)))
+        parts = [part for part in self.parts or (Part("Model", len(self.faces)),) if part.count]
+        object.__setattr__(self, "parts", with_unique_names(parts, lambda _: "Part"))
 
     @property
     def part_names(self) -> list[str]:
@@ -75,21 +95,121 @@ class Mesh:
         """Whether it is a picture of what G-code prints, whose mass is in its parts' deposits."""
         return any(part.deposit for part in self.parts)
 
+    @property
+    def has_several_objects(self) -> bool:
+        """Whether it is a plate of things that each stand by themselves."""
+        return len(self.objects) > 1 and not self.is_one_body
+
     def parts_named(self, name: str) -> list[str]:
-        """Return the part with exactly this name, or else the parts of the sub-assembly that has it."""
-        return [name] if name in self.part_names else [part.name for part in self.parts if name in part.assemblies]
+        """Return the part with this name, else the shells that it was split into, else that sub-assembly's parts."""
+        return self._parts_by_name.get(name, [])
+
+    def part_ranges(self) -> Iterable[tuple[Part, slice]]:
+        """Return each part with the rows of its faces."""
+        return zip(self.parts, self._ranges.values(), strict=True)
+
+    def faces_of(self, name: str) -> Ints:
+        """Return the faces of one part."""
+        return self.faces[self._ranges[name]]
+
+    def per_face(self, of_parts: ArrayLike) -> NDArray[Any]:
+        """Return, given a value for each part, the value for each face."""
+        return np.repeat(of_parts, [part.count for part in self.parts], axis=0)
+
+    def part_of_face(self) -> Ints:
+        """Return the index of each face's part."""
+        return self.per_face(np.arange(len(self.parts), dtype=np.int32))
+
+    def is_of_parts(self, names: Collection[str]) -> Bools:
+        """Return which faces belong to the named parts."""
+        wanted = set(names)
+        return self.per_face([part.name in wanted for part in self.parts])
 
     def only(self, names: Collection[str]) -> "Mesh":
         """Return a mesh of the named parts alone."""
         wanted = set(names)
-        kept = [part.name in wanted for part in self.parts]
-        if all(kept):
+        if all(part.name in wanted for part in self.parts):
             return self
-        parts = tuple(part for part in self.parts if part.name in wanted)
-        if all(part.negative for part in parts):
+        if all(part.negative for part in self.parts if part.name in wanted):
             raise ToppleError("Every part is switched off; leave at least one on.")
-        faces, groups = self.faces[np.repeat(kept, [p.count for p in self.parts])], {part.group for part in parts}
-        return replace(self, faces=faces, parts=parts, objects=tuple(o for o in self.objects if o.group in groups))
+        return self.select(self.is_of_parts(wanted))
+
+    def select(self, is_kept: Bools) -> "Mesh":
+        """Return a mesh of some faces, without the parts and the objects that have none left."""
+        counts = np.add.reduceat(is_kept, [each.start for each in self._ranges.values()], dtype=int).tolist()
+        pairs = zip(self.parts, counts, strict=True)
+        return self.rearranged(is_kept, [part if n == part.count else replace(part, count=n) for part, n in pairs if n])
+
+    def rearranged(self, rows: Ints | Bools, parts: Sequence[Part]) -> "Mesh":
+        """Return a mesh of these rows of its faces, in that order, which `parts` divide anew."""
+        groups = {part.group for part in parts if not part.negative}
+        objects = tuple(each for each in self.objects if each.group in groups)
+        return replace(self, faces=self.faces[rows], parts=tuple(parts), objects=objects)
+
+    def compact(self) -> "Mesh":
+        """Return it without the vertices that no face uses."""
+        vertices, faces = drop_unused_vertices(self.vertices, self.faces)
+        return replace(self, vertices=vertices, faces=faces)
+
+    def transformed(self, matrix: Floats) -> "Mesh":
+        """Return it moved by a 4 x 4 matrix that does not mirror, with its modifiers and its bed."""
+        objects = (replace(o, modifiers=tuple(m.transformed(matrix) for m in o.modifiers)) for o in self.objects)
+        parts = tuple(_moved_part(part, matrix) for part in self.parts)
+        return replace(self, vertices=transform_points(matrix, self.vertices), parts=parts, objects=tuple(objects))
+
+    def with_parts_moved(self, matrices: dict[str, Floats]) -> "Mesh":
+        """Return it with some parts moved by 4 x 4 matrices. Each gets its own vertices, as parts may share some."""
+        vertices, faces, count = [self.vertices], self.faces.copy(), len(self.vertices)
+        for name, matrix in matrices.items():
+            used, numbers = np.unique(self.faces_of(name), return_inverse=True)
+            faces[self._ranges[name]] = numbers.reshape(-1, 3) + count
+            vertices.append(transform_points(matrix, self.vertices[used]))
+            count += len(used)
+        parts = tuple(_moved_part(each, matrices[each.name]) if each.name in matrices else each for each in self.parts)
+        return replace(self, vertices=np.vstack(vertices), faces=faces, parts=parts)
+
+    @cached_property
+    def _ranges(self) -> dict[str, slice]:
+        ends = accumulate(part.count for part in self.parts)
+        return {part.name: slice(end - part.count, end) for part, end in zip(self.parts, ends, strict=True)}
+
+    @cached_property
+    def _parts_by_name(self) -> dict[str, list[str]]:
+        assemblies, wholes = dict[str, list[str]](), dict[str, list[str]]()
+        for part in self.parts:
+            for name in dict.fromkeys(part.assemblies):
+                assemblies.setdefault(name, []).append(part.name)
+            if part.shell_of:
+                wholes.setdefault(part.shell_of, []).append(part.name)
+        return assemblies | wholes | {part.name: [part.name] for part in self.parts}
+
+
+def concatenate(meshes: Sequence[Mesh]) -> Mesh:
+    """Return one mesh with the parts, objects and notes of all, and the first one's units and up axis.
+
+    It has no clips, as a clip poses a whole mesh.
+    """
+    check_triangle_count(sum(len(each.faces) for each in meshes))
+    parts, objects, first = list[Part](), list[PrintObject](), 0
+    for mesh in meshes:
+        parts += [replace(part, group=first + part.group) for part in mesh.parts]
+        objects += [replace(each, group=first + each.group) for each in mesh.objects]
+        first += max(part.group for part in mesh.parts) + 1
+    vertices, faces = concatenate_meshes([(each.vertices, each.faces) for each in meshes])
+    return replace(
+        meshes[0],
+        vertices=vertices,
+        faces=faces,
+        parts=tuple(parts),
+        notes=tuple(dict.fromkeys(note for each in meshes for note in each.notes)),
+        confidence=least_confidence(*(each.confidence for each in meshes)),
+        objects=with_unique_names(objects, lambda _: "Object"),
+        clips=(),
+    )
+
+
+def _moved_part(part: Part, matrix: Floats) -> Part:
+    return part if part.bed_z is None else replace(part, bed_z=float(matrix[2, 2] * part.bed_z + matrix[2, 3]))
 
 
 def least_confidence(*grades: Confidence) -> Confidence:
@@ -127,17 +247,3 @@ def check_coordinates(vertices: Floats) -> None:
             f"Vertex {bad + 1:,} has a coordinate that is NaN, infinite or absurdly large; "
             "export the model again with finite numbers."
         )
-
-
-def _with_unique_names(parts: tuple[Part, ...]) -> tuple[Part, ...]:
-    """Return the parts that have faces, with repeated names numbered: Leg, Leg 2."""
-    named: dict[str, Part] = {}
-    copies: dict[str, int] = {}
-    for part in parts:
-        name = stem = " ".join(part.name.split())[:200] or "Part"
-        while name in named:
-            copies[stem] = copies.get(stem, 1) + 1
-            name = f"{stem} {copies[stem]}"
-        if part.count:
-            named[name] = replace(part, name=name)
-    return tuple(named.values())

@@ -18,7 +18,6 @@ class PrintSetup:
     top_mm: float | None = None
     bottom_mm: float | None = None
     solid_area_mm2: float | None = None
-    part_materials: tuple[tuple[str, str | float], ...] = ()  # For parts of another filament.
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,19 +3,18 @@
 A part that simply follows one node is a skin with one bone.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.keyframes import Tracks
+from topple.geometry.mesh import Clip, Mesh
+from topple.geometry.names import with_unique_names
 from topple.geometry.transforms import quaternion_matrices
-
-if TYPE_CHECKING:
-    from topple.geometry.mesh import Mesh
 
 
 class Morph(NamedTuple):
@@ -91,7 +90,7 @@ def bind(
 class Motion:
     """One clip, ready to pose its mesh, whose vertices are the binding's points."""
 
-    mesh: "Mesh"
+    mesh: Mesh
     binding: Binding
     parents: Ints  # Of each node; -1 for a root.
     translations: Tracks
@@ -112,22 +111,6 @@ class Motion:
         return self.binding.posed(matrices, self.morph_weights.at(time_s)[:, 0])
 
 
-@dataclass(frozen=True, eq=False)
-class Clip:
-    """An animation in a file. Its keys are read only when `load` is called, which may refuse them."""
-
-    name: str
-    duration_s: float
-    load: Callable[[], Motion] = field(repr=False)
-
-
 def named_clips(clips: Iterable[Clip]) -> tuple[Clip, ...]:
     """Return the clips, each with a name of its own: "Clip 2" if it has none, and "Walk 2" for a second "Walk"."""
-    named: dict[str, Clip] = {}
-    for number, clip in enumerate(clips, 1):
-        name = stem = " ".join(clip.name.split())[:200] or f"Clip {number}"
-        copy = 1
-        while name in named:
-            name = f"{stem} {(copy := copy + 1)}"
-        named[name] = replace(clip, name=name)
-    return tuple(named.values())
+    return with_unique_names(clips, lambda place: f"Clip {place}")

@@ -8,6 +8,7 @@ from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats, Ints, bounds, diagonal, drop_unused_vertices
+from topple.geometry.mesh import Confidence
 from topple.solid.closing import ClosedMesh
 from topple.solid.doubts import is_serious
 from topple.solid.overlap import Overlap, measure_overlap
@@ -15,7 +16,7 @@ from topple.solid.pieces import find_pieces
 from topple.solid.prisms import moments
 from topple.solid.repair import close_watertight, repair_mesh
 from topple.solid.repair_log import RepairLog
-from topple.solid.solid import Confidence, DisplayTriangles, Doubt, Finding, Solid
+from topple.solid.solid import DisplayTriangles, Doubt, Finding, Solid
 from topple.solid.weld import is_nondegenerate, weld
 
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
@@ -117,4 +118,4 @@ def _log_pieces(mesh: ClosedMesh, piece: Ints, log: RepairLog) -> None:
     """Record a finding if the shells, whose pieces are numbered in `piece`, make more than one."""
     if piece.any():
         text = f"It is {format_count(piece.max() + 1, 'separate piece')}, which are taken as one rigid body."
-        log.add_finding(text, mesh.vertices, mesh.faces[piece[mesh.shell] > 0])
+        log.add_finding(text, mesh.vertices, mesh.faces[piece[mesh.shell] > 0], "pieces")

@@ -67,6 +67,13 @@ def point_moments(points: Floats, amounts: Floats) -> Floats:
     return result
 
 
+def shifted_moments(matrix: Floats, shift: Floats) -> Floats:
+    """Return the moment matrix (..., 4, 4) of the same body, moved by a shift (3,)."""
+    move = np.eye(4)
+    move[1:, 0] = shift
+    return move @ matrix @ move.T
+
+
 def centre_of_mass(matrix: Floats) -> Floats:
     """Return the centre of mass (3,) of a moment matrix."""
     result: Floats = matrix[0, 1:] / matrix[0, 0]

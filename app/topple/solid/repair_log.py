@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from topple.geometry.arrays import Floats, Ints, subsample
-from topple.solid.solid import Doubt, Finding
+from topple.solid.solid import Doubt, Finding, FindingKind
 
 _MOST_TRIANGLES = 100_000  # In one finding: more would only slow down the view that highlights them.
 
@@ -15,6 +15,6 @@ class RepairLog:
     findings: list[Finding] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
 
-    def add_finding(self, text: str, vertices: Floats, faces: Ints) -> None:
+    def add_finding(self, text: str, vertices: Floats, faces: Ints, kind: FindingKind = "repair") -> None:
         """Record a sentence for the user, with the faces that it is about."""
-        self.findings.append(Finding(text, vertices[subsample(faces, _MOST_TRIANGLES)]))
+        self.findings.append(Finding(text, vertices[subsample(faces, _MOST_TRIANGLES)], kind))

@@ -8,8 +8,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from topple.geometry.arrays import Floats, Ints, bounds
+from topple.geometry.mesh import Confidence
+from topple.solid.prisms import shifted_moments
 
-Confidence = Literal["exact", "repaired", "uncertain"]
+# A repair is routine, and can be folded away; one that matters also has a warning of its own.
+FindingKind = Literal["warning", "repair", "pieces", "pose", "unjoined"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +21,8 @@ class Finding:
 
     text: str
     triangles: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
+    kind: FindingKind = "warning"
+    is_carried: bool = False  # It is about the mesh as it was before a fix.
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +81,4 @@ class Solid:
 
     def moments_about(self, origin: Floats) -> Floats:
         """Return the moment matrix (4, 4) about another origin, which is given in the file's coordinates."""
-        shift = np.eye(4)
-        shift[1:, 0] = self.origin - origin
-        return shift @ self.moments @ shift.T
+        return shifted_moments(self.moments, self.origin - origin)

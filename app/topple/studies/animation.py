@@ -11,7 +11,7 @@ from topple.common.declarations import Number
 from topple.common.errors import ToppleError
 from topple.common.progress import one_stage
 from topple.common.saving import save
-from topple.geometry.rig import Clip
+from topple.geometry.mesh import Clip
 from topple.report.assumptions import assumptions
 from topple.studies.edits import scale_of
 from topple.studies.evaluate import Opened, evaluate_study

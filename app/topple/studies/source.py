@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from topple.analysis.mass.body import make_body
 from topple.analysis.mass.sizing import find_sizing
 from topple.analysis.settings.declared import Settings
@@ -16,6 +14,7 @@ from topple.analysis.shape.objects import split_objects
 from topple.analysis.shape.posing import clip_of, posed_mesh
 from topple.analysis.shape.shells import split_shells
 from topple.analysis.shape.supports import find_supports, remove_supports
+from topple.analysis.shape.traces import NO_TRACES, FixTraces
 from topple.common.cache import Cache
 from topple.common.saving import Stamp
 from topple.geometry.arrays import Bools
@@ -33,6 +32,7 @@ class _Fixed(NamedTuple):
 
     mesh: Mesh
     growths: tuple[float, ...]
+    traces: FixTraces = NO_TRACES
 
 
 class _ModelsKey(NamedTuple):
@@ -80,7 +80,7 @@ class Source:
         if (is_support := self._supports_of(mesh)) is None:
             return False
         on = set(chosen_parts(mesh, study.settings))
-        is_on = np.repeat([part.name in on for part in mesh.parts], [part.count for part in mesh.parts])
+        is_on = mesh.is_of_parts(on)
         return bool(is_on[is_support].mean() > 0.5)
 
     def models_of(self, study: Study) -> Models:
@@ -98,7 +98,9 @@ class Source:
     def remember_fixed(self, study: Study, model: Model) -> None:
         """Keep the model that the search for the study's last fix has made, so that it is not made again."""
         *earlier, last = study.steps
-        self._fixed.put(study.steps, _Fixed(model.mesh, (*self._growths(tuple(earlier), last.settings), 1.0)))
+        self._fixed.put(
+            study.steps, _Fixed(model.mesh, (*self._growths(tuple(earlier), last.settings), 1.0), model.traces)
+        )
         self._models.put(_ModelsKey(study.steps, model.parts), {None: model})
 
     def _mesh(self, steps: Steps, settings: Settings) -> Mesh:
@@ -123,7 +125,10 @@ class Source:
 
         def make() -> Models:
             objects = split_objects(mesh, settings)
-            return {name: make_model(own, settings, self.name, object_name=name) for name, own in objects.items()}
+            return {
+                name: make_model(own, settings, self.name, None, name, self._after(steps).traces)
+                for name, own in objects.items()
+            }
 
         together = settings.together and len(mesh.objects) > 1
         parts = chosen_parts(mesh, settings)
@@ -153,7 +158,7 @@ class Source:
         fixed = step.fix.apply(editable)
         if step.is_among_weights:
             fixed = replace(fixed, inserts=editable.inserts)
-        return _Fixed(fixed.mesh, (*self._growths(earlier, step.settings), 1.0))
+        return _Fixed(fixed.mesh, (*self._growths(earlier, step.settings), 1.0), fixed.traces)
 
 
 def _pose(settings: Settings) -> Pose:

@@ -124,7 +124,7 @@ class Body:
         up, mesh = self.frame[2], self.model.mesh
         if not (tops := [insert.top @ up for insert in self.inserts if insert.top is not None]):
             return []
-        is_printed_with_it = np.repeat([not part.apart for part in mesh.parts], [part.count for part in mesh.parts])
+        is_printed_with_it = mesh.per_face([not part.apart for part in mesh.parts])
         bed = (mesh.vertices @ up)[mesh.faces[is_printed_with_it]].min() * self.scale
         return sorted({math.floor((top - bed) * self.millimetres * 10 + 1e-3) / 10 for top in tops})
 
@@ -141,7 +141,7 @@ def make_body(model: Model, settings: Settings) -> Body:
     else:
         own = weigh(model, settings, sizing)
     to_results = np.diag([sizing.scale] * 3 + [1])
-    inserts = tuple(insert.transformed(to_results, sizing.mm_per_file_unit) for insert in model.mesh.inserts)
+    inserts = tuple(insert.transformed(to_results, sizing.mm_per_file_unit) for insert in model.traces.inserts)
     weights = (
         *(Weight(grams, tuple(position)) for grams, position in settings.weights),
         *(Weight(insert.grams, tuple(insert.centre.tolist())) for insert in inserts),

@@ -10,6 +10,7 @@ from topple.analysis.mass.buried_parts import part_faces
 from topple.analysis.mass.deposits import deposited_moments
 from topple.analysis.mass.weighing import known_masses, part_densities
 from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.mesh_solid import is_cut
 from topple.analysis.shape.model import Model
 from topple.geometry.arrays import Floats, Ints, lengths
 from topple.solid.prisms import area_vectors, centre_of_mass
@@ -81,11 +82,7 @@ def _shapes(model: Model) -> Iterator[tuple[str, tuple[float, Floats]]]:
                 yield part.name, (volume, np.array(firsts) / volume - solid.origin)
         return
     is_small = len(model.parts) <= _MOST_REPAIRED and len(mesh.faces) <= _MOST_TRIANGLES
-    is_plain = (
-        int(solid.shell.max()) < len(model.parts)
-        and mesh.bed_z is None
-        and not any(each.negative for each in mesh.parts)
-    )
+    is_plain = int(solid.shell.max()) < len(model.parts) and not is_cut(mesh)
     for name, faces in part_faces(model):
         volume, centre, is_closed = _spanned(mesh.vertices, faces)
         if is_small and not (is_plain and is_closed and volume):

@@ -6,7 +6,8 @@ from topple.analysis.settings.declared import Settings
 from topple.geometry.mesh import Mesh
 from topple.geometry.print_objects import Modifier, PrintSetup
 
-PROJECT_SETTINGS = tuple(each.name for each in fields(PrintSetup) if each.name != "source")
+_OF_SETUP = tuple(each.name for each in fields(PrintSetup) if each.name != "source")
+PROJECT_SETTINGS = (*_OF_SETUP, "part_materials")
 
 
 def setup_of(mesh: Mesh, settings: Settings) -> PrintSetup | None:
@@ -22,13 +23,26 @@ def modifiers_of(mesh: Mesh, settings: Settings) -> tuple[Modifier, ...]:
 def with_project_settings(mesh: Mesh, settings: Settings) -> Settings:
     """Return the settings, with the project's for whatever they leave open."""
     if (setup := setup_of(mesh, settings)) is None:
-        return settings
-    taken = {name: getattr(setup, name) for name in PROJECT_SETTINGS if getattr(settings, name) is None}
+        return _with_filaments(mesh, settings, None)
+    taken = {name: getattr(setup, name) for name in _OF_SETUP if getattr(settings, name) is None}
     if settings.material or settings.density:
-        return replace(
-            settings, **{name: value for name, value in taken.items() if name not in ("material", "density")}
-        )
-    return replace(settings, **taken, part_materials=dict(setup.part_materials) | dict(settings.part_materials))
+        taken = {name: value for name, value in taken.items() if name not in ("material", "density")}
+    return replace(_with_filaments(mesh, settings, setup), **taken)
+
+
+def _with_filaments(mesh: Mesh, settings: Settings, usual: PrintSetup | None) -> Settings:
+    """Return the settings with a material for each part whose filament is not the `usual` one."""
+    if settings.ignore_project or settings.material or settings.density or mesh.is_gcode:
+        return settings
+    of_group = {each.group: _filament(each.setup) for each in mesh.objects if _filament(each.setup) != _filament(usual)}
+    given = {part for name in dict(settings.part_materials) for part in mesh.parts_named(name)}
+    own = {each.name: each.material or of_group.get(each.group) for each in mesh.parts if each.name not in given}
+    added = {name: material for name, material in own.items() if material}
+    return replace(settings, part_materials=added | dict(settings.part_materials)) if added else settings
+
+
+def _filament(setup: PrintSetup | None) -> str | float | None:
+    return (setup.density or setup.material) if setup else None
 
 
 def without_print_settings(settings: Settings) -> Settings:
@@ -39,7 +53,11 @@ def without_print_settings(settings: Settings) -> Settings:
 def mixed_setups_remark(mesh: Mesh, settings: Settings) -> str:
     """Return a warning if objects that are taken as one body are printed differently; else nothing."""
     setups = {each.setup for each in mesh.objects if each.setup}
-    differing = (name for name in PROJECT_SETTINGS if len({getattr(each, name) for each in setups}) > 1)
+    differing = (
+        name
+        for name in _OF_SETUP
+        if name not in ("material", "density") and len({getattr(each, name) for each in setups}) > 1
+    )
     if settings.ignore_project or mesh.is_gcode or all(getattr(settings, name) is not None for name in differing):
         return ""
     first = next(each.name for each in mesh.objects if each.setup)

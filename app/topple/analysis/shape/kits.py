@@ -11,8 +11,8 @@ from topple.analysis.shape.mesh_solid import make_solid
 from topple.analysis.shape.model import load_mesh
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
-from topple.geometry.arrays import bounds, concatenate_meshes, connected_components
-from topple.geometry.mesh import Mesh, Part, check_triangle_count, least_confidence
+from topple.geometry.arrays import bounds, connected_components
+from topple.geometry.mesh import Mesh, check_triangle_count, concatenate
 
 _MOST_FILES, _MOST_BYTES = 40, 400e6  # Past these, files are not tried as a kit unless the user says so.
 _CLEARANCE = 0.01  # Of the size: the gap at a joint.
@@ -22,33 +22,23 @@ _MOST_OVERLAP = 0.25  # Of the volume of all but the largest. Pegs overlap a lit
 
 def load_kit(paths: Sequence[Path]) -> Mesh:
     """Return several files as one mesh, in the first one's units. A file that is one part gives it its name."""
-    meshes, parts, groups = list[Mesh](), list[Part](), 0
+    meshes = list[Mesh]()
     for path in paths:
         try:
             mesh = load_mesh(path)
         except ToppleError as error:
             raise ToppleError(f"{path.name}: {error}") from error
-        if meshes and mesh.up_declared and meshes[0].up_declared and mesh.up != meshes[0].up:
+        first = meshes[0] if meshes else mesh
+        if mesh.up_declared and first.up_declared and mesh.up != first.up:
             raise ToppleError(f"{path.name} has another axis up than {paths[0].name}; export them in one format.")
-        if meshes and mesh.units and mesh.units != (meshes[0].units or "mm"):
-            mesh = replace(
-                mesh, vertices=mesh.vertices * MILLIMETRES[mesh.units] / MILLIMETRES[meshes[0].units or "mm"]
-            )
-        for part in mesh.parts:
-            name = path.stem if len(mesh.parts) == 1 else f"{path.stem}: {part.name}"
-            parts.append(replace(part, name=name, group=groups + part.group))
-        groups = max(part.group for part in parts) + 1
-        meshes.append(mesh)
+        if mesh.units and (factor := MILLIMETRES[mesh.units] / MILLIMETRES[first.units or "mm"]) != 1:
+            mesh = mesh.transformed(np.diag([factor, factor, factor, 1]))
+        names = [f"{path.stem}: {name}" for name in mesh.part_names] if len(mesh.parts) > 1 else [path.stem]
+        parts = tuple(replace(part, name=name) for part, name in zip(mesh.parts, names, strict=True))
+        notes = (f"{path.name} is in its rest pose; a kit has no clips.",) if mesh.clips else ()
+        meshes.append(replace(mesh, parts=parts, notes=(*mesh.notes, *notes)))
         check_triangle_count(sum(len(each.faces) for each in meshes))
-    return Mesh(
-        *concatenate_meshes([(each.vertices, each.faces) for each in meshes]),
-        tuple(parts),
-        meshes[0].units,
-        meshes[0].up,
-        meshes[0].up_declared,
-        tuple(dict.fromkeys(note for each in meshes for note in each.notes)),
-        least_confidence(*(each.confidence for each in meshes)),
-    )
+    return replace(concatenate(meshes), is_one_body=True)
 
 
 def may_be_kit(paths: Sequence[Path]) -> bool:
@@ -71,7 +61,7 @@ def is_kit(paths: Sequence[Path]) -> bool:
         if np.ptp(low[:, 2]) < _RAISED * size[2] or connected_components(len(meshes), one[adjoin], other[adjoin]).any():
             return False
         volumes = [make_solid(each).volume for each in meshes]
-        whole = make_solid(Mesh(*concatenate_meshes([(each.vertices, each.faces) for each in meshes])))
+        whole = make_solid(concatenate(meshes))
     except ToppleError:
         return False
     return sum(volumes) - whole.volume <= _MOST_OVERLAP * (sum(volumes) - max(volumes))

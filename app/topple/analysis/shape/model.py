@@ -6,6 +6,7 @@ from pathlib import Path
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.mesh_solid import make_solid
+from topple.analysis.shape.traces import NO_TRACES, FixTraces
 from topple.balance.hull import hull_vertex_indices
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError
@@ -33,6 +34,7 @@ class Model:
     parts: tuple[str, ...]  # Those that are on.
     solid: Solid
     object_name: str | None = None  # If its file has several objects.
+    traces: FixTraces = NO_TRACES
     _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _layers: Cache[Slicing, Layers | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
@@ -90,11 +92,16 @@ class Model:
 
 
 def make_model(
-    mesh: Mesh, settings: Settings, file: str | None = None, shell: Ints | None = None, object_name: str | None = None
+    mesh: Mesh,
+    settings: Settings,
+    file: str | None = None,
+    shell: Ints | None = None,
+    object_name: str | None = None,
+    traces: FixTraces = NO_TRACES,
 ) -> Model:
-    """Repair and weigh the parts that the settings leave on. `shell` is as for `solidify`."""
+    """Return the model of the parts that the settings leave on, repaired. `shell` is as for `solidify`."""
     parts = chosen_parts(mesh, settings)
-    return Model(file, mesh, parts, make_solid(mesh.only(parts), shell), object_name)
+    return Model(file, mesh, parts, traces.added_to(make_solid(mesh.only(parts), shell)), object_name, traces)
 
 
 def load_mesh(path: Path) -> Mesh:

@@ -12,7 +12,6 @@ from topple.analysis.shape.pieces import split_pieces
 from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_first
-from topple.geometry.arrays import drop_unused_vertices
 from topple.geometry.mesh import Mesh
 
 _MOST_NAMED = 20
@@ -23,14 +22,16 @@ def split_objects(mesh: Mesh, settings: Settings) -> dict[str | None, Mesh]:
     if settings.separate:
         pieces = split_pieces(mesh.only(chosen_parts(mesh, settings)))
         return pieces if len(pieces) > 1 else {None: mesh}
-    if settings.together or len(mesh.objects) < 2:
+    if settings.together or not mesh.has_several_objects:
         return {None: mesh}
     on, names = set(chosen_parts(mesh, settings)), dict[int, list[str]]()
     printed = {part.group for part in mesh.parts if part.name in on and not part.negative}
     for part in mesh.parts:
         names.setdefault(part.group, []).append(part.name)
-    objects = {each.name: _compact(mesh.only(names[each.group])) for each in mesh.objects if each.group in printed}
-    sunk = [name for name, own in objects.items() if own.bed_z is not None and own.vertices[:, 2].max() <= own.bed_z]
+    objects = {each.name: mesh.only(names[each.group]).compact() for each in mesh.objects if each.group in printed}
+    sunk = [
+        name for name, own in objects.items() if (z := own.parts[0].bed_z) is not None and own.vertices[:, 2].max() <= z
+    ]
     notes = (*mesh.notes, *(f"{name} is wholly below the slicer's bed, and is not printed." for name in sunk))
     return {name: replace(own, notes=notes) for name, own in objects.items() if name not in sunk} or {None: mesh}
 
@@ -66,8 +67,3 @@ def check_object_name(name: str, names: Collection[str | None]) -> None:
         listed = format_first(known, _MOST_NAMED)
         remedy = f"its objects are: {listed}" if known else "it is one body, unless you add --separate"
         raise ToppleError(f"It has no object named {name!r}; {remedy}.")
-
-
-def _compact(mesh: Mesh) -> Mesh:
-    vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces)
-    return replace(mesh, vertices=vertices, faces=faces)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, Ints, lengths
+from topple.geometry.arrays import Floats, lengths
 from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors
@@ -14,23 +14,14 @@ _MOST_TRIED = 5000  # Of the faces whose boxes are nearest.
 
 def nearest_part(mesh: Mesh, names: Collection[str], point: Floats) -> str:
     """Return the one of the named parts whose surface is nearest to a point, in the file's coordinates."""
-    wanted = set(names)
-    part = np.repeat(np.arange(len(mesh.parts), dtype=np.int32), [each.count for each in mesh.parts])
-    gaps = np.where(np.array([each.name in wanted for each in mesh.parts])[part], 0, np.inf)
+    gaps = np.where(mesh.is_of_parts(names), 0, np.inf)
     for offsets in (mesh.vertices - point).T:
         a, b, c = (offsets[corner] for corner in mesh.faces.T)
         gaps = np.maximum(gaps, np.maximum(np.minimum(np.minimum(a, b), c), -np.maximum(np.maximum(a, b), c)))
     near = np.argpartition(gaps, min(_MOST_TRIED, len(gaps)) - 1)[:_MOST_TRIED]
     near = near[np.isfinite(gaps[near])]
     nearest = near[_distances_from_origin(mesh.vertices[mesh.faces[near]] - point).argmin()]
-    return mesh.parts[int(part[nearest])].name
-
-
-def faces_of_part(mesh: Mesh, name: str) -> Ints:
-    """Return the faces of one part."""
-    index = mesh.part_names.index(name)
-    start = sum(each.count for each in mesh.parts[:index])
-    return mesh.faces[start : start + mesh.parts[index].count]
+    return mesh.parts[int(mesh.part_of_face()[nearest])].name
 
 
 def _distances_from_origin(triangles: Floats) -> Floats:

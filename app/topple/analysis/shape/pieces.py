@@ -1,7 +1,6 @@
 """The loose pieces of a model: those that touch no other, and could be put down by themselves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -36,22 +35,14 @@ def split_pieces(mesh: Mesh) -> dict[str | None, Mesh]:
     patch = connected_components(len(mesh.vertices), mesh.faces[:, :2].ravel(), mesh.faces[:, 1:].ravel())
     places = mesh.vertices[np.unique(patch, return_index=True)[1]] - solid.origin
     piece = of_vertex[nearest_neighbours(solid.vertices, places, 1)[1][:, 0]][patch[mesh.faces[:, 0]]]
-    part = np.repeat(np.arange(len(mesh.parts)), [each.count for each in mesh.parts])
-    is_negative = np.array([each.negative for each in mesh.parts])[part]
+    is_negative, counts = mesh.per_face([each.negative for each in mesh.parts]), {p.name: p.count for p in mesh.parts}
     pieces: dict[str | None, Mesh] = {}
     for number in np.unique(piece[~is_negative]):
         checkpoint()
-        is_own = (piece == number) | is_negative
-        counts = np.bincount(part[is_own], minlength=len(mesh.parts)).tolist()
-        parts = tuple(replace(each, count=n) for each, n in zip(mesh.parts, counts, strict=True) if n)
-        printed = [(each, n) for each, n in zip(mesh.parts, counts, strict=True) if n and not each.negative]
-        is_whole_part = len(printed) == 1 and printed[0][0].count == printed[0][1]
-        vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces[is_own])
-        objects = tuple(each for each in mesh.objects if any(each.group == own.group for own, _ in printed))
-        name = printed[0][0].name if is_whole_part else f"Piece {len(pieces) + 1}"
-        pieces[name + " (2)" if name in pieces else name] = replace(
-            mesh, vertices=vertices, faces=faces, parts=parts, objects=objects
-        )
+        own = mesh.select((piece == number) | is_negative).compact()
+        first, *others = (each for each in own.parts if not each.negative)
+        name = first.name if not others and first.count == counts[first.name] else f"Piece {len(pieces) + 1}"
+        pieces[name + " (2)" if name in pieces else name] = own
     return pieces
 
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from topple.analysis.settings.declared import Settings
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count, format_first, format_number
-from topple.geometry.mesh import Mesh
-from topple.geometry.rig import Clip, Motion
+from topple.geometry.mesh import Clip, Mesh, Posable
 
 AS_A_STATUE = "Each frame is judged as a statue put down in that pose; a run or a jump is not meant to balance."
 _MOST_NAMED = 100
@@ -38,7 +37,7 @@ def clip_of(mesh: Mesh, settings: Settings) -> Clip | None:
     return None if settings.animation is None and settings.time_s is None else find_clip(mesh, settings.animation)
 
 
-def load_motion(clip: Clip) -> Motion:
+def load_motion(clip: Clip) -> Posable:
     """Return a clip's motion, or refuse the clip by its name."""
     try:
         return clip.load()

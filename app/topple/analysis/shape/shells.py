@@ -35,7 +35,7 @@ def find_shells(mesh: Mesh) -> Shells:
     """Return the shells of a mesh. Triangles of one part that share a corner are in the same shell."""
     checkpoint("Finding the shells")
     vertices, faces = weld(mesh.vertices, mesh.faces)
-    part = np.repeat(np.arange(len(mesh.parts)), [each.count for each in mesh.parts])
+    part = mesh.part_of_face().astype(int)
     if len(mesh.parts) > 1:
         keys, corners = np.unique((part[:, None] * len(vertices) + faces).ravel(), return_inverse=True)
         vertices, faces = vertices[keys % len(vertices)], corners.reshape(-1, 3)
@@ -73,20 +73,13 @@ def split_shells(mesh: Mesh) -> Mesh:
     of_face = key[host][shells.of_face]
     keys, counts = np.unique(of_face, return_counts=True)
     owners, ranks = np.divmod(keys, MOST_SHELLS + 1)
-    is_split, parts, names = np.bincount(owners) > 1, list[Part](), dict[str, list[str]]()
+    is_split, parts = np.bincount(owners) > 1, list[Part]()
     for number, place, count in zip(owners.tolist(), ranks.tolist(), counts.tolist(), strict=True):
         whole, name = mesh.parts[number], f"Shell {place + 1}" if place < MOST_SHELLS else "Other shells"
         if len(mesh.parts) > 1:
             name = f"{whole.name}: {name}" if is_split[number] else whole.name
-        parts.append(replace(whole, name=name, count=count))
-        names.setdefault(whole.name, []).append(name)
-    objects = list(mesh.objects)
-    for index, each in enumerate(objects):
-        if setup := each.setup:
-            made = tuple((name, material) for old, material in setup.part_materials for name in names.get(old, ()))
-            objects[index] = replace(each, setup=replace(setup, part_materials=made))
-    faces = mesh.faces[np.argsort(of_face, kind="stable")]
-    return replace(mesh, faces=faces, parts=tuple(parts), objects=tuple(objects))
+        parts.append(replace(whole, name=name, count=count, shell_of=whole.name))
+    return mesh.rearranged(np.argsort(of_face, kind="stable"), parts)
 
 
 def cavity_hosts(shells: Shells) -> Ints:

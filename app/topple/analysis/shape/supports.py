@@ -64,9 +64,7 @@ def remove_supports(mesh: Mesh, is_support: Bools | None) -> Mesh:
     """Return the mesh without the faces that `find_supports` gave, and with a note that says what was done."""
     if is_support is None:
         return replace(mesh, notes=(*mesh.notes, _NOT_FOUND))
-    counts = np.add.reduceat(~is_support, np.cumsum([0, *(part.count for part in mesh.parts[:-1])]), dtype=int)
-    parts = tuple(replace(part, count=count) for part, count in zip(mesh.parts, counts.tolist(), strict=True))
-    return replace(mesh, faces=mesh.faces[~is_support], parts=parts, notes=(*mesh.notes, _LEFT_OUT))
+    return replace(mesh.select(~is_support), notes=(*mesh.notes, _LEFT_OUT))
 
 
 def _find_pillars(vertices: Floats, faces: Ints) -> _Pillars | None:

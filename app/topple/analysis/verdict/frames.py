@@ -11,8 +11,7 @@ from topple.analysis.shape.posing import load_motion, posed_mesh
 from topple.analysis.shape.shells import split_shells
 from topple.analysis.verdict.check import Check, check_model
 from topple.common.progress import checkpoint
-from topple.geometry.mesh import Mesh
-from topple.geometry.rig import Clip
+from topple.geometry.mesh import Clip, Mesh
 from topple.solid.reposing import Reposer
 
 _LATER_REPAIRS_KEPT = 2

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from topple.files.gcode.reader import join_objects, read_named_gcode
+from topple.files.gcode.reader import read_named_gcode
 from topple.files.markup import parse_xml
 from topple.files.refusals import check_bytes, cut_off, unsupported
-from topple.geometry.mesh import Mesh
+from topple.geometry.mesh import Mesh, concatenate
 
 
 def has_mesh(data: bytes) -> bool:
@@ -34,7 +34,7 @@ def read_sliced_plates(data: bytes) -> Mesh | None:
             plate = path.rpartition("/")[2].rpartition(".")[0].replace("_", " ")
             objects = tuple(replace(each, name=f"{each.name} ({plate})") for each in mesh.objects)
             plates[path] = replace(mesh, objects=objects)
-    return join_objects(list(plates.values())) if plates else None
+    return concatenate(list(plates.values())) if plates else None
 
 
 def _object_names(archive: zipfile.ZipFile) -> dict[str, str]:

@@ -12,8 +12,8 @@ from topple.files.gcode.modes import Modes, Role
 from topple.files.gcode.picture import draw_beads
 from topple.files.gcode.profile import Profile, read_profile
 from topple.files.text import as_utf8
-from topple.geometry.arrays import Floats, Ints, drop_unused_vertices, run_starts
-from topple.geometry.mesh import Mesh, Part, least_confidence
+from topple.geometry.arrays import Ints, drop_unused_vertices, run_starts
+from topple.geometry.mesh import Mesh, Part, concatenate
 from topple.geometry.print_objects import PrintObject, PrintSetup
 
 MAX_PARTS = 1000
@@ -46,7 +46,7 @@ def read_named_gcode(data: bytes, names: Mapping[str, str]) -> Mesh:
     beads = beads.where(beads.roles >= min(beads.roles.max(), Role.SPARSE_INFILL))
     labels = [names.get(name, name) or "Print" for name in modes.names]
     doubts = ([] if is_labelled else [_UNLABELLED]) + ([_CUT_OFF] if profile.is_cut_off else [])
-    mesh = join_objects(list(_objects(beads, labels, modes.labels_are_meshes, profile)))
+    mesh = concatenate(list(_objects(beads, labels, modes.labels_are_meshes, profile)))
     return replace(mesh, notes=(*doubts, *profile.notes), confidence="uncertain" if doubts else "exact")
 
 
@@ -59,13 +59,13 @@ def _objects(beads: Beads, labels: list[str], by_island: bool, profile: Profile)
             vertices, faces = drop_unused_vertices(picture.vertices, picture.faces[picture.island_of_face == number])
             name = labels[np.bincount(island.labels).argmax()]
             part = Part(name, len(faces), deposit=weigh_beads(island, profile.layer_mm, profile.densities))
-            islands.append(_mesh([(vertices, faces)], (part,), (PrintObject(name, 0, _setup(island, profile)),)))
+            thing = PrintObject(name, 0, _setup(island, profile))
+            islands.append(Mesh(vertices, faces, (part,), "mm", up_declared=True, objects=(thing,)))
         if by_island:
             yield from islands
         else:
-            thing = replace(islands[0].objects[0], setup=_setup(own, profile))
-            parts = tuple(each.parts[0] for each in islands)
-            yield _mesh([(each.vertices, each.faces) for each in islands], parts, (thing,))
+            thing, joined = replace(islands[0].objects[0], setup=_setup(own, profile)), concatenate(islands)
+            yield replace(joined, parts=tuple(each.parts[0] for each in islands), objects=(thing,))
 
 
 def _grouped(beads: Beads, keys: Ints) -> Iterator[tuple[int, Beads]]:
@@ -84,27 +84,3 @@ def _setup(beads: Beads, profile: Profile) -> PrintSetup:
     materials = {profile.materials[tool] for tool in np.flatnonzero(volumes)}
     density = round(float(volumes @ profile.densities / volumes.sum()), 4)
     return PrintSetup(source="the G-code", material=materials.pop() if len(materials) == 1 else None, density=density)
-
-
-def _mesh(surfaces: list[tuple[Floats, Ints]], parts: tuple[Part, ...], objects: tuple[PrintObject, ...]) -> Mesh:
-    firsts = np.cumsum([0, *(len(vertices) for vertices, _ in surfaces)]).tolist()
-    faces = np.vstack([own + first for (_, own), first in zip(surfaces, firsts, strict=False)])
-    return Mesh(np.vstack([own for own, _ in surfaces]), faces, parts, "mm", up_declared=True, objects=objects)
-
-
-def join_objects(meshes: list[Mesh]) -> Mesh:
-    """Return one mesh with the objects of all, in which repeated names are numbered."""
-    parts, objects = list[Part](), dict[str, PrintObject]()
-    for mesh in meshes:
-        first = len(objects)
-        parts += [replace(part, group=first + part.group) for part in mesh.parts]
-        for each in mesh.objects:
-            name, copy = each.name, 1
-            while name in objects:
-                name = f"{each.name} {(copy := copy + 1)}"
-            objects[name] = replace(each, name=name, group=first + each.group)
-    return replace(
-        _mesh([(each.vertices, each.faces) for each in meshes], tuple(parts), tuple(objects.values())),
-        notes=tuple(dict.fromkeys(note for each in meshes for note in each.notes)),
-        confidence=least_confidence(*(each.confidence for each in meshes)),
-    )

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from topple.analysis.shape.picking import faces_of_part
 from topple.geometry.arrays import Floats, drop_unused_vertices
 from topple.solid.surface import Surface
 from topple.studies.edits import part_under, selectable_parts, shells_if_needed, switch_off
@@ -120,7 +119,7 @@ class PartSelection(QObject):
             mesh, on = selectable_parts(state.study, state.evaluation.source)
             if name not in mesh.part_names:
                 return None
-            vertices, faces = drop_unused_vertices(mesh.vertices, faces_of_part(mesh, name))
+            vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces_of(name))
             return make_layer_surface(vertices - state.body.solid.origin, faces, support), name in on and len(on) > 1
 
         self._lighter.request(work, self._show, self._controller.failed.emit)

@@ -109,7 +109,7 @@ def make_state(evaluation: Evaluation, previous: State | None, support: OpenGLSu
         return State(evaluation, previous.display, previous.tints)
     checkpoint("Drawing")
     body = evaluation.body
-    return State(evaluation, make_display_mesh(body.solid, support), make_tints(body.model.mesh.changes, body))
+    return State(evaluation, make_display_mesh(body.solid, support), make_tints(body.model.traces.changes, body))
 
 
 def make_tints(changes: Iterable[Change], body: Body) -> tuple[Tint, ...]:

@@ -66,7 +66,7 @@ class ModelSection(StateSection):
         self._show_parts(state)
 
     def _show_grouping(self, state: State) -> None:
-        settings, has_objects = state.study.settings, len(state.evaluation.mesh.objects) > 1
+        settings, has_objects = state.study.settings, state.evaluation.mesh.has_several_objects
         self._grouping.setVisible(has_objects or settings.separate or state.body.solid.pieces > 1)
         self.grouping.offer(name for name in _GROUPINGS if has_objects or name != "objects")
         is_by_object = has_objects and not settings.together

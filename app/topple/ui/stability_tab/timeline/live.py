@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.frames import Frame, FrameChecker
 from topple.common.cache import Cache
-from topple.geometry.rig import Clip
+from topple.geometry.mesh import Clip
 from topple.studies.animation import frame_checker
 from topple.studies.evaluate import Evaluation
 from topple.studies.source import Source

@@ -13,7 +13,7 @@ from topple.analysis.shape.posing import frame_times
 from topple.analysis.verdict.frames import Frame
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats
-from topple.geometry.rig import Clip
+from topple.geometry.mesh import Clip
 from topple.studies.animation import USUAL_FPS
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.state import State
