@@ -49,4 +49,4 @@ def test_a_point_picks_the_nearest_surface_and_one_edit_switches_it_off():
     edited = edit_study(study, source, switch_off(study, source, "Shell 2"))
     result = evaluate_study(edited, source).result
     assert (result.mass_g, result.warnings) == (pytest.approx(72), [])
-    assert edit_study(edited, source, {"shells": False}).settings.named_parts == []
+    assert edit_study(edited, source, {"shells": False}).settings.named_parts == ["Model"]

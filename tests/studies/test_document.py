@@ -110,7 +110,7 @@ def test_a_base_raises_the_pause_for_earlier_ballast(tmp_path):
 
 def test_switching_a_part_off_moves_neither_the_rest_nor_the_weights(two_parts):
     document = opened(two_parts, units="in", height_mm=200, weights=[(5, (40, 60, 120))])
-    document.edit(switch_parts(document.study.settings, {"Post": True, "Hat": False}))
+    document.edit(switch_parts(document.study.settings, document.evaluation.mesh, {"Post": True, "Hat": False}))
     body = evaluated(document).body
     assert (body.size, body.weights[0].position) == (pytest.approx([40, 60, 120]), (40, 60, 120))
     document.edit({"height_mm": 60})

@@ -5,7 +5,7 @@ import trimesh
 
 import topple
 from animated_files import about_z, crane, crane_centre
-from topple.analysis.verdict import frames as frames_module
+from topple.analysis.shape import prepare
 from topple.common.assets import RESOURCES
 from topple.studies.document import Document
 from topple.studies.evaluate import evaluate_study, open_study
@@ -42,8 +42,8 @@ def test_every_frame_agrees_with_check_and_one_at_rest_equals_it(path, model):
 
 
 def test_the_sample_loses_its_balance_partway_and_is_repaired_only_a_few_times(monkeypatch):
-    made, make = [], frames_module.make_model
-    monkeypatch.setattr(frames_module, "make_model", lambda *given: made.append(1) or make(*given))
+    made, make = [], prepare.make_model
+    monkeypatch.setattr(prepare, "make_model", lambda *given: made.append(1) or make(*given))
     (bow,) = topple.frames(ACTOR, animation="Bow", fps=20)
     assert [bow.frames[each].verdict for each in (0, 36, -1)] == ["stands", "tips", "stands"]
     assert len(made) <= 4

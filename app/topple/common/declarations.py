@@ -7,7 +7,7 @@ command-line options, Python keywords and the ranges of controls all follow from
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from difflib import get_close_matches
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from functools import cache
 from numbers import Real
 from typing import Any, Self
@@ -130,6 +130,17 @@ class Lifetime(Enum):
     NEXT_MODEL = auto()  # It also carries over to the next model that the window opens.
 
 
+class Stage(IntEnum):
+    """Where a setting that changes the shape acts, on the way from a file's mesh to the solids that are judged."""
+
+    POSE = auto()
+    SHELLS = auto()
+    CLEANING = auto()  # What is not the thing itself is left out.
+    MOVES = auto()
+    PARTS = auto()  # They are switched on and off.
+    OBJECTS = auto()
+
+
 @dataclass(frozen=True)
 class Declaration:
     """All that is said about one field."""
@@ -141,6 +152,7 @@ class Declaration:
     help: str = ""
     group: str = ""  # Its heading in `--help`.
     lifetime: Lifetime = Lifetime.THIS_MODEL
+    stage: Stage | None = None  # None if it does not change the shape.
     replaces: tuple[str, ...] = ()  # Fields that go back to their defaults when this one alone is changed.
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from topple.analysis.mass.body import Body
-from topple.analysis.mass.weighing import known_masses, sheet_moments
+from topple.analysis.mass.weighing import Scales, sheet_moments
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Material, Weight, density_of
 from topple.analysis.settings.project import modifiers_of
@@ -233,12 +233,18 @@ def make_editable(body: Body) -> EditableSolid:
 
 def _with_densities(body: Body) -> Settings:
     """Return the body's settings with densities in place of known masses, as a fix changes what is weighed."""
-    settings, (*_, factor, known) = body.settings, body.weighed
+    settings, factor, known = body.settings, body.scales.density_factor, []
+    for names, grams in dict.fromkeys(body.scales.known.values()):
+        even = replace(settings, part_masses=(), part_materials=(), mass_g=None, material=None, density=1)
+        if unit := Scales(body.model, even, body.sizing).moments_of(names)[0, 0]:
+            known += [(name, grams / unit) for name in names]
     materials = dict(settings.part_materials)
     if factor not in (0, 1):
         materials = {name: density_of(made) * factor for name, made in materials.items()}
         settings = replace(settings, density=settings.base_density * factor)
-    volumeless = [(names, grams) for names, grams in known_masses(body.model, settings) if names[0] not in dict(known)]
+    volumeless = [
+        (names, grams) for names, grams in dict.fromkeys(body.scales.known.values()) if names[0] not in dict(known)
+    ]
     weights = [
         (grams, body.in_results(centre_of_mass(sheet_moments(body.model, names)))) for names, grams in volumeless
     ]

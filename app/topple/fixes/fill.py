@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from topple.analysis.mass.weighing import infill_shares, print_core
+from topple.analysis.mass.infill import infill_shares, print_core
 from topple.analysis.settings.declared import USUAL_WALL_MM, Printing, Settings
 from topple.analysis.verdict.sides import side_name
 from topple.common.declarations import Number, declare

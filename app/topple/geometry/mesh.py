@@ -90,7 +90,7 @@ class Mesh:
     def part_names(self) -> list[str]:
         return [part.name for part in self.parts]
 
-    @property
+    @cached_property
     def is_gcode(self) -> bool:
         """Whether it is a picture of what G-code prints, whose mass is in its parts' deposits."""
         return any(part.deposit for part in self.parts)
@@ -103,6 +103,10 @@ class Mesh:
     def parts_named(self, name: str) -> list[str]:
         """Return the part with this name, else the shells that it was split into, else that sub-assembly's parts."""
         return self._parts_by_name.get(name, [])
+
+    def part(self, name: str) -> Part:
+        """Return the part with exactly this name."""
+        return self._parts[name]
 
     def part_ranges(self) -> Iterable[tuple[Part, slice]]:
         """Return each part with the rows of its faces."""
@@ -167,6 +171,10 @@ class Mesh:
             count += len(used)
         parts = tuple(_moved_part(each, matrices[each.name]) if each.name in matrices else each for each in self.parts)
         return replace(self, vertices=np.vstack(vertices), faces=faces, parts=parts)
+
+    @cached_property
+    def _parts(self) -> dict[str, Part]:
+        return {part.name: part for part in self.parts}
 
     @cached_property
     def _ranges(self) -> dict[str, slice]:

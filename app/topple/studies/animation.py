@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topple.analysis.mass.body import Body
-from topple.analysis.shape.posing import AS_A_STATUE, clip_of, find_clip, frame_count, frame_times, pose_remarks
+from topple.analysis.shape.posing import AS_A_STATUE, clip_of, find_clip, frame_count, frame_times
 from topple.analysis.verdict.frames import Animation, Frame, FrameChecker
 from topple.common.declarations import Number
 from topple.common.errors import ToppleError
@@ -36,7 +36,7 @@ class Animated:
 
 def frame_checker(study: Study, source: Source) -> FrameChecker:
     """Return the checker for a study's frames. They all have the scale that its height gives the pose that it is in."""
-    settings = replace(study.settings, animation=None, time_s=None, separate=False, object_name=None)
+    settings = replace(study.settings, animation=None, time_s=None)
     if settings.height_mm:
         settings = replace(settings, height_mm=None, scale=scale_of(study, source))
     return FrameChecker(source.mesh, settings, source.name)
@@ -59,8 +59,7 @@ def check_frames(opened: Opened, fps: float = USUAL_FPS) -> Animated:
     animations = [_check_clip(checker, clip, fps) for clip in clips]
     if all(each.error for each in animations):
         raise ToppleError(animations[0].error)
-    of_pose = pose_remarks(source.mesh, study.settings)
-    warnings = [AS_A_STATUE, *(each.text for each in sized.findings if each.text not in of_pose)]
+    warnings = [AS_A_STATUE, *(each.text for each in sized.findings if each.kind != "pose")]
     return Animated(animations, sized.body, warnings, source, checker)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from topple.analysis.mass.sizing import find_sizing
-from topple.analysis.settings.declared import PART_PAIRS, Settings
-from topple.analysis.settings.part_names import matching_parts, with_exact_names
-from topple.analysis.shape.model import chosen_parts
+from topple.analysis.settings.declared import PART_LISTS, PART_PAIRS, Settings
+from topple.analysis.settings.part_names import chosen_parts, matching_parts, with_exact_names
 from topple.analysis.shape.objects import check_object_name
 from topple.analysis.shape.picking import nearest_part
 from topple.analysis.shape.posing import clip_of
+from topple.analysis.shape.sizing import find_sizing
 from topple.common.choices import MILLIMETRES
+from topple.common.declarations import Stage
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import euler_angles, euler_matrix
@@ -33,23 +33,22 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any], pattern
         edited = replace(study, settings=study.settings.changed(changes))
     if changes.keys() & {"animation", "time_s"} and (clip := clip_of(source.parts_of(edited), edited.settings)):
         edited = replace(edited, settings=replace(edited.settings, animation=clip.name))
-    if _division(edited.settings) != _division(study.settings) and study.settings.named_parts:
-        edited = _forget_missing_parts(edited, source)
+    if study.settings.named_parts and _stages_changed(study, edited) & {Stage.SHELLS, Stage.CLEANING}:
+        edited = _keep_for_new_parts(study, edited, source)
     if changes.get("object_name") is not None:
         check_object_name(changes["object_name"], source.models_of(edited))
-    if study.settings.height_mm and edited.settings.height_mm and "height_mm" not in changes:
-        edited = _keep_scale(study, edited, source)
-    if edited.settings.moves and edited.settings.height_mm:  # Or lifting a lid would shrink the box.
-        unmoved = replace(edited, settings=replace(edited.settings, moves=()))
-        edited = replace(edited, settings=replace(edited.settings, height_mm=None, scale=scale_of(unmoved, source)))
+    has_same_height = study.settings.height_mm and edited.settings.height_mm and "height_mm" not in changes
+    if has_same_height and _stages_changed(study, edited) & {Stage.POSE, Stage.CLEANING, Stage.PARTS}:
+        # A height is that of the parts that are on, as posed. So when those change, its scale takes its place.
+        edited = replace(edited, settings=replace(edited.settings, height_mm=None, scale=scale_of(study, source)))
     if _SIZING & changes.keys():
         edited = _keep_positions(study, edited, source, changes)
     return edited
 
 
-def switch_parts(settings: Settings, is_on: Mapping[str, bool]) -> dict[str, Any]:
+def switch_parts(settings: Settings, mesh: Mesh, is_on: Mapping[str, bool]) -> dict[str, Any]:
     """Return the changes that switch parts on and off. A part that is off, and missing for now, stays off."""
-    missing = [name for name in settings.without if name not in is_on]
+    missing = [name for name in settings.without if not mesh.parts_named(name)]
     return {"only": (), "without": [*(name for name, on in is_on.items() if not on), *missing]}
 
 
@@ -77,7 +76,7 @@ def switch_off(study: Study, source: Source, name: str) -> dict[str, Any]:
     """Return the changes that switch off one of the selectable parts, with `shells` turned on if that is needed."""
     mesh, on = selectable_parts(study, source)
     is_on = dict.fromkeys(mesh.part_names, False) | dict.fromkeys(on, True) | {name: False}
-    return shells_if_needed(study, source) | switch_parts(study.settings, is_on)
+    return shells_if_needed(study, source) | switch_parts(study.settings, mesh, is_on)
 
 
 def turn_by(settings: Settings, rotation: Floats) -> dict[str, Any]:
@@ -85,42 +84,29 @@ def turn_by(settings: Settings, rotation: Floats) -> dict[str, Any]:
     return {"turn_deg": euler_angles(rotation @ euler_matrix(settings.turn_deg))}
 
 
-def _division(settings: Settings) -> tuple[bool, bool]:
-    """Return the settings that decide which parts a mesh has."""
-    return settings.shells, settings.without_supports
-
-
 def shells_if_needed(study: Study, source: Source) -> dict[str, Any]:
-    """Return the changes that split a model of one part into its shells, which take over that part's material."""
-    if study.settings.shells or len((mesh := source.mesh_of(study)).parts) > 1:
-        return {}
-    changes: dict[str, Any] = {"shells": True, "only": (), "without": ()}
-    if made := dict(study.settings.part_materials).get(mesh.parts[0].name):
-        shells = source.mesh_of(replace(study, settings=study.settings.changed(changes)))
-        changes["part_materials"] = dict.fromkeys(shells.part_names, made)
-    return changes
+    """Return the changes that split a model of one part into its shells."""
+    return {} if study.settings.shells or len(source.mesh_of(study).parts) > 1 else {"shells": True}
 
 
-def _forget_missing_parts(study: Study, source: Source) -> Study:
-    """Return the study without what it says of parts that its mesh does not have."""
-    names, settings = set(source.mesh_of(study).part_names), study.settings
-    only, without = ([name for name in each if name in names] for each in (settings.only, settings.without))
-    by_part: dict[str, Any] = {
-        key: {name: value for name, value in dict(getattr(settings, key)).items() if name in names}
-        for key in PART_PAIRS
-    }
-    return replace(study, settings=replace(settings, only=only, without=without, **by_part))
+def _stages_changed(before: Study, after: Study) -> set[Stage]:
+    """Return the stages at which two studies shape their mesh differently."""
+    return {each for each in Stage if before.settings.shaping(each, each) != after.settings.shaping(each, each)}
 
 
-def _keep_scale(before: Study, after: Study, source: Source) -> Study:
-    """A height is that of the parts that are on, as posed. So when those change, put its scale in its place."""
-    was, now = (
-        (each.only, each.without, each.without_supports, each.animation, each.time_s)
-        for each in (before.settings, after.settings)
-    )
-    if was == now:
-        return after
-    return replace(after, settings=replace(after.settings, height_mm=None, scale=scale_of(before, source)))
+def _keep_for_new_parts(before: Study, after: Study, source: Source) -> Study:
+    """Return the study without what it says of parts that are gone. A part takes over what all its shells had."""
+    old, new, changes = source.parts_of(before), source.parts_of(after), dict[str, Any]()
+    joined = {p.shell_of: old.parts_named(p.shell_of) for p in old.parts if p.shell_of and not new.parts_named(p.name)}
+    for key in (*PART_LISTS, *PART_PAIRS):
+        given = getattr(after.settings, key)
+        values = dict.fromkeys(given, True) if key in PART_LISTS else dict(given)
+        for whole, shells in joined.items():
+            if all(each in values for each in shells):
+                own = [values[each] for each in shells]
+                values |= {whole: sum(own)} if key == "part_masses" else {whole: own[0]} if len(set(own)) == 1 else {}
+        changes[key] = {name: value for name, value in values.items() if new.parts_named(name)}
+    return replace(after, settings=replace(after.settings, **changes))
 
 
 def scale_of(study: Study, source: Source) -> float:
@@ -140,7 +126,8 @@ def _keep_positions(before: Study, after: Study, source: Source, changes: Mappin
     moves = {} if "moves" in changes else dict(old.moves)
     if not (weights or plane or moves):
         return after
-    was, now = (find_sizing(source.model_of(each), each.settings).scale for each in (before, after))
+    unmoved = (replace(each, settings=replace(each.settings, moves=())) for each in (before, after))
+    was, now = (find_sizing(source.model_of(each), each.settings).scale for each in unmoved)
     settings = after.settings
     if weights:
         settings = replace(settings, weights=[(grams, [now / was * x for x in at]) for grams, at in weights])

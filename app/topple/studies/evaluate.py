@@ -7,16 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from topple.analysis.mass.body import Body, make_body
+from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_figures import part_figures
 from topple.analysis.settings.declared import Settings
-from topple.analysis.settings.part_names import collision_proxies, names_in, naming_remarks, proxy_remarks
+from topple.analysis.settings.part_names import chosen_parts, collision_proxies, names_in, naming_remarks, proxy_remarks
 from topple.analysis.settings.project import without_print_settings
 from topple.analysis.shape.kits import load_kit
-from topple.analysis.shape.model import chosen_parts, load_mesh
-from topple.analysis.shape.objects import least_stable, settings_for_each
+from topple.analysis.shape.model import Models, load_mesh
 from topple.analysis.shape.posing import pose_remarks
-from topple.analysis.verdict.check import Check, check_model
+from topple.analysis.verdict.check import Check, check_objects, leading_check
 from topple.analysis.verdict.result import Outcome, Result
 from topple.analysis.verdict.suggestions import WITHOUT_SUPPORTS, Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
@@ -30,7 +29,7 @@ from topple.report.fix_sentences import pause_sentences
 from topple.solid.solid import Finding
 from topple.studies.edits import edit_study
 from topple.studies.names import is_kit_of_paths, name_of
-from topple.studies.source import Models, Source
+from topple.studies.source import Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
 
@@ -53,7 +52,7 @@ class Evaluation:
     source: Source
     body: Body  # The object that the study names; else the least stable or, until it is checked, the first.
     check: Check | None  # None if it has only been weighed.
-    remarks: tuple[str, ...]  # About the study, rather than about the mesh.
+    remarks: tuple[Finding, ...]  # About the study, rather than about the mesh.
     fix_sentences: tuple[str, ...]  # What each fix is, at the model's present size.
     suggestions: tuple[Suggestion, ...] = ()
 
@@ -75,7 +74,7 @@ class Evaluation:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Every warning, with the triangles that it is about."""
-        return self.check.findings if self.check else (*map(Finding, self.remarks), *self.body.solid.findings)
+        return self.check.findings if self.check else (*self.remarks, *self.body.solid.findings)
 
     def outcome(self, name: str, with_pictures: bool) -> Outcome:
         """Return the result as tables and reports take it."""
@@ -121,7 +120,7 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
         remarks += tuple(naming_remarks(source.parts_of(edited), names))
     is_study = isinstance(model, str | os.PathLike) and is_study_file(Path(model))
     if not is_study and not edited.settings.only and collision_proxies(source.mesh):
-        without = dict.fromkeys([*edited.settings.without, *collision_proxies(source.parts_of(edited))])
+        without = dict.fromkeys([*edited.settings.without, *collision_proxies(source.mesh)])
         edited = replace(edited, settings=replace(edited.settings, without=tuple(without)))
     return Opened(edited, source, remarks)
 
@@ -139,21 +138,19 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands."""
     models, wanted = source.models_of(study), study.settings.object_name
     mesh = source.mesh_of(study)
-    missing = sorted(
-        name for name in set(study.settings.named_parts).difference(mesh.part_names) if not mesh.parts_named(name)
-    )
-    remarks += pose_remarks(mesh, study.settings) + proxy_remarks(mesh, chosen_parts(mesh, study.settings))
-    remarks += tuple(f"It has no part named {name!r} now; what was set for that part is kept." for name in missing)
-    if wanted is not None and wanted not in models:
-        remarks += (f"It has no object named {wanted!r} now.",)
-    settings = settings_for_each(models, study.settings)
+    missing = sorted(name for name in study.settings.named_parts if not mesh.parts_named(name))
+    said = [
+        *proxy_remarks(mesh, chosen_parts(mesh, study.settings)),
+        *(f"It has no part named {name!r} now; what was set for that part is kept." for name in missing),
+        *([f"It has no object named {wanted!r} now."] if wanted is not None and wanted not in models else []),
+    ]
+    findings = (*map(Finding, remarks), *pose_remarks(mesh, study.settings), *map(Finding, said))
     first = (WITHOUT_SUPPORTS,) if source.shows_supports(study) else ()
     if not checking:
-        model = source.model_of(study)
-        body = make_body(model, settings[model.object_name])
+        body = source.body_of(study)
         fixes = _describe_fixes(study, source, body)
-        return Evaluation(study, source, body, None, remarks, fixes, (*first, *suggest(body, None)))
-    checks = {name: check_model(model, settings[name], remarks) for name, model in models.items()}
+        return Evaluation(study, source, body, None, findings, fixes, (*first, *suggest(body, None)))
+    checks = check_objects(mesh, models, study.settings, findings)
     suggestions = {name: (*first, *suggest(check.body, check)) for name, check in checks.items()}
     results = {
         name: replace(
@@ -163,10 +160,11 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
         )
         for name, check in checks.items()
     }
-    shown = results.get(wanted) or least_stable(results.values())
-    check = replace(checks[shown.object], result=replace(shown, objects=list(results.values()) if shown.object else []))
+    check = leading_check(checks, wanted)
+    shown = results[check.result.object]
+    check = replace(check, result=replace(shown, objects=list(results.values()) if shown.object else []))
     fixes = _describe_fixes(study, source, check.body)
-    return Evaluation(study, source, check.body, check, remarks, fixes, suggestions[shown.object])
+    return Evaluation(study, source, check.body, check, findings, fixes, suggestions[shown.object])
 
 
 def _describe_fixes(study: Study, source: Source, body: Body) -> tuple[str, ...]:

@@ -100,7 +100,13 @@ def run_fix(
         settings = replace(fixed.model_settings, min_angle_deg=study.settings.min_angle_deg)
         after = replace(study, settings=settings, steps=(*study.steps, Step(of_object, proposal.fix)))
     written = _export(fixed, output, before) if output and proposal.reaches else Exported([], [])
-    warnings = [*before.remarks, *fixed.check.result.warnings, *_remarks_on(before), *cautions, *written.warnings]
+    warnings = [
+        *(each.text for each in before.remarks),
+        *fixed.check.result.warnings,
+        *_remarks_on(before),
+        *cautions,
+        *written.warnings,
+    ]
     description = " ".join([describe_proposal(proposal), *build_sentences(builds), *pair_sentences(pair)])
     result = replace(fixed.check.result, warnings=warnings, part_figures=part_figures(fixed.check.body))
     return FixOutcome(proposal, description, result, after, tuple(cautions), tuple(written.notes), pair)

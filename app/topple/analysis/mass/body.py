@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from topple.analysis.mass.deposits import deposited_moments
-from topple.analysis.mass.sizing import Sizing, find_sizing
-from topple.analysis.mass.weighing import Weighed, weigh
+from topple.analysis.mass.weighing import Scales
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Weight
 from topple.analysis.settings.project import setup_of, with_project_settings
 from topple.analysis.shape.model import Model
+from topple.analysis.shape.sizing import Sizing, find_sizing
 from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.inserts import Insert
@@ -33,7 +32,7 @@ class Body:
     weights: tuple[Weight, ...]  # The user's, and then one for each insert.
     moments: Floats  # In grams, in the solid's coordinates.
     solid_moments: Floats  # The same, were it not printed with a light core.
-    weighed: Weighed  # Without the weights.
+    scales: Scales  # Which weigh it without the weights.
     settings_from: str | None = None  # The project that some settings were taken from.
 
     @property
@@ -134,12 +133,7 @@ def make_body(model: Model, settings: Settings) -> Body:
     given, settings = settings, with_project_settings(model.mesh, settings)
     setup = setup_of(model.mesh, given) if settings != given else None
     solid, sizing = model.solid, find_sizing(model, settings)
-    if model.mesh.is_gcode:
-        printed = deposited_moments(model.mesh, model.parts, solid.origin, given) * sizing.mm_per_file_unit**3
-        factor = float(given.mass_g) / printed[0, 0] if given.mass_g else 1.0
-        own = Weighed(printed * factor, printed * factor, factor)
-    else:
-        own = weigh(model, settings, sizing)
+    own = Scales(model, given if model.mesh.is_gcode else settings, sizing)
     to_results = np.diag([sizing.scale] * 3 + [1])
     inserts = tuple(insert.transformed(to_results, sizing.mm_per_file_unit) for insert in model.traces.inserts)
     weights = (

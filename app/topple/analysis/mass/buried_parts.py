@@ -1,14 +1,11 @@
-"""Questions about single parts of a model: which one is at a point, and which are buried in denser ones."""
-
-from collections.abc import Iterator
+"""The parts that lie wholly inside denser ones, and so weigh as those do."""
 
 import numpy as np
 
-from topple.analysis.mass.weighing import known_masses, part_densities
-from topple.analysis.settings.declared import Settings
+from topple.analysis.mass.body import Body
 from topple.analysis.shape.model import Model
 from topple.common.number_format import format_first
-from topple.geometry.arrays import Floats, Ints, lengths, subsample
+from topple.geometry.arrays import Floats, Ints, subsample
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors, areas_and_volumes
 from topple.solid.rays import winding_at
@@ -18,29 +15,16 @@ _DEPTH = 1e-5  # Of the size: more than a file's rounding, and less than any wal
 _MOST_NAMED = 8
 
 
-def part_faces(model: Model) -> Iterator[tuple[str, Ints]]:
-    """Yield the name and the faces, as the mesh has them, of each part that is on and not negative."""
-    start, on = 0, set(model.parts)
-    for part in model.mesh.parts:
-        if part.name in on and not part.negative:
-            yield part.name, model.mesh.faces[start : start + part.count]
-        start += part.count
-
-
-def part_at(model: Model, point: Floats) -> str:
-    """Return the part that has the vertex nearest to a point, in the file's coordinates."""
-    distances = lengths(model.mesh.vertices - point)
-    return min(part_faces(model), key=lambda part: float(np.min(distances[part[1]])))[0]
-
-
-def buried_parts_remark(model: Model, settings: Settings) -> str:
-    """Return a warning that names the parts which lie wholly inside denser ones, and so weigh as those do."""
-    known = {name for names, _ in known_masses(model, settings) for name in names}
-    densities = {name: each for name, each in part_densities(model, settings).items() if name not in known}
+def buried_parts_remark(body: Body) -> str:
+    """Return a warning that names the buried parts, or nothing if there are none."""
+    model, scales = body.model, body.scales
+    if model.mesh.is_gcode:
+        return ""
+    densities = {name: scales.density_of(name) for name in model.printed_parts if name not in scales.known}
     buried = []
     for level in sorted(set(densities.values()))[:-1]:
         denser = model.solid_of([name for name, density in densities.items() if density > level])
-        parts = [(name, faces) for name, faces in part_faces(model) if densities.get(name) == level]
+        parts = [(name, model.mesh.faces_of(name)) for name, density in densities.items() if density == level]
         if denser is None:
             continue
         probes = [_points_just_inside(model, faces) - denser.origin for _, faces in parts]

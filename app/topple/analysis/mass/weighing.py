@@ -1,163 +1,173 @@
-"""The mass of a model, from its materials and from how it is printed."""
+"""The mass of any parts of a model: from known masses, from materials, from how it is printed, or from G-code.
+
+A part with a known mass has all of it, and whatever else overlaps that part weighs nothing there. Where other parts
+overlap, the denser one counts.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.mass.sizing import Sizing, find_sizing
+from topple.analysis.mass.infill import air_moments
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import density_of
-from topple.analysis.settings.project import modifiers_of
+from topple.analysis.settings.part_names import by_part
 from topple.analysis.shape.model import Model
+from topple.analysis.shape.sizing import Sizing
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats, lengths
-from topple.solid.core import Core
-from topple.solid.layers import Slicing
-from topple.solid.prisms import area_vectors, point_moments
-from topple.solid.solid import Solid
+from topple.geometry.mesh import Mesh
+from topple.solid.prisms import area_vectors, point_moments, shifted_moments
 
 _SAME_MASS = 0.005  # Known masses that should add up may differ by this share.
 
 
-class Weighed(NamedTuple):
-    """A model's moment matrices (4, 4), in grams and in its solid's coordinates."""
+class KnownMass(NamedTuple):
+    """Grams that are spread evenly over some parts."""
 
-    moments: Floats
-    solid_moments: Floats  # Were it not printed with a light core.
-    # The densities that known masses come to: a factor on all the others, and those of the parts that have one.
-    density_factor: float = 1.0
-    known_densities: tuple[tuple[str, float], ...] = ()
+    parts: tuple[str, ...]
+    grams: float
 
 
-def weigh(model: Model, settings: Settings, sizing: Sizing) -> Weighed:
-    """Return the moments of the model itself, without weights or inserts.
+class Scales:
+    """Weighs the parts of one model. Each matrix (4, 4) is in grams and in the solid's coordinates, without weights.
 
-    A part with a known mass has all of it, and whatever else overlaps that part weighs nothing there.
+    The settings of G-code are the user's alone; those of any other model include its slicer project's.
     """
-    grams_per_unit, known = (sizing.mm_per_file_unit / 10) ** 3, known_masses(model, settings)
 
-    def at_density_1(names: Collection[str]) -> Floats:
-        """Return the moments (2, 4, 4) of some parts, as they are made and as if solid."""
-        if (region := model.solid_of(names) if names else None) is None:
-            return np.zeros((2, 4, 4))
-        full, printing = region.moments_about(model.solid.origin), settings.printing
-        is_light = printing and (printing.infill_share < 1 or modifiers_of(model.mesh, settings))
-        missing = _missing_moments(model, region, settings, sizing.scale) if is_light else 0
-        return np.array([full - missing, full]) * grams_per_unit
+    def __init__(self, model: Model, settings: Settings, sizing: Sizing) -> None:
+        self._model, self._settings, self._sizing = model, settings, sizing
+        self._grams_per_unit = (sizing.mm_per_file_unit / 10) ** 3
+        self._materials = by_part(model.mesh, settings.part_materials)
+        self.known = {
+            part: each for each in known_masses(model.mesh, model.printed_parts, settings) for part in each.parts
+        }
+        self._known_volumes: dict[KnownMass, float] = {}
+        if model.mesh.is_gcode:
+            _check_gcode_settings(settings)
+        known, others = self._of_known(model.printed_parts), self._by_density(model.printed_parts)
+        # What the densities are multiplied by, to give the whole its known mass.
+        self.density_factor = _density_factor(settings, known[0, 0, 0], others[0, 0, 0])
+        # Of the whole: as it is made, and were it not printed with a light core.
+        self.moments, self.solid_moments = known + self.density_factor * others
+        if not self.moments[0, 0] > 1e-9 * self.solid_moments[0, 0]:
+            raise ToppleError("The wall is too thin to weigh anything at this size; check the wall and the units.")
 
-    given, own_densities = np.zeros((2, 4, 4)), list[tuple[str, float]]()
-    for names, grams in known:
-        unit = at_density_1(names)
-        if unit[0, 0, 0] > 0:
-            own_densities += [(name, grams / unit[0, 0, 0]) for name in names]
-        else:  # A sheet, such as a lampshade, has its mass spread over its area.
-            unit = np.array([sheet_moments(model, names)] * 2)
-        given += unit * grams / unit[0, 0, 0]
-    taken = [name for names, _ in known for name in names]
-    densities = {name: density for name, density in part_densities(model, settings).items() if name not in taken}
-    rest, levels = np.zeros((2, 4, 4)), sorted(set(densities.values()))
-    of_taken = at_density_1(taken)
-    for below, level in zip([0.0, *levels], levels, strict=False):  # Where parts overlap, the denser one counts.
-        at_least = [name for name, density in densities.items() if density >= level]
-        rest += (level - below) * (at_density_1([*at_least, *taken]) - of_taken)
-    factor = _density_factor(settings, given[0, 0, 0], rest[0, 0, 0])
-    made, full = given + factor * rest
-    if not made[0, 0] > 1e-9 * full[0, 0]:
-        raise ToppleError("The wall is too thin to weigh anything at this size; check the wall and the units.")
-    return Weighed(made, full, factor, tuple(own_densities))
+    def moments_of(self, parts: Collection[str], is_quick: bool = False) -> Floats:
+        """Return the moments of some parts, as they weigh in the whole. What other parts overlap is not taken off.
+
+        With `is_quick`, one part of a large model is estimated, and not repaired and sliced by itself.
+        """
+        both = self._of_known(parts, is_quick) + self.density_factor * self._by_density(parts, is_quick)
+        made: Floats = both[0]
+        return made
+
+    def density_of(self, part: str) -> float:
+        """Return the density of a part's material, in g/cm³, before any known mass has its say."""
+        return density_of(self._materials.get(part, self._settings.base_density))
+
+    def _of_known(self, parts: Collection[str], is_quick: bool = False) -> Floats:
+        """Return the moments (2, 4, 4), as made and as if solid, of those of the parts whose mass is known."""
+        sharing, total = dict[KnownMass, list[str]](), np.zeros((2, 4, 4))
+        for part in parts:
+            if part in self.known:
+                sharing.setdefault(self.known[part], []).append(part)
+        for known, own in sharing.items():
+            unit = self._at_density_1(own, is_quick)
+            if known not in self._known_volumes:  # The whole comes first, and so has all the parts of each.
+                self._known_volumes[known] = unit[0, 0, 0]
+            if self._known_volumes[known] <= 0:  # A sheet, such as a lampshade, has its mass spread over its area.
+                total += known.grams * sheet_moments(self._model, own) / self._area_of(known.parts)
+            elif unit[0, 0, 0] > 0:
+                volume = unit[0, 0, 0] if len(own) == len(known.parts) else self._known_volumes[known]
+                total += known.grams * (unit / volume)
+        return total
+
+    def _by_density(self, parts: Collection[str], is_quick: bool = False) -> Floats:
+        """Return the same for the other parts, outside those of known mass."""
+        if self._model.mesh.is_gcode:
+            return np.array([self._deposited(parts)] * 2)
+        taken = [part for part in parts if part in self.known]
+        densities = {part: self.density_of(part) for part in parts if part not in self.known}
+        total, levels = np.zeros((2, 4, 4)), sorted(set(densities.values()))
+        of_taken = self._at_density_1(taken) if levels else 0
+        for below, level in zip([0.0, *levels], levels, strict=False):
+            at_least = [part for part, density in densities.items() if density >= level]
+            total += (level - below) * (self._at_density_1([*at_least, *taken], is_quick) - of_taken)
+        return total
+
+    def _at_density_1(self, parts: Collection[str], is_quick: bool = False) -> Floats:
+        full = self._model.moments_of(parts, is_quick)
+        air = air_moments(self._model, parts, self._settings, self._sizing, is_quick) if full[0, 0] > 0 else 0
+        return np.array([full - air, full]) * self._grams_per_unit
+
+    def _area_of(self, parts: Collection[str]) -> float:
+        return sum(self._model.part_shapes[part].area for part in parts)
+
+    def _deposited(self, parts: Collection[str]) -> Floats:
+        """Return the moments of what G-code prints for some parts. The user's densities beat the file's."""
+        settings, total = self._settings, np.zeros((4, 4))
+        is_set_for_all = settings.material or settings.density or settings.ignore_project
+        for name in parts:
+            deposit = self._model.mesh.part(name).deposit
+            assert deposit
+            is_set = is_set_for_all or name in self._materials
+            total += deposit.moments * self.density_of(name) / 1000 if is_set else deposit.gram_moments
+        return shifted_moments(total, -self._model.solid.origin) * self._sizing.mm_per_file_unit**3
 
 
-def known_masses(model: Model, settings: Settings) -> list[tuple[list[str], float]]:
-    """Return each known mass, with the parts that share it. A part's own mass is taken out of its sub-assembly's."""
-    if not settings.part_masses:
-        return []
-    on, known = part_densities(model, settings), list[tuple[list[str], float]]()
-    groups = {
-        name: [each for each in model.mesh.parts_named(name) if each in on] for name in dict(settings.part_masses)
-    }
+def known_masses(mesh: Mesh, parts: Collection[str], settings: Settings) -> list[KnownMass]:
+    """Return each known mass of some parts that are on. A part's own mass is taken out of its sub-assembly's."""
+    on, masses, owners = set(parts), dict(settings.part_masses), dict[str, KnownMass]()
+    groups = {name: [each for each in mesh.parts_named(name) if each in on] for name in masses}
     for name in sorted(groups, key=lambda name: len(groups[name])):
-        inner = [each for each in known if set(each[0]) <= set(groups[name])]
-        names = [part for part in groups[name] if not any(part in each for each, _ in known)]
-        grams = float(dict(settings.part_masses)[name]) - sum(each for _, each in inner)
-        if names and grams <= 0:
+        members = set(groups[name])
+        inner = {owners[part] for part in members if part in owners and members.issuperset(owners[part].parts)}
+        known = KnownMass(
+            tuple(part for part in groups[name] if part not in owners),
+            float(masses[name]) - sum(each.grams for each in inner),
+        )
+        if known.parts and known.grams <= 0:
             raise ToppleError(f"The parts of {name} already weigh as much as all of it should; check the known masses.")
-        known += [(names, grams)] if names else []
-    return known
+        if inner and not known.parts and abs(known.grams) > _SAME_MASS * float(masses[name]):
+            raise ToppleError(f"The known masses of the parts of {name} do not add up to its own; change one of them.")
+        owners |= dict.fromkeys(known.parts, known)
+    return list(dict.fromkeys(owners.values()))
+
+
+def sheet_moments(model: Model, parts: Collection[str]) -> Floats:
+    """Return the moments (4, 4) of some parts' surface, at a mass of 1 for each unit of area."""
+    triangles = model.mesh.vertices[np.vstack([model.mesh.faces_of(part) for part in parts])] - model.solid.origin
+    areas = lengths(area_vectors(triangles))
+    if not areas.sum() > 0:
+        raise ToppleError(f"The part {next(iter(parts))} has neither volume nor area; add its mass as a weight.")
+    middles = (triangles + np.roll(triangles, 1, axis=1)) / 2  # The middles of the sides integrate a quadratic exactly.
+    return point_moments(middles.reshape(-1, 3), np.repeat(areas / 3, 3))
 
 
 def _density_factor(settings: Settings, known_grams: float, other_grams: float) -> float:
-    """Return what the other parts' densities must be multiplied by, to give the whole its known mass."""
     if settings.mass_g is None:
         return 1.0
     left = float(settings.mass_g) - known_grams
     if other_grams > 1e-9 * known_grams and left > 0:
         return left / other_grams
-    if abs(left) > _SAME_MASS * known_grams:
-        raise ToppleError(
-            f"The parts' known masses add up to {format_mass(known_grams)}, but the whole is to weigh "
-            f"{format_mass(float(settings.mass_g))}; change one of them."
-        )
+    check_whole_mass(float(settings.mass_g), known_grams)
     return 0.0
 
 
-def sheet_moments(model: Model, names: Collection[str]) -> Floats:
-    """Return the moments (4, 4) of some parts' surface, at a mass of 1 for each unit of area."""
-    triangles = model.mesh.vertices[model.mesh.only(names).faces] - model.solid.origin
-    areas = lengths(area_vectors(triangles))
-    if not areas.sum() > 0:
-        raise ToppleError(f"The part {next(iter(names))} has neither volume nor area; add its mass as a weight.")
-    middles = (triangles + np.roll(triangles, 1, axis=1)) / 2  # The middles of the sides integrate a quadratic exactly.
-    return point_moments(middles.reshape(-1, 3), np.repeat(areas / 3, 3))
+def check_whole_mass(grams: float, known_grams: float) -> None:
+    """Refuse a mass of the whole that differs from its parts' known masses, where no other part can make that up."""
+    if abs(grams - known_grams) > _SAME_MASS * known_grams:
+        raise ToppleError(
+            f"The parts' known masses add up to {format_mass(known_grams)}, but the whole is to weigh "
+            f"{format_mass(grams)}; change one of them."
+        )
 
 
-def part_densities(model: Model, settings: Settings) -> dict[str, float]:
-    """Return the density of each part that is on and not negative."""
-    own, negative = dict(settings.part_materials), {part.name for part in model.mesh.parts if part.negative}
-    return {name: density_of(own.get(name, settings.base_density)) for name in model.parts if name not in negative}
-
-
-def print_core(model: Model, region: Solid, settings: Settings) -> Core:
-    """Return the core inside the walls. A print is sliced along its up axis; a hollow model has an even wall."""
-    printing, sizing = settings.printing, find_sizing(model, settings)
-    assert printing
-    mm, modifiers = sizing.mm_per_file_unit, modifiers_of(model.mesh, settings)
-    if not printing.infill_percent and not modifiers:
-        return model.core(region, printing.wall_mm / mm, None)
-    slicing = Slicing(
-        sizing.up,
-        printing.wall_mm / mm,
-        printing.top_mm / mm,
-        printing.bottom_mm / mm,
-        printing.solid_area_mm2 / mm**2 if printing.infill_percent else 0,
-        1 / mm,
-        printing.infill_percent > 0,
-        tuple((each, each.wall_mm / mm) for each in modifiers if each.wall_mm is not None),
-    )
-    return model.sliced_core(region, slicing) or model.core(region, slicing.wall, sizing.up_index)
-
-
-def infill_shares(model: Model, core: Core, settings: Settings) -> Floats:
-    """Return the share of the full density that each of the core's rods has, once modifiers have had their say."""
-    assert settings.printing
-    shares = np.full(len(core.spans.starts), settings.printing.infill_share)
-    for modifier in modifiers_of(model.mesh, settings):
-        if modifier.infill_percent is not None and len(shares):
-            shares[model.rods_inside(core, modifier)] = modifier.infill_percent / 100
-    return shares
-
-
-def _missing_moments(model: Model, region: Solid, settings: Settings, scale: float) -> Floats:
-    """Return the moments of the air in the core, at a density of 1."""
-    assert settings.printing
-    core, usual = print_core(model, region, settings), settings.printing.infill_share
-    spans, shares = core.spans, infill_shares(model, core, settings)
-    missing = core.moments * (1 - usual)
-    if (shares != usual).any():
-        missing += spans.moments(usual - shares)
-    if plane := settings.fill_plane:
-        normal, origin = np.array(plane.normal), model.solid.origin
-        starts, ends = ((each + origin) @ normal * scale - plane.offset for each in (spans.starts, spans.ends))
-        missing -= spans.where_positive(starts, ends).moments(1 - shares[(starts > 0) | (ends > 0)])
-    return missing
+def _check_gcode_settings(settings: Settings) -> None:
+    if settings.printing:
+        raise ToppleError("G-code already has its walls and infill; leave those settings out, or slice it again.")
+    if settings.part_masses:
+        raise ToppleError("G-code already says what each part weighs; give a material, or the mass of the whole.")

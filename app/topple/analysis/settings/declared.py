@@ -18,7 +18,7 @@ from topple.analysis.settings.kinds import (
 )
 from topple.analysis.settings.tip_tests import TipTests
 from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
-from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Text, declare
+from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Stage, Text, declare
 
 # The settings that name parts: in a list, and paired with values.
 PART_LISTS, PART_PAIRS = ("only", "without"), ("part_materials", "part_masses", "moves")
@@ -101,20 +101,39 @@ class Settings(Declared):
         "--animation NAME|NUMBER",
         "a pose from this clip; they count from 1",
         replaces=("time_s",),
+        stage=Stage.POSE,
     )
     time_s: float | None = _shape(
-        "time_s", Number("The time", -1e9, 1e9, "s"), None, "--time SECONDS", "in the clip (0)"
+        "time_s", Number("The time", -1e9, 1e9, "s"), None, "--time SECONDS", "in the clip (0)", stage=Stage.POSE
     )
     only: Sequence[str] = _shape(
-        "only", Names(), (), "--only PART", "check this part alone; any PART may be a pattern", replaces=("without",)
+        "only",
+        Names(),
+        (),
+        "--only PART",
+        "check this part alone; any PART may be a pattern",
+        replaces=("without",),
+        stage=Stage.PARTS,
     )
-    without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out")
+    without: Sequence[str] = _shape("without", Names(), (), "--without PART", "leave this part out", stage=Stage.PARTS)
     moves: Mapping[str, Collection[float]] | Sequence[tuple[str, Collection[float]]] = _shape(
-        "moves", ByPart(POSITION, "moves as {part: (x, y, z)}"), (), "--move PART=X,Y,Z", "shift a part"
+        "moves",
+        ByPart(POSITION, "moves as {part: (x, y, z)}"),
+        (),
+        "--move PART=X,Y,Z",
+        "shift a part",
+        stage=Stage.MOVES,
     )
-    shells: bool = _shape("shells", Flag(), False, "--shells", "each connected shell is a part, from 'Shell 1' down")
+    shells: bool = _shape(
+        "shells", Flag(), False, "--shells", "each connected shell is a part, from 'Shell 1' down", stage=Stage.SHELLS
+    )
     without_supports: bool = _shape(
-        "without_supports", Flag(), False, "--without-supports", "leave out a resin print's raft and supports"
+        "without_supports",
+        Flag(),
+        False,
+        "--without-supports",
+        "leave out a resin print's raft and supports",
+        stage=Stage.CLEANING,
     )
     together: bool = _shape(
         "together",
@@ -123,6 +142,7 @@ class Settings(Declared):
         "--together",
         "all that is given is one rigid body",
         replaces=("separate", "object_name"),
+        stage=Stage.OBJECTS,
     )
     separate: bool = _shape(
         "separate",
@@ -131,6 +151,7 @@ class Settings(Declared):
         "--separate",
         "pieces that do not touch are each an object",
         replaces=("together", "object_name"),
+        stage=Stage.OBJECTS,
     )
     object_name: str | None = _shape(
         "object", Text(), None, "--object NAME", "answer for this object (the least stable)"
@@ -295,6 +316,19 @@ class Settings(Declared):
         declared = self.declarations()
         dropped = {other: declared[other].default for name in changes for other in declared[name].replaces}
         return replace(self, **{**dropped, **changes})
+
+    def shaping(self, last: Stage, first: Stage = Stage.POSE) -> "Settings":
+        """Return only the settings that change the shape, at the stages from the first to the last."""
+        declared = self.declarations().items()
+        return Settings(**{name: getattr(self, name) for name, each in declared if first <= (each.stage or 0) <= last})
+
+    @property
+    def last_stage(self) -> Stage | None:
+        """The last stage at which these settings change the shape, if there is one."""
+        declared = self.declarations().items()
+        return max(
+            (each.stage for name, each in declared if each.stage and getattr(self, name) != each.default), default=None
+        )
 
     def after_fix(self) -> "Settings":
         """Return the settings that are left once a fix has built size, pose and parts into the mesh."""

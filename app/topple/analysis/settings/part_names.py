@@ -1,15 +1,16 @@
 """From what the user calls parts to the parts themselves: names, sub-assemblies and patterns."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, TypeVar
 
-from topple.analysis.settings.declared import PART_LISTS, PART_PAIRS
+from topple.analysis.settings.declared import PART_LISTS, PART_PAIRS, Settings
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_first
 from topple.geometry.mesh import Mesh
 
+T = TypeVar("T")
 _MOST_NAMED, _FEW = 20, 4
 # The conventions of Unreal, Godot and Unity for shapes that a game engine collides with, but does not draw.
 _PROXY = re.compile(
@@ -29,6 +30,24 @@ def matching_parts(mesh: Mesh, name: str) -> list[str]:
     return [part.name for part in mesh.parts if fnmatchcase(part.name.lower(), pattern)] or [
         part.name for part in mesh.parts if any(fnmatchcase(each.lower(), pattern) for each in part.assemblies)
     ]
+
+
+def by_part(mesh: Mesh, values: Mapping[str, T] | Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Return the value for each part, given values by name. A part's own beats that of the whole that it is in."""
+    widest_first = sorted(dict(values).items(), key=lambda each: -len(mesh.parts_named(each[0])))
+    return {part: value for name, value in widest_first for part in mesh.parts_named(name)}
+
+
+def chosen_parts(mesh: Mesh, settings: Settings) -> tuple[str, ...]:
+    """Return the names of the parts that are on. `only` keeps negative parts, which still cut what is left."""
+    only, without = (
+        {part for name in each for part in mesh.parts_named(name)} for each in (settings.only, settings.without)
+    )
+    return tuple(
+        part.name
+        for part in mesh.parts
+        if part.name not in without and (not settings.only or part.name in only or part.negative)
+    )
 
 
 def names_in(changes: Mapping[str, Any]) -> list[str]:
@@ -71,10 +90,12 @@ def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[st
 def naming_remarks(mesh: Mesh, names: Collection[str]) -> Iterator[str]:
     """Yield a remark for each pattern that fits nothing, and each name whose numbered copies are not also given."""
     given = {part for name in names for part in matching_parts(mesh, name)}
+    numbered = dict[str, list[str]]()
+    for each in mesh.part_names:
+        if copy := re.fullmatch(r"(.*)[ ._]\d+", each):
+            numbered.setdefault(copy[1], []).append(each)
     for name in dict.fromkeys(names):
-        copies = [
-            each for each in mesh.part_names if re.fullmatch(rf"{re.escape(name)}[ ._]\d+", each) and each not in given
-        ]
+        copies = [each for each in numbered.get(name, ()) if each not in given]
         if not matching_parts(mesh, name):
             yield f"No part is like {name!r}."
         elif copies:
@@ -83,7 +104,9 @@ def naming_remarks(mesh: Mesh, names: Collection[str]) -> Iterator[str]:
 
 def collision_proxies(mesh: Mesh) -> list[str]:
     """Return the parts that only a game engine uses, unless there is nothing else."""
-    proxies = [part.name for part in mesh.parts if any(map(_PROXY.search, (part.name, *part.assemblies[-1:])))]
+    proxies = [
+        part.name for part in mesh.parts if any(map(_PROXY.search, (part.shell_of or part.name, *part.assemblies[-1:])))
+    ]
     return proxies if len(proxies) < len(mesh.parts) else []
 
 

@@ -1,11 +1,17 @@
 """A model: the parts of a mesh that are switched on, as a solid."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from topple.analysis.settings.declared import Settings
-from topple.analysis.shape.mesh_solid import make_solid
+from topple.analysis.settings.part_names import chosen_parts
+from topple.analysis.shape.mesh_solid import is_cut, make_solid
+from topple.analysis.shape.part_shapes import PartShape, measure_part
 from topple.analysis.shape.traces import NO_TRACES, FixTraces
 from topple.balance.hull import hull_vertex_indices
 from topple.common.cache import Cache
@@ -17,12 +23,14 @@ from topple.geometry.mesh import Mesh
 from topple.geometry.print_objects import Modifier
 from topple.solid.core import Core, find_core
 from topple.solid.layers import Layers, Slicing, layered_core, slice_solid
+from topple.solid.prisms import shifted_moments
 from topple.solid.rays import winding_at
 from topple.solid.solid import Solid
 from topple.solid.weld import weld
 
+T = TypeVar("T")
 _MOST_KEPT = 8
-PartShapes = dict[str, tuple[float, Floats]]  # Each part's volume and centre.
+_MOST_REPAIRED, _MOST_TRIANGLES = 100, 200_000  # Past these, a list of the parts does not repair each by itself.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +43,14 @@ class Model:
     solid: Solid
     object_name: str | None = None  # If its file has several objects.
     traces: FixTraces = NO_TRACES
+    unmoved_size: Floats | None = None  # What a height refers to, if parts are moved.
     _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
-    _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _layers: Cache[Slicing, Layers | None] = field(default_factory=lambda: Cache(_MOST_KEPT))
-    _sliced_cores: Cache[tuple[Solid, Layers], Core] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _sliced_cores: Cache[tuple[Solid, Layers], Core] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _rods: Cache[tuple[Core, Modifier], Bools] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _hull: Cache[None, Ints] = field(default_factory=lambda: Cache(1))
-    _part_shapes: Cache[None, PartShapes] = field(default_factory=lambda: Cache(1))
+    _others: Cache[Hashable, Any] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     @property
     def known_hull(self) -> Ints | None:
@@ -52,9 +61,54 @@ class Model:
         """Return the vertices on the convex hull. One check is quicker without it, and many are quicker with it."""
         return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices, is_patient=True))
 
-    def kept_part_shapes(self, make: Callable[[], PartShapes]) -> PartShapes:
-        """Return what `make` gives, which is worked out only once."""
-        return self._part_shapes.get(None, make)
+    @cached_property
+    def printed_parts(self) -> tuple[str, ...]:
+        """The parts that are on and not negative."""
+        return tuple(name for name in self.parts if not self.mesh.part(name).negative)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether repairing each part by itself would take longer than a check should."""
+        return len(self.parts) > _MOST_REPAIRED or len(self.mesh.faces) > _MOST_TRIANGLES
+
+    @cached_property
+    def part_shapes(self) -> dict[str, PartShape]:
+        """The shape of each printed part as the mesh has it, in the solid's coordinates."""
+        vertices = self.mesh.vertices - self.solid.origin
+        return {name: measure_part(vertices, self.mesh.faces_of(name)) for name in self.printed_parts}
+
+    def moments_of(self, names: Collection[str], is_quick: bool = False) -> Floats:
+        """Return the moments (4, 4) of the union of some printed parts, at a density of 1.
+
+        With `is_quick`, a part of a large model is not repaired: its holes are spanned, and nothing is cut from it.
+        """
+        if len(names) in (0, len(self.printed_parts)):
+            return self.solid.moments * bool(names)
+        if deposits := [deposit.moments for name in names if (deposit := self.mesh.part(name).deposit)]:
+            return shifted_moments(np.sum(deposits, axis=0), -self.solid.origin)
+        shapes = [self.part_shapes[name] for name in names]
+        is_plain = self._has_plain_parts and len(shapes) == 1 and shapes[0].is_closed
+        if is_plain or self._parts_add_up or (is_quick and self.is_large):
+            total: Floats = np.sum([each.moments for each in shapes], axis=0)
+            return total
+        region = self.solid_of(names)
+        return region.moments_about(self.solid.origin) if region else np.zeros((4, 4))
+
+    @cached_property
+    def _has_plain_parts(self) -> bool:
+        """Whether no part has more than one shell, as far as can be told, and nothing is cut from any."""
+        return int(self.solid.shell.max()) < len(self.parts) and not is_cut(self.mesh)
+
+    @cached_property
+    def _parts_add_up(self) -> bool:
+        """Whether the parts are closed and do not overlap, so that the volume of any is the sum of theirs."""
+        shapes = self.part_shapes.values()
+        total = sum(each.moments[0, 0] for each in shapes)
+        return all(each.is_closed for each in shapes) and bool(abs(total / self.solid.volume - 1) < 1e-7)
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return what `make` gives, which is worked out only once for this model and this key."""
+        return cast(T, self._others.get(key, make))
 
     def core(self, region: Solid, wall: float, axis: int | None) -> Core:
         """Return all that is deeper than `wall`, as far as it lies in `region`: the solid, or one from `solid_of`."""
@@ -91,6 +145,9 @@ class Model:
         return self._subsets.get(key, make)
 
 
+Models = dict[str | None, Model]  # By the object's name, which is None for a file that is one body.
+
+
 def make_model(
     mesh: Mesh,
     settings: Settings,
@@ -112,13 +169,3 @@ def load_mesh(path: Path) -> Mesh:
     checkpoint("Welding")
     vertices, faces = weld(mesh.vertices, mesh.faces)
     return replace(mesh, vertices=vertices, faces=faces)
-
-
-def chosen_parts(mesh: Mesh, settings: Settings) -> tuple[str, ...]:
-    """Return the names of the parts that are on. `only` keeps negative parts, which still cut what is left."""
-    only, without = set(settings.only), set(settings.without)
-    return tuple(
-        part.name
-        for part in mesh.parts
-        if part.name not in without and (not only or part.name in only or part.negative)
-    )

@@ -1,37 +1,45 @@
-"""Shifting parts, as when a drawer is opened."""
+"""Shifting parts, as when a drawer is opened, with the modifiers and negative parts that belong to them."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from topple.analysis.settings.declared import Settings
-from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
-from topple.geometry.arrays import drop_unused_vertices
+from topple.geometry.arrays import Floats, bounds
 from topple.geometry.mesh import Mesh
+from topple.geometry.transforms import affine_matrix
 
-Moves = tuple[tuple[str, tuple[float, ...]], ...]  # In the file's unit.
-
-
-def moves_in_file(mesh: Mesh, settings: Settings) -> Moves:
-    """Return the moves, which are given in the results' coordinates. With moves, a size is set by a scale."""
-    scale = settings.scale * MILLIMETRES[settings.units or mesh.units or "mm"] if settings.scale else 1
-    return tuple(
-        (name, tuple(each / scale for each in shift)) for name, shift in dict(settings.moves).items() if any(shift)
-    )
+_TORN = "A modifier or a negative part spans parts that are moved apart; it goes with the one that it overlaps most."
 
 
-def moved_mesh(mesh: Mesh, moves: Moves) -> Mesh:
-    """Return the mesh with some parts shifted. Each gets vertices of its own, as it may share some with another."""
-    if not moves:
-        return mesh
+def moved_mesh(mesh: Mesh, shifts: Mapping[str, Collection[float]]) -> Mesh:
+    """Return the mesh with some parts shifted, in the file's unit."""
     if mesh.is_gcode:
         raise ToppleError("The parts of G-code cannot be moved; move them in the model, and slice it again.")
-    shifts, vertices, faces, start = dict(moves), [mesh.vertices], mesh.faces.copy(), 0
+    matrices = {name: affine_matrix(np.eye(3), np.array(shift)) for name, shift in shifts.items()}
+    notes = dict.fromkeys(mesh.notes)
+
+    def carrying(points: Floats, group: int) -> Floats:
+        """Return the matrix of the group's part whose box overlaps that of some points most."""
+        names = [part.name for part in mesh.parts if part.group == group and not part.negative]
+        low, high = np.array([bounds(mesh.vertices[mesh.faces_of(name).ravel()]) for name in names]).swapaxes(0, 1)
+        own_low, own_high = bounds(points)
+        overlaps = (np.minimum(high, own_high) - np.maximum(low, own_low)).clip(0).prod(axis=1)
+        moves = [matrices.get(name, np.eye(4)) for name in names]
+        chosen = moves[int(overlaps.argmax())]
+        if any(overlap and (each != chosen).any() for each, overlap in zip(moves, overlaps, strict=True)):
+            notes[_TORN] = None
+        return chosen
+
+    moved = {part.group for part in mesh.parts if part.name in matrices and not part.negative}
     for part in mesh.parts:
-        if part.name in shifts:
-            own, numbers = drop_unused_vertices(mesh.vertices, mesh.faces[start : start + part.count])
-            faces[start : start + part.count] = numbers + sum(map(len, vertices))
-            vertices.append(own + np.array(shifts[part.name]))
-        start += part.count
-    return replace(mesh, vertices=np.vstack(vertices), faces=faces)
+        if part.negative and part.group in moved and part.name not in matrices:
+            matrices[part.name] = carrying(mesh.vertices[mesh.faces_of(part.name).ravel()], part.group)
+    objects = tuple(
+        replace(each, modifiers=tuple(m.transformed(carrying(m.vertices, each.group)) for m in each.modifiers))
+        if each.group in moved
+        else each
+        for each in mesh.objects
+    )
+    return replace(mesh.with_parts_moved(matrices), objects=objects, notes=tuple(notes))

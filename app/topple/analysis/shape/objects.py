@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from topple.analysis.mass.sizing import find_sizing
 from topple.analysis.settings.declared import Settings
-from topple.analysis.shape.model import Model, chosen_parts
+from topple.analysis.settings.part_names import chosen_parts
+from topple.analysis.shape.model import Models
 from topple.analysis.shape.pieces import split_pieces
-from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_first
+from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh
 
 _MOST_NAMED = 20
@@ -36,28 +36,14 @@ def split_objects(mesh: Mesh, settings: Settings) -> dict[str | None, Mesh]:
     return {name: replace(own, notes=notes) for name, own in objects.items() if name not in sunk} or {None: mesh}
 
 
-def settings_for_each(models: Mapping[str | None, Model], settings: Settings) -> dict[str | None, Settings]:
-    """Return the settings for each object. They are the same, but that a weight goes to the object nearest to it."""
-    if len(models) == 1 or not settings.weights:
-        return dict.fromkeys(models, settings)
+def nearest_object(models: Models, places: Mapping[str | None, Floats]) -> str | None:
+    """Return the object whose box is nearest to a point, given the point in the file's coordinates for each."""
 
-    def distance(model: Model, position: Collection[float]) -> float:
-        solid = model.solid
-        offset = np.array(position) / find_sizing(model, settings).scale - solid.origin
-        return float(np.linalg.norm((np.abs(offset) - solid.size / 2).clip(0)))
+    def distance(name: str | None) -> float:
+        solid = models[name].solid
+        return float(np.linalg.norm((np.abs(places[name] - solid.origin) - solid.size / 2).clip(0)))
 
-    owners = [min(models, key=lambda name: distance(models[name], at)) for _, at in settings.weights]
-    return {
-        name: replace(
-            settings, weights=[each for each, owner in zip(settings.weights, owners, strict=True) if owner == name]
-        )
-        for name in models
-    }
-
-
-def least_stable(results: Collection[Result]) -> Result:
-    """Return the result with the worst verdict and, among those, the least tip angle."""
-    return min(results, key=lambda r: (r.verdict != "tips", r.stands, r.is_steady, r.tip_angle_deg or r.margin))
+    return min(models, key=distance)
 
 
 def check_object_name(name: str, names: Collection[str | None]) -> None:

@@ -4,12 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from topple.analysis.mass.body import Body
 from topple.analysis.shape.mesh_solid import make_solid
 from topple.balance.stability import judge_stability
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Ints, connected_components, drop_unused_vertices, sort_with_order, sum_by_group
+from topple.geometry.arrays import (
+    Floats,
+    Ints,
+    connected_components,
+    drop_unused_vertices,
+    sort_with_order,
+    sum_by_group,
+)
 from topple.geometry.mesh import Mesh
 from topple.solid.neighbours import nearest_neighbours
 from topple.solid.prisms import areas_and_volumes, centre_of_mass, moments
@@ -46,19 +52,18 @@ def split_pieces(mesh: Mesh) -> dict[str | None, Mesh]:
     return pieces
 
 
-def has_falling_piece(body: Body) -> bool:
+def has_falling_piece(solid: Solid, frame: Floats, lean_limit_deg: float) -> bool:
     """Return whether it has several loose pieces, of which one on the floor would tip over by itself."""
-    solid, up = body.solid, body.frame[2]
     if solid.pieces == 1 or not (piece := _loose_piece_of_each_face(solid)).any():
         return False
-    heights = solid.vertices @ up
+    heights = solid.vertices @ frame[2]
     highest_foot = heights.min() + _ON_THE_FLOOR * np.ptp(heights)
     for _, faces in zip(range(_MOST_TRIED), _faces_by_piece(solid, piece), strict=False):
         if heights[faces].min() <= highest_foot:
             vertices, own = drop_unused_vertices(solid.vertices, faces)
             if (matrix := moments(vertices, own))[0, 0] > 0:
                 points = vertices - centre_of_mass(matrix)
-                if judge_stability(points, body.frame, 0, body.settings.lean_limit_deg).verdict == "tips":
+                if judge_stability(points, frame, 0, lean_limit_deg).verdict == "tips":
                     return True
     return False
 

@@ -7,6 +7,7 @@ from topple.analysis.settings.declared import Settings
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count, format_first, format_number
 from topple.geometry.mesh import Clip, Mesh, Posable
+from topple.solid.solid import Finding
 
 AS_A_STATUE = "Each frame is judged as a statue put down in that pose; a run or a jump is not meant to balance."
 _MOST_NAMED = 100
@@ -69,10 +70,9 @@ def pose_name(mesh: Mesh, settings: Settings) -> str:
     return f"{clip.name} at {format_number(settings.time_s or 0, 3)} s" if clip else "the rest pose"
 
 
-def pose_remarks(mesh: Mesh, settings: Settings) -> tuple[str, ...]:
+def pose_remarks(mesh: Mesh, settings: Settings) -> tuple[Finding, ...]:
     """Return a remark on the pose of a model that has clips."""
     if not mesh.clips:
         return ()
-    if clip_of(mesh, settings):
-        return (AS_A_STATUE,)
-    return (f"This is the rest pose; the file also has {format_count(len(mesh.clips), 'animation clip')}.",)
+    at_rest = f"This is the rest pose; the file also has {format_count(len(mesh.clips), 'animation clip')}."
+    return (Finding(AS_A_STATUE if clip_of(mesh, settings) else at_rest, kind="pose"),)

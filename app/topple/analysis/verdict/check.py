@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from topple.analysis.mass.body import Body, make_body
-from topple.analysis.mass.buried_parts import buried_parts_remark, part_at
+from topple.analysis.mass.buried_parts import buried_parts_remark
+from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.project import mixed_setups_remark
-from topple.analysis.shape.model import Model
+from topple.analysis.shape.model import Model, Models
+from topple.analysis.shape.picking import nearest_part
 from topple.analysis.verdict.readings import Reading, other_readings
-from topple.analysis.verdict.result import Result
+from topple.analysis.verdict.result import Result, least_stable
 from topple.analysis.verdict.sides import side_with_axes
 from topple.analysis.verdict.tests import GRAVITY, judge_tests, loads_remarks
 from topple.balance.hull import hull_vertex_indices
@@ -21,6 +23,7 @@ from topple.balance.poses import Pose, find_poses
 from topple.balance.slope import Slopes
 from topple.balance.stability import Stability, judge_stability
 from topple.common.progress import checkpoint
+from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import azimuth_vector
 from topple.solid.prisms import centre_of_mass, inertia_tensor
 from topple.solid.solid import Finding
@@ -48,10 +51,13 @@ class Check:
         return Slopes(self.stability)
 
 
-def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ()) -> Check:
+Checks = dict[str | None, Check]
+
+
+def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] = ()) -> Check:
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
     body, solid = make_body(model, settings), model.solid
-    remarks += (mixed_setups_remark(model.mesh, settings),)
+    mixed = mixed_setups_remark(model.mesh, settings)
     settings, printing = body.settings, body.settings.printing
     checkpoint("Settling")
     stability = judge_stability(
@@ -59,8 +65,8 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
     )
     readings = list(other_readings(body, stability))
     close_call = _close_call(stability, readings)
-    said = filter(None, (close_call, *remarks, buried_parts_remark(model, settings)))
-    findings = (*map(Finding, said), *solid.findings)
+    said = (Finding(close_call), *remarks, Finding(mixed), Finding(buried_parts_remark(body)), *solid.findings)
+    findings = tuple(each for each in said if each.text)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
     tests = judge_tests(body, stability)
@@ -101,6 +107,17 @@ def check_model(model: Model, settings: Settings, remarks: tuple[str, ...] = ())
     )
     angles = [each.tip_angle_deg for each in (stability, *(reading.stability for reading in readings))]
     return Check(body, stability, findings, result, None if None in angles else min(angle or 0.0 for angle in angles))
+
+
+def check_objects(mesh: Mesh, models: Models, settings: Settings, remarks: tuple[Finding, ...] = ()) -> Checks:
+    """Return the check of each object of a mesh, by its name."""
+    own = settings_for_each(mesh, models, settings)
+    return {name: check_model(model, own[name], remarks) for name, model in models.items()}
+
+
+def leading_check(checks: Checks, wanted: str | None) -> Check:
+    """Return the check of the object that is wanted, or else of the least stable."""
+    return checks.get(wanted) or checks[least_stable(each.result for each in checks.values()).object]
 
 
 def resting_poses(body: Body) -> list[Pose]:
@@ -164,9 +181,12 @@ def _lean_figures(body: Body, stability: Stability) -> dict[str, Any]:
     if not stability.leans:
         return {}
     point, azimuth, up = stability.catching_point, stability.settle_azimuth_deg, stability.start_frame[2]
+    parts = body.model.printed_parts
     return {
         "leans": True,
         "leans_towards": side_with_axes(azimuth, azimuth_vector(azimuth) @ stability.start_frame),
-        "caught_by": part_at(body.model, (point + body.centre) / body.scale) if len(body.model.parts) > 1 else None,
+        "caught_by": nearest_part(body.model.mesh, parts, (point + body.centre) / body.scale)
+        if len(parts) > 1
+        else None,
         "caught_at_height": float(point @ up - (stability.points @ up).min()),
     }

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from topple.analysis.settings.declared import Settings
-from topple.analysis.shape.model import Model, chosen_parts, make_model
-from topple.analysis.shape.moving import moved_mesh, moves_in_file
-from topple.analysis.shape.posing import load_motion, posed_mesh
-from topple.analysis.shape.shells import split_shells
-from topple.analysis.verdict.check import Check, check_model
+from topple.analysis.settings.part_names import chosen_parts
+from topple.analysis.shape.model import Model
+from topple.analysis.shape.posing import load_motion
+from topple.analysis.shape.prepare import Preparer
+from topple.analysis.verdict.check import Check, check_model, check_objects, leading_check
+from topple.common.declarations import Stage
 from topple.common.progress import checkpoint
 from topple.geometry.mesh import Clip, Mesh
 from topple.solid.reposing import Reposer
@@ -83,47 +84,45 @@ class Animation:
 
 
 class FrameChecker:
-    """Checks a mesh at any moment of its clips, as one rigid body. It repairs the mesh once, where that will do.
+    """Checks a mesh at any moment of its clips. It repairs the mesh once, where that will do.
 
     Any thread may ask it. The settings must give a scale, not a height, or each frame would have a size of its own.
     """
 
     def __init__(self, mesh: Mesh, settings: Settings, file: str | None) -> None:
-        self._mesh, self._settings, self._file = mesh, settings, file
+        self._preparer, self._settings, self._file = Preparer(mesh, file), settings, file
         self._repairs: tuple[Reposer, ...] = ()
+        # Shells, supports and pieces are found anew in each pose, so the triangles may not be those of an earlier one.
+        self._keeps_triangles = not (settings.shaping(Stage.CLEANING, Stage.SHELLS).last_stage or settings.separate)
 
     def check(self, clip: Clip, time_s: float) -> Check:
         """Return the check of one frame. Near a limit it is weighed in full, so that its verdict is that of `check`."""
         checkpoint()
         settings = replace(self._settings, animation=clip.name, time_s=time_s)
-        mesh = self._posed(clip, time_s)
-        if settings.shells:
-            return check_model(make_model(mesh, settings, self._file), settings)
-        if not self._repairs:
-            self._repair(self._posed(clip, _SOME_MOMENT * clip.duration_s))
-        solid = next((solid for each in self._repairs if (solid := each.solid_at(mesh.vertices))), None)
-        if solid is None or self._is_at_rest(clip, mesh):
-            return check_model(self._repair(mesh), settings)
-        quick = check_model(Model(self._file, mesh, chosen_parts(mesh, settings), solid), settings)
-        is_near = solid.overlaps and _is_near_a_limit(quick)
-        return check_model(make_model(mesh, settings, self._file), settings) if is_near else quick
-
-    def _posed(self, clip: Clip, time_s: float) -> Mesh:
-        mesh = posed_mesh(self._mesh, clip, time_s)
-        mesh = split_shells(mesh) if self._settings.shells else mesh
-        return moved_mesh(mesh, moves_in_file(mesh, self._settings))
+        mesh = self._preparer.mesh_for(settings)
+        if self._keeps_triangles:
+            if not self._repairs:
+                self._repair(replace(settings, time_s=_SOME_MOMENT * clip.duration_s))
+            solid = next((solid for each in self._repairs if (solid := each.solid_at(mesh.vertices))), None)
+            if solid is None or self._is_at_rest(clip, mesh):
+                return check_model(self._repair(settings), settings)
+            quick = check_model(Model(self._file, mesh, chosen_parts(mesh, settings), solid), settings)
+            if not (solid.overlaps and _is_near_a_limit(quick)):
+                return quick
+        return leading_check(check_objects(mesh, self._preparer.models_for(settings), settings), settings.object_name)
 
     def _is_at_rest(self, clip: Clip, mesh: Mesh) -> bool:
         rest = load_motion(clip).mesh.vertices
         return bool(abs(mesh.vertices[: len(rest)] - rest).max() <= 1e-6 * abs(rest).max())
 
-    def _repair(self, mesh: Mesh) -> Model:
-        """Return the model of a mesh, and keep its repair behind the first, whose pose is the least special."""
+    def _repair(self, settings: Settings) -> Model:
+        """Return the model in a pose, and keep its repair behind the first, whose pose is the least special."""
+        mesh = self._preparer.mesh_for(settings)
         parts = chosen_parts(mesh, self._settings)
         same = (each.solid for each in self._repairs if each.is_for(mesh.vertices))
         if solid := next(same, None):
             return Model(self._file, mesh, parts, solid)
-        model = make_model(mesh, self._settings, self._file)
+        model = self._preparer.models_for(settings)[None]
         repair = Reposer(model.solid, mesh.vertices, mesh.only(parts).faces)
         self._repairs = (*self._repairs[:1], *self._repairs[1:][-_LATER_REPAIRS_KEPT:], repair)
         return model

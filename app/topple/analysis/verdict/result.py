@@ -1,5 +1,6 @@
 """The outcome of a check, as plain values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -98,6 +99,11 @@ class Result:
             f'  <mass value="{self.mass_g / 1000:.9g}"/>\n'
             f"  <inertia {terms}/>\n</inertial>"
         )
+
+
+def least_stable(results: Iterable[Result]) -> Result:
+    """Return the result with the worst verdict and, among those, the least tip angle."""
+    return min(results, key=lambda r: (r.verdict != "tips", r.stands, r.is_steady, r.tip_angle_deg or r.margin))
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,9 @@ def _likely_unit(longest: float, body: Body) -> str | None:
 
 def _separate(body: Body) -> Iterator[Suggestion]:
     """Yield the suggestion to judge loose pieces apart, unless the user has settled that."""
-    if not (body.settings.together or body.settings.separate) and has_falling_piece(body):
+    if not (body.settings.together or body.settings.separate) and has_falling_piece(
+        body.solid, body.frame, body.settings.lean_limit_deg
+    ):
         reason = "It has loose pieces, and one of them would fall by itself."
         yield Suggestion("separate", True, reason, "Check each piece")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from topple.analysis.settings.part_names import by_part
 from topple.analysis.shape.picking import nearest_part
 from topple.geometry.arrays import Floats
 from topple.studies.edits import set_for_parts
@@ -28,7 +29,10 @@ class PartMover:
             return None
         self._gesture = object()
         return partial(
-            self._follow, state, name, np.array(dict(state.study.settings.moves).get(name, (0, 0, 0)), float)
+            self._follow,
+            state,
+            name,
+            np.array(by_part(model.mesh, state.study.settings.moves).get(name, (0, 0, 0)), float),
         )
 
     def _follow(self, state: State, name: str, start: Floats, drag: Drag) -> None:

@@ -79,7 +79,7 @@ class MaterialSection(StateSection):
         self.ignore.setChecked(given.ignore_project)
         self.restore.setEnabled(bool(back_to_project(given)))
         self.material.show_material(used.material or used.density or USUAL_MATERIAL, used.density)
-        self.mass.show_automatic(float(f"{body.weighed.moments[0, 0]:.4g}"))
+        self.mass.show_automatic(float(f"{body.scales.moments[0, 0]:.4g}"))
         self.mass.show_value(float(given.mass_g or 0))
         self.build.show_value(build_of(body))
         self._form.setRowVisible(self.build, not body.model.mesh.is_gcode)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
-from topple.analysis.shape.model import chosen_parts
+from topple.analysis.settings.part_names import by_part, chosen_parts
 from topple.common.number_format import format_mass
 from topple.report.sentences import size_in_words
 from topple.studies.edits import switch_parts
@@ -74,7 +74,7 @@ class ModelSection(StateSection):
 
     def _show_parts(self, state: State) -> None:
         mesh, settings = state.evaluation.mesh, state.study.settings
-        own = dict(state.body.settings.part_materials) | dict(settings.part_materials)
+        own = by_part(mesh, state.body.settings.part_materials)
         on = set(chosen_parts(mesh, settings))
         self.shells.setChecked(settings.shells)
         self.shells.setVisible(settings.shells or bool(state.body.solid.shell.any()))
@@ -83,7 +83,7 @@ class ModelSection(StateSection):
         self._by_name.setVisible(len(mesh.parts) > _MOST_ROWS or bool(assemblies))
         if assemblies != self._assemblies.stringList():
             self._assemblies.setStringList(assemblies)
-        masses, moves = dict(settings.part_masses), dict(settings.moves)
+        masses, moves = dict(settings.part_masses), by_part(mesh, settings.moves)
         with QSignalBlocker(self.parts):
             self.parts.show_names(mesh.part_names)
             for item, part in zip(self.parts.rows.values(), mesh.parts, strict=True):
@@ -111,7 +111,8 @@ class ModelSection(StateSection):
 
     def _switch(self) -> None:
         is_on = {name: item.checkState(0) == _ON for name, item in self.parts.rows.items()}
-        self.editor.edit(**switch_parts(self.editor.settings, is_on))
+        if self.state:
+            self.editor.edit(**switch_parts(self.editor.settings, self.state.evaluation.mesh, is_on))
 
     def _switch_off_pattern(self) -> None:
         if pattern := self.pattern.text().strip():

@@ -5,7 +5,7 @@ import math
 from PySide6.QtWidgets import QWidget
 
 from topple.analysis.settings.kinds import POSITION
-from topple.analysis.settings.part_names import matching_parts
+from topple.analysis.settings.part_names import by_part, matching_parts
 from topple.studies.edits import set_for_parts
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import MassBox
@@ -39,12 +39,14 @@ class PartEditor(QWidget):
         if not parts:
             return
         masses, figures = dict(settings.part_masses), state.check.result.part_figures if state.check else []
-        self.material.show_material(dict(settings.part_materials).get(parts[0]))
+        self.material.show_material(by_part(state.evaluation.mesh, settings.part_materials).get(parts[0]))
         weighed = [each["mass_g"] for each in figures if each["part"] == name]
         self.mass.show_automatic(float(f"{weighed[0]:.4g}") if weighed else None)
         is_assembly = len(parts) > 1 and bool(state.evaluation.mesh.parts_named(name))
         self.mass.show_value(float(masses.get(name if is_assembly else parts[0], 0)))
-        for box, value in zip(self.shift, dict(settings.moves).get(parts[0], (0, 0, 0)), strict=True):
+        for box, value in zip(
+            self.shift, by_part(state.evaluation.mesh, settings.moves).get(parts[0], (0, 0, 0)), strict=True
+        ):
             box.setSingleStep(10 ** round(math.log10(state.length) - 2))
             box.show_value(value)
         self._unit.setText(state.body.units)

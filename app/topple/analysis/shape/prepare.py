@@ -1,0 +1,128 @@
+"""The one way from a mesh and its settings to the models that are judged.
+
+Each stage is handed only the settings that are declared to act at it or earlier, and those are also the key of its
+cache. So a setting that changes the shape cannot be read without being in the key.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.part_names import by_part, chosen_parts
+from topple.analysis.shape.model import Model, Models, make_model
+from topple.analysis.shape.moving import moved_mesh
+from topple.analysis.shape.objects import nearest_object, split_objects
+from topple.analysis.shape.posing import clip_of, posed_mesh
+from topple.analysis.shape.shells import split_shells
+from topple.analysis.shape.sizing import declared_sizing, find_sizing
+from topple.analysis.shape.supports import find_supports, remove_supports
+from topple.analysis.shape.traces import NO_TRACES, FixTraces
+from topple.common.cache import Cache
+from topple.common.declarations import Stage
+from topple.geometry.arrays import Bools
+from topple.geometry.mesh import Mesh
+
+_MOST_KEPT = 3  # Enough that one undo and one redo need no new repair, and few as each may be large.
+
+
+@dataclass(frozen=True, eq=False)
+class Preparer:
+    """Prepares one mesh under any settings. It keeps what is slow to work out, and any thread may ask it."""
+
+    mesh: Mesh
+    file: str | None = None
+    traces: FixTraces = NO_TRACES
+    _meshes: Cache[Settings, Mesh] = field(default_factory=lambda: Cache(2 * _MOST_KEPT))
+    _supports: Cache[Mesh, Bools | None] = field(default_factory=lambda: Cache(2))
+    _models: Cache[tuple[Settings, bool], Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
+
+    @classmethod
+    def of(cls, model: Model) -> "Preparer":
+        """Return the preparer of a model's mesh, which need not make that model again."""
+        preparer = cls(model.mesh, model.file, model.traces)
+        preparer._models.put((Settings(), False), {None: model})
+        return preparer
+
+    def mesh_for(self, settings: Settings, stage: Stage = Stage.MOVES) -> Mesh:
+        """Return the mesh after the stages up to one: posed, divided into its parts, and with those moved."""
+        return self._mesh(self._in_file_units(settings) if stage >= Stage.MOVES else settings, stage)
+
+    def models_for(self, settings: Settings) -> Models:
+        """Return each object of that mesh as a solid, with the parts that the settings leave on."""
+        shape = self._in_file_units(settings)
+        keeps_height = bool(shape.moves and settings.height_mm)
+        return self._models.get((shape, keeps_height), partial(self._make_models, shape, keeps_height))
+
+    def shows_supports(self, settings: Settings) -> bool:
+        """Return whether it is one miniature on a raft and supports, most of which are switched on."""
+        mesh = self.mesh_for(settings, Stage.SHELLS)
+        if settings.without_supports or mesh.has_several_objects or (is_support := self._supports_of(mesh)) is None:
+            return False
+        return bool(mesh.is_of_parts(chosen_parts(mesh, settings))[is_support].mean() > 0.5)
+
+    def _mesh(self, settings: Settings, stage: Stage) -> Mesh:
+        shape = settings.shaping(stage)
+        if (last := shape.last_stage) is None:
+            return self.mesh
+        return self._meshes.get(shape, partial(self._make_mesh, shape, last))
+
+    def _make_mesh(self, shape: Settings, stage: Stage) -> Mesh:
+        if stage is Stage.POSE:
+            clip = clip_of(self.mesh, shape)
+            return posed_mesh(self.mesh, clip, shape.time_s or 0) if clip else self.mesh
+        mesh = self._mesh(shape, Stage(stage - 1))
+        if stage is Stage.SHELLS:
+            return split_shells(mesh)
+        if stage is Stage.CLEANING:
+            return remove_supports(mesh, self._supports_of(mesh))
+        return moved_mesh(mesh, dict(shape.moves))
+
+    def _supports_of(self, mesh: Mesh) -> Bools | None:
+        return self._supports.get(mesh, partial(find_supports, mesh))
+
+    def _in_file_units(self, settings: Settings) -> Settings:
+        """Return the settings that change the shape, with a move in the file's unit for each part that has one."""
+        shape = settings.shaping(Stage.OBJECTS)
+        if not shape.moves:
+            return shape
+        mesh, unmoved = self._mesh(shape, Stage.CLEANING), replace(shape, moves=())
+        moves = {name: shift for name, shift in by_part(mesh, shape.moves).items() if any(shift)}
+        usual, scales = declared_sizing(mesh, settings).scale, dict[str, float]()
+        if moves and settings.height_mm:
+            for model in reversed(self.models_for(unmoved).values()):
+                usual = find_sizing(model, settings).scale
+                scales |= dict.fromkeys(model.parts, usual)
+        return replace(
+            shape, moves={name: np.divide([*shift], scales.get(name, usual)) for name, shift in moves.items()}
+        )
+
+    def _make_models(self, shape: Settings, keeps_height: bool) -> Models:
+        mesh = self._mesh(shape, Stage.MOVES)
+        traces = self.traces.following_parts(self._mesh(shape, Stage.CLEANING), shape)
+        models = {
+            name: make_model(own, shape, self.file, None, name, traces)
+            for name, own in split_objects(mesh, shape).items()
+        }
+        if len(models) > 1 and traces.inserts:
+            holders = {each: nearest_object(models, dict.fromkeys(models, each.centre)) for each in traces.inserts}
+            models = {
+                name: replace(model, traces=replace(traces, inserts=tuple(k for k in holders if holders[k] == name)))
+                for name, model in models.items()
+            }
+        if keeps_height:  # Or lifting a lid would shrink the box.
+            unmoved = self.models_for(replace(shape, moves=()))
+            models = {
+                name: replace(model, unmoved_size=_before_moves(model, unmoved).solid.size)
+                for name, model in models.items()
+            }
+        return models
+
+
+def _before_moves(model: Model, unmoved: Models) -> Model:
+    """Return the object that this one was before any part was moved: itself, or the first with its largest part."""
+    if (same := unmoved.get(model.object_name)) and same.parts == model.parts:
+        return same
+    largest = max(model.printed_parts, key=lambda name: len(model.mesh.faces_of(name)))
+    return next((each for each in unmoved.values() if largest in each.parts), model)
