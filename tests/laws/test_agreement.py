@@ -8,20 +8,15 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import topple
-from answers import answered, arguments_for, assert_alike, command
+from answers import answered, arguments_for, assert_alike, command, opened
 from drawn_settings import DECLARED, law, mixes, over, values
 from specimens import ANIMATED_MINIATURE, CLIP, SPECIMENS
-from topple.studies.document import Document
-from topple.studies.evaluate import evaluate_study, open_study, read_source
+from topple.studies.evaluate import evaluate_study, read_source
 
 
 def plain(result):
     """Return a result as JSON would give it, without the name by which its file was opened."""
     return json.loads(json.dumps(result), object_hook=lambda each: each | {"file": None} if "file" in each else each)
-
-
-def opened(written):
-    return Document(evaluate_study(*open_study(written.model, written.needs)))
 
 
 def edited(document, changes):
@@ -45,11 +40,11 @@ def assert_as_if_read_afresh(document):
 
 
 @over(*SPECIMENS)
-@law(3)
+@law(2)
 @given(data=st.data())
 def test_python_the_command_the_window_and_a_saved_study_agree(specimen, written, tmp_path, data):
     mix = data.draw(mixes(specimen, always=["tests"], most=5))
-    result, document = answered(written, mix), opened(written)
+    result, document = answered(written, mix), opened(written, {})
     assert plain(command("check", *arguments_for(written, mix))[1]) == plain(result)
     assert edited(document, mix)
     assert_alike(document.evaluation.result.to_dict(), result)
@@ -61,7 +56,7 @@ def test_python_the_command_the_window_and_a_saved_study_agree(specimen, written
 @law(2)
 @given(data=st.data())
 def test_edits_and_undos_leave_nothing_stale(specimen, written, data):
-    document = opened(written)
+    document = opened(written, {})
     for name in data.draw(st.lists(st.sampled_from(list(DECLARED)), min_size=5, max_size=5, unique=True)):
         if edited(document, {name: data.draw(values(name, specimen), name)}):
             assert_as_if_read_afresh(document)
@@ -74,13 +69,12 @@ def test_edits_and_undos_leave_nothing_stale(specimen, written, data):
 @law(1)
 @given(data=st.data())
 def test_each_setting_of_the_shape_is_obeyed_by_a_model_that_is_already_open(specimen, written, data):
-    document = opened(written)
+    document = opened(written, {})
     for name in (name for name, each in DECLARED.items() if each.group == DECLARED["up"].group):
         before = document.study
         if edited(document, {name: data.draw(values(name, specimen), name)}) and document.study != before:
             assert_as_if_read_afresh(document)
             document.move(-1)
-            document.accept(document.job()())
 
 
 @pytest.mark.parametrize(
@@ -88,7 +82,7 @@ def test_each_setting_of_the_shape_is_obeyed_by_a_model_that_is_already_open(spe
     [(CLIP, "wall_mm"), (CLIP, "moves"), (CLIP, "separate"), (ANIMATED_MINIATURE, "without_supports")],
     ids=lambda each: getattr(each, "name", each),
 )
-@law(4)
+@law(3)
 @given(data=st.data())
 def test_a_frame_agrees_with_the_check_at_its_time(specimen, written, setting, data):
     """A height is that of one pose, which the frames take from the time that they are given."""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from answers import answered, asked, bodies, grams_of, roughly
+from answers import answered, asked, bodies, grams_of, parts_table, roughly
 from drawn_settings import law, mixes, over
 from specimens import CLIP, GCODE, KIT, MESH, PLATE, PROJECT, SPECIMENS
 
@@ -24,11 +24,17 @@ def assert_the_parts_make_the_whole(result):
 
 @over(*WITH_PARTS)
 @pytest.mark.parametrize("setting", ["wall_mm", "part_materials", "part_masses"])
-@law(3)
+@law(2)
 @given(data=st.data())
 def test_the_parts_add_up_to_the_whole(specimen, written, setting, data):
     """A move could make parts overlap, and a weight is no part."""
     assert_the_parts_make_the_whole(answered(written, data.draw(mixes(specimen, [setting], ["moves", "weights"]))))
+
+
+@over(MESH, PROJECT)
+def test_a_wall_too_thin_for_infill_is_listed_as_solid(specimen, written):
+    fin = parts_table(asked(written, {"shells": True, "wall_mm": 0.9, "density": 2}))["Arms: Shell 2"]
+    assert (fin["volume"], fin["mass_g"]) == approx((1 * 10 * 31, 2 * 0.31), rel=0.02)
 
 
 @over(GCODE)

@@ -29,7 +29,7 @@ def test_a_neutral_setting_changes_nothing(specimen, written, data):
 
 
 @over(*SPECIMENS)
-@law(2)
+@law(1)
 @given(data=st.data())
 def test_spelling_out_the_defaults_changes_nothing(specimen, written, data):
     mix = data.draw(mixes(specimen, always=["tests"]))

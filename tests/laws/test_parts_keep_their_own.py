@@ -5,24 +5,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from answers import answered, asked, assert_alike, bodies, grams_of, in_mm, parts_table, roughly
+from answers import after_edit, answered, asked, assert_alike, bodies, grams_of, in_mm, parts_table, roughly
 from drawn_settings import between, law, mixes, over
 from shapes import box, write
 from specimens import CLIP, KIT, MESH, PROJECT, Written
-from topple.studies.document import Document
-from topple.studies.evaluate import evaluate_study, open_study
 
 
 @over(MESH, KIT, PROJECT, CLIP)
-@pytest.mark.parametrize("setting", ["part_masses", "part_materials"])
 @law(2)
 @given(data=st.data())
-def test_a_part_keeps_its_mass_when_it_is_split_into_shells(specimen, written, setting, data):
+def test_a_part_keeps_its_mass_when_it_is_split_into_shells(specimen, written, data):
+    setting = "part_materials" if specimen in (KIT, CLIP) else "part_masses"
     mix = data.draw(mixes(specimen, [setting], ["shells"], most=2))
-    whole, split = answered(written, mix), asked(written, mix | {"shells": True})
-    assert_alike(split, whole, **roughly(whole))
-    for part in specimen.parts:
-        assert grams_of(split, part) == approx(grams_of(whole, part), rel=roughly(whole)["share"])
+    whole = answered(written, mix)
+    for split in (asked(written, mix | {"shells": True}), after_edit(written, mix, {"shells": True})):
+        assert_alike(split, whole, **roughly(whole))
+        for part in specimen.parts:
+            assert grams_of(split, part) == approx(grams_of(whole, part), rel=roughly(whole)["share"])
 
 
 @over(MESH, KIT, PROJECT, CLIP)
@@ -47,9 +46,7 @@ def test_what_has_a_place_keeps_it_on_a_resized_model(specimen, written, setting
     """A known mass keeps the weights' share the same."""
     mix = data.draw(mixes(specimen, [setting, "mass_g"], ["scale", "height_mm", "wall_mm", "infill_percent"], most=2))
     before = answered(written, mix)
-    document = Document(evaluate_study(*open_study(written.model, mix)))
-    document.edit({"scale": factor})
-    after = document.job()().result.to_dict()
+    after = after_edit(written, mix, {"scale": factor})
     assert_alike(after, before, in_place=False)
     assert in_mm(after, after["center_of_mass"]) == approx(
         [factor * x for x in in_mm(before, before["center_of_mass"])]

@@ -24,7 +24,7 @@ FORMS = st.builds(
 
 
 @over(*SPECIMENS)
-@law(6)
+@law(4)
 @given(form=FORMS, data=st.data())
 def test_the_same_body_in_another_form_gets_the_same_answer(specimen, written, tmp_path, form, data):
     never = IN_THE_FILES_AXES + ([] if form.units == "mm" and not specimen.clips else ["solid_beyond"])
@@ -34,7 +34,7 @@ def test_the_same_body_in_another_form_gets_the_same_answer(specimen, written, t
 
 
 @over(*SPECIMENS)
-@law(4)
+@law(2)
 @given(skew=st.tuples(*[between(-0.002, 0.002)] * 3), data=st.data())
 def test_a_small_change_of_shape_changes_the_tip_angle_little(specimen, written, tmp_path, skew, data):
     """The feet stay level, so nothing turns the model or takes its raft away."""

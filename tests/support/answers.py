@@ -11,6 +11,8 @@ import topple
 from drawn_settings import as_arguments
 from topple.cli import main
 from topple.common.choices import MILLIMETRES
+from topple.studies.document import Document
+from topple.studies.evaluate import evaluate_study, open_study
 
 
 def asked(written, mix):
@@ -26,6 +28,18 @@ def answered(written, mix):
     """Return the result as a dict. A mix that is refused is no example of a law, so another is drawn."""
     assume(result := asked(written, mix))
     return result
+
+
+def opened(written, mix):
+    """Return the window's model of it, checked."""
+    return Document(evaluate_study(*open_study(written.model, written.needs | mix)))
+
+
+def after_edit(written, mix, changes):
+    """Return the result, as a dict, after the changes are made in the window."""
+    document = opened(written, mix)
+    document.edit(changes)
+    return document.job()().result.to_dict()
 
 
 def command(*arguments):
@@ -51,9 +65,9 @@ def parts_table(result):
 
 
 def grams_of(result, part):
-    """Return what a part weighs, with all its shells; None if it is not listed."""
+    """Return what a part weighs, with all its shells; 0 if it is not listed."""
     rows = [row for body in bodies(result) for row in body["part_figures"] if row["part"].split(": Shell")[0] == part]
-    return sum(row["mass_g"] for row in rows) if rows else None
+    return sum(row["mass_g"] for row in rows)
 
 
 def in_mm(result, point):

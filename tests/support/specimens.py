@@ -29,6 +29,7 @@ Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 FOOT, POST = box((20, 24, 10)), box((12, 14, 40), (6, 5, 10))
 ARMS = together(box((34, 14, 12), (6, 5, 50)), box((1, 10, 31), (30, 7, 19)))  # Two shells; one is a thin wall.
 BLOCK = box((16, 16, 20), (-60, 0, 0))
+PROXY = together(box((60, 60, 30), (-20, -20, 0)), box((60, 60, 30), (-20, -20, 32)))
 DENSE_LOW_DOWN = (box((30, 34, 22), (-5, -5, -1)), {"volume_type": "ParameterModifier", "fill_density": "90%"})
 
 
@@ -92,7 +93,7 @@ def _solids(folder, form, parts):
 
 
 def _mesh(folder, form):
-    return _solids(folder, form, {"Foot": FOOT, "Post": POST, "Arms": ARMS, "UCX_Post": box((60, 60, 62), (-20,) * 3)})
+    return _solids(folder, form, {"Foot": FOOT, "Post": POST, "Arms": ARMS, "UCX_Post": PROXY})
 
 
 def _plate(folder, form):
@@ -162,7 +163,7 @@ def _supported_figure():
         Manifold.sphere(6, 16).translate((2, 0, 20)),
     ]
     figure = tilted([union(body)])
-    return together(*map(arrays, [union(supports_for(figure, spacing=4.5)), *figure]))
+    return together(*map(arrays, [union(supports_for(figure, spacing=5.5)), *figure]))
 
 
 def _miniature(folder, form):
