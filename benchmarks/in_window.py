@@ -15,6 +15,7 @@ from topple.hanoi import solve
 from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
 from topple.ui.stability_tab.welcome import sample_path
+from topple.ui.widgets.worker import shut_down_workers
 from topple.ui.window import Window
 
 
@@ -114,6 +115,7 @@ def main(path, folder):
         QTest.qWait(150)
     print(json.dumps(figures | {"turn_ms": median(spans), "timeline_fps": timeline(app, tab)}))
     tab.shut_down()
+    shut_down_workers(tab)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import math
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +68,13 @@ def test_an_old_code_page_gets_plain_spellings(tmp_path):
 
 def test_more_than_sixty_workers():
     assert dict(map_in_processes(math.isqrt, range(64), 64)) == {n: math.isqrt(n) for n in range(64)}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
+@pytest.mark.parametrize("words", [["hanoi", "3"], ["hanoi", "14"]])
+def test_a_full_disk_on_standard_output_gets_a_clear_message(words):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([sys.executable, "-m", "topple", *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert done.stderr.startswith("topple: The output cannot be written, as the disk is full")
+    assert done.stderr.count("\n") == 1

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from topple.cli.terminal import expand_patterns, is_closed_pipe, prepare_streams, printable, stop_printing
+from topple.cli.terminal import expand_patterns, is_closed_pipe, is_full_disk, prepare_streams, printable, stop_printing
 from topple.common.errors import ToppleError, error_message
 
 COMMANDS = ("check", "poses", "fix", "frames", "hanoi")
@@ -34,7 +34,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if is_closed_pipe(error):  # The reader has seen enough. But 0 must not claim that a model stands.
             stop_printing()
             return 0 if command == "hanoi" else ERROR
-        complain(error_message(error))
+        if is_full_disk(error):
+            stop_printing()
+            complain("The output cannot be written, as the disk is full; free some space, or send it elsewhere.")
+        else:
+            complain(error_message(error))
         return ERROR
     return code
 

@@ -35,8 +35,13 @@ def is_closed_pipe(error: BaseException) -> bool:
     return isinstance(error, BrokenPipeError) or (is_windows() and is_invalid)
 
 
+def is_full_disk(error: BaseException) -> bool:
+    """Return whether an error means that there is no room for the output."""
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
 def stop_printing() -> None:
-    """Send standard output nowhere, so that nothing more is flushed into a pipe that has closed."""
+    """Send standard output nowhere, so that nothing more is flushed into a closed pipe or a full disk."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -1,19 +1,23 @@
-"""Calling a function on many items in other processes, which may crash or be stopped without harm.
+"""Calls functions in child processes, which may crash or be stopped without harm.
 
 `multiprocessing` is not used, as its workers run the caller's script again unless that has a `__main__` guard, and
 as it cannot wait for more than about 60 of them on Windows.
 """
 
+import math
+import operator
 import os
 import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
+from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 
 T = TypeVar("T")
@@ -27,32 +31,46 @@ class Crashed:
     """Stands for the answer of a process that died."""
 
 
+class CannotStartError(ToppleError):
+    """A child process could not be started, which says nothing about the input."""
+
+
 def core_count() -> int:
     """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def call_in_process(function: Callable[[], R], timeout_s: float = math.inf) -> R | Crashed:
+    """Return what a picklable function returns in a child process. It raises as `map_in_processes` does."""
+    return dict(map_in_processes(operator.call, [function], 1, timeout_s))[0]
+
+
 def map_in_processes(
-    task: Callable[[T], R], items: Sequence[T], jobs: int
+    task: Callable[[T], R], items: Sequence[T], jobs: int, timeout_s: float = math.inf
 ) -> Generator[tuple[int, R | Crashed], None, None]:
     """Yield each item's index and answer as they come. Closing the generator stops the work at once.
 
-    The task, the items and the answers are pickled, so the task must be a function of some module.
+    The task, the items and the answers are pickled, so the task must be a function of some module. Raises any
+    ToppleError that the task raises, CannotStartError, or TimeoutError if the whole takes longer than `timeout_s`.
     """
     waiting, answers = SimpleQueue[tuple[int, T]](), SimpleQueue[tuple[int, Any]]()
     for numbered in enumerate(items):
         waiting.put(numbered)
     workers = [_Worker(task, waiting, answers) for _ in range(min(jobs, len(items)))]
     try:
-        left = len(items)
+        left, deadline = len(items), time.monotonic() + timeout_s
         while left:
             checkpoint()
+            if time.monotonic() > deadline:
+                raise TimeoutError
             try:
-                answer = answers.get(timeout=_POLL_SECONDS)
+                index, answer = answers.get(timeout=_POLL_SECONDS)
             except Empty:
                 continue
+            if isinstance(answer, ToppleError):
+                raise answer
             left -= 1
-            yield answer
+            yield index, answer
     finally:
         for worker in workers:
             worker.stop()
@@ -82,21 +100,40 @@ class _Worker:
             while not self._is_stopped:
                 index, item = self._waiting.get_nowait()
                 try:
+                    if not self._process:
+                        self._start_process()
                     self._answers.put((index, self._ask(item)))
-                except Exception:  # noqa: BLE001 - However it failed, the caller is waiting for an answer.
+                except Exception as error:  # noqa: BLE001 - However it failed, the caller is waiting for an answer.
                     self._end_process()
-                    self._answers.put((index, Crashed()))
+                    self._answers.put((index, error if isinstance(error, CannotStartError) else Crashed()))
         self._end_process()
 
-    def _ask(self, item: object) -> Any:
-        messages = [item]
-        with self._lock:
-            if self._is_stopped:
-                return Crashed()
-            if self._process is None:
-                self._process, messages = _start_process(), [sys.path, self._task, item]
-        assert self._process.stdin
-        assert self._process.stdout
+    def _start_process(self) -> None:
+        """Start a child, and wait until it has loaded the task."""
+        try:
+            with self._lock:
+                if self._is_stopped:
+                    return
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _START],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+                    start_new_session=True,  # So that Ctrl+C stops only the parent, which then stops the child.
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+            self._ask(sys.path, self._task)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            why = getattr(error, "strerror", None) if self._process is None else "it ended without an answer"
+            raise CannotStartError(
+                f"Topple cannot start a second process with {sys.executable} ({why}); "
+                "close other programs, or install Topple again."
+            ) from error
+
+    def _ask(self, *messages: object) -> Any:
+        """Send messages to the child, and return its reply."""
+        assert self._process and self._process.stdin and self._process.stdout
         for message in messages:
             pickle.dump(message, self._process.stdin)
         self._process.stdin.flush()
@@ -110,24 +147,18 @@ class _Worker:
                 process.kill()
 
 
-def _start_process() -> "subprocess.Popen[bytes]":
-    """Start a server outside the terminal's reach, so that Ctrl+C stops only the parent, which then stops it."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _START],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-
-
 def serve() -> None:
     """In the child, answer the parent's items until its pipe closes."""
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get among the replies.
-    task = pickle.load(requests)
-    while requests.peek(1):  # type: ignore[union-attr]
-        pickle.dump(task(pickle.load(requests)), replies)
+    task, answer = pickle.load(requests), None  # The first reply only says that the child is ready.
+    while True:
+        pickle.dump(answer, replies)
         replies.flush()
+        if not requests.peek(1):  # type: ignore[union-attr]
+            os._exit(0)  # Some libraries crash in their destructors.
+        try:
+            answer = None  # Free the last one first.
+            answer = task(pickle.load(requests))
+        except ToppleError as error:
+            answer = error

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from topple.files.fbx import LOAD_OPTIONS, as_matrix, kept, listed, named_unit, scene_nodes
+from topple.files.fbx_scene import LOAD_OPTIONS, as_matrix, kept, listed, named_unit, scene_nodes
 from topple.files.refusals import damaged_clip
 from topple.files.scene import Shape, flatten, joined_binding
 from topple.geometry.arrays import Floats, Ints, ragged_indices

@@ -8,8 +8,8 @@ from typing import get_args
 import numpy as np
 
 from topple.common.errors import ToppleError
-from topple.files.gltf import GltfScene, surface_primitives
 from topple.files.gltf_data import Document, Json
+from topple.files.gltf_scene import GltfScene, surface_primitives
 from topple.files.refusals import MALFORMED, damaged_clip
 from topple.files.scene import Shape, joined_binding
 from topple.geometry.arrays import Floats

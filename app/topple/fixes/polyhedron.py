@@ -13,7 +13,7 @@ import numpy as np
 from manifold3d import Manifold, OpType
 
 from topple.common.errors import ToppleError
-from topple.common.processes import Crashed, map_in_processes
+from topple.common.processes import Crashed, call_in_process
 from topple.common.progress import checkpoint
 from topple.fixes.patch import cut_patch
 from topple.geometry.arrays import (
@@ -243,16 +243,11 @@ def _batch_boolean(meshes: list[Arrays], operation: str) -> Manifold:
 def _evaluate(make: Callable[[], Manifold], *, is_slow: bool) -> Polyhedron:
     """Return what `make` gives. If it is slow it runs in a child process, so it must be picklable."""
     checkpoint()
-    outcome = dict(map_in_processes(_polyhedron_or_refusal, [make], 1))[0] if is_slow else _polyhedron_or_refusal(make)
+    outcome = call_in_process(partial(_polyhedron_of, make)) if is_slow else _polyhedron_of(make)
     if isinstance(outcome, Crashed):
         raise ToppleError("It could not be cut or joined, perhaps for lack of memory; simplify it in a mesh editor.")
-    if isinstance(outcome, str):
-        raise ToppleError(outcome)
     return outcome
 
 
-def _polyhedron_or_refusal(make: Callable[[], Manifold]) -> Polyhedron | str:
-    try:
-        return Polyhedron.from_manifold(make())
-    except ToppleError as error:
-        return str(error)
+def _polyhedron_of(make: Callable[[], Manifold]) -> Polyhedron:
+    return Polyhedron.from_manifold(make())

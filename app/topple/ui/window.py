@@ -20,6 +20,7 @@ from topple.ui.theme import THEMES, apply_theme
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.dialogs import ask_to_open
 from topple.ui.widgets.layout import column, frame
+from topple.ui.widgets.worker import shut_down_workers
 
 if TYPE_CHECKING:
     from topple.ui.stability_tab.tab import StabilityTab
@@ -98,6 +99,7 @@ class Window(QMainWindow):
             return
         for tab in tabs:
             tab.shut_down()
+        shut_down_workers(self)
         if self._remember:
             self.preferences.set("window", bytes(self.saveGeometry().toBase64().data()).decode())
 

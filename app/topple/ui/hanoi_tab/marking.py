@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from topple.common.errors import ToppleError
@@ -55,8 +55,6 @@ class MarkingPanel(Explanation):
         self.students.pressed.connect(lambda index, _: self._select(index))
         self.lines.pressed.connect(lambda index, _: self.jumped.emit(self.lines.step_at(index)))
         self.worker.progressed.connect(self._show_progress)
-        if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self.worker.shut_down)
 
     @property
     def is_open(self) -> bool:

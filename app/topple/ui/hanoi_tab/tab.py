@@ -183,8 +183,6 @@ class HanoiTab(Tab):
     def shut_down(self) -> None:
         self.transport.pause()
         self.play.timer.stop()
-        if self.explanations.is_built("marking"):
-            self.marking.worker.shut_down()
 
     def set_puzzle(self, solution: Solution, step: int = 0) -> None:
         """End any game, close any lists, and show a puzzle at a step."""

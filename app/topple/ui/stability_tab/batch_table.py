@@ -1,5 +1,6 @@
 """Many models at once: a table that fills as their checks come in."""
 
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -31,14 +32,12 @@ class BatchTable(QFrame):
     fixes_wanted = Signal(str)  # The method.
     table_wanted = Signal()
     report_wanted = Signal()
-    _arrived = Signal(object, int, int, object)  # The run, the file's index, the number of files, the outcome.
 
     def __init__(self) -> None:
         super().__init__()
         with_role(self, "bar").hide()
         self.worker = Worker(self)
         self.task = CheckTask()
-        self._run = object()
         self._outcomes: dict[int, Outcome] = {}
         self._paths: list[Path] = []
         self._rows, self._rechecker = BatchRows(), Worker(self)
@@ -74,14 +73,12 @@ class BatchTable(QFrame):
         close = IconButton("close", "Close the table", self._close)
         bar = WrappingBar(frame(row(self.status, self.stop)), frame(row(buttons, close)))
         self.setLayout(column(bar, self.table, spacing=0))
-        self._arrived.connect(self._add, Qt.ConnectionType.QueuedConnection)
 
     @property
     def outcomes(self) -> list[Outcome]:
         return [self._outcomes[index] for index in sorted(self._outcomes)]
 
     def start(self, paths: list[Path], task: CheckTask) -> None:
-        run = self._run = object()
         self._rechecker.cancel()
         self.task = task
         self._paths, self._outcomes = paths, {}
@@ -93,17 +90,15 @@ class BatchTable(QFrame):
 
         excluded = [each.strip() for each in self.excluded.text().split(",") if each.strip()]
 
-        def work() -> None:
+        def outcomes() -> Generator[tuple[int, int, Outcome], None, None]:
             files = find_models(map(str, paths), excluded)
             with closing(check_all(files, replace(task, with_thumbnails=True))) as stream:
                 for index, outcome in stream:
-                    self._arrived.emit(run, index, len(files), outcome)
+                    yield index, len(files), outcome
 
-        self.worker.request(work, lambda _: self._finish(""), self._finish)
+        self.worker.request_each(outcomes(), lambda item: self._add(*item), self._finish, lambda: self._finish(""))
 
-    def _add(self, run: object, index: int, total: int, outcome: Outcome) -> None:
-        if run is not self._run:
-            return
+    def _add(self, index: int, total: int, outcome: Outcome) -> None:
         self._outcomes[index] = outcome
         self._rows.add_file(index, outcome)
         self.status.setText(f"Checked {len(self._outcomes):,} of {total:,}…")
@@ -128,7 +123,6 @@ class BatchTable(QFrame):
 
     def _stop(self) -> None:
         self.worker.cancel()
-        self._run = object()
         self._finish("Stopped.")
 
     def _finish(self, remark: str) -> None:
@@ -157,7 +151,3 @@ class BatchTable(QFrame):
         self._rows.add_file(index, outcome)
         if not self.worker.busy:
             self._finish("")
-
-    def shut_down(self) -> None:
-        for worker in (self.worker, self._rechecker):
-            worker.shut_down()

@@ -140,8 +140,6 @@ class StudyController(QObject):
         self._watch.stop()
         self._idle.stop()
         self._put_off.stop()
-        for worker in (*self._stages, self._idler):
-            worker.shut_down()
 
     def _ask(self, change: Callable[[Document], object]) -> None:
         if self.document and not self._is_opening:

@@ -180,8 +180,6 @@ class StabilityTab(Tab):
         self.view.fall.stop()
         self.panel.fix.leave()  # Its options hold solids, of which manifold3d complains if they outlive Python.
         self.view.timeline.playback.pause()
-        self.view.timeline.live.shut_down()
-        self.batch.shut_down()
         self.controller.shut_down()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,9 +1,10 @@
 """Works out frames in the background: the one to show now, and all of them for the track."""
 
+from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.frames import Frame, FrameChecker
@@ -27,59 +28,43 @@ class LiveFrames(QObject):
     shown = Signal(object)  # The state of the frame that was asked for last, or of one shortly before it.
     filled = Signal(object)  # The next frame of the track.
     failed = Signal(str)
-    _arrived = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._shower, self.filler = Worker(self), Worker(self)
         self._checkers, self._display = Cache[_Key, FrameChecker](1), MovingDisplay(opengl_support())
-        self._waiting: tuple[Evaluation, Study, Clip] | None = None
-        self._filling: object = None
         self._kept: dict[tuple[str, float], State] = {}  # The track's frames, as far as there is room.
-        self._arrived.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
 
     def show(self, evaluation: Evaluation, study: Study, clip: Clip) -> None:
         """Ask for the study's pose. A frame that is under way is finished first, or a drag would show none."""
         if kept := self._kept.get((clip.name, study.settings.time_s or 0)):
             self.stop_showing()
             self.shown.emit(kept)
-            return
-        self._waiting = evaluation, study, clip
-        if not self._shower.busy:
-            self._start()
+        else:
+            self._shower.request_next(
+                partial(self._state_of, evaluation, study, clip), self.shown.emit, self.failed.emit
+            )
 
     def stop_showing(self) -> None:
-        self._waiting = None
         self._shower.cancel()
 
     def fill(self, evaluation: Evaluation, study: Study, clip: Clip, times: list[float]) -> None:
-        run = self._filling = object()
-
-        def work() -> None:
+        def frames() -> Generator[tuple[Frame, State | None], None, None]:
             checker = self._checker(study, evaluation.source)
             keeps = len(times) * max(len(evaluation.body.solid.faces), _LEAST_COUNTED) <= _MOST_KEPT_TRIANGLES
             for time in times:
                 posed = replace(study, settings=replace(study.settings, time_s=time))
                 check = checker.check(clip, time)
-                self._arrived.emit(run, Frame.of(time, check), self._drawn(evaluation, posed, check) if keeps else None)
+                yield Frame.of(time, check), self._drawn(evaluation, posed, check) if keeps else None
 
-        self.filler.request(work, lambda _: None, self.failed.emit)
+        self.filler.request_each(frames(), lambda item: self._add_frame(*item), self.failed.emit)
 
     def stop_filling(self) -> None:
-        self._filling, self._kept = None, {}
+        self._kept = {}
         self.filler.cancel()
-
-    def shut_down(self) -> None:
-        for worker in (self._shower, self.filler):
-            worker.shut_down()
 
     def _checker(self, study: Study, source: Source) -> FrameChecker:
         return self._checkers.get((without_pose(study), source), partial(frame_checker, study, source))
-
-    def _start(self) -> None:
-        if waiting := self._waiting:
-            self._waiting = None
-            self._shower.request(partial(self._state_of, *waiting), self._take, self.failed.emit)
 
     def _state_of(self, evaluation: Evaluation, study: Study, clip: Clip) -> State:
         check = self._checker(study, evaluation.source).check(clip, study.settings.time_s or 0)
@@ -88,15 +73,10 @@ class LiveFrames(QObject):
     def _drawn(self, evaluation: Evaluation, study: Study, check: Check) -> State:
         return State(replace(evaluation, study=study, body=check.body, check=check), self._display.of(check.body.solid))
 
-    def _take(self, state: State) -> None:
-        self._start()
-        self.shown.emit(state)
-
-    def _pass_on(self, run: object, frame: Frame, state: State | None) -> None:
-        if run is self._filling:
-            if state:
-                self._kept[str(state.study.settings.animation), frame.time_s] = state
-            self.filled.emit(frame)
+    def _add_frame(self, frame: Frame, state: State | None) -> None:
+        if state:
+            self._kept[str(state.study.settings.animation), frame.time_s] = state
+        self.filled.emit(frame)
 
 
 def without_pose(study: Study) -> Study:
