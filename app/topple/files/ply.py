@@ -2,6 +2,7 @@
 
 import re
 import struct
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from topple.geometry.triangulation import triangulate
 
 _NAMES = "char uchar short ushort int uint float double int8 uint8 int16 uint16 int32 uint32 float32 float64"
 _TYPES = dict(zip(_NAMES.split(), "bBhHiIfd" * 2, strict=True)) | {"int64": "q", "uint64": "Q"}
+_FORMAT_WITHIN_BYTES = 1 << 16
 _BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 
 
@@ -49,7 +51,8 @@ class _Column(NamedTuple):
 
 def read_ply(data: bytes) -> Mesh:
     """Return the mesh of a text or binary PLY file, with y taken as up."""
-    data = as_utf8(data)
+    is_binary = re.search(rb"(?i)format\s+binary", data[:_FORMAT_WITHIN_BYTES])
+    data = data.removeprefix(BOM_UTF8) if is_binary else as_utf8(data)
     if not data[:200].lstrip().lower().startswith(b"ply"):
         raise damaged("it does not begin as a PLY file does")
     line_end = rb"\r?\n" if b"\n" in data[:200].lstrip()[:6] else rb"\r"

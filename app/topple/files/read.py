@@ -111,16 +111,20 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: 
     `is_sliced` says that a 3MF file is named as G-code, which then beats any mesh in it.
     """
     head = as_utf8(data[:2000])
+
+    def begins_with(pattern: bytes) -> bool:
+        return bool(re.match(pattern, data[:2000]) or re.match(pattern, head))
+
     if not head.strip() and not as_utf8(data).strip():
         raise ToppleError("The file is empty; download or export it again.")
     for pattern, message in _NOT_MODELS.items():
-        if re.match(pattern, head):
+        if begins_with(pattern):
             raise ToppleError(message)
     if data.startswith(b"PK\x03\x04"):
         if suffix != ".3mf" and b".model" not in data[-100_000:]:
             raise ToppleError("It is a zip archive; unpack it and open the model inside.")
         is_sliced, suffix = is_sliced or suffix == ".gcode", ".3mf"
-    by_signature = (each for each in FORMATS if each.signature and re.match(each.signature, head))
+    by_signature = (each for each in FORMATS if each.signature and begins_with(each.signature))
     file_format = next(by_signature, None) or _FORMAT_OF_SUFFIX[suffix]
     reader = file_format.load_reader()
     try:

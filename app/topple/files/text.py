@@ -1,6 +1,5 @@
 """Parses the lines and numbers of text files, in any encoding and with any line ending, a block at a time."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,36 +7,22 @@ from functools import cached_property
 
 import numpy as np
 
+from topple.common.encodings import decode_text
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints
 
 _BLOCK_BYTES = 1 << 19  # Parsing holds Python's lock, and the window must get a turn.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def as_utf8(data: bytes) -> bytes:
-    """Return UTF-16 or UTF-32 text recoded as UTF-8, and other bytes with only a byte order mark removed.
-
-    Single-byte encodings differ from UTF-8 only in names, which `decode_name` deals with.
-    """
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if not encoding and (match := re.match(rb"(?:[\t-~]\0){8}|(?:\0[\t-~]){8}", data)):
-        encoding = "utf-16-le" if match[0][0] else "utf-16-be"
-    return data.decode(encoding, "replace").encode() if encoding else data.removeprefix(codecs.BOM_UTF8)
+    """Return a text file's bytes recoded as UTF-8, without a byte order mark."""
+    return decode_text(data, "cp1252").encode()
 
 
 def decode_name(raw: bytes) -> str:
-    """Return the bytes decoded as UTF-8, or failing that as Windows-1252, without surrounding space."""
-    try:
-        return raw.decode().strip()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace").strip()
+    """Return a piece of UTF-8 text as a string, without surrounding space."""
+    return raw.decode(errors="replace").strip()
 
 
 def line_blocks(data: bytes, start: int = 0, line: int = 1) -> Iterator[tuple[bytes, int]]:

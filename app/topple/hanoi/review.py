@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+from topple.common.encodings import decode_text
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
@@ -135,13 +136,8 @@ def read_text(path: Path) -> str:
 
 
 def read_stream(stream: BinaryIO) -> str:
-    """Return a stream's text, decoded as UTF-8 or as UTF-16, in which PowerShell saves a program's output."""
-    data = stream.read(2 * MAX_CHARACTERS + 4)
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return data.decode("utf-16", "replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    return data.decode("utf-8-sig", "replace")
+    """Return a stream's text. Of a very long one, only enough is read to show that it is past the limit."""
+    return decode_text(stream.read(2 * MAX_CHARACTERS + 4))
 
 
 def _count_optimal_moves(position: str, goal: str, moves: list[Move]) -> int:
