@@ -5,13 +5,13 @@ import pytest
 
 from topple.hanoi import Move, Solution, solve
 from topple.hanoi.call_tree import (
+    absolute_path,
     close_up,
     has_returned,
     is_under_way,
     lay_out,
-    path_of,
+    relative_path,
     root_showing,
-    seen_from,
     whole_tree,
 )
 from topple.hanoi.debugger import Debugger, narrate
@@ -81,7 +81,7 @@ def traced(function, *arguments):
 
 def picture(debugger, root, columns, rows):
     nodes = lay_out(debugger, debugger.stop(root).item if root else None, columns, rows)
-    return {path_of(each, root): each for each in nodes if each.call}
+    return {absolute_path(each, root): each for each in nodes if each.call}
 
 
 def run(debugger):
@@ -135,8 +135,8 @@ def test_the_tree_has_every_call_and_knows_which_have_returned(solution):
         seen |= set(stack)
         for root, shown in pictures.items():
             for path, node in shown.items():
-                assert is_under_way(node, seen_from(root, stop.path)) == (stack.get(path) == node.call)
-                assert has_returned(node, seen_from(root, stop.path)) == (path in seen and path not in stack)
+                assert is_under_way(node, relative_path(root, stop.path)) == (stack.get(path) == node.call)
+                assert has_returned(node, relative_path(root, stop.path)) == (path in seen and path not in stack)
     assert seen == set(nodes)
 
 

@@ -7,7 +7,7 @@ from topple.common.errors import ToppleError
 from topple.common.processes import CannotStartError
 from topple.files.child_process import read_in_child_process
 from topple.files.fbx_clips import bake_motion
-from topple.files.fbx_scene import LOAD_OPTIONS, kept, listed, scene_nodes
+from topple.files.fbx_scene import LOAD_OPTIONS, as_list, keep_alive, scene_nodes
 from topple.files.refusals import damaged_clip
 from topple.files.scene import flatten
 from topple.geometry.mesh import Clip, Mesh
@@ -34,11 +34,11 @@ def _parse_with_ufbx(data: bytes) -> tuple[Mesh, list[tuple[int, str, float]]]:
     """Return the visible surfaces as one mesh, and each take's number, name and length. This runs in the child."""
     import ufbx
 
-    scene = kept(ufbx.load_memory(data, evaluate_skinning=True, ignore_animation=True, **LOAD_OPTIONS))
+    scene = keep_alive(ufbx.load_memory(data, evaluate_skinning=True, ignore_animation=True, **LOAD_OPTIONS))
     takes = [
         (index, take.name, float(f"{take.time_end - take.time_begin:.7g}"))
-        for index, take in enumerate(listed(scene.anim_stacks))
-        if take.time_end > take.time_begin and any(len(kept(layer.anim_props)) for layer in listed(take.layers))
+        for index, take in enumerate(as_list(scene.anim_stacks))
+        if take.time_end > take.time_begin and any(len(keep_alive(layer.anim_props)) for layer in as_list(take.layers))
     ]
     nodes, fields = scene_nodes(scene)
     return flatten(nodes, **fields), takes

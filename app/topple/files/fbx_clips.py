@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from topple.files.fbx_scene import LOAD_OPTIONS, as_matrix, kept, listed, named_unit, scene_nodes
+from topple.files.fbx_scene import LOAD_OPTIONS, as_list, as_matrix, keep_alive, scene_nodes, unit_and_scale
 from topple.files.refusals import damaged_clip
 from topple.files.scene import Shape, flatten, joined_binding
 from topple.geometry.arrays import Floats, Ints, ragged_indices
@@ -19,31 +19,31 @@ def bake_motion(data: bytes, index: int) -> Motion:
     import ufbx
 
     helpers = ufbx.InheritModeHandling.HELPER_NODES  # So that every node simply inherits its parent's matrix.
-    scene = kept(ufbx.load_memory(data, evaluate_skinning=True, inherit_mode_handling=helpers, **LOAD_OPTIONS))
-    take, nodes = listed(scene.anim_stacks)[index], listed(scene.nodes)
-    anim, duration = kept(take.anim), take.time_end - take.time_begin
+    scene = keep_alive(ufbx.load_memory(data, evaluate_skinning=True, inherit_mode_handling=helpers, **LOAD_OPTIONS))
+    take, nodes = as_list(scene.anim_stacks)[index], as_list(scene.nodes)
+    anim, duration = keep_alive(take.anim), take.time_end - take.time_begin
     rate = min(_KEYS_PER_SECOND, _MOST_KEYS / duration)
-    baked = listed(kept(ufbx.bake_anim(scene, anim, resample_rate=rate, minimum_sample_rate=rate)).nodes)
+    baked = as_list(keep_alive(ufbx.bake_anim(scene, anim, resample_rate=rate, minimum_sample_rate=rate)).nodes)
     roots, fields = scene_nodes(scene, _binding)
     rests = [node.local_transform for node in nodes]
     translations, rotations, scales = (np.array([each[column] for each in rests], float) for column in range(3))
 
     def tracks(kind: str) -> list[Track]:
-        keys = [(each.typed_id, listed(getattr(each, f"{kind}_keys"))) for each in baked]
+        keys = [(each.typed_id, as_list(getattr(each, f"{kind}_keys"))) for each in baked]
         return [
             _track(row, [key.time - take.time_begin for key in own], [key.value for key in own])
             for row, own in keys
             if own
         ]
 
-    channels, times = listed(scene.blend_channels), np.linspace(0, duration, int(duration * rate) + 2).tolist()
+    channels, times = as_list(scene.blend_channels), np.linspace(0, duration, int(duration * rate) + 2).tolist()
     weights = [
         _track(each.typed_id, times, [[each.evaluate_blend_weight(anim, take.time_begin + at)] for at in times])
         for each in channels
     ]
     # A unit that Topple has no name for is scaled to millimetres, by one more node above all the others.
-    _, size = named_unit(scene)
-    parents = [len(nodes) if (parent := kept(node.parent)) is None else parent.typed_id for node in nodes]
+    _, size = unit_and_scale(scene)
+    parents = [len(nodes) if (parent := keep_alive(node.parent)) is None else parent.typed_id for node in nodes]
     return Motion(
         flatten(roots, **fields),
         joined_binding(roots),
@@ -67,23 +67,25 @@ def _binding(node: Any, mesh: Any, shape: Shape) -> Binding:
     holder = node.typed_id, as_matrix(node.geometry_to_node)
     if mesh is None:
         return bind(shape.vertices, holder, None, ())
-    points, morphs = np.array(list(kept(mesh.vertices)), float), []
-    for channel in (each for deformer in listed(mesh.blend_deformers) for each in listed(deformer.channels)):
-        if (target := kept(channel.target_shape)) is not None:
-            vertices = np.array(list(kept(target.offset_vertices)), int)
-            offsets = np.array(list(kept(target.position_offsets)), float).reshape(-1, 3)
+    points, morphs = np.array(list(keep_alive(mesh.vertices)), float), []
+    for channel in (each for deformer in as_list(mesh.blend_deformers) for each in as_list(deformer.channels)):
+        if (target := keep_alive(channel.target_shape)) is not None:
+            vertices = np.array(list(keep_alive(target.offset_vertices)), int)
+            offsets = np.array(list(keep_alive(target.position_offsets)), float).reshape(-1, 3)
             morphs.append(Morph(channel.typed_id, vertices[vertices < len(points)], offsets[vertices < len(points)]))
-    skins = listed(mesh.skin_deformers)
+    skins = as_list(mesh.skin_deformers)
     return bind(points, holder, _skin(skins[0], len(points)) if skins else None, morphs)
 
 
 def _skin(deformer: Any, count: int) -> tuple[Ints, Floats, Ints, Floats] | None:
     """Return each vertex's bones and weights, and each bone's node and matrix."""
-    clusters = [each for each in listed(deformer.clusters) if kept(each.bone_node) is not None and each.num_weights]
+    clusters = [
+        each for each in as_list(deformer.clusters) if keep_alive(each.bone_node) is not None and each.num_weights
+    ]
     rows = [
         (vertex, bone, weight)
         for bone, each in enumerate(clusters)
-        for vertex, weight in zip(kept(each.vertices), kept(each.weights), strict=False)
+        for vertex, weight in zip(keep_alive(each.vertices), keep_alive(each.weights), strict=False)
         if vertex < count
     ]
     if not rows:
@@ -92,5 +94,5 @@ def _skin(deformer: Any, count: int) -> tuple[Ints, Floats, Ints, Floats] | None
     _, place = ragged_indices(np.bincount(vertex))
     bones, weights = np.zeros((count, place.max() + 1), int), np.zeros((count, place.max() + 1))
     bones[vertex, place], weights[vertex, place] = bone, weight
-    nodes = np.array([kept(each.bone_node).typed_id for each in clusters])
+    nodes = np.array([keep_alive(each.bone_node).typed_id for each in clusters])
     return bones, weights, nodes, np.array([as_matrix(each.geometry_to_bone) for each in clusters])

@@ -21,27 +21,27 @@ _STEPS_PER_SPAN = 16  # A circle has four spans or more, and with 64 sides it ke
 _STEPS_PER_SURFACE = 256  # Each way. Past this the spans are short, and take fewer steps each.
 LOAD_OPTIONS = {"ignore_embedded": True, "node_depth_limit": MAX_DEPTH}
 Binder = Callable[[Any, Any, Shape], Binding]  # Takes a node, its mesh or else None, and their shape.
-_keep_alive: list[object] = []
+_never_freed: list[object] = []
 
 
-def kept(value: T) -> T:
+def keep_alive(value: T) -> T:
     """Return the value, which is then never freed, because ufbx 0.0.5 crashes when its objects are."""
-    _keep_alive.append(value)
+    _never_freed.append(value)
     return value
 
 
-def listed(items: Any) -> list[Any]:
+def as_list(items: Any) -> list[Any]:
     """Return the items of a ufbx list."""
-    return kept(list(kept(items)))
+    return keep_alive(list(keep_alive(items)))
 
 
 def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], dict[str, Any]]:
     """Return a node for each visible surface, and the other fields of their mesh."""
-    settings, hidden = kept(scene.settings), _hidden_nodes(scene)
-    units, scale = named_unit(scene)
+    settings, hidden = keep_alive(scene.settings), _hidden_nodes(scene)
+    units, scale = unit_and_scale(scene)
 
     def instances(*kinds: Any) -> list[tuple[Any, Any]]:
-        return [(node, each) for kind in kinds for each in listed(kind) for node in listed(each.instances)]
+        return [(node, each) for kind in kinds for each in as_list(kind) for node in as_list(each.instances)]
 
     meshes, nurbs = instances(scene.meshes), instances(scene.nurbs_surfaces)
     unread = instances(scene.nurbs_trim_surfaces, scene.procedural_geometries)
@@ -81,9 +81,9 @@ def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], d
     }
 
 
-def named_unit(scene: Any) -> tuple[str, float]:
+def unit_and_scale(scene: Any) -> tuple[str, float]:
     """Return the scene's unit and 1 or, if Topple has no name for it, "mm" and the factor that gives millimetres."""
-    size = kept(scene.settings).unit_meters * 1000
+    size = keep_alive(scene.settings).unit_meters * 1000
     return next(((name, 1) for name, mm in MILLIMETRES.items() if abs(mm / size - 1) < 1e-6), ("mm", size))
 
 
@@ -94,17 +94,17 @@ def as_matrix(columns: Any) -> Floats:
 
 def _outer_names(node: Any) -> tuple[str, ...]:
     names = list[str]()
-    while (node := kept(node.parent)) is not None:
+    while (node := keep_alive(node.parent)) is not None:
         names[:0] = [node.name] if node.name else []
     return tuple(names)
 
 
 def _hidden_nodes(scene: Any) -> set[int]:
     """Return the ids of the nodes that are hidden: themselves, by their layer, or by a parent that they follow."""
-    layers = [layer for layer in listed(scene.display_layers) if not layer.visible]
-    hidden = {node.typed_id for layer in layers for node in listed(layer.nodes)}
-    for node in sorted(listed(scene.nodes), key=lambda each: each.node_depth):
-        follows = kept(node.parent) is not None and kept(node.props).find_int("Visibility Inheritance", 1)
+    layers = [layer for layer in as_list(scene.display_layers) if not layer.visible]
+    hidden = {node.typed_id for layer in layers for node in as_list(layer.nodes)}
+    for node in sorted(as_list(scene.nodes), key=lambda each: each.node_depth):
+        follows = keep_alive(node.parent) is not None and keep_alive(node.props).find_int("Visibility Inheritance", 1)
         if not node.visible or (follows and node.parent.typed_id in hidden):
             hidden.add(node.typed_id)
     return hidden
@@ -112,14 +112,14 @@ def _hidden_nodes(scene: Any) -> set[int]:
 
 def _mesh_shape(mesh: Any) -> Shape:
     """Return the triangles of a ufbx mesh, posed by its skin."""
-    posed = kept(mesh.skinned_position)
-    points, corners, polygons = (np.array(list(kept(each))) for each in (posed.values, posed.indices, mesh.faces))
+    posed = keep_alive(mesh.skinned_position)
+    points, corners, polygons = (np.array(list(keep_alive(each))) for each in (posed.values, posed.indices, mesh.faces))
     return Shape(points, triangulate(points, corners, polygons[:, 1]))
 
 
 def _nurbs_shape(surface: Any) -> Shape:
     """Return the triangles of a NURBS surface, sampled on a grid. ufbx's own tessellator has no Python binding."""
-    bases = kept((surface.basis_u, surface.basis_v))
+    bases = keep_alive((surface.basis_u, surface.basis_v))
     if not all(basis.valid for basis in bases):
         raise unsupported("a NURBS surface with faulty knots", "convert it to polygons and export it again")
     us, vs = map(_sample_parameters, bases)
@@ -133,7 +133,7 @@ def _nurbs_shape(surface: Any) -> Shape:
 
 def _sample_parameters(basis: Any) -> Floats:
     """Return the parameters at which to sample one direction of a surface. They include every knot."""
-    knots = np.array(listed(basis.spans))
+    knots = np.array(as_list(basis.spans))
     spans = len(knots) - 1
     steps = min(_STEPS_PER_SPAN, max(2, _STEPS_PER_SURFACE // spans))
     samples: Floats = np.interp(np.arange(spans * steps + 1) / steps, np.arange(len(knots)), knots)

@@ -73,8 +73,8 @@ class GltfScene:
         """Return the notes on what the file holds and the scene under `roots` does not give as triangles."""
         nodes, meshes = (self._document.json.get(kind, []) for kind in ("nodes", "meshes"))
         placing = {index: node["mesh"] for index, node in enumerate(nodes) if "mesh" in node}
-        shown, reached = (self._reach(roots, only_shown) & placing.keys() for only_shown in (True, False))
-        in_scene = self._reach(roots, False, with_coarser=True) & placing.keys()
+        shown, reached = (self._descendants(roots, only_shown) & placing.keys() for only_shown in (True, False))
+        in_scene = self._descendants(roots, False, with_coarser=True) & placing.keys()
         used = {placing[index] for index in shown} if nodes else range(len(meshes))
         lines = sum(not _is_surface(primitive) for index in used for primitive in meshes[index]["primitives"])
         unused = len(set(range(len(meshes))) - set(placing.values())) if nodes else 0
@@ -84,7 +84,7 @@ class GltfScene:
             *left_out("Sets of lines or points", lines),
         )
 
-    def _reach(self, roots: list[int], only_shown: bool, with_coarser: bool = False) -> set[int]:
+    def _descendants(self, roots: list[int], only_shown: bool, with_coarser: bool = False) -> set[int]:
         """Return the nodes under `roots`. `with_coarser` adds those that stand in for them at a distance."""
         found, waiting = set[int](), list(roots)
         while waiting:

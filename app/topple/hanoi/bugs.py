@@ -38,7 +38,7 @@ class _Program:
     base: Sequence[Roles] | None = None  # The moves that n = 1 prints, if it is a case of its own.
 
     def moves(self, disks: int, pegs: Sequence[str]) -> Iterator[Move]:
-        """Yield what it prints for pegs in the order source, target, spare. It keeps its own stack."""
+        """Yield the moves that the program prints, without recursion. The pegs are source, target and spare."""
         stack = [("call", disks, pegs)]
         while stack:
             action, n, pegs = stack.pop()

@@ -39,7 +39,7 @@ def whole_tree(debugger: Debugger) -> Path:
 
 
 def lay_out(debugger: Debugger, root: Call | None, columns: int, rows: int) -> list[Node]:
-    """Return the calls from `root` down, row by row, that are one of `columns` wide or more, in at most `rows` rows.
+    """Return the nodes under `root`, row by row, in at most `rows` rows. Calls narrower than a column are left out.
 
     The picture of a call is the same wherever in the run it is made.
     """
@@ -64,15 +64,15 @@ def lay_out(debugger: Debugger, root: Call | None, columns: int, rows: int) -> l
     return nodes
 
 
-def seen_from(root: Path, path: Path) -> Path:
-    """Return the path of a stop as if the call at `root` were the outermost, as the paths of nodes are."""
+def relative_path(root: Path, path: Path) -> Path:
+    """Convert a stop's path from absolute to relative to `root`, as the paths of nodes are."""
     if path[: len(root)] == root:
         return (0, *path[len(root) :])
     return (0,) if path < root else (1,)
 
 
-def path_of(node: Node, root: Path) -> Path:
-    """Return where in the whole run a call is made that is in the picture of `root`."""
+def absolute_path(node: Node, root: Path) -> Path:
+    """Convert a node's path from relative to `root` to absolute."""
     return root + node.path[1:]
 
 
@@ -92,10 +92,10 @@ def close_up(debugger: Debugger, step: int, columns: int, rows: int) -> Path:
 
 
 def is_under_way(node: Node, path: Path) -> bool:
-    """Return whether a call is on the stack at a stop, whose `path` is as `seen_from` gives it."""
+    """Return whether a call is on the stack at a stop, given the stop's relative `path`."""
     return len(node.path) < len(path) and node.path == path[: len(node.path)]
 
 
 def has_returned(node: Node, path: Path) -> bool:
-    """Return whether a call has finished by a stop, whose `path` is as `seen_from` gives it."""
+    """Return whether a call has finished by a stop, given the stop's relative `path`."""
     return node.path < path[: len(node.path)]

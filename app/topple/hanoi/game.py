@@ -48,7 +48,7 @@ class Game:
 
     @property
     def way(self) -> Way:
-        """The way on from the current position."""
+        """The best known solution from the current position."""
         return self.ways[self.moves_made]
 
     @property

@@ -75,32 +75,32 @@ class ClassMarks:
 
 
 def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int = MAX_DISKS) -> ClassMarks:
-    """Mark every list against the same disks and goal. What the assignment leaves open is what most lists did.
+    """Mark every list against the same disks and goal. Where the assignment sets neither, most lists decide.
 
     A list that cannot be read gets a mark that says so. No more than `most_disks` are ever assumed.
     """
-    marks = [_read(each) for each in _counting("Reading", submissions.lists)]
+    marks = [_read(each) for each in _with_progress("Reading", submissions.lists)]
     start, assumed, notes = assignment.start, [], []
     if not assignment.fixes_disks:
-        sizes = [guess_disks_in(mark.text) for mark in _counting("Counting the disks of", marks)]
+        sizes = [guess_disks_in(mark.text) for mark in _with_progress("Counting the disks of", marks)]
         if disks := _commonest(size for size in sizes if size and size <= most_disks):
             start = start[0] * disks
             assumed.append(format_count(disks, "disk"))
         else:
             notes.append(f"The number of disks is not set, and cannot be told; marked for {len(start)}.")
     goal = assignment.goal_for(len(start))
-    marks, side_files = _split_off_side_files([_review(mark, start, goal) for mark in _counting("Playing", marks)])
+    marks, side_files = _split_off_side_files([_review(mark, start, goal) for mark in _with_progress("Playing", marks)])
     reviews = [mark.review for mark in marks if mark.review]
     if not goal and (goal := _commonest(map(_intended_goal, [each for each in reviews if each.solves] or reviews))):
         assumed.append(f"goal {goal[0]}")
-    marks = [_conclude(mark, goal) for mark in _counting("Diagnosing", marks)]
+    marks = [_review_and_diagnose(mark, goal) for mark in _with_progress("Diagnosing", marks)]
     if assumed:
         notes.append(f"Assumed from {'most of the class' if reviews[1:] else 'the list'}: {', '.join(assumed)}.")
     notes = [*(notes if reviews else []), *submissions.notes, *passed_over(side_files, "no moves")]
     return ClassMarks(_with_distinct_names(marks), notes, submissions)
 
 
-def _counting(verb: str, items: Sequence[T]) -> Iterator[T]:
+def _with_progress(verb: str, items: Sequence[T]) -> Iterator[T]:
     """Yield the items, and report the progress before each."""
     for number, item in enumerate(items, 1):
         checkpoint(f"{verb} list {number:,} of {len(items):,}")
@@ -159,7 +159,7 @@ def _intended_goal(reviewed: Review) -> str:
     return other if bugs_for(reviewed, other) else reviewed.goal
 
 
-def _conclude(mark: Mark, goal: str | None) -> Mark:
+def _review_and_diagnose(mark: Mark, goal: str | None) -> Mark:
     """Return a mark with its review against the class's goal, and its diagnosis."""
     if not (reviewed := mark.review):
         return mark

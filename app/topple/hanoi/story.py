@@ -66,20 +66,20 @@ def recurrence(puzzle: TowerPuzzle) -> Recurrence:
         return Recurrence(
             "A tower takes Q(n) moves to go one peg on, and R(n) to go two, with a stop for the largest disk.",
             "Q(n) = 2R(n−1) + 1\nR(n) = 2R(n−1) + Q(n−1) + 2",
-            f"In the long run, each disk multiplies the moves by {_unbroken('1 + √3')}, about 2.73.",
+            f"In the long run, each disk multiplies the moves by {_with_no_break_spaces('1 + √3')}, about 2.73.",
         )
     if puzzle.rules == "adjacent":
         return Recurrence(
             "From end to end the largest disk moves twice, and the smaller ones must cross three times.",
             "T(n) = 3T(n−1) + 2",
-            f"Add 1 to each side: T(n) + 1 triples with every disk. So {_unbroken('T(n) = 3ⁿ − 1')}, "
+            f"Add 1 to each side: T(n) + 1 triples with every disk. So {_with_no_break_spaces('T(n) = 3ⁿ − 1')}, "
             "or half of that to or from B.",
         )
     return Recurrence(
         "The smaller disks must all get off the largest, it moves once, and they all climb back on.",
         "T(n) = 2T(n−1) + 1",
-        f"Add 1 to each side: T(n) + 1 doubles with every disk, from {_unbroken('T(0) + 1 = 1')}. "
-        f"After n doublings, {_unbroken('T(n) = 2ⁿ − 1')}.",
+        f"Add 1 to each side: T(n) + 1 doubles with every disk, from {_with_no_break_spaces('T(0) + 1 = 1')}. "
+        f"After n doublings, {_with_no_break_spaces('T(n) = 2ⁿ − 1')}.",
     )
 
 
@@ -135,6 +135,6 @@ def legend_text(puzzle: TowerPuzzle) -> str:
     return f"{text}; a tower of {puzzle.disks} takes {format_duration(puzzle.moves_for(puzzle.disks))}."
 
 
-def _unbroken(formula: str) -> str:
+def _with_no_break_spaces(formula: str) -> str:
     """Return a formula with spaces at which no line will break."""
     return formula.replace(" ", "\N{NO-BREAK SPACE}")

@@ -64,7 +64,7 @@ class BitDisplay(QWidget):
 
     def _paint_digits(self, painter: QPainter, digits: str, boxes: list[QRectF], ink: str, lit: int) -> None:
         """Paint each line of digits as one text, which is several times as quick as a text for each digit."""
-        scale, (digit_font, characters) = text_scale(self), self._lettering()
+        scale, (digit_font, characters) = text_scale(self), self._fit_font()
         painter.setFont(digit_font)
         for low in range(0, self.disks, _PER_LINE):
             high = min(low + _PER_LINE, self.disks)
@@ -86,8 +86,8 @@ class BitDisplay(QWidget):
     def _fit(self) -> None:
         self.setFixedHeight(round(2 * self._lines * self._line_height))
 
-    def _lettering(self) -> tuple[QFont, int]:
-        """Return the largest font in which the digits fit, and how many of its characters each has room for."""
+    def _fit_font(self) -> tuple[QFont, int]:
+        """Return the largest font in which the digits fit, and the width of a digit's box in characters."""
         scale = text_scale(self)
         room = (self.width() - _NAME_WIDTH * scale) / min(self.disks, _PER_LINE)
         pixels = round(15 * scale)
@@ -98,7 +98,7 @@ class BitDisplay(QWidget):
     def _boxes(self) -> list[QRectF]:
         """Return the rectangles of the binary digits, from that of disk 1."""
         across, height, lines = min(self.disks, _PER_LINE), self._line_height, self._lines
-        digit_font, characters = self._lettering()
+        digit_font, characters = self._fit_font()
         left, width = _NAME_WIDTH * text_scale(self), characters * _advance(digit_font)
         return [
             QRectF(left + (across - 1 - index % across) * width, (lines - 1 - index // across) * height, width, height)

@@ -67,7 +67,7 @@ class CallStack(RowList):
         return round(_ROW_HEIGHT * text_scale(self))
 
     def show_frames(self, frames: list[Frame], disks: int) -> None:
-        """Show a stack in a puzzle of some disks, scrolled to its innermost call."""
+        """Show a call stack, scrolled to its innermost call."""
         self.frames, self._disks = frames, disks
         self.show_rows(len(frames), len(frames) - 1)
 

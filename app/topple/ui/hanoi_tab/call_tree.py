@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from topple.hanoi.call_tree import (
     Node,
+    absolute_path,
     close_up,
     has_returned,
     is_under_way,
     lay_out,
-    path_of,
+    relative_path,
     root_showing,
-    seen_from,
     whole_tree,
 )
 from topple.hanoi.debugger import Debugger, Path, Stop, call_text, is_base_case
@@ -77,11 +77,13 @@ class CallTree(QWidget):
                     self._zoom_to(path[: depth + 1])
             elif inner:
                 x = self.width() / 2 if at is None else at.x()
-                self._zoom_to(min((abs(each.box.center().x() - x), path_of(each.node, self.root)) for each in inner)[1])
+                self._zoom_to(
+                    min((abs(each.box.center().x() - x), absolute_path(each.node, self.root)) for each in inner)[1]
+                )
 
     def shapes(self) -> list[Shape]:
         """Return what is drawn, callers first."""
-        shapes, path = self._all_shapes(), seen_from(self.root, self._stop.path)
+        shapes, path = self._all_shapes(), relative_path(self.root, self._stop.path)
         if self._conceals_rest:
             return [each for each in shapes if has_returned(each.node, path) or is_under_way(each.node, path)]
         return shapes
@@ -108,7 +110,7 @@ class CallTree(QWidget):
         node = self._node_at(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if node else Qt.CursorShape.ArrowCursor)
         if node:
-            call, first, last, *_ = self._debugger.entry(path_of(node, self.root)).frames[-1]
+            call, first, last, *_ = self._debugger.entry(absolute_path(node, self.root)).frames[-1]
             self.setToolTip(plain_tip(f"{call_text(call)}: steps {first:,} to {last:,}"))
         else:
             self.setToolTip(plain_tip(_HELP))
@@ -117,10 +119,12 @@ class CallTree(QWidget):
         if event.button() == Qt.MouseButton.RightButton:
             self._zoom_to(())
         elif node := self._node_at(event.position()):
-            self.pressed.emit(path_of(node, self.root), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self.pressed.emit(
+                absolute_path(node, self.root), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            )
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        path = seen_from(self.root, self._stop.path)
+        path = relative_path(self.root, self._stop.path)
         with QPainter(self) as painter:
             paint_tree(painter, self.shapes(), path, len(self._debugger.solution.start), text_scale(self))
 

@@ -41,8 +41,8 @@ class MapPanel(Explanation):
         self.chart = StateGraph()
         self.counter, self._remark = TernaryCounter(), label(_REMARKS["classic"] + _CLICKING, "muted", True)
         self._counting_remark = label(_COUNTING, "muted", True)
-        self._counting = frame(column(self.counter, self._counting_remark, spacing=4))
-        self._counting.hide()
+        self._with_progress = frame(column(self.counter, self._counting_remark, spacing=4))
+        self._with_progress.hide()
         buttons = row(
             button("Whole map", self.chart.show_all),
             button("Close-up", lambda: self.chart.zoom(200)),
@@ -51,14 +51,14 @@ class MapPanel(Explanation):
             described(button("+", lambda: self.chart.zoom(2)), "Zoom in"),
         )
         self._controls = frame(column(buttons, self._remark))
-        self.setLayout(column(self.chart, self._counting, self._controls, grow=self.chart))
+        self.setLayout(column(self.chart, self._with_progress, self._controls, grow=self.chart))
 
     def show_moment(self, moment: Moment) -> None:
         solution = moment.solution
         position = moment.trail[-1] if moment.trail else solution.position_at(moment.step)
         self.chart.show_moment(moment, position)
         self._remark.setText(_REMARKS[solution.rules] + ("" if moment.is_playing else _CLICKING))
-        self._counting.setVisible(solution.rules == "adjacent")
+        self._with_progress.setVisible(solution.rules == "adjacent")
         if solution.rules == "adjacent":
             move = solution.move_at(moment.step) if _shows_way_ahead(moment) else None
             self.counter.show_position(position, move.disk if move else None)
@@ -122,10 +122,10 @@ class StateGraph(QWidget):
 
     def pixel_of(self, point: GridPoint) -> QPointF:
         """Return where a grid point is in the widget."""
-        return self._placer()(point)
+        return self._pixel_mapper()(point)
 
-    def _placer(self) -> Callable[[GridPoint], QPointF]:
-        """Return a quick `pixel_of` for the view as it is now."""
+    def _pixel_mapper(self) -> Callable[[GridPoint], QPointF]:
+        """Return a fast function from grid points to pixels, valid until the view changes."""
         (u_top, u_bottom), (v_top, v_bottom) = (each.as_integer_ratio() for each in self._centre)
         middle, edge = QRectF(self.rect()).center(), self._edge_pixels
 
@@ -215,7 +215,7 @@ class StateGraph(QWidget):
     def _paint_lines(self, painter: QPainter, bounds: GridBounds) -> None:
         colours, moment, disks, rules = theme(), self._moment, len(self._position), self._moment.solution.rules
         detail = detail_for(rules, disks, self._edge_pixels, text_scale(self))
-        lines = MapPainter(painter, self._placer(), bounds, disks, detail)
+        lines = MapPainter(painter, self._pixel_mapper(), bounds, disks, detail)
         lines.paint_graph()
         if not moment.is_playing:
             ahead = tint(colours.accent, 0.45) if _shows_way_ahead(moment) else None
@@ -245,7 +245,7 @@ class StateGraph(QWidget):
     def _paint_labels(self, painter: QPainter, bounds: GridBounds) -> None:
         """Label each point in view with its position, or with that of its four smallest disks."""
         disks, scale, view, sprites = len(self._position), text_scale(self), QRectF(self.rect()), Sprites(painter)
-        size, place = round(min(self._edge_pixels / 4.5, 11 * scale)), self._placer()
+        size, place = round(min(self._edge_pixels / 4.5, 11 * scale)), self._pixel_mapper()
         extent = QRectF(-20 * scale, -4 * scale, 40 * scale, 26 * scale)
         for triangle in triangles_in(Triangle(disks), bounds, 1):
             for peg in "ABC" if triangle.disks == 1 else "":

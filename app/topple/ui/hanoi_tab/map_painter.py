@@ -96,13 +96,13 @@ class MapPainter:
         triangle, item, _ = leg
         if isinstance(item, Move) and self._detail.edge < 0.5:
             return
-        if isinstance(item, Move) or item.high <= _finest(self._detail) or self._detail.rules == "classic":
+        if isinstance(item, Move) or item.high <= _straight_line_disks(self._detail) or self._detail.rules == "classic":
             self._paint_segments([leg.ends])
         else:
             self._paint_tile(triangle, item.source + item.target, partial(_route_lines, Leg(triangle.at_origin, item)))
 
     def _paint_tile(self, triangle: Triangle, kind: str, lines: Callable[[Detail], list[QLineF]]) -> None:
-        """Paint some kind of lines in a triangle, with the pen in hand."""
+        """Paint one kind of line within a triangle, with the current pen."""
         stroke, side, margin = self._painter.pen(), self._detail.edge * 2**triangle.disks, 8 * self._scale
 
         def draw(painter: QPainter) -> None:
@@ -134,8 +134,8 @@ def _flat_pen(colour: Colour, width: float) -> QPen:
     return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
 
 
-def _finest(detail: Detail) -> int:
-    """Return the most disks of a call that is drawn as one straight line."""
+def _straight_line_disks(detail: Detail) -> int:
+    """Return the number of disks up to which a call is drawn as one straight line."""
     return detail.smallest if detail.smallest > 1 else 0
 
 
@@ -154,7 +154,7 @@ def _graph_lines(tile: Triangle, detail: Detail) -> list[QLineF]:
 
 
 def _route_lines(tile: Leg, detail: Detail) -> list[QLineF]:
-    legs = split_legs([tile], detail.rules, tile.triangle.bounds, _finest(detail))
+    legs = split_legs([tile], detail.rules, tile.triangle.bounds, _straight_line_disks(detail))
     return _lines((leg.ends for leg in legs if detail.edge > 0.5 or not isinstance(leg.item, Move)), detail.edge)
 
 

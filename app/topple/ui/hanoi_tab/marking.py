@@ -13,7 +13,7 @@ from topple.hanoi.mark_table import save_marks
 from topple.hanoi.marking import ClassMarks, Mark, mark_class
 from topple.hanoi.submissions import Submission, Submissions, find_submissions
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
-from topple.ui.hanoi_tab.marking_lists import LineList, StudentList, look_of
+from topple.ui.hanoi_tab.marking_lists import LineList, StudentList, verdict_style
 from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.hanoi_tab.verdict_card import VerdictCard
@@ -176,7 +176,7 @@ class MarkingPanel(Explanation):
             self.card.show_message("Marking…", stage)
 
     def _show_failure(self, message: str) -> None:
-        self.card.show_message("Nothing was marked", message, look_of("unread"))
+        self.card.show_message("Nothing was marked", message, verdict_style("unread"))
 
     def _show_note(self, text: str, role: str = "muted") -> None:
         with_role(self.notes, role).setText(text)

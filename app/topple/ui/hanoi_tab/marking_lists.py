@@ -40,7 +40,7 @@ class Look(NamedTuple):
 _GOOD, _DOUBTFUL, _BAD = Look("stands", "stands"), Look("precarious", "precarious"), Look("tips", "tips")
 
 
-def look_of(verdict: str) -> Look:
+def verdict_style(verdict: str) -> Look:
     """Return the icon and colours of a verdict."""
     return {"correct": _GOOD, "wasteful": _DOUBTFUL, "wrong_peg": _DOUBTFUL, "unread": _DOUBTFUL}.get(verdict, _BAD)
 
@@ -89,7 +89,7 @@ class StudentList(RowList):
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         colours, scale, mark = theme(), text_scale(self), self.marks[index]
-        look, headline = look_of(mark.verdict), HEADLINES[mark.verdict]
+        look, headline = verdict_style(mark.verdict), HEADLINES[mark.verdict]
         if index == self.selected:
             fill_rounded_rect(painter, box, 5, colours.selected)
         badge = QRectF(5 * scale, box.center().y() - 8 * scale, 16 * scale, 16 * scale)
@@ -127,7 +127,7 @@ class LineList(RowList):
         return round(_LINE_HEIGHT * text_scale(self))
 
     def sizeHint(self) -> QSize:
-        """Ask for little, so that the verdict is whole before the lines take what is left."""
+        """Return a small size, so that the verdict gets its room first and the lines take the rest."""
         return QSize(1, _FEWEST_LINES * self.row_height)
 
     def minimumSizeHint(self) -> QSize:
@@ -156,7 +156,7 @@ class LineList(RowList):
                 self.show_rows(self.count, min(max(wanted, 0), self.count - 1))
 
     def step_at(self, index: int) -> int:
-        """Return the step at which the first move on or after a row comes next, or the last that can be reached."""
+        """Return the step just before the first move on or after a row, or else the last reachable step."""
         return min(bisect_left(self._move_rows, index), self._legal_moves)
 
     def describe_row(self, index: int) -> str:

@@ -17,7 +17,7 @@ class PageScroll(QScrollArea):
         self.setWidgetResizable(True)
 
     def hold(self, contents: QWidget) -> None:
-        """Take the widget that is to scroll."""
+        """Set the widget that scrolls."""
         self.setWidget(contents)
         contents.setBackgroundRole(QPalette.ColorRole.Base)
         contents.setAutoFillBackground(True)  # Being opaque, it is not painted again with the window behind it.

@@ -137,14 +137,14 @@ class PlayBar(QWidget):
         """Announce the result, and save it if it is a new record."""
         self._tick()
         game, best = self.game, self._best_score()
-        caption = f"Solved in {format_count(game.moves_made, 'move')}, {self._against_the_minimum()}"
+        caption = f"Solved in {format_count(game.moves_made, 'move')}, {self._compare_with_minimum()}"
         key = record_key(game.puzzle)
         if key and not self._was_helped and (not best or (game.moves_made, self._seconds) < best):
             caption += " A new best."
             self._preferences.set(key, [game.moves_made, self._seconds])
         self._show(caption, "good")
 
-    def _against_the_minimum(self) -> str:
+    def _compare_with_minimum(self) -> str:
         """Return how the moves made compare with the minimum, or with Topple's own way if that is not proved."""
         first = self.game.ways[0]
         extra = self.game.moves_made - first.moves

@@ -86,7 +86,7 @@ class RecursionPanel(Explanation):
         return super().event(event)
 
     def _fit(self) -> None:
-        """Give the stack whole rows, as many as it may need or half of the room, and the tree the rest."""
+        """Size the stack to whole rows, up to half of the height, and give the tree the rest."""
         solution, row_height = self._debugger.solution, self.stack.row_height
         code = self.code.height_for(longest_listing(solution))
         room = self.height() - code - 2 * _SPACING

@@ -48,8 +48,8 @@ def _colour(name: str) -> QColor:
 
 
 @lru_cache(512)
-def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QStaticText, QPointF]:
-    """Return a text that is ready to draw, and the way from its top left corner to its centre."""
+def _prepared_text(text: str, pixels: int, bold: bool) -> tuple[QStaticText, QPointF]:
+    """Return a text that is ready to draw, and the offset from its top left corner to its centre."""
     made = QStaticText(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.prepare(font=font(pixels, bold))
@@ -64,7 +64,7 @@ class _Writer:
         painter.setFont(font(pixels, bold))
 
     def __call__(self, box: QRectF, text: str, colour: str) -> None:
-        laid_out, to_centre = _laid_out(text, self._pixels, self._bold)
+        laid_out, to_centre = _prepared_text(text, self._pixels, self._bold)
         self._painter.setPen(_colour(colour))
         self._painter.drawStaticText(box.center() - to_centre, laid_out)
 
@@ -148,7 +148,7 @@ class RestoreTable(RowList):
             write(cells.test, _comparison(row), colours.text)
 
     def _paint_funnel(self, painter: QPainter, above: RestoreRow, bar: QRectF, row_height: float) -> None:
-        """Show that the half of the row above which holds the step is the whole of the time line in `bar`."""
+        """Paint a funnel from the previous row's half that holds the step to this row's whole `bar`."""
         half = bar.width() / 2
         x, y = bar.x() + above.bit * half, bar.bottom() - row_height
         painter.setPen(Qt.PenStyle.NoPen)

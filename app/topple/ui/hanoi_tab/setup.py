@@ -62,7 +62,7 @@ class PuzzleBar(QWidget):
         self._set_by_user |= {"disks", "goal"}
 
     def _confirm_disks(self) -> None:
-        """Take Enter on a number that was only guessed as choosing it."""
+        """Treat a guessed number of disks as chosen when the user presses Enter on it."""
         if "disks" not in self._set_by_user:
             self._choose("disks")
 

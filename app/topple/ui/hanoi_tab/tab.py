@@ -116,7 +116,7 @@ class HanoiTab(Tab):
         self.puzzle.finished.connect(self.take_focus)
         self.board.peg_selected.connect(self._select_peg)
         self.play.changed.connect(self._show_game)
-        self.play.solve_requested.connect(lambda: self._start_from(self.play.game.position))
+        self.play.solve_requested.connect(lambda: self._go_to_position(self.play.game.position))
         self.play.quit.connect(lambda: self._show_route(self.solution, self.transport.step, self.reviewed))
 
     def _connect_page(self, name: str) -> None:
@@ -281,9 +281,9 @@ class HanoiTab(Tab):
         if self.is_playing and self.play.game.moves_made and self.play.game.moves_left:
             self._show_remark("That would end your game. To start from a point of the map, stop playing first.")
         else:
-            self._start_from(position)
+            self._go_to_position(position)
 
-    def _start_from(self, position: str) -> None:
+    def _go_to_position(self, position: str) -> None:
         """Go to a position's step if the solution passes through it, and otherwise solve anew from there."""
         step = self.solution.find(position)
         self.set_puzzle(replace(self.solution, start=position) if step is None else self.solution, step or 0)

@@ -53,7 +53,7 @@ def shapes_for(nodes: list[Node], size: QSize, scale: float) -> list[Shape]:
 
 
 def paint_tree(painter: QPainter, shapes: list[Shape], path: Path, disks: int, scale: float) -> None:
-    """Paint the shapes as they are at a stop, whose path is seen from their root, in a puzzle of some disks."""
+    """Paint the tree's shapes as they are at a stop, whose path is relative to their root."""
     colours = theme()
     lit: list[Shape] = []
     finished: list[Shape] = []
@@ -76,7 +76,7 @@ def paint_tree(painter: QPainter, shapes: list[Shape], path: Path, disks: int, s
             if group is finished:
                 fill, ink = colours.hover if text else colours.line, colours.muted
             else:
-                fill, ink = _pale(node.disk, disks, colours.panel, colours.line), colours.text
+                fill, ink = _faded_colour(node.disk, disks, colours.panel, colours.line), colours.text
             if ratio:
                 painter.drawImage(box.topLeft(), _label_image(box.width(), box.height(), text, fill, ink, scale, ratio))
             else:
@@ -91,7 +91,7 @@ def paint_tree(painter: QPainter, shapes: list[Shape], path: Path, disks: int, s
 
 
 def _name(node: Node, letters: int) -> str:
-    """Return the longest name of a node that has at most some letters, or "" if none is so short."""
+    """Return the longest label for a node that fits the number of letters, or "" if none does."""
     if letters < 1:
         return ""
     if node.call is None:
@@ -103,7 +103,7 @@ def _name(node: Node, letters: int) -> str:
 
 
 @lru_cache(256)
-def _pale(disk: int, disks: int, background: str, plain: str) -> str:
+def _faded_colour(disk: int, disks: int, background: str, plain: str) -> str:
     """Return a disk's colour, faded into a background, or `plain` for disk 0."""
     if not disk:
         return plain

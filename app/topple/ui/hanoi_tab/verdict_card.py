@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
 from topple.hanoi.marking import HEADLINES, Mark
-from topple.ui.hanoi_tab.marking_lists import Look, look_of
+from topple.ui.hanoi_tab.marking_lists import Look, verdict_style
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import icon
 from topple.ui.widgets.layout import column, frame, label, row, with_role
@@ -40,7 +40,7 @@ class VerdictCard(QScrollArea):
         reviewed, diagnosis = mark.review, mark.diagnosis
         bugs = diagnosis.bugs if diagnosis else []
         self._show(
-            look_of(mark.verdict),
+            verdict_style(mark.verdict),
             HEADLINES[mark.verdict],
             " ".join(reviewed.findings()) if reviewed else mark.error,
             [

@@ -63,7 +63,7 @@ class Number(QDoubleSpinBox):
         self._automatic: float | None = None
 
     def show_automatic(self, value: float | None) -> None:
-        """Let the least value stand for "Auto", which at present comes to `value`, if that is known."""
+        """Show the minimum as "Auto", with the automatic `value` if it is known."""
         self._automatic = value
         self.setSpecialValueText("Auto" if value is None else f"Auto ({self.textFromValue(value)}{self.suffix()})")
 

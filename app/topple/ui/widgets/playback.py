@@ -53,7 +53,7 @@ class Playback(QObject):
         self.backwards.show_picture("pause" if direction < 0 else "rewind")
 
     def _advance(self) -> None:
-        """Take as many steps as have come due since the timer last fired."""
+        """Advance by the steps that are due since the timer last fired."""
         slider, now = self._slider, time.monotonic()
         due, self._steps_due = divmod(self._steps_due + self._speed() * Fraction(now - self._clock), 1)
         self._clock = now

@@ -79,7 +79,7 @@ class FixControls(QWidget):
         self.automatic.setEnabled(options.prop_at is not None)
         self.choices["ballast"].setEnabled(options.ballast_form in (None, "shot", "bar"))
 
-    def start_from(self, **values: float) -> None:
+    def show_automatic_values(self, **values: float) -> None:
         """Say what Topple has chosen, so that a step from "Auto" goes on from there."""
         for name, value in values.items():
             self.numbers[name].show_automatic(value)

@@ -230,7 +230,7 @@ class FixSection(QWidget, StateFollower):
         self.apply.setEnabled(bool(offer and offer.outcome.study) and not self.queue.is_pending(method))
         self.controls.show_options(method, self.options)
         if base:
-            self.controls.start_from(
+            self.controls.show_automatic_values(
                 base_size_mm=base.diameter, base_thickness_mm=base.thickness, base_bevel_mm=base.bevel
             )
         self.view.show_special(scene, (_DRAGGING if base else _PREVIEW) if scene else "")

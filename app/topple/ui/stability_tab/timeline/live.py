@@ -31,7 +31,7 @@ class LiveFrames(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._shower, self.filler = Worker(self), Worker(self)
+        self._frame_worker, self.filler = Worker(self), Worker(self)
         self._checkers, self._display = Cache[_Key, FrameChecker](1), MovingDisplay(opengl_support())
         self._kept: dict[tuple[str, float], State] = {}  # The track's frames, as far as there is room.
 
@@ -41,12 +41,12 @@ class LiveFrames(QObject):
             self.stop_showing()
             self.shown.emit(kept)
         else:
-            self._shower.request_next(
+            self._frame_worker.request_next(
                 partial(self._state_of, evaluation, study, clip), self.shown.emit, self.failed.emit
             )
 
     def stop_showing(self) -> None:
-        self._shower.cancel()
+        self._frame_worker.cancel()
 
     def fill(self, evaluation: Evaluation, study: Study, clip: Clip, times: list[float]) -> None:
         def frames() -> Generator[tuple[Frame, State | None], None, None]:
@@ -55,7 +55,7 @@ class LiveFrames(QObject):
             for time in times:
                 posed = replace(study, settings=replace(study.settings, time_s=time))
                 check = checker.check(clip, time)
-                yield Frame.of(time, check), self._drawn(evaluation, posed, check) if keeps else None
+                yield Frame.of(time, check), self._drawable_state(evaluation, posed, check) if keeps else None
 
         self.filler.request_each(frames(), lambda item: self._add_frame(*item), self.failed.emit)
 
@@ -68,9 +68,9 @@ class LiveFrames(QObject):
 
     def _state_of(self, evaluation: Evaluation, study: Study, clip: Clip) -> State:
         check = self._checker(study, evaluation.source).check(clip, study.settings.time_s or 0)
-        return self._drawn(evaluation, study, check)
+        return self._drawable_state(evaluation, study, check)
 
-    def _drawn(self, evaluation: Evaluation, study: Study, check: Check) -> State:
+    def _drawable_state(self, evaluation: Evaluation, study: Study, check: Check) -> State:
         return State(replace(evaluation, study=study, body=check.body, check=check), self._display.of(check.body.solid))
 
     def _add_frame(self, frame: Frame, state: State | None) -> None:
