@@ -79,7 +79,9 @@ def apply_theme(app: QApplication, name: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
     app.setPalette(palette)
     sheet = Template((RESOURCES / "styles" / "topple.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(chosen), icons=(RESOURCES / "icons").as_posix()))
+    text = sheet.substitute(asdict(chosen), icons=(RESOURCES / "icons").as_posix())
+    if text != app.styleSheet():  # Setting it styles every widget again, even if it is the same.
+        app.setStyleSheet(text)
 
 
 def tint(name: str | QColor, opacity: float) -> QColor:
