@@ -47,9 +47,8 @@ def test_things_from_stock_are_whole_and_have_clearance(run, tmp_path, form):
         assert pocket.extents[0] == pytest.approx(item.diameter + 0.4, abs=0.01)
         counts.append((pocket.extents[2] - 0.6) / item.height)
     assert counts == pytest.approx([max(round(each), 1) for each in counts], abs=1e-3)
-    assert sum(float(each.split("=")[1].split("@")[0]) for each in said["check_options"]) == pytest.approx(
-        sum(counts) * item.grams, rel=1e-3
-    )
+    weights = [each.removeprefix("--weight=") for each in said["check_options"] if each.startswith("--weight=")]
+    assert sum(float(each.split("@")[0]) for each in weights) == pytest.approx(sum(counts) * item.grams, rel=1e-3)
     assert run("check", out, *said["check_options"], "--min-angle=19.5").code == 0
 
 

@@ -2,7 +2,6 @@ import pytest
 
 import topple
 from shapes import ball, box, leaning, write
-from topple.common.choices import FIX_METHODS
 from topple.fixes.combine import method_named
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS
@@ -15,8 +14,7 @@ from topple.studies.study_file import save_study
 EGG = ball(subdivisions=3)[0] * [1, 1, 1.6], ball(subdivisions=3)[1]
 
 
-def test_the_window_offers_every_method():
-    assert tuple(METHODS) == FIX_METHODS
+def test_every_listed_method_loads_and_can_be_joined():
     assert sorted(method_named("+".join(METHODS)).keys) == sorted(METHODS)
 
 

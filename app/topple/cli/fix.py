@@ -61,6 +61,6 @@ def run(arguments: list[str]) -> int:
         lines += [f"To check it again, add: {quote_for_shell(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:
-        remedy = f"--method {outcome.instead.method.key}" if outcome.instead else "another method or a lower angle"
+        remedy = f"--method {outcome.instead.method.key}" if outcome.instead else "another method or a lower target"
         complain(f"{name}: {outcome.description} Nothing was written; try {remedy}.")
     return int(not proposal.reaches)

@@ -57,4 +57,3 @@ DENSITIES = {
 
 # The tilt that a fixed model should survive. The more it is handled, the more it must take.
 TARGETS_DEG = {"Shelf": 10.0, "Desk": 15.0, "Tabletop game": 20.0}
-FIX_METHODS = ("base", "flatten", "prop", "hollow", "ballast", "fill")  # In the order in which they are offered.

@@ -15,18 +15,19 @@ from topple.analysis.settings.kinds import MaterialName
 from topple.common.choices import DENSITIES
 from topple.common.declarations import OneOf, Rows, declare
 from topple.common.number_format import format_number
-from topple.fixes.editable import EditableSolid, Portion
+from topple.fixes.editable import EditableSolid
 from topple.fixes.method import COORDINATE, Fix, length
 from topple.fixes.options import BALLAST_FORMS
 from topple.fixes.polyhedron import Polyhedron, upright_cylinder
 from topple.fixes.stock import CLEARANCE_MM, STOCK
 from topple.geometry.inserts import Insert
+from topple.geometry.mesh import Part
 from topple.solid.booleans import union
 
 HEADROOM_MM = 0.6  # Over the ballast, so that the nozzle clears it with any usual layer height.
 _SHOT_PACKING = 0.58  # Poured spheres fill about 0.6 of a jar, and a little less of a narrow one.
 _POURED = ("sand", "plaster", "concrete")  # Their densities are already those in bulk.
-_PLUG = Portion(None, "Plug", "printed")
+_PLUG = Part("Plug", 0, apart="printed")
 _PLUG_GAP_MM, _RIB_MM = 0.12, 0.6  # A plug is loose all round, but for three ribs that hold it while the glue sets.
 
 
@@ -137,8 +138,7 @@ class Ballast(Fix):
         ]
         shafts = union(upright_cylinder(each.x, each.y, bottom, each.z, each.diameter) for each, bottom in pairs)
         plugs = editable.figure.whole & Polyhedron.from_manifold(union(_plug(*pair) for pair in pairs))
-        cut = Polyhedron.from_manifold(shafts)
-        return filled.map_solids(lambda solid: solid - cut).with_added(plugs, _PLUG)
+        return filled.cut(Polyhedron.from_manifold(shafts)).with_added(plugs, _PLUG)
 
     @property
     def summary(self) -> str:

@@ -12,8 +12,9 @@ from topple.fixes.ballast import HEADROOM_MM, Ballast, Filling, Pocket, Shaft
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.search import HOPELESS_DEG, aim_deg, attempt, distinct, first_reaching, tip_angle_estimator
+from topple.fixes.search import HOPELESS_DEG, aim_deg, attempts, first_reaching, tip_angle_estimator
 from topple.fixes.stock import CLEARANCE_MM, STOCK
+from topple.fixes.target import target_deg
 from topple.geometry.arrays import Bools, Floats, lengths, ragged_indices, subsample
 from topple.solid.core import inside_spans, surface_discs
 from topple.solid.neighbours import nearest_neighbours
@@ -44,12 +45,11 @@ def find_ballast(editable: EditableSolid, options: FixOptions) -> Trial | None:
 
 
 def _trials(editable: EditableSolid, material: str, form: str) -> Iterator[Trial]:
+    if not editable.carvable:
+        return iter(())
     fillings = [Filling("steel", form, key) for key, item in STOCK.items() if item.kind == form]
     fillings = fillings or [Filling(material, form)]
-    room, target = (
-        editable.kept(("room", editable.settings.printing), partial(_room, editable)),
-        editable.settings.min_angle_deg,
-    )
+    room = editable.kept(("room", editable.settings.printing), partial(_room, editable))
     planners = [_Planner(editable, each, room) for each in fillings if len(room.places)]
 
     def plans() -> Iterator[Ballast]:
@@ -61,10 +61,10 @@ def _trials(editable: EditableSolid, material: str, form: str) -> Iterator[Trial
                 found, key=lambda p: (max(aim - p[1], 0), len(p[0].pockets), sum(map(p[0].grams_in, p[0].pockets)))
             )
             yield ballast
-            if angle < target - HOPELESS_DEG:
+            if angle < target_deg(editable.check) - HOPELESS_DEG:
                 return
 
-    return (attempt(each, editable) for each in distinct(plans()))
+    return attempts(plans(), editable)
 
 
 class _Planner:
@@ -87,7 +87,7 @@ class _Planner:
         free, chosen, best = np.flatnonzero(self._grams > 0), list[Pocket](), -math.inf
         while len(chosen) < _MOST_POCKETS and len(free) and best < aim:
             added = self._grams[free, None]
-            angles = self._estimate((moment + added * self._table[free, :3]) / (grams + added))
+            angles = self._estimate((moment + added * self._table[free, :3]) / (grams + added), grams + added[:, 0])
             order = np.lexsort((added[:, 0], (aim - angles).clip(0)))[:_MOST_COMPARED]
             index = next(
                 (each for each in order if not self._underside or self._shaft(self._pockets[free[each]])), None
@@ -147,8 +147,9 @@ def _diameters(filling: Filling, widest: float) -> list[float]:
 
 
 def _room(editable: EditableSolid) -> _Room:
-    """Return up to `_PLACES` points spread evenly through the figure, with points all over its surface."""
-    solid, printing = editable.figure.model.solid, editable.settings.printing
+    """Return up to `_PLACES` points spread evenly through what may be carved, with points all over its surface."""
+    solid, printing = editable.carvable, editable.settings.printing
+    assert solid
     surface, _, spacing = surface_discs(solid, 8000)
     wall = max(printing.wall_mm if printing else 0, min(1, 0.015 * solid.diagonal)) + spacing / 2
     rods = inside_spans(solid, 3000)
@@ -181,7 +182,8 @@ def _half_heights(room: _Room, diameters: list[float]) -> Floats:
 
 
 def _upright_spans(editable: EditableSolid) -> Spans:
-    solid = editable.figure.model.solid
+    solid = editable.carvable
+    assert solid
     spans = cast(solid.vertices, solid.faces, 40_000, np.eye(3)).inside(TOUCHING * solid.diagonal)
     return Spans(spans.starts + solid.origin, spans.ends + solid.origin, spans.section)
 

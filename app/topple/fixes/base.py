@@ -10,7 +10,7 @@ from topple.balance.polygons import convex_hull_2d
 from topple.common.declarations import Flag, Number, OneOf, Rows, declare
 from topple.common.number_format import format_count, format_mass, format_number
 from topple.fixes.base_shapes import circle, clearances, inset
-from topple.fixes.editable import EditableSolid, Portion
+from topple.fixes.editable import EditableSolid
 from topple.fixes.flatten import LEAN, leaned, trim_below_floor
 from topple.fixes.method import COORDINATE, LONGEST_MM, Fix, length
 from topple.fixes.options import BASE_SHAPES
@@ -20,12 +20,13 @@ from topple.fixes.stock import CLEARANCE_MM, FOR_RECESS
 from topple.geometry.arrays import Floats
 from topple.geometry.changes import Change
 from topple.geometry.inserts import Insert
+from topple.geometry.mesh import Part
 
 GLUE_MM = 0.2  # Room over what is in the recess, and around the feet in their prints.
 FOOTPRINT_MM = 0.5  # How deep the feet of a separate figure go into its base.
 _TOUCH_MM = 0.002  # By this they overlap, so as to be weighed as one piece.
 _NAMES = {"round": "A round base", "oval": "An oval base", "square": "A square base", "hex": "A hexagonal base"}
-_SEPARATE = Portion(None, "Base", "printed")
+_SEPARATE = Part("Base", 0, apart="printed")
 
 
 class Corner(NamedTuple):
@@ -78,9 +79,9 @@ class Base(Fix):
             editable = leaned(editable, (self.lean_x_deg, self.lean_y_deg))
         if self.is_separate:
             figure = trim_below_floor(editable.lifted(-self.sink)).lifted(self.lift + self.sink)
-            based = figure.with_added(plate - self._footprints(figure.whole), _SEPARATE)
+            based = figure.with_added(plate - self._footprints(figure), _SEPARATE)
         else:
-            based = editable.lifted(self.lift).with_added(plate)
+            based = editable.lifted(self.lift).with_joined(plate, "Base")
         if not self.recess:
             return based
         item = FOR_RECESS[self.recess]
@@ -90,7 +91,7 @@ class Base(Fix):
         )
         held = Polyhedron.from_manifold(upright_cylinder(self.x, self.y, 0, stack, item.diameter))
         insert = Insert(self.recess_grams, np.array([self.x, self.y, stack / 2]), None)
-        cut = replace(based.map_solids(lambda solid: solid - hole), inserts=(*based.inserts, insert))
+        cut = replace(based.cut(hole), inserts=(*based.inserts, insert))
         return cut.with_changes(Change.of(held.vertices, held.faces, is_added=True, is_inside=True))
 
     def _plate(self) -> Polyhedron:
@@ -106,9 +107,9 @@ class Base(Fix):
             plate -= upright_cylinder(x, y, -1, self.thickness + 1, diameter)
         return Polyhedron.from_manifold(plate)
 
-    def _footprints(self, figure: Polyhedron) -> Polyhedron:
+    def _footprints(self, figure: EditableSolid) -> Polyhedron:
         """Return the shallow hollows that show where the feet are to be glued."""
-        soles = (figure & figure.box_below(self.thickness)).to_manifold().project().offset(GLUE_MM / 2)
+        soles = (figure.whole & figure.box_below(self.thickness)).to_manifold().project().offset(GLUE_MM / 2)
         floor = self.thickness - self._footprint_depth + _TOUCH_MM
         return Polyhedron.from_manifold(soles.extrude(self.thickness).translate((0, 0, floor)))
 

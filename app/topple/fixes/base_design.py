@@ -15,9 +15,10 @@ from topple.fixes.editable import EditableSolid
 from topple.fixes.flatten import leaned
 from topple.fixes.method import Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.search import SPARE_DEG, attempt, distinct, first_reaching
+from topple.fixes.search import SPARE_DEG, attempts, first_reaching
 from topple.fixes.soles import find_soles, lean_onto_underside
 from topple.fixes.stock import FOR_RECESS
+from topple.fixes.target import target_deg, target_rise_deg
 from topple.geometry.arrays import Floats
 
 STANDARD_SIZES_MM = (25, 32, 40, 50, 60)
@@ -64,12 +65,16 @@ class _Designer:
         if thickness < thinnest - 1e-9 or (options.base_size_mm or math.inf) < narrowest:
             least = f"{format_number(narrowest, 3)} mm across and {format_number(thinnest, 2)} mm thick"
             raise ToppleError(f"That recess needs a base at least {least}; make it larger, or choose a smaller thing.")
+        sink = soles.sink if options.separate_base else min(soles.sink, 0.85 * thickness)
+        if options.separate_base or recess:  # These cut the feet, which they must not do to a part of known mass.
+            clear = 0 if options.separate_base else thickness - thinnest + _WALL_MM / 2
+            sink = min([sink, *(max(float(each.bounds[0][2]), 0) + clear for each in editable.uncuttable.values())])
         self._draft = Base(
             0,
             0,
             1,
             thickness,
-            soles.sink if options.separate_base else min(soles.sink, 0.85 * thickness),
+            sink,
             options.base_shape or _usual_shape(soles.hull, longest, options),
             bevel=min(_BEVEL * thickness if options.base_bevel_mm is None else options.base_bevel_mm, thickness),
             recess=recess,
@@ -85,11 +90,11 @@ class _Designer:
         self.least_size = max(_PROPORTION * longest, narrowest, float(np.ptp(soles.hull, axis=0).max()) + 2 * self._rim)
 
     def best(self) -> Trial | None:
-        """Return the first design that the check finds steady, or else the steadiest."""
-        return first_reaching(attempt(base, self._original) for base in distinct(self._designs()))
+        """Return the first design that meets the target, or else the steadiest."""
+        return first_reaching(attempts(self._designs(), self._original))
 
     def _designs(self) -> Iterator[Base]:
-        options, target, plumb = self._options, self._editable.settings.min_angle_deg, self._centres[0, :2]
+        options, target, plumb = self._options, target_deg(self._editable.check), self._centres[0, :2]
         middle = (self._feet + plumb) / 2 - np.array(options.base_offset_mm or (0, 0))
         if not (size := options.base_size_mm):
             yield from (self._smallest(middle, min(target + extra, 89)) for extra in _EXTRA_DEG)
@@ -135,7 +140,7 @@ class _Designer:
         return float(clearances(base.outline, self._soles - [base.x, base.y]).min())
 
     def _angle(self, base: Base) -> float:
-        """Return an estimate of the least tip angle over all readings of the mesh."""
+        """Return an estimate of the least tip angle over all readings, less what the base adds to the target."""
         settings, outline = self._editable.settings, base.outline
         density = settings.base_density / 1000
         if printing := settings.printing:
@@ -144,7 +149,9 @@ class _Designer:
         added = area_of(outline) * base.thickness * density + base.recess_grams
         moments = self._grams * (self._centres - [base.x, base.y, -base.lift]) + [0, 0, added * base.thickness / 2]
         centres = moments / (self._grams + added)
-        return float(np.degrees(np.arctan2(clearances(outline, centres[:, :2]), centres[:, 2])).min())
+        angles = np.degrees(np.arctan2(clearances(outline, centres[:, :2]), centres[:, 2]))
+        rise = target_rise_deg(self._editable.check, self._grams[:, 0] + added, centres[:, 2], base.lift)
+        return float((angles - rise).min())
 
 
 def _usual_shape(soles: Floats, longest: float, options: FixOptions) -> str:

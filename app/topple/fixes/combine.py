@@ -10,11 +10,10 @@ from topple.fixes.base_design import find_weighted_base
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import Fix, Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.registry import method_of, single_method
+from topple.fixes.registry import METHODS, method_key, single_method
 from topple.fixes.search import first_reaching
+from topple.fixes.target import target_deg
 
-# The outside is shaped before the inside, and ballast comes last, as its pauses are heights.
-_ORDER = ("flatten", "base", "prop", "hollow", "fill", "ballast")
 _SHARES = (0.02, 0.3, 0.55, 0.8)  # Of the target: what the first method is asked for, in turn.
 
 
@@ -46,12 +45,12 @@ class Combined(Fix):
         return [remark for fix in self.fixes for remark in fix.remarks(fixed)]
 
     def to_stored(self) -> dict[str, Any]:
-        return {"fixes": [{"method": method_of(fix).key, "fix": fix.to_stored()} for fix in self.fixes]}
+        return {"fixes": [{"method": method_key(fix), "fix": fix.to_stored()} for fix in self.fixes]}
 
 
 def method_named(key: str) -> Method:
     """Return the method with a key, or with several joined by "+" in any order."""
-    methods = sorted({single_method(each.strip()) for each in str(key).split("+")}, key=lambda m: _ORDER.index(m.key))
+    methods = sorted({single_method(each.strip()) for each in str(key).split("+")}, key=lambda m: METHODS[m.key].stage)
     if len(methods) == 1:
         return methods[0]
     return Method(
@@ -61,14 +60,13 @@ def method_named(key: str) -> Method:
         if_impossible=methods[-1].if_impossible,
         is_asked_for=lambda options: any(each.is_asked_for(options) for each in methods),
         needs_3mf=any(each.needs_3mf for each in methods),
-        not_for_resin=next((each.not_for_resin for each in methods if each.not_for_resin), ""),
     )
 
 
 def stored_fix(fix: Fix) -> dict[str, Any]:
     """Return a fix as a study keeps it: its method's key, and its dimensions."""
     parts = fix.fixes if isinstance(fix, Combined) else (fix,)
-    return {"method": "+".join(method_of(each).key for each in parts), "fix": fix.to_stored()}
+    return {"method": "+".join(method_key(each) for each in parts), "fix": fix.to_stored()}
 
 
 def _find(methods: Sequence[Method], editable: EditableSolid, options: FixOptions) -> Trial | None:
@@ -81,16 +79,16 @@ def _find(methods: Sequence[Method], editable: EditableSolid, options: FixOption
 def _trials(first: Method, rest: Sequence[Method], editable: EditableSolid, options: FixOptions) -> Iterator[Trial]:
     if [first.key, *(each.key for each in rest)] == ["base", "ballast"] and not options.ballast_form:
         yield from filter(None, [find_weighted_base(editable, options)])
-    target, seen = editable.settings.min_angle_deg, set[Fix | None]()
+    asked, target, seen = editable.settings, target_deg(editable.check), set[Fix | None]()
     for share in _SHARES:
-        eased = editable.with_settings(replace(editable.settings, min_angle_deg=share * target))
+        eased = editable.with_settings(replace(asked, min_angle_deg=share * target, tests=()))
         key = (first.key, eased.settings, options.of_methods(first.key))
         start = editable.kept(key, partial(_find, [first], eased, options))
         if (fix := start.fix if start else None) in seen:
             continue
         seen.add(fix)
         begun = start.editable if start else editable
-        begun = begun.with_settings(replace(begun.settings, min_angle_deg=target))
+        begun = begun.with_settings(replace(begun.settings, min_angle_deg=asked.min_angle_deg, tests=asked.tests))
         if end := _find(rest, begun, options):
             later = end.fix.fixes if isinstance(end.fix, Combined) else (end.fix,)
             yield replace(end, fix=Combined((fix, *later))) if fix else end

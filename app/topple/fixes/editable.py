@@ -1,14 +1,14 @@
 """A body as something to make, which can be cut, joined and checked again."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from topple.analysis.mass.body import Body
-from topple.analysis.mass.weighing import Scales, sheet_moments
+from topple.analysis.mass.weighing import sheet_moments
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Material, Weight, density_of
 from topple.analysis.settings.project import modifiers_of
@@ -18,49 +18,38 @@ from topple.analysis.verdict.check import Check, check_model
 from topple.analysis.verdict.readings import other_moments
 from topple.common.cache import Cache
 from topple.common.errors import ToppleError
-from topple.fixes.polyhedron import EMPTY, Polyhedron, is_tangle, union
+from topple.fixes.parts import known_mass_name, part_solids
+from topple.fixes.polyhedron import EMPTY, Polyhedron, box_below, is_tangle, union
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
 from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.changes import Change
 from topple.geometry.inserts import Insert
-from topple.geometry.mesh import Apart, Confidence, Mesh, Part
+from topple.geometry.mesh import Confidence, Mesh, Part
 from topple.geometry.print_objects import Modifier, PrintObject
 from topple.geometry.transforms import affine_matrix, transform_points
+from topple.solid.build import solidify
 from topple.solid.prisms import centre_of_mass
-from topple.solid.solid import Finding
+from topple.solid.solid import Finding, Solid
 
 T = TypeVar("T")
 _MOST_KEPT = 12
+_GRAZE = 1e-6  # Of a part's volume: a cut that takes less only touches it.
 _BEFORE = "Before the fix: "
 _UNJOINED = "Its many overlapping parts are not fused into one surface; slicers fuse them as they slice."
 
 
-class Portion(NamedTuple):
-    """All of a model that is of one material, or else one piece that is made apart, such as a separate base."""
-
-    material: Material | None = None  # None is the model's own.
-    piece: str = ""
-    apart: Apart = ""
-
-    @property
-    def part_name(self) -> str:
-        made_of = self.material
-        return self.piece or (
-            "Model" if made_of is None else made_of if isinstance(made_of, str) else f"Density {made_of}"
-        )
-
-
-MAIN = Portion()
+class KnownMassError(ToppleError):
+    """A fix would cut into a part whose mass is known."""
 
 
 @dataclass(frozen=True, eq=False)
 class EditableSolid:
-    """A solid for each portion, in millimetres with z up.
+    """A solid for each part, in millimetres with z up.
 
     Cutting and joining give a clean mesh whatever went in, so what was said of the original is carried along.
     """
 
-    solids: dict[Portion, Polyhedron]
+    solids: dict[Part, Polyhedron]
     settings: Settings  # With positions in its own coordinates.
     file: str | None
     inserts: tuple[Insert, ...]
@@ -78,27 +67,41 @@ class EditableSolid:
 
     @cached_property
     def whole(self) -> Polyhedron:
-        """The union of all the portions."""
+        """The union of all the parts."""
         return union(self.solids.values())
 
     @property
     def figure(self) -> "EditableSolid":
         """It without the pieces that are made apart."""
-        joined = {portion: solid for portion, solid in self.solids.items() if not portion.apart}
+        joined = {part: solid for part, solid in self.solids.items() if not part.apart}
         if len(joined) == len(self.solids):
             return self
         return self.kept(("figure", self.settings), lambda: replace(self, solids=joined))
 
     @cached_property
+    def uncuttable(self) -> dict[Part, Polyhedron]:
+        """The parts of known mass. They are real things, such as a battery, so no fix may take anything from them."""
+        return {part: solid for part, solid in self.solids.items() if known_mass_name(part, self.settings)}
+
+    @cached_property
+    def carvable(self) -> Solid | None:
+        """All of the figure in which a hollow, a pocket or a socket may be made; None if there is none."""
+        if not self.uncuttable:
+            return self.figure.model.solid
+        free = union(solid for part, solid in self.figure.solids.items() if part not in self.uncuttable)
+        free -= union(self.uncuttable.values())
+        return None if free.is_empty else solidify(*free.printable)
+
+    @cached_property
     def mesh(self) -> Mesh:
-        """A part for each portion, as precise as a file will hold it."""
+        """Its parts, as precise as a file will hold them."""
         solids = {name: solid.printable for name, solid in self.solids.items() if not solid.is_empty}
         if not solids:
             raise ToppleError("The fix leaves nothing of the model; undo it.")
         first, *others = solids.values()
         return Mesh(
             *(concatenate_meshes(solids.values()) if others else first),
-            tuple(Part(each.part_name, len(faces), apart=each.apart) for each, (_, faces) in solids.items()),
+            tuple(replace(each, count=len(faces)) for each, (_, faces) in solids.items()),
             units="mm",
             up_declared=True,
             confidence=self.confidence,
@@ -120,9 +123,13 @@ class EditableSolid:
 
     @property
     def model_settings(self) -> Settings:
-        """The settings for `mesh`, which give each of its parts its material."""
-        own = {each.part_name: each.material for each, solid in self.solids.items() if not solid.is_empty}
-        return replace(self.settings, part_materials={name: made for name, made in own.items() if made is not None})
+        """The settings for `mesh`. They name no part that has been cut away or left out."""
+        names = {name for part in self.mesh.parts for name in (part.name, *part.assemblies)}
+        materials, masses = (
+            {name: value for name, value in dict(each).items() if name in names}
+            for each in (self.settings.part_materials, self.settings.part_masses)
+        )
+        return replace(self.settings, part_materials=materials, part_masses=masses)
 
     @cached_property
     def check(self) -> Check:
@@ -139,13 +146,10 @@ class EditableSolid:
         moments = np.array([each[0] for each in (body.moments, *others)])
         return moments[:, :1], body.in_results(moments[:, 1:] / moments[:, :1])
 
-    def separate_parts(self) -> dict[str, Polyhedron]:
-        """Return a solid for each material, without what a denser one takes, by the name of its part."""
-        parts, denser = {}, list[Polyhedron]()
-        for portion in sorted(self.solids, key=lambda each: -density_of(each.material or self.settings.base_density)):
-            parts[portion.part_name] = self.solids[portion] - union(denser)
-            denser.append(self.solids[portion])
-        return {name: solid for name, solid in parts.items() if not solid.is_empty}
+    def box_below(self, height: float) -> Polyhedron:
+        """Return a box that holds all of it that is below a height, and whose top is at that height."""
+        corners = np.vstack([solid.bounds for solid in self.solids.values() if not solid.is_empty])
+        return box_below(bounds(corners), height)
 
     def with_settings(self, settings: Settings) -> "EditableSolid":
         """Return the same shape under other settings. Its model is shared, and need not be made again."""
@@ -160,23 +164,46 @@ class EditableSolid:
             vars(other).update(mesh=self.mesh, model=replace(self.model, traces=other.traces), _kept=self._kept)
         return other
 
-    def map_solids(self, change: Callable[[Polyhedron], Polyhedron]) -> "EditableSolid":
-        """Return it with the same change, such as a cut, made to the solid of each portion."""
-        return replace(self, solids={portion: change(solid) for portion, solid in self.solids.items()})
+    def cut(self, shape: Polyhedron, is_cavity: bool = False) -> "EditableSolid":
+        """Return it less a shape. Raises KnownMassError if that would take anything from a part of known mass."""
+        for part, solid in self.uncuttable.items():
+            if (solid & shape).volume > _GRAZE * solid.volume:
+                raise KnownMassError(f"The fix would cut into {part.name}, whose mass is known; choose another fix.")
+        solids = {
+            part: solid.without_cavity(shape) if is_cavity else solid - shape
+            for part, solid in self.solids.items()
+            if part not in self.uncuttable
+        }
+        return replace(self, solids=self.solids | solids)
 
-    def with_added(self, solid: Polyhedron, portion: Portion = MAIN) -> "EditableSolid":
-        """Return it with a solid joined to one portion."""
+    def with_joined(self, solid: Polyhedron, name: str) -> "EditableSolid":
+        """Return it with more of its own material, joined to the lowest part of that, or else as a part `name`."""
+        materials = dict(self.settings.part_materials)
+        plain = [each for each in self.solids if not (each.apart or each.name in materials or each in self.uncuttable)]
+        return self.with_added(
+            solid, min(plain, key=lambda each: self.solids[each].bounds[0][2], default=Part(name, 0)), is_new=not plain
+        )
+
+    def with_added(
+        self, solid: Polyhedron, part: Part, material: Material | None = None, is_new: bool = False
+    ) -> "EditableSolid":
+        """Return it with a solid joined to a part. A new part gets a number if its name is taken."""
+        if is_new or part not in self.solids or part in self.uncuttable:
+            taken = {name for each in self.solids for name in (each.name, *each.assemblies)}
+            names = (part.name, *(f"{part.name} {number}" for number in range(2, len(taken) + 2)))
+            part = replace(part, name=next(name for name in names if name not in taken))
+        materials = dict(self.settings.part_materials) | ({part.name: material} if material else {})
         return replace(
             self,
-            solids={**self.solids, portion: self.solids.get(portion, EMPTY) + solid},
+            solids={**self.solids, part: self.solids.get(part, EMPTY) + solid},
+            settings=replace(self.settings, part_materials=materials),
             changes=(*self.changes, Change.of(solid.vertices, solid.faces, is_added=True)),
         )
 
     def with_cavity(self, cavity: Polyhedron, inserts: Iterable[Insert] = ()) -> "EditableSolid":
         """Return it with a space cut out of its inside, and with whatever is put in there."""
-        inserts = tuple(inserts)
+        inserts, cut = tuple(inserts), self.cut(cavity, is_cavity=True)
         change = Change.of(cavity.vertices, cavity.faces, is_added=bool(inserts), is_inside=True)
-        cut = self.map_solids(lambda solid: solid.without_cavity(cavity))
         return replace(cut, inserts=(*self.inserts, *inserts), changes=(*self.changes, change))
 
     def lifted(self, height: float) -> "EditableSolid":
@@ -186,7 +213,8 @@ class EditableSolid:
     def transformed(self, matrix: Floats) -> "EditableSolid":
         """Return it moved by a rigid 4 x 4 matrix, with all that has a place on it, such as its weights."""
         return replace(
-            self.map_solids(lambda solid: solid.transformed(matrix)),
+            self,
+            solids={part: solid.transformed(matrix) for part, solid in self.solids.items()},
             settings=_transform_positions(self.settings, matrix),
             inserts=tuple(insert.transformed(matrix) for insert in self.inserts),
             doubts=tuple(doubt.transformed(matrix) for doubt in self.doubts),
@@ -196,30 +224,30 @@ class EditableSolid:
         )
 
 
-def make_editable(body: Body) -> EditableSolid:
-    """Return the body as it is put down, centred on the origin and standing on z = 0."""
-    model, settings = body.model, _with_densities(body)
+def make_editable(body: Body, old_names: Collection[str] | None = None) -> EditableSolid:
+    """Return the body as it is put down, centred on the origin and standing on z = 0.
+
+    `old_names` is for making a fix of release 1.0 or 1.1 again, and is as for `part_solids`.
+    """
+    model, solids, settings = body.model, part_solids(body, old_names), _settings_after_fix(body)
+    if old_names is not None:  # Those fixes cut any part, and joined what they added to "Model".
+        others = {part.name: settings.base_density for part in solids if part.name != "Model"}
+        settings = replace(settings, part_materials=others, part_masses=())
     linear = body.frame * body.millimetres
     low, high = bounds(body.in_results(body.solid.vertices) @ linear.T)
     from_results = affine_matrix(linear, -np.append((low + high)[:2] / 2, low[2]))
     from_file = from_results @ np.diag([body.scale] * 3 + [1])
     from_solid = from_file @ affine_matrix(np.eye(3), body.solid.origin)
-    own, names = dict(settings.part_materials), dict[Portion, list[str]]()
-    for part in model.mesh.parts:
-        if part.name in model.parts and not part.negative:
-            portion = Portion(own.get(part.name), part.name if part.apart else "", part.apart)
-            names.setdefault(portion, []).append(part.name)
-    regions = {portion: model.solid_of(parts) for portion, parts in names.items()}
     findings = [
         each if each.is_carried else Finding(_BEFORE + each.text, kind=each.kind, is_carried=True)
         for each in body.solid.findings
         if each.kind != "unjoined"
     ]
-    if any(each and is_tangle(each) for each in regions.values()):
+    if is_tangle(model.solid):
         findings.append(Finding(_UNJOINED, kind="unjoined"))
     return EditableSolid(
-        {portion: Polyhedron.from_solid(each).transformed(from_file) for portion, each in regions.items() if each},
-        _transform_positions(settings.after_fix(), from_results),
+        {part: solid.transformed(from_file) for part, solid in solids.items()},
+        _transform_positions(settings, from_results),
         model.file,
         tuple(insert.transformed(from_results) for insert in body.inserts),
         body.solid.confidence,
@@ -231,24 +259,23 @@ def make_editable(body: Body) -> EditableSolid:
     )
 
 
-def _with_densities(body: Body) -> Settings:
-    """Return the body's settings with densities in place of known masses, as a fix changes what is weighed."""
-    settings, factor, known = body.settings, body.scales.density_factor, []
-    for names, grams in dict.fromkeys(body.scales.known.values()):
-        even = replace(settings, part_masses=(), part_materials=(), mass_g=None, material=None, density=1)
-        if unit := Scales(body.model, even, body.sizing).moments_of(names)[0, 0]:
-            known += [(name, grams / unit) for name in names]
-    materials = dict(settings.part_materials)
+def _settings_after_fix(body: Body) -> Settings:
+    """Return the settings under which the body weighs the same once its size, pose and parts are built into a mesh.
+
+    A known mass of the whole tells how dense its material is, so that what a fix adds or cuts changes that mass. A
+    sheet has no solid, so its known mass becomes a weight.
+    """
+    model, given, factor = body.model, body.settings, body.scales.density_factor
+    settings = replace(given.after_fix(), part_materials=given.part_materials)
     if factor not in (0, 1):
-        materials = {name: density_of(made) * factor for name, made in materials.items()}
-        settings = replace(settings, density=settings.base_density * factor)
-    volumeless = [
-        (names, grams) for names, grams in dict.fromkeys(body.scales.known.values()) if names[0] not in dict(known)
-    ]
-    weights = [
-        (grams, body.in_results(centre_of_mass(sheet_moments(body.model, names)))) for names, grams in volumeless
-    ]
-    return replace(settings, part_materials=materials | dict(known), weights=(*settings.weights, *weights))
+        materials = {name: density_of(made) * factor for name, made in dict(given.part_materials).items()}
+        settings = replace(settings, density=given.base_density * factor, part_materials=materials)
+    masses, weights = {name: float(grams) for name, grams in dict(given.part_masses).items()}, list(given.weights)
+    for names, grams in dict.fromkeys(body.scales.known.values()):
+        if not model.solid_of(names):
+            weights.append((grams, body.in_results(centre_of_mass(sheet_moments(model, names)))))
+            masses = {key: each - grams * (names[0] in model.mesh.parts_named(key)) for key, each in masses.items()}
+    return replace(settings, weights=weights, part_masses={key: each for key, each in masses.items() if each > 1e-9})
 
 
 def _transform_positions(settings: Settings, matrix: Floats) -> Settings:

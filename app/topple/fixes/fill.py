@@ -111,6 +111,5 @@ METHOD = Method(
     fix_type=Fill,
     find=find_fill,
     needs_3mf=True,
-    not_for_resin="A resin print has no infill; hollow it instead.",
     partners=("flatten",),
 )

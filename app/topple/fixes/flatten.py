@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,11 +12,12 @@ from topple.analysis.verdict.sides import side_name
 from topple.common.declarations import Number, declare
 from topple.common.number_format import format_number
 from topple.common.progress import checkpoint
-from topple.fixes.editable import EditableSolid
+from topple.fixes.editable import EditableSolid, KnownMassError
 from topple.fixes.method import LONGEST_MM, Fix, Method, Trial
 from topple.fixes.options import FixOptions
 from topple.fixes.polyhedron import Polyhedron
 from topple.fixes.search import MOST_SPARE_DEG, SPARE_DEG, find_size, first_good
+from topple.fixes.target import target_deg
 from topple.geometry.arrays import Arrays, Floats, drop_unused_vertices
 from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_matrix
@@ -43,7 +45,7 @@ class Flatten(Fix):
     def apply(self, editable: EditableSolid) -> EditableSolid:
         trimmed = trim_below_floor(leaned(editable, (self.lean_x_deg, self.lean_y_deg)).lifted(-self.depth))
         crumbs = _crumbs(trimmed.whole)
-        return trimmed if crumbs.is_empty else trimmed.map_solids(lambda solid: solid - crumbs)
+        return trimmed if crumbs.is_empty else trimmed.cut(crumbs)
 
     @property
     def summary(self) -> str:
@@ -78,11 +80,10 @@ def trim_below_floor(editable: EditableSolid) -> EditableSolid:
     """Return it without what is below z = 0."""
 
     def trimmings() -> Arrays:
-        lost = editable.whole & editable.whole.box_below(0)
+        lost = editable.whole & editable.box_below(0)
         return lost.vertices, lost.faces
 
-    trimmed = editable.map_solids(lambda solid: solid if solid.is_empty else solid - solid.box_below(0))
-    return trimmed.with_changes(Change(trimmings, is_added=False))
+    return editable.cut(editable.box_below(0)).with_changes(Change(trimmings, is_added=False))
 
 
 def _crumbs(trimmed: Polyhedron) -> Polyhedron:
@@ -109,11 +110,13 @@ def find_flatten(editable: EditableSolid, options: FixOptions) -> Trial | None:
 
     def trials() -> Iterator[Trial]:
         for lean in sorted(found, key=found.__getitem__)[: 3 * _MOST_TRIED : 3]:
-            depth = found[lean][1]
-            deepest = max(depth, min(2 * depth + 0.03 * editable.height, _DEEPEST * editable.height))
-            trial = find_size(partial(Flatten, *lean), editable, depth / 10, depth, deepest, may_rock=False)
-            if trial.editable.model.solid.pieces <= editable.model.solid.pieces:  # It must not cut anything loose.
-                yield trial
+            if not (depth := found[lean][1]):
+                continue
+            deepest = max(depth, min(2 * depth + 0.03 * editable.height, coarse.deepest(lean)))
+            with suppress(KnownMassError):
+                trial = find_size(partial(Flatten, *lean), editable, depth / 10, depth, deepest, may_rock=False)
+                if trial.editable.model.solid.pieces <= editable.model.solid.pieces:  # It must not cut anything loose.
+                    yield trial
 
     return first_good(trials())
 
@@ -132,7 +135,14 @@ class _CoarseCopy:
         self._points = (rods.starts + (rods.ends - rods.starts) * shares).reshape(-1, 3) + solid.origin
         self._masses = np.tile(rods.volumes, 4) / 4 / solid.volume * body.own_grams / body.grams
         self._centre, self._height = body.centre, editable.height
-        self._aim = editable.settings.min_angle_deg + SPARE_DEG
+        self._aim = target_deg(editable.check) + SPARE_DEG
+        self._uncuttable = [each.vertices for each in editable.uncuttable.values()]
+
+    def deepest(self, lean: Lean) -> float:
+        """Return the deepest trim that is allowed at a lean. It stops short of any part of known mass."""
+        up = _lean_matrix(lean)[2]
+        rooms = (float((each @ up).min() - (self._vertices @ up).min()) for each in self._uncuttable)
+        return min([_DEEPEST * self._height, *(max(0.98 * room, 0) for room in rooms)])
 
     def least_trim(self, lean: Lean) -> tuple[float, float]:
         """Return the cost and the depth of the least trim. If none is enough, the best, at a cost above all others."""
@@ -152,7 +162,7 @@ class _CoarseCopy:
             margin = ((sole - left)[:, :2] @ _DIRECTIONS.T).max(axis=0).min()
             return math.degrees(math.atan2(margin, left[2] - floor - depth))
 
-        depths, angles = (_DEPTHS * self._height).tolist(), []
+        depths, angles = np.unique((_DEPTHS * self._height).clip(max=self.deepest(lean))).tolist(), []
         for depth in depths:
             angles.append(angle(depth))
             if angles[-1] >= self._aim:

@@ -16,7 +16,8 @@ from topple.fixes.method import COMPONENT, COORDINATE, Fix, Method, Trial, lengt
 from topple.fixes.options import FixOptions
 from topple.fixes.planes import sweep_planes
 from topple.fixes.polyhedron import Polyhedron
-from topple.fixes.search import HOPELESS_DEG, attempt, first_reaching
+from topple.fixes.search import HOPELESS_DEG, attempts, first_reaching
+from topple.fixes.target import target_deg
 from topple.geometry.arrays import Floats, concatenate_meshes, lengths, subsample
 from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix, rotation_to_floor
@@ -56,7 +57,7 @@ class Hollow(Fix):
             holes = [hole for each in cavities if each.volume() > 0 for hole in _drains(each, grid, self.drain)]
             drains = Polyhedron.from_manifold(union(holes))
             cut = Change.of(drains.vertices, drains.faces, is_added=False, is_inside=True)
-            hollowed = hollowed.map_solids(lambda solid: solid - drains).with_changes(cut)
+            hollowed = hollowed.cut(drains).with_changes(cut)
         return _printed_solid(hollowed)
 
     @property
@@ -74,17 +75,25 @@ def find_hollow(editable: EditableSolid, options: FixOptions) -> Trial | None:
     """Return the cavity that helps most, or None if the model is nowhere thick enough for one."""
     is_resin, solid = editable.settings.is_resin, _printed_solid(editable)
     wall = options.hollow_wall_mm or (_RESIN_WALL_MM if is_resin else _FILAMENT_WALL_MM)
+    if not editable.carvable:
+        return None
     grid = _depths(editable, wall)
     if not len(points := grid.nodes_between(_level(grid, wall))):
         return None
     body = solid.check.body
-    grams = np.full(len(points), -(grid.cell**3) * body.own_grams / body.solid.volume)
+    carvable_grams = body.own_grams - sum(grams for _, grams in set(body.scales.known.values()))
+    grams = np.full(len(points), -(grid.cell**3) * carvable_grams / editable.carvable.volume)
     sweeps = sorted(sweep_planes(solid.check, points, grams, _SLANTS_DEG), key=lambda each: -each.angles_deg.max())
-    is_hopeless = sweeps[0].angles_deg.max() < editable.settings.min_angle_deg - HOPELESS_DEG
+    is_hopeless = sweeps[0].angles_deg.max() < target_deg(solid.check) - HOPELESS_DEG
     drain = float(np.clip(round(editable.height / 20) / 2, *_DRAIN_MM)) if is_resin else 0
-    return first_reaching(
-        attempt(Hollow(x, y, z, float(offsets[angles.argmax()]), wall, drain), editable)
+    hollows = (
+        Hollow(x, y, z, float(offsets[angles.argmax()]), wall, drain)
         for (x, y, z), offsets, _, angles in sweeps[: 1 if is_hopeless else _MOST_TRIED]
+    )
+    return first_reaching(  # A cavity all round a part of known mass would leave that part loose.
+        trial
+        for trial in attempts(hollows, editable)
+        if not editable.uncuttable or trial.editable.model.solid.pieces <= editable.model.solid.pieces
     )
 
 
@@ -99,7 +108,7 @@ def _printed_solid(editable: EditableSolid) -> EditableSolid:
 
 
 def _depths(editable: EditableSolid, wall: float) -> DepthGrid:
-    return editable.kept(("depths", wall), lambda: measure_depths(editable.figure.model.solid, wall))
+    return editable.kept(("depths", wall), lambda: measure_depths(editable.carvable or editable.model.solid, wall))
 
 
 def _level(grid: DepthGrid, wall: float) -> float:

@@ -1,6 +1,5 @@
 """What every method of fixing provides: a `Fix` that holds its dimensions, and a `Method` that finds one."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from topple.common.declarations import Declared, Number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.options import FixOptions
+from topple.fixes.target import meets_target, spare_deg
 
 LONGEST_MM = 1e12
 COORDINATE = Number("A coordinate", -LONGEST_MM, LONGEST_MM, "mm")
@@ -52,30 +52,22 @@ class Trial:
     baseline: EditableSolid | None = None  # What its added mass is counted from, if that is not the original.
 
     @property
-    def angle(self) -> float:
-        """The least tip angle over all readings of the mesh, continued below zero for a body that tips or leans."""
-        check = self.editable.check
-        if check.result.tip_angle_deg is not None and not check.result.leans and not self._rocks:
-            return check.least_tip_angle_deg or 0.0
-        return -abs(math.degrees(math.atan2(check.result.margin, check.stability.extent.centre_height))) - 0.01
-
-    @property
     def _rocks(self) -> bool:
         return not self.may_rock and self.editable.check.result.settle_angle_deg > _STILL_DEG
 
     @property
     def spare(self) -> float:
         """The degrees by which it passes the target; negative if it falls short."""
-        return self.angle - self.editable.settings.min_angle_deg
+        return spare_deg(self.editable.check, self._rocks)
 
     @property
     def reaches(self) -> bool:
-        return self.editable.check.result.is_steady and not self._rocks
+        return meets_target(self.editable.check.result) and not self._rocks
 
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """A way to make a model stand, as the registry lists it."""
+    """A way to make a model stand. registry.py lists them all."""
 
     key: str  # Its name in `--method` and in saved studies. It never changes.
     fix_type: type[Fix]
@@ -84,12 +76,11 @@ class Method:
     if_overshooting: str = ""  # Why no smaller fix will do, when the angle is far past the target.
     is_asked_for: Callable[[FixOptions], bool] = lambda _: False  # Even of a model that stands already.
     needs_3mf: bool = False
-    not_for_resin: str = ""  # Why, if it does not suit resin.
     partners: tuple[str, ...] = ()  # The methods to join it with when it is not enough, the gentlest first.
 
     def is_wanted(self, editable: EditableSolid, options: FixOptions) -> bool:
-        """Return whether there is a fix to look for: the model is not steady, or the options ask for one."""
-        return not editable.check.result.is_steady or self.is_asked_for(options)
+        """Return whether there is a fix to look for: the model misses its target, or the options ask for one."""
+        return not meets_target(editable.check.result) or self.is_asked_for(options)
 
     @property
     def keys(self) -> list[str]:

@@ -36,4 +36,4 @@ def sweep_planes(check: Check, points: Floats, grams: Floats, slants_deg: Sequen
             moments = np.cumsum(sum_rows_by_group(stop, grams[:, None] * points, _STOPS), axis=0)
             centres = (body.grams * body.centre + moments) / (body.grams + added)[:, None]
             offsets = along.max() - np.ptp(along) * np.arange(1, _STOPS + 1) / _STOPS
-            yield Sweep(normal, offsets, added, estimate(centres))
+            yield Sweep(normal, offsets, added, estimate(centres, body.grams + added))

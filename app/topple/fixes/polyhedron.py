@@ -90,6 +90,10 @@ class Polyhedron:
         """The lowest and the highest corner of the bounding box."""
         return (np.full(3, np.inf), np.full(3, -np.inf)) if self.is_empty else bounds(self.vertices)
 
+    @property
+    def volume(self) -> float:
+        return 0.0 if self.is_empty else float(areas_and_volumes(self.vertices, self.faces)[1].sum())
+
     def transformed(self, matrix: Floats) -> "Polyhedron":
         """Return it moved by a 4 x 4 matrix that does not mirror."""
         return Polyhedron(transform_points(matrix, self.vertices), self.faces, self.known_shell)
@@ -104,7 +108,10 @@ class Polyhedron:
         return self._boolean(other, "Intersect")
 
     def _boolean(self, other: "Polyhedron", operation: str) -> "Polyhedron":
-        if self.is_empty or other.is_empty:
+        is_clear = (
+            operation != "Add" and ((self.bounds[0] > other.bounds[1]) | (self.bounds[1] < other.bounds[0])).any()
+        )
+        if self.is_empty or other.is_empty or is_clear:
             return EMPTY if operation == "Intersect" else other if self.is_empty and operation == "Add" else self
         if self.is_large and (patch := cut_patch(self.vertices, self.faces, other.bounds[1][2])):
             edited = _combine([Polyhedron(*patch.closed), other], operation, _LARGE_PATCH)
@@ -123,14 +130,6 @@ class Polyhedron:
                     *concatenate_meshes([(self.vertices, self.faces), (cavity.vertices, cavity.faces[:, ::-1])])
                 )
         return self - cavity
-
-    def box_below(self, height: float) -> "Polyhedron":
-        """Return a box that holds all of it that is below a height, and whose top is at that height."""
-        low, high = self.bounds
-        pad = 0.01 * (high - low).max()
-        depth = max(height - low[2], 0) + pad
-        box = Manifold.cube((*(high - low + 2 * pad)[:2], depth)).translate((*(low - pad)[:2], -depth))
-        return Polyhedron.from_manifold(box).transformed(np.eye(4) + np.outer([0, 0, height, 0], [0, 0, 0, 1]))
 
     def heights_over(self, x: float, y: float) -> Floats:
         """Return the heights at which an upright line crosses the surface, from the lowest."""
@@ -208,6 +207,15 @@ EMPTY = Polyhedron(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
 
 def upright_cylinder(x: float, y: float, bottom: float, top: float, diameter: float) -> Manifold:
     return Manifold.cylinder(top - bottom, diameter / 2, -1, _SIDES).translate((x, y, bottom))
+
+
+def box_below(corners: tuple[Floats, Floats], height: float) -> Polyhedron:
+    """Return a box that holds all of a bounding box that is below a height, and whose top is at that height."""
+    low, high = corners
+    pad = 0.01 * (high - low).max()
+    depth = max(height - low[2], 0) + pad
+    box = Manifold.cube((*(high - low + 2 * pad)[:2], depth)).translate((*(low - pad)[:2], -depth))
+    return Polyhedron.from_manifold(box).transformed(np.eye(4) + np.outer([0, 0, height, 0], [0, 0, 0, 1]))
 
 
 def is_tangle(solid: Solid) -> bool:

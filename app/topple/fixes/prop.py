@@ -18,12 +18,13 @@ from manifold3d import CrossSection, Manifold
 from topple.common.declarations import Flag, Rows, declare
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count, format_list, format_number
-from topple.fixes.editable import EditableSolid, Portion
+from topple.fixes.editable import EditableSolid
 from topple.fixes.method import COORDINATE, Fix, Method, Trial, length
 from topple.fixes.options import FixOptions
 from topple.fixes.polyhedron import Polyhedron, upright_cylinder
-from topple.fixes.search import HEADINGS, aim_deg, attempt, distinct, first_reaching, heading_angle_estimator
+from topple.fixes.search import HEADINGS, aim_deg, attempts, first_reaching, heading_angle_estimator
 from topple.geometry.arrays import Bools, Floats, lengths, subsample
+from topple.geometry.mesh import Part
 from topple.geometry.transforms import transform_points
 from topple.solid.booleans import union
 from topple.solid.depths import measure_depths
@@ -36,7 +37,7 @@ _ROCK_DEG = 2.5  # Less than counts as leaning.
 _EXTRA_DEG = (0.2, 1, 2, 3.5, 6)  # Tried in turn, if the check finds an estimate too hopeful.
 _MOST_STRUTS, _MOST_ANCHORS, _FEET_ACROSS = 3, 2500, 44
 _MOST_COMPARED = (1000, 250, 45)  # Of the struts, to take one, two and three from.
-_ROD = Portion(1.18, "Rod", "bought")  # Acrylic.
+_ROD, _ACRYLIC_DENSITY = Part("Rod", 0, apart="bought"), 1.18
 _ROD_CLEARANCE_MM, _SOCKET_WALL_MM, _TOUCH_MM = 0.2, 1.0, 0.01
 
 
@@ -65,7 +66,7 @@ class Prop(Fix):
         if any(each.z <= each.foot_z for each in self.struts):
             raise ToppleError("A prop's top must be above its foot; undo the fix.")
         if not self.is_rod:
-            return editable.with_added(Polyhedron.from_manifold(union(map(self._printed, self.struts))))
+            return editable.with_joined(Polyhedron.from_manifold(union(map(self._printed, self.struts))), "Prop")
         sockets, rods = (
             Polyhedron.from_manifold(
                 union(
@@ -75,7 +76,7 @@ class Prop(Fix):
             )
             for width, below, above in ((self.diameter + _ROD_CLEARANCE_MM, 1, 0), (self.diameter, 0, _TOUCH_MM))
         )
-        return editable.map_solids(lambda solid: solid - sockets).with_added(rods, _ROD)
+        return editable.cut(sockets).with_added(rods, _ROD, _ACRYLIC_DENSITY)
 
     def _printed(self, strut: Strut) -> Manifold:
         """Return a tapering strut with a round top, and a foot that flares out to lie flat."""
@@ -116,7 +117,9 @@ def find_prop(editable: EditableSolid, options: FixOptions) -> Trial | None:
     height, rod = editable.height, options.prop_rod_mm
     diameter = rod or max(round(_THICKNESS * height, 1), min(_THINNEST_MM, 0.07 * height))
     depth = diameter / 2 + (_SOCKET_WALL_MM if rod else 0.1 * diameter)
-    grid = editable.kept(("depths", depth), lambda: measure_depths(editable.figure.model.solid, depth))
+    if not (held := editable.carvable if rod else editable.figure.model.solid):
+        return None
+    grid = editable.kept(("depths", held, depth), lambda: measure_depths(held, depth))
     depth = depth if rod else min(depth, 0.8 * float(grid.depths.max()))
     anchors = grid.nodes_between(depth, depth + 1.2 * grid.cell)
     if not len(anchors := anchors[anchors[:, 2] > 2 * diameter]):
@@ -131,7 +134,7 @@ def find_prop(editable: EditableSolid, options: FixOptions) -> Trial | None:
             if struts := _struts(editable, choices, given, diameter, bool(rod), aim_deg(editable.check) + extra):
                 yield Prop(struts, diameter, bool(rod))
 
-    return first_reaching(attempt(each, editable) for each in distinct(props()))
+    return first_reaching(attempts(props(), editable))
 
 
 def _choices(editable: EditableSolid, anchors: Floats, upright: bool) -> _Choices:

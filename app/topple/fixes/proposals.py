@@ -7,6 +7,8 @@ from topple.fixes.combine import Combined, method_named
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import Fix, Method
 from topple.fixes.options import FixOptions
+from topple.fixes.registry import METHODS
+from topple.fixes.target import meets_target
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,14 +20,15 @@ class Proposal:
 
     @property
     def reaches(self) -> bool:
-        """Whether the model stands with it, without leaning and however its mesh is read."""
-        return self.editable.check.result.is_steady
+        """Whether the model is steady with it, and passes its tests."""
+        return meets_target(self.editable.check.result)
 
 
 def propose(method: Method, editable: EditableSolid, options: FixOptions) -> Proposal:
-    """Return the method's best fix. A model that is steady gets none, unless the options ask for one."""
-    if method.not_for_resin and editable.settings.is_resin:
-        raise ToppleError(method.not_for_resin)
+    """Return the method's best fix. A model that meets its target gets none, unless the options ask for one."""
+    for key in method.keys:
+        if editable.settings.is_resin and METHODS[key].not_for_resin:
+            raise ToppleError(METHODS[key].not_for_resin)
     if not (trial := method.is_wanted(editable, options) and method.find(editable, options)):
         return Proposal(method, None, editable, 0.0)
     added = trial.editable.check.body.grams - (trial.baseline or editable).check.body.grams

@@ -1,19 +1,42 @@
-"""Every method of fixing. `FIX_METHODS` has their keys, for what must start without loading them."""
+"""The one list of the methods of fixing. A method's module is slow to import, so that waits until it is used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
 from topple.common.declarations import OneOf
-from topple.fixes import ballast_search, base_design, fill, flatten, hollow, prop
-from topple.fixes.method import Fix, Method
 
-METHODS: dict[str, Method] = {
-    each.METHOD.key: each.METHOD for each in (base_design, flatten, prop, hollow, ballast_search, fill)
+if TYPE_CHECKING:
+    from topple.fixes.method import Fix, Method
+
+
+class Listing(NamedTuple):
+    module: str  # The module in this package that has its `METHOD`.
+    # Joined methods run in this order: the outside before the inside, and ballast last, as its pauses are heights.
+    stage: int
+    not_for_resin: str = ""  # Why, if it does not suit resin.
+
+
+METHODS = {  # In the order in which they are offered.
+    "base": Listing("base_design", 2),
+    "flatten": Listing("flatten", 1),
+    "prop": Listing("prop", 3),
+    "hollow": Listing("hollow", 4),
+    "ballast": Listing("ballast_search", 6),
+    "fill": Listing("fill", 5, "A resin print has no infill; hollow it instead."),
 }
 
 
-def single_method(key: str) -> Method:
+def offered_methods(is_resin: bool) -> list[str]:
+    """Return the keys of the methods that suit resin, or else filament."""
+    return [key for key, each in METHODS.items() if not (is_resin and each.not_for_resin)]
+
+
+def single_method(key: str) -> "Method":
     """Return the method with this key, or refuse the key and list those that there are."""
-    return METHODS[OneOf("The method", METHODS).check(key)]
+    method: Method = import_module(f"topple.fixes.{METHODS[OneOf('The method', METHODS).check(key)].module}").METHOD
+    return method
 
 
-def method_of(fix: Fix) -> Method:
-    """Return the method that makes fixes like this one."""
-    return next(method for method in METHODS.values() if isinstance(fix, method.fix_type))
+def method_key(fix: "Fix") -> str:
+    """Return the key of the method that makes fixes like this one."""
+    return next(key for key in METHODS if isinstance(fix, single_method(key).fix_type))

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from contextlib import suppress
 
 import numpy as np
 
 from topple.analysis.verdict.check import Check
 from topple.balance.settle import contact_candidates
 from topple.common.progress import checkpoint
-from topple.fixes.editable import EditableSolid
+from topple.fixes.editable import EditableSolid, KnownMassError
 from topple.fixes.method import Fix, Trial
+from topple.fixes.target import target_deg, target_rise_deg
 from topple.geometry.arrays import Floats
 
-F = TypeVar("F", bound=Fix)
 SPARE_DEG = 0.3  # Aim this far past the target ...
 _WINDOW_DEG = (0.05, 0.8)  # ... and stop between these.
 MOST_SPARE_DEG = 2.0
@@ -48,7 +48,7 @@ def find_size(
             break
         trials[size] = attempt(make(size), editable, may_rock)
     reaching = [size for size, trial in trials.items() if trial.reaches]
-    return trials[min(reaching)] if reaching else max(trials.values(), key=lambda trial: trial.angle)
+    return trials[min(reaching)] if reaching else max(trials.values(), key=lambda trial: trial.spare)
 
 
 def first_good(trials: Iterable[Trial]) -> Trial | None:
@@ -67,32 +67,38 @@ def first_reaching(trials: Iterable[Trial]) -> Trial | None:
     for trial in trials:
         if trial.reaches:
             return trial
-        best = trial if best is None or trial.angle > best.angle else best
+        best = trial if best is None or trial.spare > best.spare else best
     return best
 
 
-def distinct(fixes: Iterable[F]) -> Iterator[F]:
-    """Yield the fixes, but none twice. Each is made only when it is asked for."""
-    seen = set[F]()
+def attempts(fixes: Iterable[Fix], editable: EditableSolid) -> Iterator[Trial]:
+    """Yield a trial of each fix when it is asked for, but none twice, and none that would cut a part of known mass."""
+    seen = set[Fix]()
     for fix in fixes:
         if fix not in seen:
             seen.add(fix)
-            yield fix
+            with suppress(KnownMassError):
+                yield attempt(fix, editable)
 
 
 def aim_deg(check: Check) -> float:
     """Return the angle for an estimate to aim at: past the target, and past what the doubts could take away."""
     likeliest, least = check.result.tip_angle_deg, check.least_tip_angle_deg
-    return check.result.min_angle_deg + SPARE_DEG + (likeliest - least if likeliest and least else 0)
+    return target_deg(check) + SPARE_DEG + (likeliest - least if likeliest and least else 0)
 
 
-def tip_angle_estimator(check: Check) -> Callable[[Floats], Floats]:
-    """Return a function that gives the tip angles (n) that the body would have with other centres of mass (n, 3)."""
-    by_heading = heading_angle_estimator(check, max(check.body.settings.lean_limit_deg, 0.5))
+def tip_angle_estimator(check: Check) -> Callable[[Floats, Floats], Floats]:
+    """Return a function from other centres of mass (n, 3) and masses (n) to tip angles (n), to compare with the aim.
 
-    def angles(centres: Floats) -> Floats:
+    A push is harder or easier to meet with another centre or mass, and the angles allow for that.
+    """
+    rock_deg = 0 if check.result.tests else check.body.settings.lean_limit_deg  # Rocking earns nothing in a test.
+    by_heading = heading_angle_estimator(check, max(rock_deg, 0.5))
+
+    def angles(centres: Floats, grams: Floats) -> Floats:
         blocks = np.array_split(centres, len(centres) // 500 + 1)
-        return np.concatenate([by_heading(block).min(axis=1) for block in blocks])
+        tip: Floats = np.concatenate([by_heading(block).min(axis=1) for block in blocks])
+        return tip - target_rise_deg(check, grams, centres[:, 2])
 
     return angles
 

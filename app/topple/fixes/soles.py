@@ -59,7 +59,7 @@ def find_soles(editable: EditableSolid) -> Soles:
     areas = whole.section_areas(_SINKS * height)
     wanted = min((_JOINT_WIDTH * editable.model.solid.diagonal) ** 2, 0.6 * areas.max())
     sink = float(height * _SINKS[np.argmax(areas >= wanted)])
-    low = whole & whole.box_below(max(sink, _FOOT * height))
+    low = whole & editable.box_below(max(sink, _FOOT * height))
     shell, _, volumes = low.shells()
     bottoms = np.full(len(volumes), np.inf)
     np.minimum.at(bottoms, shell, low.vertices[low.faces, 2].min(axis=1))

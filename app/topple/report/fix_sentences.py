@@ -15,15 +15,17 @@ if TYPE_CHECKING:
 def describe_proposal(proposal: "Proposal") -> str:
     """Return what the method does to the model, or why it does nothing."""
     from topple.fixes.search import MOST_SPARE_DEG
+    from topple.fixes.target import spare_deg
 
     check, fix, method = proposal.editable.check, proposal.fix, proposal.method
     angle, target = check.least_tip_angle_deg, check.result.min_angle_deg
-    if fix is None:
-        return "It stands already, so nothing is changed." if proposal.reaches else method.if_impossible
     if not proposal.reaches:
-        return f"It cannot reach {target:g}° this way; {_shortfall(check)}."
+        uncut = " A part of known mass is never cut." if method.if_impossible and proposal.editable.uncuttable else ""
+        return (_shortfall(check) if fix or not method.if_impossible else method.if_impossible) + uncut
+    if fix is None:
+        return "It stands already, so nothing is changed."
     sentences = [fix.describe(), *pause_sentences(check.body)]
-    if method.if_overshooting and (angle or 0) > target + MOST_SPARE_DEG:
+    if method.if_overshooting and spare_deg(check) > MOST_SPARE_DEG:
         sentences.append(method.if_overshooting)
     elif (angle or 0) <= target + MOST_SPARE_DEG < (check.result.tip_angle_deg or 0):
         sentences.append(
@@ -33,7 +35,16 @@ def describe_proposal(proposal: "Proposal") -> str:
 
 
 def _shortfall(check: Check) -> str:
-    """Return how the best fix falls short, as the end of a sentence."""
+    """Return a sentence that says how the best fix falls short."""
+    if not check.result.is_steady:
+        return f"It cannot reach {check.result.min_angle_deg:g}° this way; {_best_angle(check)}."
+    test = next(each for each in check.result.tests if not each["passed"])
+    best = format_number(test["achieved"], 3) + {"deg": "°", "N": " N"}.get(test["unit"], test["unit"])
+    return f"It cannot pass the test {test['test']} this way; the best is {best}."
+
+
+def _best_angle(check: Check) -> str:
+    """Return how near a model that is not steady comes, as the end of a sentence."""
     result, least = check.result, check.least_tip_angle_deg
     if result.tip_angle_deg is None:
         return "the best angle is 0°: it still tips over"

@@ -1,4 +1,4 @@
-"""Fixing every model of a batch that does not stand, into a folder."""
+"""Fixing every model of a batch that does not stand or fails a test, into a folder."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,9 @@ from topple.common.number_format import format_count
 from topple.common.processes import Crashed, core_count, map_in_processes
 from topple.common.progress import checkpoint
 from topple.common.saving import unused_path
+from topple.fixes.combine import method_named
 from topple.fixes.options import FixOptions
+from topple.fixes.target import meets_target
 from topple.studies.batch import CheckTask
 from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.fixing import editable_for, run_fix
@@ -30,18 +32,18 @@ class _Job(NamedTuple):
 
 
 def fix_falling(outcomes: Iterable[Outcome], task: CheckTask, method: str, folder: Path) -> str:
-    """Write a fix for each object that is not steady, replacing nothing, and return sentences about what was done.
+    """Write a fix for each object that needs one, replacing nothing, and return sentences about what was done.
 
     One whose size or up axis is in doubt is passed over: its fix would be for the wrong thing.
     """
-    falling = [(each.file, result) for each in outcomes for result in each.rows if result and not result.is_steady]
+    falling = [(each.file, result) for each in outcomes for result in each.rows if result and not meets_target(result)]
     jobs, doubtful = list[_Job](), 0
     for file, result in falling:
         if any(each["option"] in _IN_DOUBT for each in result.suggestions):
             doubtful += 1
             continue
         name = "-".join(filter(None, (Path(file).stem, re.sub(r"[^\w -]", "_", result.object or ""), "fixed")))
-        suffix = ".3mf" if method in ("ballast", "fill") or result.wall_mm else ".stl"
+        suffix = ".3mf" if method == "ballast" or method_named(method).needs_3mf or result.wall_mm else ".stl"
         output = unused_path(folder / f"{name}{suffix}", [job.output for job in jobs])
         jobs.append(_Job(file, task.for_file(file).with_options(object_name=result.object), method, output))
     failed, cautioned = list[str](), list[str]()

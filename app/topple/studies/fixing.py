@@ -77,7 +77,7 @@ def run_fix(
     may_pair: bool = False,
     is_draft: bool = False,
 ) -> FixOutcome:
-    """Find the method's fix and, if the model then stands, write it to `output`.
+    """Find the method's fix and, if the model then meets its target, write it to `output`.
 
     Where the method is not enough, a pair that is gets named or, with `may_pair`, takes its place. A caller that tries
     several methods passes `editable_for(before)`, so that it is made only once. A draft leaves out the pair and the
@@ -141,5 +141,6 @@ def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     result = evaluation.result
     fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
+    warnings += [f"As it is, it fails the test {each['test']}." for each in result.tests if not each["passed"]]
     written = _export(make_editable(evaluation.body), path, evaluation)
     return [*warnings, *written.warnings, *written.notes]

@@ -84,7 +84,7 @@ class Source:
         from topple.fixes.editable import make_editable
 
         before = _before_last(steps)
-        editable = make_editable(self.body_of(before))
+        editable = make_editable(self.body_of(before), steps[-1].old_part_names)
         fixed = steps[-1].fix.apply(editable)
         if steps[-1].is_among_weights:
             fixed = replace(fixed, inserts=editable.inserts)

@@ -18,6 +18,8 @@ class Step:
     fix: "Fix"
     # Version 1 kept ballast among the user's weights. Where it cannot be told from them, it stays there.
     is_among_weights: bool = False
+    # A fix in 1.0 and 1.1 left one part for each material. For such a fix, the names that later settings gave them.
+    old_part_names: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from topple.analysis.settings.declared import Settings
+from topple.common.declarations import Names
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, save
 from topple.files.text import as_utf8
@@ -72,7 +73,8 @@ def load_study(path: Path) -> LoadedStudy:
 
 def _read_study(model: Path, content: dict[str, Any]) -> Study:
     try:
-        study = Study(model, Settings.from_stored(content["settings"]), tuple(map(_read_step, content["fixes"])))
+        settings = [Settings.from_stored(each["settings"]) for each in (*content["fixes"], content)]
+        study = Study(model, settings[-1], tuple(map(_read_step, content["fixes"], settings, settings[1:])))
     except ToppleError as error:
         raise ToppleError(f"The study is damaged. {error} Correct it, or open the model itself.") from error
     return _from_version_1(study) if content["version"] < 2 else study
@@ -81,15 +83,18 @@ def _read_study(model: Path, content: dict[str, Any]) -> Study:
 def _stored_step(step: Step) -> dict[str, Any]:
     from topple.fixes.combine import stored_fix
 
-    stored = {"settings": step.settings.to_stored(), **stored_fix(step.fix)}
+    stored = {"settings": step.settings.to_stored(), **stored_fix(step.fix), "old_part_names": step.old_part_names}
     return stored | ({"among_weights": True} if step.is_among_weights else {})
 
 
-def _read_step(stored: dict[str, Any]) -> Step:
+def _read_step(stored: dict[str, Any], settings: Settings, later: Settings) -> Step:
     from topple.fixes.combine import method_named
 
     fix = method_named(stored["method"]).fix_type.from_stored(stored["fix"])
-    return Step(Settings.from_stored(stored["settings"]), fix, bool(stored.get("among_weights")))
+    old_names = stored.get("old_part_names", later.named_parts)  # Releases 1.0 and 1.1 wrote no such key.
+    return Step(
+        settings, fix, bool(stored.get("among_weights")), None if old_names is None else Names().check(old_names)
+    )
 
 
 def _from_version_1(study: Study) -> Study:

@@ -42,8 +42,8 @@ class Check:
     least_tip_angle_deg: float | None  # Over all readings of the mesh; None if it tips in any.
 
     def reaches(self, target_deg: float) -> bool:
-        """Return whether the body is steady, and takes that tilt however its mesh is read."""
-        return self.result.is_steady and (self.least_tip_angle_deg or 0) >= target_deg
+        """Return whether the body is steady, passes its tests, and survives that tilt however its mesh is read."""
+        return self.result.is_steady and self.result.passes and (self.least_tip_angle_deg or 0) >= target_deg
 
     @cached_property
     def slopes(self) -> Slopes:

@@ -11,7 +11,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeView
 
 from topple.analysis.verdict.result import Outcome
-from topple.common.choices import FIX_METHODS, HEIGHTS_MM
+from topple.common.choices import HEIGHTS_MM
+from topple.fixes.registry import METHODS
 from topple.report.sentences import tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.ui.stability_tab.batch_rows import FILE_INDEX, RESULT, SORT_KEY, SUGGESTION, BatchRows
@@ -64,7 +65,7 @@ class BatchTable(QFrame):
         self.excluded.setFixedWidth(130)
         self.excluded.returnPressed.connect(lambda: self.start(self._paths, self.task))
         self.fix_all, self.saving = menu_button("Fix those that fall"), menu_button("Save")
-        for method in FIX_METHODS:
+        for method in METHODS:
             self.fix_all.menu().addAction(f"{method.capitalize()}…", partial(self.fixes_wanted.emit, method))
         self.saving.menu().addAction("Table…", self.table_wanted.emit)
         self.saving.menu().addAction("Report…", self.report_wanted.emit)

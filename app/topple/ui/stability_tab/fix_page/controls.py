@@ -80,7 +80,7 @@ class FixControls(QWidget):
         self.choices["ballast"].setEnabled(options.ballast_form in (None, "shot", "bar"))
 
     def show_automatic_values(self, **values: float) -> None:
-        """Say what Topple has chosen, so that a step from "Auto" goes on from there."""
+        """Show the values that Topple has chosen, so that a step from "Auto" goes on from there."""
         for name, value in values.items():
             self.numbers[name].show_automatic(value)
 

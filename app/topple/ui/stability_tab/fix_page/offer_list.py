@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from topple.common.choices import FIX_METHODS
+from topple.fixes.registry import METHODS
 from topple.report.fix_sentences import cost
 from topple.ui.theme import font, theme, tint
 
@@ -24,14 +24,14 @@ class OfferList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_RowPainter(self))
-        self.rows = {method: QListWidgetItem(self) for method in FIX_METHODS}
+        self.rows = {method: QListWidgetItem(self) for method in METHODS}
         for item in self.rows.values():
             item.setSizeHint(QSize(1, _ROW_HEIGHT))
 
     @property
     def method(self) -> str:
         """The method of the current row."""
-        return FIX_METHODS[max(self.currentRow(), 0)]
+        return list(METHODS)[max(self.currentRow(), 0)]
 
     def offer_only(self, methods: list[str]) -> None:
         for method, item in self.rows.items():

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Result
-from topple.common.choices import FIX_METHODS, SLICERS, TARGETS_DEG
+from topple.common.choices import SLICERS, TARGETS_DEG
 from topple.fixes.options import FixOptions
+from topple.fixes.registry import METHODS, offered_methods
 from topple.geometry.arrays import Floats
 from topple.studies.evaluate import Evaluation
 from topple.studies.print_edits import choose_process
@@ -114,11 +115,11 @@ class FixSection(QWidget, StateFollower):
             for each in widgets:
                 each.setVisible(is_shown)
         if is_ready and not is_done:
-            methods = [each for each in FIX_METHODS if each != "fill" or not settings.is_resin]
+            methods = offered_methods(settings.is_resin)
             self.list.offer_only(methods)
             self._is_framed = False
             self.queue.start(state, target, methods, self._asked_options(), self.list.method)
-            self.list.setCurrentRow(FIX_METHODS.index(self.list.method) if self.list.method in methods else 0)
+            self.list.setCurrentRow(list(METHODS).index(self.list.method) if self.list.method in methods else 0)
         else:
             self.queue.stop()
         self._show_choice()
@@ -127,7 +128,7 @@ class FixSection(QWidget, StateFollower):
 
             self.details.setText(why_not_editable(state.body))
         elif is_done and state.check:
-            stands = f"It takes a tilt of {state.check.result.tip_angle_deg:.1f}°."
+            stands = f"It tips at {state.check.result.tip_angle_deg:.1f}°."
             self.details.setText(" ".join([*state.evaluation.fix_sentences, stands]))
         if had_focus and is_ready:
             (self.export if is_done else self.list).setFocus()
