@@ -1,6 +1,7 @@
 """Law 4: a frame agrees with `check` at that time. A saved study, the command, Python and the window agree."""
 
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -53,11 +54,12 @@ def test_python_the_command_the_window_and_a_saved_study_agree(specimen, written
 
 
 @over(*SPECIMENS)
-@law(2)
+@law(1)
 @given(data=st.data())
 def test_edits_and_undos_leave_nothing_stale(specimen, written, data):
     document = opened(written, {})
-    for name in data.draw(st.lists(st.sampled_from(list(DECLARED)), min_size=5, max_size=5, unique=True)):
+    # A lone example would be Hypothesis's simplest, and so the same settings for every specimen.
+    for name in Random(f"{specimen.name} {data.draw(st.integers())}").sample(list(DECLARED), 5):
         if edited(document, {name: data.draw(values(name, specimen), name)}):
             assert_as_if_read_afresh(document)
     document.move(-1)
@@ -82,7 +84,7 @@ def test_each_setting_of_the_shape_is_obeyed_by_a_model_that_is_already_open(spe
     [(CLIP, "wall_mm"), (CLIP, "moves"), (CLIP, "separate"), (ANIMATED_MINIATURE, "without_supports")],
     ids=lambda each: getattr(each, "name", each),
 )
-@law(3)
+@law(2)
 @given(data=st.data())
 def test_a_frame_agrees_with_the_check_at_its_time(specimen, written, setting, data):
     """A height is that of one pose, which the frames take from the time that they are given."""

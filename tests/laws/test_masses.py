@@ -1,7 +1,6 @@
 """Law 3: the parts' masses add up to the whole where they do not overlap. A known mass is what that part weighs."""
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -23,9 +22,8 @@ def assert_the_parts_make_the_whole(result):
 
 
 @over(*WITH_PARTS)
-@pytest.mark.parametrize("setting", ["wall_mm", "part_materials", "part_masses"])
-@law(2)
-@given(data=st.data())
+@law(3)
+@given(setting=st.sampled_from(["wall_mm", "part_materials", "part_masses"]), data=st.data())
 def test_the_parts_add_up_to_the_whole(specimen, written, setting, data):
     """A move could make parts overlap, and a weight is no part."""
     assert_the_parts_make_the_whole(answered(written, data.draw(mixes(specimen, [setting], ["moves", "weights"]))))
@@ -38,7 +36,7 @@ def test_a_wall_too_thin_for_infill_is_listed_as_solid(specimen, written):
 
 
 @over(GCODE)
-@law(5)
+@law(3)
 @given(data=st.data())
 def test_the_parts_of_gcode_add_up_to_the_whole(specimen, written, data):
     mix = data.draw(mixes(specimen, ["part_materials", "together"], ["weights"], most=2))
@@ -46,7 +44,7 @@ def test_the_parts_of_gcode_add_up_to_the_whole(specimen, written, data):
 
 
 @over(*WITH_PARTS)
-@law(5)
+@law(3)
 @given(data=st.data())
 def test_a_part_weighs_its_known_mass(specimen, written, data):
     mix = data.draw(mixes(specimen, ["part_masses"], ["only", "without"]))

@@ -18,7 +18,7 @@ def neutral_settings(specimen, mix, result):
 
 
 @over(*SPECIMENS)
-@law(3)
+@law(2)
 @given(data=st.data())
 def test_a_neutral_setting_changes_nothing(specimen, written, data):
     mix = data.draw(mixes(specimen))

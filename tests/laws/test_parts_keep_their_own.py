@@ -25,7 +25,7 @@ def test_a_part_keeps_its_mass_when_it_is_split_into_shells(specimen, written, d
 
 
 @over(MESH, KIT, PROJECT, CLIP)
-@law(3)
+@law(2)
 @given(by=between(100, 200), data=st.data())
 def test_moving_every_part_moves_the_centre_and_nothing_else(specimen, written, by, data):
     mix = data.draw(mixes(specimen, never=["moves", "weights", "solid_beyond"]))

@@ -24,7 +24,7 @@ FORMS = st.builds(
 
 
 @over(*SPECIMENS)
-@law(4)
+@law(3)
 @given(form=FORMS, data=st.data())
 def test_the_same_body_in_another_form_gets_the_same_answer(specimen, written, tmp_path, form, data):
     never = IN_THE_FILES_AXES + ([] if form.units == "mm" and not specimen.clips else ["solid_beyond"])

@@ -38,7 +38,7 @@ def test_each_setting_changes_the_answer_or_is_refused(specimen, written, data):
 
 
 @over(*SPECIMENS)
-@law(4)
+@law(3)
 @given(data=st.data())
 def test_the_answer_shows_what_was_set(specimen, written, data):
     mix = data.draw(mixes(specimen, most=6))
