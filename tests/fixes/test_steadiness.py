@@ -3,7 +3,7 @@ import pytest
 
 import topple
 from shapes import box, close_call, together, turned, write
-from topple.geometry.carried_doubts import CarriedDoubt
+from topple.geometry.alternative_moments import AlternativeMoments
 from topple.geometry.transforms import affine_matrix, euler_matrix, transform_points
 from topple.solid.prisms import point_moments
 
@@ -12,7 +12,7 @@ def test_a_doubt_moves_as_the_volumes_that_it_stands_for():
     random = np.random.default_rng(0)
     points, volumes = random.normal(size=(5, 3)), random.normal(size=5)
     matrix = affine_matrix(2 * euler_matrix((10, 20, 30)), np.array([1.0, -2, 3]))
-    moved = CarriedDoubt("", point_moments(points, volumes)).transformed(matrix)
+    moved = AlternativeMoments("", point_moments(points, volumes)).transformed(matrix)
     assert moved.change == pytest.approx(point_moments(transform_points(matrix, points), 8 * volumes))
 
 

@@ -20,8 +20,8 @@ from topple.common.cache import Cache
 from topple.common.errors import ToppleError
 from topple.fixes.parts import known_mass_name, part_solids
 from topple.fixes.polyhedron import EMPTY, Polyhedron, box_below, is_tangle, union
+from topple.geometry.alternative_moments import AlternativeMoments
 from topple.geometry.arrays import Floats, bounds, concatenate_meshes
-from topple.geometry.carried_doubts import CarriedDoubt
 from topple.geometry.changes import Change
 from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Confidence, Mesh, Part
@@ -55,7 +55,7 @@ class EditableSolid:
     inserts: tuple[Insert, ...]
     confidence: Confidence  # Of the original.
     findings: tuple[Finding, ...]  # The warnings about the original.
-    doubts: tuple[CarriedDoubt, ...]  # The other ways in which the original could be read.
+    doubts: tuple[AlternativeMoments, ...]  # The other ways in which the original could be read.
     modifiers: tuple[Modifier, ...] = ()  # Those of a slicer project.
     changes: tuple[Change, ...] = ()
     from_results: Floats = field(default_factory=lambda: np.eye(4))  # From the coordinates of the original's results.
@@ -252,7 +252,7 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
         tuple(insert.transformed(from_results) for insert in body.inserts),
         body.solid.confidence,
         tuple({each.text: each for each in findings}.values()),
-        tuple(CarriedDoubt(doubt.reason, doubt.change).transformed(from_solid) for doubt in body.solid.doubts),
+        tuple(doubt.transformed(from_solid) for doubt in body.solid.doubts),
         tuple(modifier.transformed(from_file) for modifier in modifiers_of(model.mesh, settings)),
         tuple(change.transformed(from_file) for change in model.traces.changes),
         from_results,

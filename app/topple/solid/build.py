@@ -7,6 +7,7 @@ import numpy as np
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
+from topple.geometry.alternative_moments import AlternativeMoments
 from topple.geometry.arrays import Floats, Ints, bounds, diagonal, drop_unused_vertices
 from topple.geometry.mesh import Confidence
 from topple.solid.closing import ClosedMesh
@@ -16,7 +17,7 @@ from topple.solid.pieces import find_pieces
 from topple.solid.prisms import moments
 from topple.solid.repair import close_watertight, repair_mesh
 from topple.solid.repair_log import RepairLog
-from topple.solid.solid import DisplayTriangles, Doubt, Finding, Solid
+from topple.solid.solid import DisplayTriangles, Finding, Solid
 from topple.solid.weld import is_nondegenerate, weld
 
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
@@ -111,7 +112,7 @@ def _log_overlap(mesh: ClosedMesh, overlap: Overlap, volume: float, log: RepairL
     if (share := overlap.inverted[0, 0] / volume) > _SLIGHT_OVERLAP:
         text = f"The surface folds inside out around {share:.1%} of the volume, left empty."
         log.add_finding(text, mesh.vertices, buried)
-        log.doubts.append(Doubt("What is inside out may be meant as solid", overlap.inverted))
+        log.doubts.append(AlternativeMoments("What is inside out may be meant as solid", overlap.inverted))
 
 
 def _log_pieces(mesh: ClosedMesh, piece: Ints, log: RepairLog) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from topple.geometry.alternative_moments import AlternativeMoments
 from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.mesh import Confidence
 from topple.solid.prisms import shifted_moments
@@ -23,14 +24,6 @@ class Finding:
     triangles: Floats = field(default_factory=lambda: np.zeros((0, 3, 3)))
     kind: FindingKind = "warning"
     is_carried: bool = False  # It is about the mesh as it was before a fix.
-
-
-@dataclass(frozen=True, eq=False)
-class Doubt:
-    """Another reasonable reading of the mesh, as the matrix (4, 4) that it would add to the moments."""
-
-    reason: str
-    change: Floats
 
 
 class DisplayTriangles(NamedTuple):
@@ -54,7 +47,7 @@ class Solid:
     area: float
     confidence: Confidence
     findings: tuple[Finding, ...]
-    doubts: tuple[Doubt, ...]
+    doubts: tuple[AlternativeMoments, ...]
     overlaps: bool  # Whether the moments were corrected for overlaps or folds.
     was_watertight: bool  # Whether each edge had two faces, and no hole needed a cap.
 

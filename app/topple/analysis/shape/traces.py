@@ -7,12 +7,12 @@ import numpy as np
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.part_names import chosen_parts
 from topple.analysis.shape.picking import nearest_part
-from topple.geometry.carried_doubts import CarriedDoubt
+from topple.geometry.alternative_moments import AlternativeMoments
 from topple.geometry.changes import Change
 from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import affine_matrix
-from topple.solid.solid import Doubt, Finding, Solid
+from topple.solid.solid import Finding, Solid
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class FixTraces:
     inserts: tuple[Insert, ...] = ()
     changes: tuple[Change, ...] = ()  # What fixes have done inside it.
     # A fixed mesh is clean whatever went in, so what was said of the original is carried along.
-    doubts: tuple[CarriedDoubt, ...] = ()
+    doubts: tuple[AlternativeMoments, ...] = ()
     findings: tuple[Finding, ...] = ()
 
     def following_parts(self, mesh: Mesh, shape: Settings) -> "FixTraces":
@@ -39,7 +39,7 @@ class FixTraces:
         """Return the fixed mesh's solid, with the original's doubts and findings after its own."""
         if not (self.doubts or self.findings):
             return solid
-        doubts = (Doubt(each.reason, each.change_about(solid.origin)) for each in self.doubts)
+        doubts = (each.transformed(affine_matrix(np.eye(3), -solid.origin)) for each in self.doubts)
         return replace(solid, doubts=(*solid.doubts, *doubts), findings=(*solid.findings, *self.findings))
 
 
