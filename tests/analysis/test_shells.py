@@ -50,3 +50,30 @@ def test_a_point_picks_the_nearest_surface_and_one_edit_switches_it_off():
     result = evaluate_study(edited, source).result
     assert (result.mass_g, result.warnings) == (pytest.approx(72), [])
     assert edit_study(edited, source, {"shells": False}).settings.named_parts == ["Model"]
+
+
+TWINS = {"Post": box(), "Knobs": together(box((4, 4, 4), (18, 2, 56)), box((4, 4, 4), (18, 20, 56)))}
+
+
+@pytest.mark.parametrize("options", [{"part_masses": {"Knobs": 30}}, {"part_materials": {"Knobs": "lead"}}])
+def test_what_is_set_for_a_part_holds_for_its_shells_through_a_fix(options):
+    whole, split = (topple.fix(TWINS, "base", min_angle_deg=25, shells=each, **options) for each in (False, True))
+    assert split.result.mass_g == pytest.approx(whole.result.mass_g, rel=1e-3)
+    assert split.result.center_of_mass == pytest.approx(whole.result.center_of_mass, abs=0.01)
+
+
+def test_a_shells_mass_is_kept_and_named_while_shells_are_not_listed():
+    study, source, _ = open_study(TWINS, {"shells": True, "part_masses": {"Knobs: Shell 1": 30}})
+    unlisted = edit_study(study, source, {"shells": False})
+    assert "no part named 'Knobs: Shell 1'" in " ".join(evaluate_study(unlisted, source).result.warnings)
+    assert edit_study(unlisted, source, {"shells": True}) == study
+
+
+def test_pieces_keep_their_size_when_they_are_parted():
+    study, source, _ = open_study(together(box(), box((6, 6, 6), (40, 0, 0))), {"height_mm": 30})
+    pieces = evaluate_study(edit_study(study, source, {"separate": True}), source).result.objects
+    assert [each.height_mm for each in pieces] == pytest.approx([30, 3])
+
+
+def test_metal_in_a_print_is_said_to_have_the_infill():
+    assert "also Knobs" in " ".join(topple.check(TWINS, infill_percent=15, part_materials={"Knobs": "lead"}).warnings)

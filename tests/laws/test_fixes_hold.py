@@ -19,6 +19,7 @@ TRIALS = [
     (MESH, "base", ["part_masses"]),
     (MESH, "hollow", ["part_masses"]),
     (MESH, "base", ["tests"]),
+    (MESH, "base", ["shells", "part_masses", "part_materials"]),
     (MESH, "ballast", ["density"]),
     (MESH, "fill", ["wall_mm", "top_mm", "bottom_mm"]),
     (KIT, "base", ["mass_g"]),

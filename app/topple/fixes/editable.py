@@ -11,6 +11,7 @@ from topple.analysis.mass.body import Body
 from topple.analysis.mass.weighing import sheet_moments
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Material, Weight, density_of
+from topple.analysis.settings.part_names import by_part
 from topple.analysis.settings.project import modifiers_of
 from topple.analysis.shape.model import Model, make_model
 from topple.analysis.shape.traces import FixTraces
@@ -241,7 +242,7 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
     findings = [
         each if each.is_carried else Finding(_BEFORE + each.text, kind=each.kind, is_carried=True)
         for each in body.solid.findings
-        if each.kind != "unjoined"
+        if each.kind not in ("unjoined", "pieces")  # The fixed mesh says those for itself.
     ]
     if is_tangle(model.solid):
         findings.append(Finding(_UNJOINED, kind="unjoined"))
@@ -266,9 +267,9 @@ def _settings_after_fix(body: Body) -> Settings:
     sheet has no solid, so its known mass becomes a weight.
     """
     model, given, factor = body.model, body.settings, body.scales.density_factor
-    settings = replace(given.after_fix(), part_materials=given.part_materials)
+    settings = replace(given.after_fix(), part_materials=by_part(model.mesh, given.part_materials))
     if factor not in (0, 1):
-        materials = {name: density_of(made) * factor for name, made in dict(given.part_materials).items()}
+        materials = {name: density_of(made) * factor for name, made in dict(settings.part_materials).items()}
         settings = replace(settings, density=given.base_density * factor, part_materials=materials)
     masses, weights = {name: float(grams) for name, grams in dict(given.part_masses).items()}, list(given.weights)
     for names, grams in dict.fromkeys(body.scales.known.values()):

@@ -9,6 +9,7 @@ from topple.analysis.mass.body import Body
 from topple.analysis.mass.weighing import Scales
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import density_of
+from topple.analysis.settings.part_names import by_part
 from topple.analysis.shape.model import Model
 from topple.fixes.polyhedron import EMPTY, LARGE, Polyhedron, is_tangle, union
 from topple.geometry.mesh import Part
@@ -29,11 +30,14 @@ def part_solids(body: Body, old_names: Collection[str] | None = None) -> dict[Pa
     With `old_names` they are the parts that a fix left in releases 1.0 and 1.1, one for each material.
     """
     model, settings, on = body.model, body.settings, set(body.model.parts)
-    parts = [replace(each, group=0) for each in model.mesh.parts if each.name in on and not each.negative]
+    parts = [_as_made(each) for each in model.mesh.parts if each.name in on and not each.negative]
     if all(part.apart for part in parts):  # With the figure switched off, its base is the model.
         parts = [replace(part, apart="") for part in parts]
     groups: dict[object, list[Part]] = {}
-    renamed, materials = {} if old_names is None else _old_names(body, old_names), dict(settings.part_materials)
+    renamed, materials = (
+        {} if old_names is None else _old_names(body, old_names),
+        by_part(model.mesh, settings.part_materials),
+    )
     for part in parts:
         made_of = renamed.get(part.name) or (known_mass_name(part, settings), materials.get(part.name))
         groups.setdefault(part if part.apart else made_of, []).append(part)
@@ -45,6 +49,12 @@ def part_solids(body: Body, old_names: Collection[str] | None = None) -> dict[Pa
             solids |= _kept_apart(model, group, len(parts) <= _MOST_KEPT_APART)
     solids = {replace(part, count=0): solid for part, solid in solids.items() if not solid.is_empty}
     return solids if old_names is None else solids | {Part("Model", 0): solids.get(Part("Model", 0), EMPTY)}
+
+
+def _as_made(part: Part) -> Part:
+    """Return a part without what only a slicer project says. The part that it is a shell of becomes a sub-assembly."""
+    whole = (part.shell_of,) if part.shell_of not in ("", part.name) else ()
+    return Part(part.name, part.count, apart=part.apart, assemblies=(*part.assemblies, *whole))
 
 
 def _solid_of(model: Model, parts: list[Part]) -> Polyhedron:

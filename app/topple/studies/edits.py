@@ -38,8 +38,9 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any], pattern
     if changes.get("object_name") is not None:
         check_object_name(changes["object_name"], source.models_of(edited))
     has_same_height = study.settings.height_mm and edited.settings.height_mm and "height_mm" not in changes
-    if has_same_height and _stages_changed(study, edited) & {Stage.POSE, Stage.CLEANING, Stage.PARTS}:
-        # A height is that of the parts that are on, as posed. So when those change, its scale takes its place.
+    if has_same_height and _stages_changed(study, edited) - {Stage.SHELLS, Stage.MOVES}:
+        # A height is that of each object, with the parts that are on, as posed.
+        # So when those change, its scale takes its place.
         edited = replace(edited, settings=replace(edited.settings, height_mm=None, scale=scale_of(study, source)))
     if _SIZING & changes.keys():
         edited = _keep_positions(study, edited, source, changes)
@@ -95,7 +96,7 @@ def _stages_changed(before: Study, after: Study) -> set[Stage]:
 
 
 def _keep_for_new_parts(before: Study, after: Study, source: Source) -> Study:
-    """Return the study without what it says of parts that are gone. A part takes over what all its shells had."""
+    """Return the study for other parts. A part takes over what all its shells had, and one that is gone is not off."""
     old, new, changes = source.parts_of(before), source.parts_of(after), dict[str, Any]()
     joined = {p.shell_of: old.parts_named(p.shell_of) for p in old.parts if p.shell_of and not new.parts_named(p.name)}
     for key in (*PART_LISTS, *PART_PAIRS):
@@ -104,8 +105,10 @@ def _keep_for_new_parts(before: Study, after: Study, source: Source) -> Study:
         for whole, shells in joined.items():
             if all(each in values for each in shells):
                 own = [values[each] for each in shells]
-                values |= {whole: sum(own)} if key == "part_masses" else {whole: own[0]} if len(set(own)) == 1 else {}
-        changes[key] = {name: value for name, value in values.items() if new.parts_named(name)}
+                if key == "part_masses" or len(set(own)) == 1:
+                    values = {name: each for name, each in values.items() if name not in shells}
+                    values[whole] = sum(own) if key == "part_masses" else own[0]
+        changes[key] = {name: each for name, each in values.items() if key in PART_PAIRS or new.parts_named(name)}
     return replace(after, settings=replace(after.settings, **changes))
 
 

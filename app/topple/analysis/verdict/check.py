@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topple.analysis.mass.body import Body, make_body
-from topple.analysis.mass.buried_parts import buried_parts_remark
+from topple.analysis.mass.material_remarks import buried_parts_remark, unprintable_parts_remark
 from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.project import mixed_setups_remark
@@ -65,7 +65,12 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
     )
     readings = list(other_readings(body, stability))
     close_call = _close_call(stability, readings)
-    said = (Finding(close_call), *remarks, Finding(mixed), Finding(buried_parts_remark(body)), *solid.findings)
+    said = (
+        Finding(close_call),
+        *remarks,
+        *map(Finding, (mixed, buried_parts_remark(body), unprintable_parts_remark(body))),
+        *solid.findings,
+    )
     findings = tuple(each for each in said if each.text)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)

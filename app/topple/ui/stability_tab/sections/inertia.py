@@ -24,12 +24,15 @@ class InertiaSection(StateSection):
         self._figures, self._idle = Figures(), label("Check it first.", "muted")
         self.copy = button("Copy mass and inertia", lambda: self._copy(inertia_in_words))
         self.copy_urdf = button("Copy as URDF", lambda: self._copy(Result.to_urdf))
-        self.parts = described(QTreeWidget(), "Parts, each taken by itself")
+        self.parts = described(QTreeWidget(), "Parts")
         self.parts.setRootIsDecorated(False)
         self.parts.setUniformRowHeights(True)
         self.parts.setHeaderLabels([PART_COLUMNS[each] for each in _ORDER])
+        self._overlap = label(
+            "Where parts overlap, each row counts that; the whole counts it once.", "muted", wrap=True
+        )
         self.save = button("Save the parts as CSV…", save_parts)
-        self._several = frame(column(self.parts, row(self.save, None)))
+        self._several = frame(column(self.parts, self._overlap, row(self.save, None)))
         self._checked = frame(column(self._several, self._figures, row(self.copy, self.copy_urdf, None)))
         self.fill(self._idle, self._checked)
 
@@ -39,6 +42,7 @@ class InertiaSection(StateSection):
         if state.check:
             result = state.check.result
             self._show_parts(part_rows(result))
+            self._overlap.setVisible(state.body.solid.overlaps)
             self._figures.show_figures(
                 [
                     (f"Inertia {index}", f"{format_inertia(moment)} about {_direction(axis)}")

@@ -89,6 +89,10 @@ class ModelSection(StateSection):
             for item, part in zip(self.parts.rows.values(), mesh.parts, strict=True):
                 item.setCheckState(0, _ON if part.name in on else _OFF)
                 made = format_mass(float(masses[part.name])) if part.name in masses else str(own.get(part.name, ""))
+                if part.name not in masses and (
+                    shared := [n for n in (part.shell_of, *part.assemblies) if n in masses]
+                ):
+                    made = f"shares {format_mass(float(masses[shared[0]]))}"
                 said = ["cut out" if part.negative else made, "moved" if part.name in moves else ""]
                 item.setText(1, ", ".join(filter(None, said)))
         self.all.setEnabled(len(on) < len(mesh.parts))

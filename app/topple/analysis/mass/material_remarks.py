@@ -1,9 +1,11 @@
-"""The parts that lie wholly inside denser ones, and so weigh as those do."""
+"""Warnings about parts whose material does not weigh what the user may expect."""
 
 import numpy as np
 
 from topple.analysis.mass.body import Body
+from topple.analysis.settings.part_names import by_part
 from topple.analysis.shape.model import Model
+from topple.common.choices import FILAMENTS
 from topple.common.number_format import format_first
 from topple.geometry.arrays import Floats, Ints, subsample
 from topple.geometry.transforms import normalize_rows
@@ -13,6 +15,17 @@ from topple.solid.rays import winding_at
 _PROBES = 40  # For each part.
 _DEPTH = 1e-5  # Of the size: more than a file's rounding, and less than any wall.
 _MOST_NAMED = 8
+
+
+def unprintable_parts_remark(body: Body) -> str:
+    """Return a warning that names the parts of a print with infill that are of no filament, such as steel."""
+    printing, materials = body.settings.printing, by_part(body.model.mesh, body.settings.part_materials)
+    if not printing or not 0 < printing.infill_percent < 100:
+        return ""
+    on = (name for name in body.model.printed_parts if name not in body.scales.known)
+    odd = [name for name in on if isinstance(materials.get(name), str) and materials[name] not in FILAMENTS]
+    names = format_first(odd, _MOST_NAMED)
+    return f"Every part is weighed with the infill, also {names}; if one is solid, give its known mass." if odd else ""
 
 
 def buried_parts_remark(body: Body) -> str:
