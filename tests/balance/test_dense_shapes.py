@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
+from rolling_oracle import tilt_that_topples
 from topple.balance import basins, hull, tilt
 from topple.balance.poses import find_poses
 from topple.balance.stability import judge_stability
@@ -43,25 +44,16 @@ BODIES = {
 }
 
 
-def tip_angle_by_rocking(points, azimuth_deg, limit):
-    """Rock the outline that is seen from the side in small steps."""
-    side = np.column_stack([points[:, :2] @ [np.cos(a := np.radians(azimuth_deg)), np.sin(a)], -points[:, 2]])
-    side, rocks = side[ConvexHull(side).vertices], np.linspace(1e-6, limit, 2000)
-    ahead, below = side[(side @ [np.sin(rocks), np.cos(rocks)]).argmax(axis=0)].T
-    return max(0, np.degrees(np.arctan2(ahead, below) - rocks).max())
-
-
 @pytest.mark.parametrize("name", BODIES)
 @pytest.mark.parametrize("seed", range(3))
-def test_tip_angles_agree_with_rocking_in_small_steps(name, seed):
+def test_tip_angles_agree_with_rolling_in_small_steps(name, seed):
     turn = Rotation.random(rng=seed).as_matrix() if seed else np.eye(3)
     points = BODIES[name] @ turn
     points = points.astype(np.float32).astype(float) if seed == 2 else points
-    frame, azimuths = judge_stability(points, turn, 5, 10).end_frame, AZIMUTHS_DEG[::5]
-    expected = [tip_angle_by_rocking(points @ frame.T, azimuth, np.radians(10)) for azimuth in azimuths]
-    assert find_support_hull(points, frame, np.radians(10)).tip_angles_deg(azimuths) == pytest.approx(
-        expected, abs=0.006
-    )
+    frame, azimuths = judge_stability(points, turn, 5, 10).end_frame, np.arange(7.0, 360, 72)
+    found = find_support_hull(points, frame, np.radians(10)).tilts_deg(azimuths)
+    for azimuth, tilt_deg in zip(azimuths, found, strict=True):
+        assert tilt_that_topples(points @ frame.T, azimuth) == pytest.approx(tilt_deg, abs=0.05)
 
 
 def test_a_flat_foot_needs_no_hull(monkeypatch):
@@ -122,4 +114,4 @@ def test_points_that_a_near_one_keeps_off_the_floor_change_no_tip_angle(monkeypa
     monkeypatch.setattr(tilt, "_MANY_POINTS", len(points))
     plain = judge_stability(points, np.eye(3), 5, 10).feet
     assert len(quick.points) > 2000
-    assert quick.tip_angles_deg(AZIMUTHS_DEG) == pytest.approx(plain.tip_angles_deg(AZIMUTHS_DEG), abs=1e-6)
+    assert quick.tilts_deg(AZIMUTHS_DEG) == pytest.approx(plain.tilts_deg(AZIMUTHS_DEG), abs=1e-6)

@@ -7,7 +7,7 @@ from manifold3d import Manifold
 import topple
 from shapes import arrays, ball, box, pebble, turned
 from topple.balance.knock import least_rise
-from topple.balance.slope import Slopes
+from topple.balance.slope import roll_on_slope
 from topple.balance.stability import judge_stability
 from topple.geometry.transforms import transform_points
 
@@ -51,17 +51,17 @@ def test_a_weighted_ball_of_many_points_must_be_turned_upside_down():
 
 @given(st.floats(0, 360))
 def test_a_box_on_a_slope_falls_when_its_plumb_line_leaves_its_base(azimuth):
-    slopes = Slopes(at_rest(turned(box(), "z", 13)))
+    rest = at_rest(turned(box(), "z", 13))
     cos, sin = np.abs([np.cos(np.radians(azimuth - 13)), np.sin(np.radians(azimuth - 13))])
     expected = np.degrees(np.arctan(1 / max(cos / 10, sin / 15) / 30))
-    assert slopes.survived_deg(np.array([azimuth])) == pytest.approx([expected])
-    assert [slopes.roll(azimuth, expected + step).angle_deg > 10 for step in (-0.01, 0.01)] == [False, True]
+    assert rest.feet.tilts_deg(np.array([azimuth])) == pytest.approx([expected])
+    assert [roll_on_slope(rest, azimuth, expected + step).angle_deg > 10 for step in (-0.01, 0.01)] == [False, True]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_tilt_table_goes_over_at_the_tip_angle(seed):
     rest = at_rest(pebble(seed, 200))
     points = rest.points @ rest.frame.T
-    holding, falling = (Slopes(rest).roll(rest.azimuth_deg, rest.tip_angle_deg + step) for step in (-0.01, 0.01))
+    holding, falling = (roll_on_slope(rest, rest.azimuth_deg, rest.tip_angle_deg + step) for step in (-0.01, 0.01))
     assert holding.angle_deg <= 10 < falling.angle_deg
     assert transform_points(falling.motion, points)[:, 2].min() == pytest.approx(points[:, 2].min())

@@ -10,8 +10,8 @@ import numpy as np
 
 from topple.balance.polygons import convex_hull_2d, nearest_edge, outward_normals
 from topple.balance.settle import TOUCHING, Roll, settle
-from topple.balance.tilt import SupportHull, find_support_hull
-from topple.geometry.arrays import Floats
+from topple.balance.tilt import WOBBLE, SupportHull, find_support_hull
+from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import (
     affine_matrix,
     angle_between,
@@ -23,10 +23,10 @@ from topple.geometry.transforms import (
 Verdict = Literal["stands", "precarious", "tips"]
 PointsBelow = Callable[[Floats, float], Floats]  # Takes the direction of up, and a height.
 
-# Points within this share of the height count as contacts in the polygon that is shown, and nowhere else.
-_SHOWN_CONTACT = 1e-3
 _STRAIGHT = 1e-6  # A corner this share of the height off a straight side is rounding in the file.
-_LEVEL = 1e-3  # A contact at a slope of less than this from under the centre is on the floor, but for rounding.
+_FIRM = 0.15  # Of the model's width, both ways: what a firm footprint spans. A dresser's does, and a hoof does not.
+_CLEARLY = 0.01  # Of the footprint's width: a plumb line that is less far outside is on a wobble's diagonal.
+_VISIBLE_LIFT = 0.01  # Of the height.
 LEANING_DEG = 3.0  # Uneven feet settle by less, and nobody sees that. From here on, a model visibly leans.
 _SAME_PIVOT = 0.02  # Of the height: a pivot that has moved by less is still on the same edge.
 _SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
@@ -46,7 +46,6 @@ class Footprint:
     corners: Floats  # (n, 3), in the body's axes.
     polygon: Floats  # (n, 2), the same corners on the floor, anticlockwise.
     contacts: Floats  # (m, 2)
-    gaps: Floats  # (m), how far above the floor each contact is.
     margin: float  # From the plumb line to the polygon's rim; negative outside.
     nearest: Floats  # The point of the rim at that distance.
 
@@ -86,38 +85,64 @@ class Stability:
 
     @cached_property
     def footprint(self) -> Footprint:
-        """Return the footprint in the pose of `frame`. It also counts the points that very nearly touch the floor."""
-        centre_height, top = self.extent
-        up, height = self.frame[2], _SHOWN_CONTACT * top - centre_height
-        touching = self.below(up, height) if self.below else self.points[self.points @ up <= height]
-        contacts = touching @ self.frame[:2].T
-        corners = convex_hull_2d(contacts, _STRAIGHT * top)
-        gaps = touching @ up + centre_height
-        return Footprint(touching[corners], contacts[corners], contacts, gaps, *nearest_edge(contacts[corners]))
+        """The footprint in the pose of `frame`. It counts a foot that hovers by a wobble, but not a wheel's curve."""
+        return self._footprint_in(self.frame, self.feet.firm_points @ self.frame if self.feet else None)
+
+    def _footprint_in(self, frame: Floats, firm: Floats | None = None) -> Footprint:
+        """Return the footprint in a pose. Its polygon is around the `firm` points, or else all that nearly touch."""
+        heights = self.points @ frame[2]
+        top = float(np.ptp(heights))
+        level = float(heights.min()) + WOBBLE * top
+        touching = self.below(frame[2], level) if self.below else self.points[heights <= level]
+        firm = touching if firm is None else firm
+        corners = firm[convex_hull_2d(firm @ frame[:2].T, _STRAIGHT * top)]
+        polygon = corners @ frame[:2].T
+        return Footprint(corners, polygon, touching @ frame[:2].T, *nearest_edge(polygon))
+
+    @cached_property
+    def lifted(self) -> float:
+        """How far a foot has left the floor as the body settled from a firm footprint, as a share of its height.
+
+        It is 0 for a wobble, and for feet that are not firm, as those must settle before anything can be said.
+        """
+        if self.feet is None or not self.rolls or (put_down := self._firm_as_put_down) is None:
+            return 0.0
+        rise = np.ptp(put_down.corners @ self.end_frame[2]) - np.ptp(put_down.corners @ self.start_frame[2])
+        share = float(rise) / self.extent.height
+        return share if share > WOBBLE else 0.0
+
+    @cached_property
+    def _firm_as_put_down(self) -> Footprint | None:
+        """The footprint before it settles, if that spans a fair share of the body both ways."""
+        footprint = self._footprint_in(self.start_frame)
+        if len(footprint.polygon) < 3:
+            return None
+        sides = subsample(outward_normals(footprint.polygon), 90)
+        narrowest = sides[np.ptp(subsample(footprint.polygon, 1000) @ sides.T, axis=0).argmin()]
+        ways = np.array([narrowest, narrowest[::-1] * [1, -1]]) @ self.start_frame[:2]
+        is_firm = np.ptp(footprint.corners @ ways.T, axis=0) >= _FIRM * np.ptp(ways @ self.points.T, axis=1)
+        return footprint if is_firm.all() else None
 
     @property
     def leans(self) -> bool:
-        """Whether it stays up, but only after visibly turning."""
-        return self.feet is not None and self.settle_angle_deg >= LEANING_DEG - _SAME_ANGLE_DEG
+        """Whether it stays up, but only after visibly turning, or after a firm foot has visibly lifted."""
+        if self.feet is None:
+            return False
+        if self.lifted > _VISIBLE_LIFT and (put_down := self._firm_as_put_down):
+            plumb = self.rolls[0].pivot @ self.start_frame[:2].T
+            if math.hypot(*plumb) > _CLEARLY * np.ptp(put_down.polygon, axis=0).max():
+                return True
+        return self.settle_angle_deg >= LEANING_DEG - _SAME_ANGLE_DEG
 
-    @cached_property
-    def firm_polygon(self) -> Floats:
-        """Return the corners (n, 2) of what carries weight. Unlike the footprint, it leaves out a foot that hovers."""
-        footprint = self.footprint
-        is_firm = footprint.gaps <= _LEVEL * np.hypot(*footprint.contacts.T) + 10 * TOUCHING * self.extent.height
-        if is_firm.all():
-            return footprint.polygon
-        firm = footprint.contacts.compress(is_firm, axis=0)
-        return firm.take(convex_hull_2d(firm), axis=0)
+    @property
+    def is_on_its_feet(self) -> bool:
+        """Whether it stays up with no foot lifted, so that it can pass a test."""
+        return self.feet is not None and not self.lifted and not self.leans
 
     @property
     def lift_angle_deg(self) -> float | None:
         """The least tilt at which a foot of the settled body lifts; None if it tips."""
-        if self.tip_angle_deg is None:
-            return None
-        is_footprint = self.firm_polygon is self.footprint.polygon
-        margin = self.footprint.margin if is_footprint else nearest_edge(self.firm_polygon)[0]
-        return min(math.degrees(math.atan2(max(margin, 0), self.extent.centre_height)), self.tip_angle_deg)
+        return None if self.feet is None else min(self.feet.to_lift.tilt.value, self.feet.to_fall.tilt.value)
 
     @property
     def catching_point(self) -> Floats:
@@ -179,7 +204,7 @@ def judge_stability(
         azimuth = _fall_azimuth_deg(rolls, frame, math.radians(lean_limit_deg))
     else:
         feet = find_support_hull(points, end_frame, math.radians(lean_limit_deg))
-        tip_angle, azimuth = feet.least(feet.tip_angles_deg)
+        tip_angle, azimuth = feet.to_fall.tilt
         verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
     return Stability(verdict, settle_angle, tip_angle, azimuth, points, below, frame, end_frame, tuple(rolls), feet)
 

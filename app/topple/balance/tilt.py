@@ -1,14 +1,10 @@
-"""This finds how far the floor can tilt under a settled body, which may rock on its feet on the way.
+"""How far the floor can tilt, or how hard a push can be, before a settled body falls or a foot of it lifts.
 
-Tilt towards one azimuth, and look along the level axis of that tilt. After rocking by b, some vertex touches
-the floor; psi(b) is its angle from the settled down direction, seen from the centre of mass. The body holds
-until the tilt passes the greatest psi(b) - b for b up to the lean limit. That greatest value comes just as a
-new vertex touches, which is when a hull edge lies on the floor: when its two facets' normals are on opposite
-sides of the plane of the tilt. At b = 0 it is the corner of the support polygon that lies farthest ahead.
+All of these follow the body as it rolls (rolling.py), and differ only in the facets that it may roll onto. On a flat
+base with nothing to catch it, the load's line simply leaves the support polygon.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,21 +12,23 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.balance.hull import convex_hull
-from topple.balance.polygons import convex_hull_2d, distances_beyond, extreme_corners
+from topple.balance.polygons import convex_hull_2d, distances_beyond, extreme_corners, outward_normals
+from topple.balance.rolling import Facets, Lanes, Rests, carried
 from topple.balance.settle import TOUCHING, contact_candidates
-from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, distances_to, lengths, ragged_indices
+from topple.geometry.arrays import Bools, Floats, Ints, distances_to, lengths, subsample
 
 AZIMUTHS_DEG = np.arange(0.0, 360.0, 2.0)
-_NEIGHBOURS = (np.arange(len(AZIMUTHS_DEG)) + np.array([[-1], [1]])) % len(AZIMUTHS_DEG)  # In that sweep.
+WOBBLE = 1e-3  # Of the height: a foot that rises by less has not lifted, but only evened out the feet or the file.
+_MOST_WOBBLE = math.radians(0.5)
 _ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
-_VALLEYS = 4  # So many of the lowest local minima are searched more finely.
+_VALLEYS, _SIDES = 4, 8  # So many of a sweep's lowest local minima, and of the nearest sides, are searched finely.
+_FINER = np.linspace(-1, 1, 21)
 _FEW_POINTS = 500  # The hull of so many takes about a millisecond.
 _MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
+_MOST_POINTS = 6000  # Of the base, and of what can catch it. Rolling over more slivers would take seconds.
 _SHIELDS = 8  # The directions in which a point is sought that keeps others off the floor.
 _CELLS = 40  # Along each side of the grid in which such a point is sought close by.
-_SIDES = 12  # So many of the nearest sides are tried.
-_FINER = np.linspace(-1, 1, 21)
+_DOWN = np.array([0, 0, -1.0])
 
 
 class Minimum(NamedTuple):
@@ -40,120 +38,152 @@ class Minimum(NamedTuple):
     azimuth_deg: float
 
 
-class _Contacts(NamedTuple):
-    """The moments at which a vertex touches the floor as a body rocks, with a row for each."""
+class Limits(NamedTuple):
+    """The least tilt that is too much for a body, in degrees, and the least moment arm of a push that is."""
 
-    azimuth: Ints  # An index into the azimuths that were asked for.
-    rocked: Floats  # The angle b, in radians.
-    ahead: Floats  # How far the vertex is from the centre of mass towards the azimuth, before any rocking.
-    below: Floats  # How far it is below the centre of mass, before any rocking.
+    tilt: Minimum
+    arm: Minimum
+
+
+class _Rim(NamedTuple):
+    """The sides of the support polygon."""
+
+    outward: Floats  # (n, 3)
+    offsets: Floats  # From the plumb line.
+    beyond: Ints  # The facet across each.
 
 
 @dataclass(frozen=True, eq=False)
 class SupportHull:
-    """The hull of the points that a settled body can rock on; z is up, and the centre of mass at 0."""
+    """What a settled body can rock on; z is up, and the centre of mass at 0.
 
-    points: Floats
-    normals: Floats  # (facets, 3), outward.
-    edge_points: Ints  # (edges, 2), those that it can rock onto.
-    edge_facets: Ints  # (edges, 2)
-    lean_limit: float  # Radians.
+    Where a method takes `to_lift`, it is about the moment when a foot lifts, rather than when the body falls.
+    """
+
     base: Floats  # (corners, 3), the support polygon, anticlockwise.
+    facets: Facets | None  # None if nothing can catch it.
+    lean_limit: float  # Radians.
+    height: float
 
-    def tip_angles_deg(self, azimuths_deg: Floats) -> Floats:
-        """Return for each azimuth the tilt of the floor, in degrees, at which the body falls."""
-        azimuth, rocked, ahead, below = self._contacts(azimuths_deg)
-        return np.degrees(_max_by_group(azimuth, np.arctan2(ahead, below) - rocked, len(azimuths_deg)))
-
-    def moment_arms(self, azimuths_deg: Floats) -> Floats:
-        """Return for each azimuth the longest level moment arm with which the body's weight resists a push."""
-        azimuth, rocked, ahead, below = self._contacts(azimuths_deg)
-        return _max_by_group(azimuth, ahead * np.cos(rocked) - below * np.sin(rocked), len(azimuths_deg))
-
-    def least(self, measure: Callable[[Floats], Floats]) -> Minimum:
-        """Return the least `tip_angles_deg` or `moment_arms` over all azimuths, by a sweep and its refinement."""
-        values = measure(self._first_tried_deg)
-        sweep = values[: len(AZIMUTHS_DEG)]
-        valleys = np.flatnonzero(sweep <= sweep.take(_NEIGHBOURS).min(axis=0))
-        best = AZIMUTHS_DEG[valleys[np.argsort(sweep[valleys])[:_VALLEYS]]]
-        coarse = (best[:, None] + AZIMUTHS_DEG[1] * _FINER).ravel()
-        fine = coarse[measure(coarse).argmin()] + AZIMUTHS_DEG[1] / 10 * _FINER
-        tried = np.concatenate([fine, self._first_tried_deg[len(sweep) :]])
-        values = np.concatenate([measure(fine), values[len(sweep) :]])
-        return Minimum(float(values.min()), float(tried[values.argmin()] % 360))
+    @property
+    def points(self) -> Floats:
+        """All that can touch the floor within the lean limit, and some that cannot."""
+        return self.facets.points if self.facets else self.base
 
     @cached_property
-    def _first_tried_deg(self) -> Floats:
-        """The azimuths with which every search begins: the sweep, and then the nearest sides."""
-        return np.concatenate([AZIMUTHS_DEG, self._nearest_sides_deg()])
+    def firm_points(self) -> Floats:
+        """The corners of all that it can wobble onto without lifting a foot."""
+        if not self.facets or not self._is_wobble.any():
+            return self.base
+        return np.vstack([self.base, self.points[np.unique(self.facets.corners[self._is_wobble])]])
 
     @cached_property
-    def _first_contacts(self) -> _Contacts:
-        """The contacts at `_first_tried_deg`, which serve every measure."""
-        return self._find_contacts(self._first_tried_deg)
+    def to_fall(self) -> Limits:
+        """The least tilt and the least push at which it falls."""
+        return self._least(to_lift=False)
 
     @cached_property
-    def _edge_columns(self) -> Floats:
-        """For each edge, the normals of its facets and then its ends, as (2, 3, 2, edges) with x, y and z second."""
-        rows = np.array([self.normals[self.edge_facets], self.points[self.edge_points]])
-        return np.ascontiguousarray(rows.transpose(0, 3, 2, 1))
+    def to_lift(self) -> Limits:
+        """The least tilt and the least push at which a foot lifts."""
+        return self._least(to_lift=True)
 
-    @cached_property
-    def _edge_spans(self) -> Floats:
-        """For each edge, the lesser and the greater azimuth (2, edges) of its facets, from 0 to 2 pi."""
-        x, y, _ = self._edge_columns[0]
-        return np.sort(np.arctan2(y, x) % math.tau, axis=0)
+    def tilts_deg(self, azimuths_deg: Floats, to_lift: bool = False) -> Floats:
+        """Return for each azimuth the tilt of the floor towards it, in degrees, at which the body falls."""
+        return np.degrees(np.arctan(self.last_rests(azimuths_deg, False, to_lift).loads))
 
-    def _nearest_sides_deg(self) -> Floats:
-        """Return the azimuths square to the nearest low edges. On a flat base one of them is the exact answer."""
-        low = -self.normals[self.edge_facets, 2] >= math.cos(self.lean_limit + _ROUNDING)
-        sides = self.points[self.edge_points[low[:, 0] != low[:, 1]].T]
-        following = np.concatenate([self.base[1:], self.base[:1]])
-        a, b = np.concatenate([sides, [self.base, following]], axis=1)[..., :2]
-        square = (b - a)[:, ::-1] * [1, -1]
-        offsets = (square * a).sum(axis=1) / np.hypot(*square.T).clip(1e-300)
-        # The base's sides are ranked apart, as they are nearer than any others.
-        order = np.argsort(np.abs(offsets))
-        nearest = np.concatenate([order[order < sides.shape[1]][:_SIDES], order[order >= sides.shape[1]][:_SIDES]])
-        x, y = (square * np.sign(offsets)[:, None])[nearest].T
-        azimuths: Floats = np.degrees(np.arctan2(y, x))
-        return azimuths
+    def arms(self, azimuths_deg: Floats, to_lift: bool = False) -> Floats:
+        """Return for each azimuth the moment arm of the body's weight that a level push towards it must overcome."""
+        return self.last_rests(azimuths_deg, True, to_lift).loads
 
-    def _contacts(self, azimuths_deg: Floats) -> _Contacts:
-        """Return the contacts that are made while the body rocks towards each azimuth, up to the lean limit."""
-        return self._first_contacts if azimuths_deg is self._first_tried_deg else self._find_contacts(azimuths_deg)
-
-    def _find_contacts(self, azimuths_deg: Floats) -> _Contacts:
-        """Return what `_contacts` does, worked out afresh."""
-        checkpoint()
-        angles = np.radians(azimuths_deg) % math.tau
-        cos, sin = np.cos(angles), np.sin(angles)
-        x, y, z = self.base.take(extreme_corners(self.base[:, :2], angles), axis=0).T
-        at_rest = _Contacts(np.arange(len(angles)), np.zeros(len(angles)), x * cos + y * sin, -z)
-        if not len(self.edge_points):
-            return at_rest
-        edge, azimuth = self._crossings(angles)
-        cos, sin, (x, y, z) = cos[azimuth], sin[azimuth], self._edge_columns[0].take(edge, axis=2)
-        # Never both 0, even for an edge whose normals lie in the plane of the tilt.
-        shares = np.abs(y * cos - x * sin)[::-1] + 1e-100
-        rocked = np.arctan2(((x * cos + y * sin) * shares).sum(axis=0), -(z * shares).sum(axis=0))
-        valid = np.flatnonzero((rocked >= -_ROUNDING) & (rocked <= self.lean_limit + _ROUNDING))
-        x, y, z = self._edge_columns[1].take(edge[valid], axis=2)
-        azimuth, rocked, ahead = azimuth[valid], np.maximum(rocked[valid], 0), x * cos[valid] + y * sin[valid]
-        return _Contacts(
-            np.concatenate([at_rest.azimuth, azimuth, azimuth]),
-            np.concatenate([at_rest.rocked, rocked, rocked]),
-            np.concatenate([at_rest.ahead, ahead.ravel()]),
-            np.concatenate([at_rest.below, -z.ravel()]),
+    def last_rests(
+        self, azimuths_deg: Floats, is_push: Bools | bool, to_lift: bool = False, most_load: float = math.inf
+    ) -> Rests:
+        """Return where the body last rests as a load towards each azimuth grows, up to `most_load` or its fall."""
+        angles, (outward, offsets, beyond) = np.radians(azimuths_deg), self._rim
+        headings, is_push = (
+            np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]),
+            np.broadcast_to(is_push, len(angles)),
         )
+        speeds = headings @ outward.T
+        reaches = np.where(speeds > 1e-12, offsets / speeds.clip(1e-12), np.inf)
+        side, downs = reaches.argmin(axis=1), np.tile(_DOWN, (len(angles), 1))
+        loads = reaches.min(axis=1) / np.where(is_push, 1, -self.base[0, 2])
+        rests = Rests(loads, downs, headings, outward[side])
+        if self.facets and self._can_roll(to_lift):
+            lanes = Lanes(
+                beyond[side], carried(headings, downs, self.facets.normals[beyond[side]]), loads.copy(), is_push
+            )
+            self.facets.roll(lanes, rests, self._is_wobble if to_lift else self._is_within_limit, most_load)
+        return rests
 
-    def _crossings(self, angles: Floats) -> tuple[Ints, Ints]:
-        """Return each pair of an edge and an angle, from 0 to 2 pi, that is between its facets' azimuths."""
-        order = angles.argsort()
-        start, end = angles[order].searchsorted(self._edge_spans)
-        wraps = self._edge_spans[1] - self._edge_spans[0] > math.pi
-        edge, place = ragged_indices(np.where(wraps, len(angles) - (end - start), end - start))
-        return edge, order.take(np.where(wraps, end, start)[edge] + place, mode="wrap")
+    def _least(self, to_lift: bool) -> Limits:
+        """Return the limits over all azimuths.
+
+        Each lies square to the edge that the body finally goes over, or where that edge changes. So a sweep is
+        followed by finer ones around its lowest places, and by the azimuths square to the edges that it met.
+        """
+        outward, offsets, _ = self._rim
+        nearest = offsets.argsort()[:_SIDES]
+        square = np.degrees(np.arctan2(outward[nearest, 1], outward[nearest, 0]))
+        if not self._can_roll(to_lift):
+            arm, azimuth = float(offsets[nearest[0]]), float(square[0] % 360)
+            return Limits(Minimum(math.degrees(math.atan2(arm, -self.base[0, 2])), azimuth), Minimum(arm, azimuth))
+        tried, best = np.tile(np.append(AZIMUTHS_DEG, square), (2, 1)), [Minimum(math.inf, 0.0)] * 2
+        for step in (AZIMUTHS_DEG[1], AZIMUTHS_DEG[1] / 10, None):
+            rests = self.last_rests(tried.ravel(), np.repeat([False, True], tried.shape[1]), to_lift)
+            across = np.vecdot(np.cross(rests.ways, rests.headings), rests.downs)
+            turns = np.degrees(np.arctan2(across, np.vecdot(rests.ways, rests.headings))).reshape(2, -1)
+            loads, rows = rests.loads.reshape(2, -1), np.arange(2)[:, None]
+            lowest = loads.argmin(axis=1)
+            best = [
+                min(best[row], Minimum(float(loads[row, at]), float(tried[row, at] % 360)))
+                for row, at in enumerate(lowest)
+            ]
+            is_first = step == AZIMUTHS_DEG[1]
+            if step is None or (not is_first and np.abs(turns[rows[:, 0], lowest]).max() < 1e-4):
+                break
+            is_valley = (loads <= np.roll(loads, 1, axis=1)) & (loads <= np.roll(loads, -1, axis=1))
+            valleys = np.where(is_valley, loads, np.inf).argsort(axis=1)[:, : _VALLEYS if is_first else 1]
+            edges = (loads * np.cos(np.radians(turns))).argsort(axis=1)[:, :_SIDES]
+            finer = (tried[rows, valleys, None] + step * _FINER).reshape(2, -1)
+            tried = np.hstack([finer, (tried + turns)[rows, np.hstack([valleys, edges])]])
+        return Limits(Minimum(math.degrees(math.atan(best[0].value)), best[0].azimuth_deg), best[1])
+
+    def _can_roll(self, to_lift: bool) -> bool:
+        """Return whether it may roll onto any facet beside its base."""
+        return bool(self.facets and (self._is_wobble if to_lift else self._is_within_limit)[self._rim.beyond].any())
+
+    @cached_property
+    def _is_within_limit(self) -> Bools:
+        assert self.facets
+        return -self.facets.normals[:, 2] >= math.cos(self.lean_limit + _ROUNDING)
+
+    @cached_property
+    def _is_wobble(self) -> Bools:
+        """Which facets it can rest on with no corner of its base lifted by more than a wobble."""
+        assert self.facets
+        is_wobble = self._is_within_limit & (-self.facets.normals[:, 2] >= math.cos(_MOST_WOBBLE))
+        depths = (self.facets.normals[is_wobble] @ subsample(self.base, _FEW_POINTS).T).min(axis=1)
+        is_wobble[is_wobble] = self.facets.heights[is_wobble] - depths <= WOBBLE * self.height
+        return is_wobble
+
+    @cached_property
+    def _rim(self) -> _Rim:
+        if facets := self.facets:
+            outward, offsets = facets.sides
+            is_base = (facets.corners < len(self.base)).all(axis=1) & (facets.normals[:, 2] < -0.999999)
+            if not is_base.any():  # It rests on a seam in a base that is flat but for rounding.
+                is_base[np.where(facets.normals[:, 2] < -0.999999, offsets.min(axis=1), -np.inf).argmax()] = True
+            is_rim = is_base[:, None] & ~is_base[facets.beyond]
+            return _Rim(outward[is_rim], offsets[is_rim].clip(0), facets.beyond[is_rim])
+        polygon = self.base[:, :2] if len(self.base) > 2 else np.array([[0, 0], [1e-30, 0], [0, 1e-30]])
+        outward = outward_normals(polygon)
+        offsets = np.vecdot(outward, polygon).clip(0)
+        kept = np.append(offsets.argmin(), np.arange(len(offsets)))  # Of very many sides, some say as much as all.
+        if len(kept) > _MOST_POINTS:
+            kept = np.append(kept[0], extreme_corners(polygon, np.linspace(0, math.tau, _MOST_POINTS)))
+            kept = np.unique([kept, kept - 1])
+        return _Rim(np.insert(outward[kept], 2, 0, axis=1), offsets[kept], np.full(len(kept), -1))
 
 
 def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> SupportHull:
@@ -161,32 +191,41 @@ def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> Suppo
 
     The body may rock by up to `lean_limit` radians.
     """
-    near: Floats = contact_candidates(points, -frame[2], lean_limit + _ROUNDING) @ frame.T
+    height, reach = float(np.ptp(points @ frame[2])), min(lean_limit + _ROUNDING, math.pi / 2)
+    near: Floats = contact_candidates(points, -frame[2], reach) @ frame.T
     gaps = near[:, 2] - near[:, 2].min()
     touching = gaps <= TOUCHING * lengths(near).max()
     base = near[touching][convex_hull_2d(near[touching, :2])]
+    base[:, 2] = near[:, 2].min()
     near, gaps = near[~touching], gaps[~touching]
-    reach = min(lean_limit + _ROUNDING, math.pi / 2)
     if len(base) > 3 or len(near) > _FEW_POINTS:  # Around three points of contact, this discards too few to pay.
         # To reach the floor, a point must be low for its distance from the base.
         near = near[gaps * math.cos(reach) <= distances_beyond(base[:, :2], near[:, :2]) * math.sin(reach)]
+    if len(base) > _MANY_POINTS and len(near):
+        base = base[np.unique(extreme_corners(base[:, :2], np.linspace(0, math.tau, _MANY_POINTS, endpoint=False)))]
     if len(near) > _MANY_POINTS:
         near = _drop_shielded(near, reach)
-    if not len(near):  # Nothing catches it, so it needs no hull.
-        return SupportHull(base, np.zeros((0, 3)), np.zeros((0, 2), int), np.zeros((0, 2), int), lean_limit, base)
-    near = np.vstack([base, near, np.zeros(3)])  # The centre gives flat feet a hull, and never touches the floor.
-    exposed = np.ones(len(near), bool)
     if len(near) > _MANY_POINTS:
-        exposed[len(base) : -1] = ~_is_shielded_nearby(near[len(base) : -1], reach)
-    hull = convex_hull(near.compress(exposed, axis=0))
-    (edge_points, edge_facets), normals = hull.edges(), hull.normals
-    edge_points = np.flatnonzero(exposed)[edge_points]
-    # An edge matters only if the arc between its facets' normals can come within the lean limit of down.
-    one, other = normals[edge_facets.T]
-    arcs = np.arccos((one * other).sum(axis=1).clip(-1, 1))
-    slopes = np.arccos((-normals[:, 2]).clip(-1, 1))[edge_facets].sum(axis=1)
-    matters = ((slopes - arcs) / 2 <= lean_limit + 1e-6) & (edge_points >= len(base)).any(axis=1)
-    return SupportHull(near, normals, edge_points[matters], edge_facets[matters], lean_limit, base)
+        near = near[~_is_shielded_nearby(near, reach)]
+    if len(near) > _MOST_POINTS:
+        near = _thinned(near, reach)
+    if not len(near) or len(base) + len(near) < 3:  # Nothing catches it, so it needs no hull.
+        return SupportHull(base, None, lean_limit, height)
+    near = np.vstack([base, near, np.zeros(3)])  # The centre gives flat feet a hull, and never touches the floor.
+    return SupportHull(base, Facets.of(near, convex_hull(near)), lean_limit, height)
+
+
+def _thinned(points: Floats, reach: float) -> Floats:
+    """Return those of the points (n, 3) that are on their hull; of too many, an even share and every sharp toe."""
+    with_centre = np.vstack([points, np.zeros(3)])
+    points = with_centre[np.unique(convex_hull(with_centre).facets)[:-1]]
+    if len(points) <= _MOST_POINTS:
+        return points
+    angles, kept = np.radians(AZIMUTHS_DEG), [subsample(np.arange(len(points)), _MOST_POINTS)]
+    for slope in np.tan(reach * np.array([0.01, 0.1, 0.3, 0.6, 1])):
+        downs = np.column_stack([slope * np.cos(angles), slope * np.sin(angles), -np.ones(len(angles))])
+        kept += [(block @ points.T).argmax(axis=1) for block in np.array_split(downs, 12)]
+    return points[np.unique(np.concatenate(kept))]
 
 
 def _drop_shielded(points: Floats, reach: float) -> Floats:
@@ -209,10 +248,3 @@ def _is_shielded_nearby(points: Floats, reach: float) -> Bools:
     offsets = columns - columns.take(lowest[cell], axis=1)
     is_shielded: Bools = offsets[2] > lengths(offsets.T) * math.sin(reach)
     return is_shielded
-
-
-def _max_by_group(groups: Ints, values: Floats, count: int) -> Floats:
-    """Return the greatest value in each of `count` groups, or 0 if that is greater."""
-    greatest = np.zeros(count)
-    np.maximum.at(greatest, groups, values)
-    return greatest

@@ -8,7 +8,7 @@ import numpy as np
 
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.sides import side_with_axes
-from topple.analysis.verdict.tests import first_lift, lift_angles_deg
+from topple.analysis.verdict.tests import first_lift
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.transforms import azimuth_vector, transform_points
@@ -37,7 +37,7 @@ def pictures_of(check: Check) -> str:
     if stability.feet:
         figures.append(
             (
-                _polar_plot(check, check.slopes.survived_deg(AZIMUTHS_DEG)),
+                _polar_plot(check, stability.feet.tilts_deg(AZIMUTHS_DEG)),
                 "The tilt that it survives in each direction. The dashed ring is the minimum.",
             )
         )
@@ -53,8 +53,8 @@ def angles_by_direction(check: Check) -> tuple[tuple[str, float, float], ...]:
     if check.stability.feet is None:
         return ()
     azimuths = np.arange(0.0, 360, 45)
-    tips = check.slopes.survived_deg(azimuths)
-    lifts = np.minimum(lift_angles_deg(check.stability, azimuths), tips)
+    tips = check.stability.feet.tilts_deg(azimuths)
+    lifts = np.minimum(check.stability.feet.tilts_deg(azimuths, to_lift=True), tips)
     names = (side_with_axes(each, azimuth_vector(each) @ check.stability.frame) for each in azimuths.tolist())
     return tuple(zip(names, lifts.tolist(), tips.tolist(), strict=True))
 
@@ -91,7 +91,7 @@ def _footprint_view(check: Check) -> str:
         _svg_polygon("support", project(footprint.polygon))
         + _svg_polygon("weak", project(footprint.edge_towards(check.stability.azimuth_deg)))
         + _svg_polygon("dashed", project(np.array([[0, 0], footprint.nearest])))
-        + (_svg_arrow(project(np.zeros(2)), first_lift(check.stability).azimuth_deg) if check.result.tests else "")
+        + (_svg_arrow(project(np.zeros(2)), first_lift(check.stability).tilt.azimuth_deg) if check.result.tests else "")
         + _svg_dot("centre", project(np.zeros(2)))
         + _svg_text("front", _PIXELS / 2, _PIXELS - 6)
     )

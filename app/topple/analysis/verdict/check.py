@@ -1,7 +1,6 @@
 """The check: from a model and its settings to a verdict with all its figures."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ from topple.analysis.verdict.tests import GRAVITY, judge_tests, loads_remarks
 from topple.balance.hull import hull_vertex_indices
 from topple.balance.knock import least_rise
 from topple.balance.poses import Pose, find_poses
-from topple.balance.slope import Slopes
 from topple.balance.stability import Stability, judge_stability
 from topple.common.progress import checkpoint
 from topple.geometry.mesh import Mesh
@@ -44,11 +42,6 @@ class Check:
     def reaches(self, target_deg: float) -> bool:
         """Return whether the body is steady, passes its tests, and survives that tilt however its mesh is read."""
         return self.result.is_steady and self.result.passes and (self.least_tip_angle_deg or 0) >= target_deg
-
-    @cached_property
-    def slopes(self) -> Slopes:
-        """How the body, which must not tip, fares on a floor that tilts in any one direction."""
-        return Slopes(self.stability)
 
 
 Checks = dict[str | None, Check]
@@ -163,7 +156,7 @@ def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
     height = settings.push_height_mm or stability.extent.height * body.millimetres
     force = energy = 0.0
     if feet := stability.feet:
-        force = weight * feet.least(feet.moment_arms).value * body.millimetres / height
+        force = weight * feet.to_fall.arm.value * body.millimetres / height
         energy = weight * least_rise(stability) * body.millimetres / 1000
     return {
         "push_height_mm": height,

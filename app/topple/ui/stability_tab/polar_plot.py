@@ -27,7 +27,8 @@ class PolarPlot(QWidget):
         self._weakest, self._minimum, self._outer, self._aim = (0.0, 0.0), 0.0, 10, 0.0
 
     def show_check(self, check: Check, aim_deg: float) -> None:
-        self.angles = check.slopes.survived_deg(AZIMUTHS_DEG).tolist()
+        assert check.stability.feet
+        self.angles = check.stability.feet.tilts_deg(AZIMUTHS_DEG).tolist()
         self._weakest = check.stability.azimuth_deg, check.result.tip_angle_deg or 0
         self._minimum, self._aim = check.result.min_angle_deg, aim_deg
         self._outer = 10 * math.ceil(max(*self.angles, self._minimum, 1) / 10)

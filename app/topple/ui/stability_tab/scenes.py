@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from topple.analysis.verdict.tests import first_lift
+from topple.balance.slope import roll_on_slope
 from topple.geometry.arrays import Floats, diagonal
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
 from topple.report.loads import Test, amount
@@ -80,7 +81,7 @@ def on_slope(state: State, azimuth_deg: float, tilt_deg: float) -> tuple[Scene, 
     """Return the model on a tilted floor, and the degrees by which it turns there."""
     assert state.check
     stability = state.check.stability
-    turned_deg, roll = state.check.slopes.roll(azimuth_deg, tilt_deg)
+    turned_deg, roll = roll_on_slope(stability, azimuth_deg, tilt_deg)
     lift = affine_matrix(np.eye(3), np.array([0, 0, stability.extent.centre_height]))
     tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth_deg + 90), math.radians(tilt_deg))
     scene = standing(state, lift @ roll @ affine_matrix(stability.frame, np.zeros(3)), _DOWN @ tilt[:3, :3])
@@ -91,7 +92,8 @@ def under_test(state: State, test: Test) -> Scene:
     """Return the model at the moment of a test, in the worst direction: on the tilted floor, or with the push drawn."""
     assert state.check
     stability, kind = state.check.stability, "stands" if test["passed"] else "tips"
-    azimuth, placement = first_lift(stability).azimuth_deg, state.placement()
+    tilted, pushed = first_lift(stability)
+    azimuth, placement = (tilted if test["unit"] == "deg" else pushed).azimuth_deg, state.placement()
     if test["unit"] == "deg":
         tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth + 90), math.radians(test["required"]))
         scene = standing(state, placement, _DOWN @ tilt[:3, :3], (azimuth, kind))
