@@ -1,10 +1,12 @@
-"""Verdicts, tip angles and pose probabilities beside MuJoCo's, on the samples and on random bodies.
+"""Verdicts, tip angles and pose probabilities beside MuJoCo's, on the samples, random bodies and uneven feet.
 
+Each argument, a MODEL, adds a scan or a figure, which is put down in the two likeliest ways that it rests.
 MuJoCo gets only the hull's points, the centre of mass and the inertia. Turning is damped, as Topple's bodies
 have no momentum. Exits 1 if the agreement is worse than docs/measurements.md says.
 """
 
 import sys
+from pathlib import Path
 
 import mujoco
 import numpy as np
@@ -16,7 +18,7 @@ import topple
 from topple.common.assets import RESOURCES
 
 G, STEP_SECONDS, LEAN_LIMIT_DEG = 9.81, 0.001, 10
-RANDOM_BODIES, DROPS = 35, 400
+RANDOM_BODIES, UNEVEN_BODIES, DROPS, WITH_POSES = 35, 16, 400, 10
 
 
 class World:
@@ -29,13 +31,13 @@ class World:
         terms = " ".join(map(str, inertia[[0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2]]))
         self.model = mujoco.MjModel.from_xml_string(
             f"""<mujoco><option timestep="{STEP_SECONDS}" cone="elliptic" impratio="10" integrator="implicitfast"/>
-            <default><geom friction="5" solref="0.002 1" solimp="0.99 0.999 0.0001"/></default>
+            <default><geom friction="50" solref="0.002 1" solimp="0.99 0.999 0.0001"/></default>
             <asset><mesh name="hull" vertex="{" ".join(map(str, self.points.ravel()))}"/></asset>
             <worldbody><geom type="plane" size="9 9 1"/><body><freejoint/><geom type="mesh" mesh="hull"/>
             <inertial pos="0 0 0" mass="1" fullinertia="{terms}"/>
             </body></worldbody></mujoco>"""
         )
-        self.model.dof_damping[3:] = 2.5
+        self.model.dof_damping[3:] = 12  # With much less, the swing from foot to foot carries a body over.
         self.data = mujoco.MjData(self.model)
 
     @property
@@ -58,11 +60,11 @@ class World:
         for _ in range(60):
             before = self.down
             mujoco.mj_step(self.model, self.data, 500)
-            if degrees_between(before, self.down) < 0.004 or (tilt_deg and self.data.qpos[:2] @ self.data.qpos[:2] > 1):
+            if degrees_between(before, self.down) < 0.002 or (tilt_deg and self.data.qpos[:2] @ self.data.qpos[:2] > 1):
                 break
 
-    def tip_angle(self):
-        """The least over directions, found without Topple's: 24 of them, then finer around the lowest."""
+    def tip_angle(self, suspect):
+        """The least over 24 directions from the `suspect` one, as a valley may be narrow; then finer ones."""
         start, down = self.data.qpos.copy(), self.down
 
         def falls(tilt_deg, azimuth):
@@ -70,12 +72,12 @@ class World:
             self.rest(tilt_deg, azimuth)
             return degrees_between(down, self.down) > LEAN_LIMIT_DEG
 
-        least, weakest = 60.0, 0.0
+        least, weakest = 70.0, suspect
         for offsets in (np.arange(0, 360, 15), [-10, -5, 5, 10]):
             for azimuth in weakest + np.radians(offsets):
                 if falls(least - 0.1, azimuth):
                     low, weakest = 0.0, azimuth
-                    while least - low > 0.1:
+                    while least - low > 0.05:
                         middle = (low + least) / 2
                         low, least = (low, middle) if falls(middle, azimuth) else (middle, least)
         return least
@@ -95,6 +97,27 @@ def bodies():
         yield f"random {seed}", trimesh.convex.convex_hull(np.vstack([feet, above]))
 
 
+def uneven_bodies():
+    for seed in range(UNEVEN_BODIES):  # Three to six feet of unequal length, square or round, under a tall body.
+        chance = np.random.default_rng(1000 + seed)
+        turns = np.linspace(0, 2 * np.pi, chance.integers(3, 7), endpoint=False)
+        foot = trimesh.creation.icosphere(2, 2) if seed % 2 else trimesh.creation.box([3, 3, 3])
+        places = np.column_stack([15 * np.cos(turns), 11 * np.sin(turns), chance.exponential(0.15, len(turns))])
+        above = chance.uniform(-1, 1, (12, 3)) * [9, 9, 15] + [0, 0, chance.uniform(30, 90)]
+        yield f"uneven {seed}", trimesh.convex.convex_hull(np.vstack([above, *(foot.vertices + at for at in places)]))
+
+
+def given_bodies(paths):
+    for path in paths:
+        mesh = trimesh.load_mesh(path)
+        for number, pose in enumerate(topple.poses((mesh.vertices, mesh.faces))[:2], 1):
+            turn = Rotation.align_vectors([0, 0, -1], pose.down)[0]
+            yield (
+                f"{Path(path).stem} {number}",
+                trimesh.Trimesh(turn.apply(np.array(mesh.vertices)), mesh.faces, process=False),
+            )
+
+
 def pose_gap(world, poses):
     """The largest difference between a pose's probability and its share of the drops."""
     ends = np.array([world.put_down(turn) for turn in Rotation.random(DROPS, rng=0)])
@@ -107,26 +130,27 @@ def main():
     print(
         "| Body | Topple | MuJoCo | Tip angle | Simulated | Largest gap in a pose's chance |\n|---|---|---|---|---|---|"
     )
-    for index, (name, mesh) in enumerate(bodies()):
+    for index, (name, mesh) in enumerate([*bodies(), *uneven_bodies(), *given_bodies(sys.argv[1:])]):
         result = topple.check((mesh.vertices, mesh.faces))
         world = World(np.array(mesh.vertices), result)
         stays = degrees_between(world.put_down(Rotation.identity()), np.array([0, 0, -1])) <= LEAN_LIMIT_DEG
-        angle = world.tip_angle() if stays else None
+        angle = world.tip_angle(np.arctan2(*result.fall_direction[1::-1])) if stays else None
         verdict = "tips" if angle is None else "stands" if angle >= 5 else "precarious"
         agreed.append(verdict == result.verdict)
         if angle is not None and result.tip_angle_deg is not None:
             angle_gaps.append(abs(angle - result.tip_angle_deg))
-        if with_poses := index < 10:
+        if with_poses := index < WITH_POSES:
             pose_gaps.append(pose_gap(world, topple.poses((mesh.vertices, mesh.faces))))
-        angles = " | ".join("" if each is None else f"{each:.1f}°" for each in (result.tip_angle_deg, angle))
+        angles = " | ".join("" if each is None else f"{each:.2f}°" for each in (result.tip_angle_deg, angle))
         print(
             f"| {name} | {result.verdict} | {verdict} | {angles} | {f'{pose_gaps[-1]:.3f}' if with_poses else ''} |",
             flush=True,
         )
     print(f"Verdicts agree on {sum(agreed)} of {len(agreed)}.")
     print(f"Tip angles of {len(angle_gaps)}: median gap {np.median(angle_gaps):.2f}°, largest {max(angle_gaps):.2f}°.")
+    print(f"Within 0.3°: {sum(gap <= 0.3 for gap in angle_gaps)} of {len(angle_gaps)}.")
     print(f"Poses of {len(pose_gaps)}: median gap {np.median(pose_gaps):.3f}, largest {max(pose_gaps):.3f}.")
-    sys.exit(int(np.mean(agreed) < 0.9 or np.median(angle_gaps) > 0.5 or np.median(pose_gaps) > 0.05))
+    sys.exit(int(np.mean(agreed) < 0.9 or np.quantile(angle_gaps, 0.95) > 0.3 or np.median(pose_gaps) > 0.05))
 
 
 if __name__ == "__main__":

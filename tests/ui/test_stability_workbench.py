@@ -294,7 +294,7 @@ def test_damaged_preferences_do_not_stop_the_start(qtbot, tmp_path, stored):
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(qtbot, tab, path, monkeypatch):
     monkeypatch.setattr("sys.excepthook", None)
     report_errors_in(tab.window())
-    monkeypatch.setattr(evaluate, "check_model", lambda *_: 1 / 0)
+    monkeypatch.setattr(evaluate, "check_objects", lambda *_: 1 / 0)
     choose(tab.view.up, "Y")
     assert (settled(qtbot, tab).up, tab.view.up.value()) == ("z", "z")
     assert "ZeroDivisionError" in tab.window().banner.message.text()
@@ -315,10 +315,10 @@ def test_an_odd_size_is_pointed_out_and_enter_checks(qtbot, tab, tmp_path):
 @pytest.fixture
 def results_held(monkeypatch):
     """Once this is called, no check ends until the event that it returns is set."""
-    released, check = threading.Event(), evaluate.check_model
+    released, check = threading.Event(), evaluate.check_objects
 
     def hold():
-        monkeypatch.setattr(evaluate, "check_model", lambda *given: released.wait(60) and check(*given))
+        monkeypatch.setattr(evaluate, "check_objects", lambda *given: released.wait(60) and check(*given))
         return released
 
     yield hold
