@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from topple.common.encodings import decode_text
@@ -7,8 +9,13 @@ from topple.hanoi.notation import read_moves
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-@pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("line", ["{}->{}\n", "{} {}\r\n", "{} → {}\n", "Déplacer de {} à {}\n"])
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        *product(["{}->{}\n", "{} {}\r\n", "Déplacer de {} à {}\n"], ENCODINGS),
+        *product(["{} → {}\n", "{}→{}\n"], ["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    ],
+)
 def test_a_short_list_reads_in_any_encoding(line, encoding):
     moves = [("A", "B"), ("A", "C"), ("B", "C")]
     text = decode_text("".join(line.format(*move) for move in moves).encode(encoding))

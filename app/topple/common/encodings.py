@@ -2,13 +2,17 @@
 
 import math
 
-_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+_ENCODINGS = ("utf_8", "utf_16", "utf_32", "latin_1")
+_FOR_MODELS = (*_ENCODINGS, "utf_16_le", "utf_16_be", "cp1252")
 
 
-def decode_text(data: bytes, *code_pages: str) -> str:
-    """Return the likeliest reading of the bytes as Unicode, Latin-1 or one of `code_pages`. Any bytes have one."""
+def decode_text(data: bytes, is_model: bool = False) -> str:
+    """Return the likeliest reading of the bytes. Any bytes have one.
+
+    Numbers and arrows look like noise beside prose, so no reading is ruled out for that, and few are offered. A list
+    of moves may be little but arrows, so it is hardly judged by its looks at all, and valid UTF-8 wins.
+    """
     from charset_normalizer import from_bytes
 
-    # Numbers and arrows look like noise beside prose, so no reading is ruled out for that, and few are offered.
-    encodings = [*_UNICODE, "latin_1", *code_pages]
-    return str(from_bytes(data, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False).best())
+    samples, length, encodings = (5, 512, _FOR_MODELS) if is_model else (1, 1, _ENCODINGS)
+    return str(from_bytes(data, samples, length, math.inf, list(encodings), preemptive_behaviour=False).best())

@@ -17,7 +17,7 @@ _BLOCK_BYTES = 1 << 19  # Parsing holds Python's lock, and the window must get a
 
 def as_utf8(data: bytes) -> bytes:
     """Return a text file's bytes recoded as UTF-8, without a byte order mark."""
-    return decode_text(data, "cp1252").encode()
+    return decode_text(data, is_model=True).encode()
 
 
 def decode_name(raw: bytes) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from topple.hanoi.lists.entries import Line
 from topple.hanoi.lists.induction import find_moves
 
-_UNSEEN = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufe0f]")
+_UNSEEN = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[\x00\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufe0f]")
 _SEPARATORS = (r";", r",", r"\|", r"[.。](?!\d)", r"[)}\]]", r"\t", r"\s+")
 _SAMPLE = 3000  # Characters on which the separators are tried.
 
