@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from topple.common.errors import ToppleError
-from topple.files.gcode.modes import Modes, Role
+from topple.files.gcode.modes import FULL_FLOW, Modes, Role
+from topple.files.gcode.profile import Profile
 from topple.files.gcode.words import SET_POSITION, Words, find_words
 from topple.files.text import line_blocks
 from topple.geometry.arrays import Bools, Floats, Ints
@@ -26,6 +27,8 @@ class Beads:
     tools: Ints
     roles: Ints
     labels: Ints
+    heights_um: Ints  # As the slicer states them, or 0.
+    widths_um: Ints
 
     def __len__(self) -> int:
         return len(self.volumes)
@@ -40,18 +43,18 @@ class Beads:
         return self if chosen.all() else self.at(np.flatnonzero(chosen))
 
 
-def find_beads(data: bytes, modes: Modes, filament_areas: Floats) -> Beads:
-    """Return every bead that is not labelled as waste. `filament_areas` has each tool's cross-section, in mm²."""
+def find_beads(data: bytes, modes: Modes, profile: Profile) -> Beads:
+    """Return every bead that is not labelled as waste."""
     position, offset, blocks, count = np.zeros(4), np.zeros(4), [], 0
     for block, line in line_blocks(data):
         words = find_words(block, line)
-        blocks.append(_beads_of(words, modes.follow(words.others, len(words.codes)), position, offset, filament_areas))
+        blocks.append(_beads_of(words, modes.follow(words), position, offset, profile))
         if (count := count + len(blocks[-1])) > MAX_BEADS:
             raise ToppleError(f"It is past the limit of {MAX_BEADS:,} extrusions; slice fewer objects at a time.")
     return Beads(*(np.concatenate([getattr(block, each.name) for block in blocks], -1) for each in fields(Beads)))
 
 
-def _beads_of(words: Words, modes: dict[str, Ints], position: Floats, offset: Floats, areas: Floats) -> Beads:
+def _beads_of(words: Words, modes: dict[str, Ints], position: Floats, offset: Floats, profile: Profile) -> Beads:
     """Return a block's beads, and update the `position` that the printer counts and its `offset` from the true one."""
     values = words.values * np.where(modes["inches"], 25.4, 1) if modes["inches"].any() else words.values
     is_reset = words.codes == SET_POSITION
@@ -69,17 +72,23 @@ def _beads_of(words: Words, modes: dict[str, Ints], position: Floats, offset: Fl
     steps, is_arc = np.diff(path), (words.codes == 2) | (words.codes == 3)
     # Filament that is fed while the nozzle stands still only undoes a retraction, or is purged.
     extrudes = (steps[3] > 0) & ((steps[0] != 0) | (steps[1] != 0) | is_arc) & ~is_reset
-    at = np.flatnonzero(extrudes & (modes["role"] != Role.DISCARDED) & (modes["purging"] == 0))
+    at = np.flatnonzero(extrudes & (modes["role"] != Role.DISCARDED) & (modes["purging"] == 0) & (modes["flow"] > 0))
     starts: Floats = path[:3].take(at, 1)
     ends: Floats = path[:3].take(at + 1, 1)
-    volumes = steps[3].take(at) * np.where(modes["volumetric"].take(at), 1, areas.take(modes["tool"].take(at)))
+    areas = (np.pi * profile.diameters_mm**2 / 4).take(modes["tool"].take(at))
+    volumes = steps[3].take(at) * np.where(modes["volumetric"].take(at), 1, areas) * modes["flow"].take(at) / FULL_FLOW
     if is_arc[at].any():
         move, starts, ends, shares = _split_arcs(starts, ends, words.codes[at], values[4:].take(at, 1))
         at, volumes = at[move], volumes[move] * shares
     if len(at) and not max(np.abs(starts).max(), np.abs(ends).max()) < _FARTHEST_MM:
         raise ToppleError("It extrudes more than 10 m from the bed's origin, so it is damaged; slice the model again.")
     tools, roles = (modes[name].take(at).astype(np.int8) for name in ("tool", "role"))
-    return Beads(starts.astype("f4"), ends.astype("f4"), volumes.astype("f4"), tools, roles, modes["label"].take(at))
+    if profile.nozzle_offsets_mm is not None and profile.nozzle_offsets_mm.any():
+        shifts = profile.nozzle_offsets_mm.take(tools, 1)
+        starts, ends = starts + shifts, ends + shifts
+    sizes = (modes[name].take(at).astype(np.int16) for name in ("height_um", "width_um"))
+    labels = modes["label"].take(at)
+    return Beads(starts.astype("f4"), ends.astype("f4"), volumes.astype("f4"), tools, roles, labels, *sizes)
 
 
 def _track(start: float, values: Floats, is_relative: Bools) -> Floats:

@@ -2,9 +2,11 @@
 
 The beads are sampled into a grid, and the surface is the boundary of the cells that they fill. Each corner is then
 moved to the middle of the plastic in the cells around it, which removes the steps and keeps it within the print.
+What roughness the grid leaves is smoothed away by Taubin's method, which does not shrink the surface.
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from topple.geometry.arrays import Bools, Floats, Ints, connected_components
 _MOST_CELLS, _MOST_ACROSS = 1_500_000, 300
 _LEAST_CELL_MM = 0.5  # Wider than a usual bead, so that neighbours leave no gap.
 _SKIN_MM = 0.15  # How far the surface lies beside the middle of the plastic: less than half a bead.
+_SMOOTHING = (1.0, -0.9, 1.0)  # How far each pass moves a corner towards the middle of the squares around it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +50,7 @@ def draw_beads(beads: Beads, layer_mm: float, share: float) -> Picture:
     ) * cell + low[:, None]
     middles[2] += (normals[2] - 1) * layer_mm / 2
     uses = np.bincount(quads.ravel())
-    corners = np.flatnonzero(uses)
-    uses, quads = uses[corners], (np.cumsum(uses > 0, dtype=np.int32) - 1).take(quads)
-    vertices = np.column_stack([np.bincount(quads.ravel(), np.repeat(row, 4)) / uses for row in middles])
+    vertices = np.column_stack([_smooth_corners(row, quads, uses) for row in middles])
     islands = _islands(is_full.reshape(shape).any(axis=2))
     of_bead = np.zeros(len(beads), np.int32)
     if islands.any():
@@ -57,6 +58,20 @@ def draw_beads(beads: Beads, layer_mm: float, share: float) -> Picture:
         of_bead = islands[x, y]
     faces = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
     return Picture(vertices, faces, np.repeat(islands.ravel()[cells // shape[2]], 2), of_bead)
+
+
+def _smooth_corners(of_squares: Floats, quads: Ints, uses: Ints) -> Floats:
+    """Return one coordinate of each corner, given that of each square and how many squares use each corner."""
+    columns = np.ascontiguousarray(quads.T, np.intp)
+
+    def around(values: Floats) -> Floats:
+        means: Floats = sum(np.bincount(column, values, len(uses)) for column in columns) / uses
+        return means
+
+    corners = around(of_squares)
+    for share in _SMOOTHING:
+        corners += share * (around(corners.take(columns).mean(axis=0)) - corners)
+    return corners
 
 
 def _sample(beads: Beads, chosen: Bools, low: Floats, cell: float, shape: Ints) -> Floats:
@@ -78,15 +93,44 @@ def _sample(beads: Beads, chosen: Bools, low: Floats, cell: float, shape: Ints) 
 
 
 def _boundary(is_full: Bools, strides: Ints) -> tuple[Ints, Ints, Floats]:
-    """Return the corners (n, 4) of each square between a full cell and an empty one, that cell, and its normal."""
-    quads, cells, normals, full = [], [], [], np.flatnonzero(is_full)
+    """Return the corners (n, 4) of each square between a full cell and an empty one, that cell, and its normal.
+
+    Where a wall is so thin that its two sides meet at a point of the grid, each side has its own corner there.
+    One corner for both would pull them together into a pit.
+    """
+    around = is_full.astype(
+        np.uint8
+    )  # For each cell's lowest point, a bit for each of the eight cells that meet there.
+    for axis, stride in enumerate(strides):
+        around[stride:] |= around[:-stride] << (1 << axis)
+    bit_of = {int(strides @ (bit >> np.arange(3) & 1)): bit for bit in range(8)}
+    quads, sides, cells, normals, full = [], [], [], [], np.flatnonzero(is_full)
     for axis in range(3):
         out, u, v = np.roll(strides, -axis)
         for sign, corners in ((1, out + np.array([0, u, u + v, v])), (-1, np.array([0, v, u + v, u]))):
             cells.append(full[~is_full.take(full + sign * out)])
             quads.append(cells[-1][:, None] + corners)
+            sides.append(_sides()[around.take(quads[-1]), [bit_of[each - sign * out] for each in corners]])
             normals.append(np.repeat(sign * np.eye(3)[:, axis, None], len(cells[-1]), 1))
-    return np.vstack(quads), np.concatenate(cells), np.hstack(normals)
+    numbered = _renumbered(_renumbered(np.vstack(quads)) * 8 + np.vstack(sides))
+    return numbered, np.concatenate(cells), np.hstack(normals)
+
+
+@cache
+def _sides() -> Ints:
+    """Return a label for each of eight cells, for each way to fill them (256, 8). Empty neighbours share one."""
+    bits = np.arange(8)
+    is_empty, sides = (np.arange(256)[:, None] >> bits) & 1 == 0, np.tile(bits.astype(np.int8), (256, 1))
+    for step in (1, 2, 4) * 4:
+        sides = np.where(is_empty & is_empty[:, bits ^ step], np.minimum(sides, sides[:, bits ^ step]), sides)
+    return sides
+
+
+def _renumbered(numbers: Ints) -> Ints:
+    """Return the numbers in the same order of size, from 0 and without gaps."""
+    is_used = np.zeros(numbers.max() + 1, bool)
+    is_used[numbers] = True
+    return (np.cumsum(is_used, dtype=np.int32) - 1).take(numbers)
 
 
 def _islands(plan: Bools) -> Ints:

@@ -22,6 +22,10 @@ _UNLABELLED = (
     "slice it without them, or with PrusaSlicer, Bambu Studio, OrcaSlicer or Cura."
 )
 _CUT_OFF = "The G-code lacks its slicer's closing lines, so the top of the print may be missing; export it again."
+_UNKNOWN_OFFSETS = (
+    "This G-code uses several extruders and does not say how far apart their nozzles are, so what each prints may be "
+    "misplaced; check the model that it was sliced from, or slice it for one extruder."
+)
 
 
 def read_gcode(data: bytes) -> Mesh:
@@ -39,13 +43,18 @@ def read_named_gcode(data: bytes, names: Mapping[str, str]) -> Mesh:
     data = as_utf8(data)
     profile = read_profile(data)
     modes = Modes(profile.is_volumetric)
-    beads = find_beads(data, modes, np.pi * profile.diameters_mm**2 / 4)
+    beads = find_beads(data, modes, profile)
     if not len(beads):
         raise ToppleError("It has no extrusions that belong to a model; slice the model for a filament printer.")
     is_labelled = bool(beads.roles.max() > Role.DISCARDED)
     beads = beads.where(beads.roles >= min(beads.roles.max(), Role.SPARSE_INFILL))
     labels = [names.get(name, name) or "Print" for name in modes.names]
-    doubts = ([] if is_labelled else [_UNLABELLED]) + ([_CUT_OFF] if profile.is_cut_off else [])
+    is_doubted = {
+        _UNLABELLED: not is_labelled,
+        _CUT_OFF: not profile.has_an_ending and (profile.promises_an_ending or modes.missing_layers > 0),
+        _UNKNOWN_OFFSETS: profile.nozzle_offsets_mm is None and beads.tools.min() < beads.tools.max(),
+    }
+    doubts = [doubt for doubt, holds in is_doubted.items() if holds]
     mesh = concatenate(list(_objects(beads, labels, modes.labels_are_meshes, profile)))
     return replace(mesh, notes=(*doubts, *profile.notes), confidence="uncertain" if doubts else "exact")
 

@@ -20,7 +20,10 @@ _PLACES = 10.0 ** np.arange(8, -1, -1)
 _HEADS = (
     *(b"T", b"M82", b"M83", b"M200", b"M486", b"EXCLUDE_", b";TYPE", b"; TYPE", b"; FEATUR", b";FEATURE", b";MESH"),
     *(b";LAYER:", b";LAYER_C", b"; CHANGE", b"; PRINTI", b"; START ", b"; OBJECT", b"; FLUSH_", b"; WIPE_T"),
+    *(b"M221", b";PRINTIN", b"; TOTAL "),
 )
+# The comments that state a bead's height, and its width. Every other line may be one, so they are read like moves.
+_SIZE_TAGS = ((b";HEIGHT:", b"; LAYER_HEIGHT: "), (b";WIDTH:", b"; LINE_WIDTH: "))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,7 @@ class Words:
     codes: Ints  # (n,) The number after each move's G.
     values: Floats  # (7, n) The number after each of LETTERS, or NaN.
     others: list[tuple[int, bytes]]  # Each line, with the number of moves before it.
+    sizes: list[tuple[Ints, Floats]]  # Of heights and of widths: the number of moves before each, and its value in mm.
 
 
 def find_words(block: bytes, first_line: int) -> Words:
@@ -68,13 +72,30 @@ def find_words(block: bytes, first_line: int) -> Words:
     values.ravel()[rows.take(chosen) * moves_so_far[-1] + moves_so_far.take(line) - 1] = numbers
 
     rest = np.flatnonzero(~is_move)
+    sizes = [_tagged_numbers(text, octets, starts[rest], moves_so_far[rest], tags) for tags in _SIZE_TAGS]
     heads = heads[rest]
     heads &= ~((heads & 0x40 * _ONES) >> 1)  # Letters become upper case.
     matters = np.isin(codes[rest], (20, 21, 90, 91))
     for head in _HEADS:
         matters |= heads & (1 << 8 * len(head)) - 1 == int.from_bytes(head, "little")
     spans = (each[rest[matters]].tolist() for each in (moves_so_far, starts, ends))
-    return Words(codes[is_move], values, [(at, block[start:end]) for at, start, end in zip(*spans, strict=True)])
+    others = [(at, block[start:end]) for at, start, end in zip(*spans, strict=True)]
+    return Words(codes[is_move], values, others, sizes)
+
+
+def _tagged_numbers(
+    text: NDArray[np.uint8], octets: Octets, starts: Ints, places: Ints, tags: tuple[bytes, ...]
+) -> tuple[Ints, Floats]:
+    """Return the place of each line that begins with one of the tags, and the number that follows the tag."""
+    skips = np.zeros(len(starts), int)
+    for tag in tags:
+        lines = np.arange(len(starts))
+        for at in range(0, len(tag), 8):
+            part = tag[at : at + 8]
+            lines = lines[octets[starts[lines] + at] & (1 << 8 * len(part)) - 1 == int.from_bytes(part, "little")]
+        skips[lines] = len(tag)
+    found = np.flatnonzero(skips)
+    return places[found], _numbers_at(text, octets, starts[found] + skips[found])
 
 
 def _numbers_at(text: NDArray[np.uint8], octets: Octets, at: Ints) -> Floats:
