@@ -96,7 +96,7 @@ def test_turning_is_the_same_as_turning_the_mesh():
         {"material": "cheese"},
         {"weights": [(1, (0, 0))]},
         {"weights": 5},
-        {"height_mm": "9"},
+        {"height_mm": "9 kg"},
     ],
     ids=str,
 )

@@ -97,7 +97,7 @@ def test_the_report_has_what_a_reviewer_needs(run, tmp_path):
     ]
     assert [each for each in wanted if each not in text] == []
     assert "PLA" not in text
-    assert '<p class="verdict precarious"><b>Stands</b>' in page.read_text("utf-8")
+    assert '<p class="verdict tips"><b>Failed</b>' in page.read_text("utf-8")
 
 
 def test_urdf_blocks_of_several_files_are_labelled(run, tmp_path):

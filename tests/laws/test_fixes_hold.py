@@ -27,6 +27,7 @@ TRIALS = [
     (KIT, "flatten", ["turn_deg", "density"]),
     (KIT, "base", ["part_materials", "without"]),
     (PLATE, "base", ["separate", "weights"]),
+    (MESH, "base", ["part_weights", "moves"]),
     (PROJECT, "base", ["part_masses"]),
     (CLIP, "base", ["wall_mm", "part_masses"]),
     (MINIATURE, "base", ["without_supports"]),

@@ -26,7 +26,9 @@ def assert_the_parts_make_the_whole(result):
 @given(setting=st.sampled_from(["wall_mm", "part_materials", "part_masses"]), data=st.data())
 def test_the_parts_add_up_to_the_whole(specimen, written, setting, data):
     """A move could make parts overlap, and a weight is no part."""
-    assert_the_parts_make_the_whole(answered(written, data.draw(mixes(specimen, [setting], ["moves", "weights"]))))
+    assert_the_parts_make_the_whole(
+        answered(written, data.draw(mixes(specimen, [setting], ["moves", "weights", "part_weights"])))
+    )
 
 
 @over(MESH, PROJECT)
@@ -39,7 +41,7 @@ def test_a_wall_too_thin_for_infill_is_listed_as_solid(specimen, written):
 @law(3)
 @given(data=st.data())
 def test_the_parts_of_gcode_add_up_to_the_whole(specimen, written, data):
-    mix = data.draw(mixes(specimen, ["part_materials", "together"], ["weights"], most=2))
+    mix = data.draw(mixes(specimen, ["part_materials", "together"], ["weights", "part_weights"], most=2))
     assert_the_parts_make_the_whole(answered(written, mix))
 
 
@@ -57,8 +59,11 @@ def test_a_part_weighs_its_known_mass(specimen, written, data):
 @given(data=st.data())
 def test_the_whole_weighs_its_known_mass(specimen, written, data):
     mix = data.draw(mixes(specimen, ["mass_g"]))
-    added = sum(grams for grams, _ in mix.get("weights", ()))
-    assert sum(body["mass_g"] for body in bodies(answered(written, mix))) == approx(mix["mass_g"] + added)
+    result = answered(written, mix)
+    on = {part.split(": Shell")[0] for part in parts_table(result)}
+    carried = [weight for part, weight in mix.get("part_weights", {}).items() if part in on]
+    added = sum(grams for grams, _ in (*mix.get("weights", ()), *carried))
+    assert sum(body["mass_g"] for body in bodies(result)) == approx(mix["mass_g"] + added)
 
 
 @over(PLATE, CLIP)

@@ -39,7 +39,7 @@ def test_moving_every_part_moves_the_centre_and_nothing_else(specimen, written, 
 
 
 @over(MESH, KIT, CLIP)
-@pytest.mark.parametrize("setting", ["moves", "weights"])
+@pytest.mark.parametrize("setting", ["moves", "weights", "part_weights"])
 @law(2)
 @given(factor=between(1.5, 3), data=st.data())
 def test_what_has_a_place_keeps_it_on_a_resized_model(specimen, written, setting, factor, data):
@@ -51,6 +51,18 @@ def test_what_has_a_place_keeps_it_on_a_resized_model(specimen, written, setting
     assert in_mm(after, after["center_of_mass"]) == approx(
         [factor * x for x in in_mm(before, before["center_of_mass"])]
     )
+
+
+@over(MESH, KIT, CLIP)
+@law(2)
+@given(data=st.data())
+def test_a_weight_on_a_part_is_a_weight_at_the_moved_place(specimen, written, data):
+    mix = data.draw(mixes(specimen, ["part_weights", "moves"], ["weights", "only", "without", "separate"], most=2))
+    moved = [
+        (grams, [x + by for x, by in zip(at, mix["moves"].get(part, (0, 0, 0)), strict=True)])
+        for part, (grams, at) in mix["part_weights"].items()
+    ]
+    assert_alike(answered(written, mix), asked(written, mix | {"part_weights": {}, "weights": moved}))
 
 
 @over(PROJECT)

@@ -11,7 +11,8 @@ from answers import answered, asked, assert_alike, bodies, roughly
 from drawn_settings import between, law, mixes, over
 from specimens import SPECIMENS, Form
 
-IN_THE_FILES_AXES = ["up", "units", "turn_deg", "moves", "weights"]  # Another form would need other values for these.
+# Another form would need other values for these.
+IN_THE_FILES_AXES = ["up", "units", "turn_deg", "moves", "weights", "part_weights"]
 FORMS = st.builds(
     Form,
     shift=st.tuples(between(-300, 300), between(-300, 300)),

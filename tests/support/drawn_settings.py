@@ -53,6 +53,8 @@ def _of_kind(kind, name, specimen):
     match kind:
         case Flag():
             return st.just(True)
+        case Number() if kind is kinds.KNOWN_GRAMS:
+            return between(*((100, 200) if name == "mass_g" else (5, 45)))
         case Number():
             return between(*USUAL_RANGES.get(name, (max(kind.low, 1), min(kind.high, 10))))
         case Numbers(count=4):  # A plane.
@@ -74,10 +76,10 @@ def _of_kind(kind, name, specimen):
             return MATERIALS
         case kinds.NameOrDensity():
             return MATERIALS | between(2, 9)
-        case kinds.Mass():
-            return between(*((100, 200) if name == "mass_g" else (5, 45)))
         case kinds.ByPart():
             return st.dictionaries(part, _of_kind(kind._kind, name, specimen), min_size=1, max_size=2)
+        case kinds.OneWeight():
+            return st.tuples(between(1, 5), position)
         case kinds.Weights():
             return st.lists(st.tuples(between(1, 5), position), min_size=1, max_size=2)
         case TipTests():
@@ -108,7 +110,7 @@ def _text(kind, value):
     match kind:
         case kinds.ByPart():
             return f"{value[0]}={_text(kind._kind, value[1])}"
-        case kinds.Weights():
+        case kinds.Weights() | kinds.OneWeight():
             return f"{value[0]}@{_text(kinds.POSITION, value[1])}"
         case Numbers():
             return ",".join(map(str, value))

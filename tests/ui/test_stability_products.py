@@ -64,3 +64,51 @@ def test_tests_are_added_changed_and_drawn(qtbot, tab, dresser):
     assert settled(qtbot, tab).tests[1]["test"] == "push=30N"
     click(section.remove)
     assert len(settled(qtbot, tab).tests) == 1
+
+
+def test_a_clicked_weight_takes_kilograms_and_rides_on_the_drawer(qtbot, tab, dresser):
+    type_into(select_drawer(tab).shift[0], "20 cm")
+    centre, viewport = settled(qtbot, tab).center_of_mass, tab.view.viewport
+    section = opened(tab, tab.panel.weights)
+    viewport.look_from("Front")
+    click(section.place)
+    click(viewport, viewport.project(np.array([[550 - centre[0], -250, 800]]))[0])
+    settled(qtbot, tab)
+    type_into(section.grams, "27.2 kg")
+    settled(qtbot, tab)
+    assert section.list.item(0).text().startswith("27.2 kg on Drawer")
+    assert tab.controller.state.body.weights == ((27200, pytest.approx((550, 50, 800), abs=10)),)
+    type_into(select_drawer(tab).shift[0], "100")
+    settled(qtbot, tab)
+    assert tab.controller.state.body.weights[0].position[0] == pytest.approx(450, abs=10)
+    choose(opened(tab, section).part, "Nothing")
+    settled(qtbot, tab)
+    assert tab.controller.settings.weights[0].position[0] == pytest.approx(450, abs=10)
+    assert (section.list.count(), tab.controller.settings.part_weights) == (1, ())
+
+
+def test_boxes_take_units_or_refuse_them(qtbot, tab, dresser):
+    section = opened(tab, tab.panel.tests)
+    section.add.menu().actions()[4].trigger()
+    settled(qtbot, tab)
+    type_into(section.force, "10 lbf")
+    settled(qtbot, tab)
+    type_into(section.push_height, "30 in")
+    assert settled(qtbot, tab).tests[0]["test"] == "push=44.482N@762"
+    for nonsense in ("3 kg", "1,5", "5 ft 3", "-4", "5 mmm"):
+        type_into(section.push_height, nonsense)
+        assert settled(qtbot, tab).tests[0]["test"] == "push=44.482N@762"
+        assert (section.push_height.text(), section.push_height.property("role")) == ("762 mm", "refused")
+    type_into(section.push_height, "2 cm mm")
+    assert (settled(qtbot, tab).tests[0]["height_mm"], section.push_height.refusal) == (20, "")
+
+
+def test_tests_make_the_headline_and_stay_with_their_file(qtbot, tab, dresser, tmp_path):
+    for test, word in (("tilt=1", "Passed"), ("tilt=60", "Failed")):
+        tab.controller.edit(tests=[test])
+        assert settled(qtbot, tab).stands
+        assert tab.panel.verdict.headline.text() == word
+    tab.outputs.may_discard = lambda: True
+    (tmp_path / "other.stl").write_bytes(named_solids({"Box": box((40, 40, 40))}))
+    assert open_and_check(qtbot, tab, tmp_path / "other.stl").tests == []
+    assert tab.panel.verdict.headline.text() == "Stands"

@@ -148,12 +148,12 @@ def test_a_weight_is_placed_moved_scaled_and_removed(qtbot, tab):
     click(section.place)
     click(tab.view.viewport, on_model(tab, 10, 0, 45))
     settled(qtbot, tab)
-    assert tab.controller.settings.weights[0].position == pytest.approx((20, 15, 45), abs=0.3)
+    assert tab.controller.settings.weights_on_parts[0].weight.position == pytest.approx((20, 15, 45), abs=0.3)
     type_into(section.grams, "44.64")
     type_into(section.position[0], "50")
     assert (settled(qtbot, tab).verdict, settled(qtbot, tab).center_of_mass[0]) == ("tips", pytest.approx(30))
     tab.controller.edit(height_mm=120)
-    assert tab.controller.settings.weights[0].position[0] == 100
+    assert tab.controller.settings.weights_on_parts[0].weight.position[0] == 100
     click(section.remove)
     assert settled(qtbot, tab).stands
 

@@ -17,7 +17,7 @@ from topple.cli.terminal import expand_patterns, is_closed_pipe, printable, stop
 from topple.common.errors import ToppleError
 from topple.common.saving import save
 from topple.report.assumptions import suggestion_as_option, suggestion_sentences
-from topple.report.loads import sentence_of_test
+from topple.report.loads import sentence_of_test, tests_in_brief
 from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.studies.targets import check_summary_targets
@@ -156,7 +156,8 @@ def _name_in_table(file: str, result: Result | None) -> str:
 def _full_text(result: Result) -> str:
     name = f"{result.file}: {result.object}" if result.object else result.file
     lines = [f"? {sentence}" for sentence in suggestion_sentences(result)]
-    lines += [f"{name}: {headline(result).upper()}", explanation(result), *map(sentence_of_test, result.tests), ""]
+    lines += [f"{name}: {headline(result).upper()}", explanation(result)]
+    lines += [*filter(None, [tests_in_brief(result)]), *map(sentence_of_test, result.tests), ""]
     lines += [f"  {name:<18}{value}" for figures in all_figures(result) for name, value in figures]
     lines += [f"  ! {warning}" for warning in result.warnings]
     if len(result.objects) > 1:

@@ -13,6 +13,7 @@ from numbers import Real
 from typing import Any, Self
 
 from topple.common.errors import ToppleError, UnknownOptionError
+from topple.common.units import read_quantity
 
 
 class Kind:
@@ -31,7 +32,10 @@ class Kind:
 
 @dataclass(frozen=True)
 class Number(Kind):
-    """A number from `low` to `high`. `name` begins a sentence, as in "The height"."""
+    """A number from `low` to `high`. `name` begins a sentence, as in "The height".
+
+    If it has a unit, a text with any unit of that kind will do too: "7.5cm".
+    """
 
     name: str
     low: float
@@ -39,13 +43,18 @@ class Number(Kind):
     unit: str = ""
 
     def check(self, value: Any) -> float:
+        if isinstance(value, str) and self.unit:
+            try:
+                value = read_quantity(value, self.unit)
+            except ToppleError as error:
+                raise ToppleError(f"{self.name} cannot be read. {error}") from None
         if not _is_within(value, self.low, self.high):
             limits = f"from {self.low:g} to {self.high:g} {self.unit}".strip()
             raise ToppleError(f"{self.name} must be a number {limits}, not {value}.")
         return float(value)
 
-    def parse(self, text: str) -> float:
-        return float(text)
+    def parse(self, text: str) -> float | str:
+        return text if self.unit else float(text)
 
 
 @dataclass(frozen=True)

@@ -71,4 +71,4 @@ def format_first(names: Sequence[str], most: int) -> str:
 def split_quantity(text: str) -> tuple[float | None, str]:
     """Return the number at the start of a text such as "27.2 kg", or None if there is none, and the unit after it."""
     found = re.fullmatch(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(.*?)\s*", text[:100], re.ASCII)
-    return (float(found[1]), found[2]) if found else (None, "")
+    return (float(found[1]), found[2]) if found and len(text) <= 100 else (None, "")

@@ -8,9 +8,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from topple.analysis.mass.body import Body
+from topple.analysis.mass.part_weights import carried_weights
 from topple.analysis.mass.weighing import sheet_moments
-from topple.analysis.settings.declared import Settings
-from topple.analysis.settings.kinds import Material, Weight, density_of
+from topple.analysis.settings.declared import GivenWeight, Settings
+from topple.analysis.settings.kinds import Material, density_of
 from topple.analysis.settings.part_names import by_part
 from topple.analysis.settings.project import modifiers_of
 from topple.analysis.shape.model import Model, make_model
@@ -124,13 +125,20 @@ class EditableSolid:
 
     @property
     def model_settings(self) -> Settings:
-        """The settings for `mesh`. They name no part that has been cut away or left out."""
+        """The settings for `mesh`. They name no part that has been cut away or left out; its weights stay in place."""
         names = {name for part in self.mesh.parts for name in (part.name, *part.assemblies)}
         materials, masses = (
             {name: value for name, value in dict(each).items() if name in names}
             for each in (self.settings.part_materials, self.settings.part_masses)
         )
-        return replace(self.settings, part_materials=materials, part_masses=masses)
+        carried = self.settings.weights_on_parts
+        return replace(
+            self.settings,
+            part_materials=materials,
+            part_masses=masses,
+            weights=[*self.settings.weights, *(each.weight for each in carried if each.part not in names)],
+            part_weights=[each for each in carried if each.part in names],
+        )
 
     @cached_property
     def check(self) -> Check:
@@ -268,6 +276,7 @@ def _settings_after_fix(body: Body) -> Settings:
     """
     model, given, factor = body.model, body.settings, body.scales.density_factor
     settings = replace(given.after_fix(), part_materials=by_part(model.mesh, given.part_materials))
+    settings = replace(settings, part_weights=carried_weights(model, given, body.scale))
     if factor not in (0, 1):
         materials = {name: density_of(made) * factor for name, made in dict(settings.part_materials).items()}
         settings = replace(settings, density=given.base_density * factor, part_materials=materials)
@@ -281,10 +290,15 @@ def _settings_after_fix(body: Body) -> Settings:
 
 def _transform_positions(settings: Settings, matrix: Floats) -> Settings:
     """Return the settings with their weights and their plane of full infill moved by a 4 x 4 matrix."""
-    weights = tuple(Weight(grams, tuple(transform_points(matrix, np.array(at)))) for grams, at in settings.weights)
+
+    def moved(weight: GivenWeight) -> GivenWeight:
+        return weight[0], transform_points(matrix, np.array(weight[1]))
+
+    carried = [(part, moved(weight)) for part, weight in settings.weights_on_parts]
+    settings = replace(settings, weights=[*map(moved, settings.weights)], part_weights=carried)
     if settings.solid_beyond is None:
-        return replace(settings, weights=weights)
+        return settings
     *normal, offset = settings.solid_beyond
     plane = np.array([*normal, -offset]) @ np.linalg.inv(matrix)
     plane /= np.linalg.norm(plane[:3]) or 1
-    return replace(settings, weights=weights, solid_beyond=(*plane[:3], -plane[3]))
+    return replace(settings, solid_beyond=(*plane[:3], -plane[3]))

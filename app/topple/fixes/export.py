@@ -183,7 +183,7 @@ def _settings_for_file(figure: EditableSolid, suffix: str) -> Settings:
     """Return the settings under which the written file has the figure's mass and centre of mass."""
     body, parts = figure.check.body, _written_parts(figure, suffix)
     printing = body.settings.printing._asdict() if body.settings.printing else {}
-    settings = replace(body.settings, weights=body.weights, **printing)
+    settings = replace(body.settings, weights=body.weights, part_weights=(), **printing)
     keeps_modifiers = not figure.modifiers or (suffix == ".3mf" and not settings.is_resin)
     if len(parts) > 1 and keeps_modifiers:
         owners = {each.name: known_mass_name(each, settings) or each.name for each in figure.mesh.parts}

@@ -1,6 +1,6 @@
 """Triangles as a file or a caller gives them, before any repair."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -71,6 +71,7 @@ class Mesh:
     objects: tuple[PrintObject, ...] = ()  # Of a slicer project.
     is_one_body: bool = False  # Its objects are glued together, as those of a kit are.
     clips: tuple[Clip, ...] = ()
+    placements: Mapping[str, Floats] = field(default_factory=dict)  # The 4 x 4 matrix of each part that is moved.
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -107,6 +108,10 @@ class Mesh:
     def part(self, name: str) -> Part:
         """Return the part with exactly this name."""
         return self._parts[name]
+
+    def placement_of(self, name: str) -> Floats:
+        """Return the 4 x 4 matrix that has taken a part from its place in the file to where it is now."""
+        return self.placements.get(name, np.eye(4))
 
     def part_ranges(self) -> Iterable[tuple[Part, slice]]:
         """Return each part with the rows of its faces."""
@@ -170,7 +175,8 @@ class Mesh:
             vertices.append(transform_points(matrix, self.vertices[used]))
             count += len(used)
         parts = tuple(_moved_part(each, matrices[each.name]) if each.name in matrices else each for each in self.parts)
-        return replace(self, vertices=np.vstack(vertices), faces=faces, parts=parts)
+        placements = {**self.placements, **{name: each @ self.placement_of(name) for name, each in matrices.items()}}
+        return replace(self, vertices=np.vstack(vertices), faces=faces, parts=parts, placements=placements)
 
     @cached_property
     def _parts(self) -> dict[str, Part]:

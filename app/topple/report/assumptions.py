@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from topple.analysis.mass.body import Body
+from topple.analysis.mass.part_weights import carried_weights
 from topple.analysis.settings.declared import USUAL_MATERIAL
 from topple.analysis.shape.posing import pose_name
 from topple.analysis.verdict.result import Result
@@ -31,7 +32,8 @@ def brief_assumptions(body: Body, fixes: int) -> str:
         said.append(f"{printing.infill_percent:g}% infill" if printing.infill_percent else "hollow")
     else:
         said.append("as sliced" if body.model.mesh.is_gcode else "solid")
-    said += [format_count(len(settings.weights), "weight")] if settings.weights else []
+    weights = len(body.weights) - len(body.inserts)
+    said += [format_count(weights, "weight")] if weights else []
     said += [format_count(len(settings.moves), "part") + " moved"] if settings.moves else []
     said += [format_count(fixes, "fix", "fixes")] if fixes else []
     return " · ".join(said)
@@ -70,7 +72,12 @@ def assumptions(body: Body) -> list[str]:
         for part, made in dict(settings.part_materials).items()
     ]
     said += [
-        f"A weight of {format_mass(grams)} at {', '.join(map(format_number, at))}." for grams, at in settings.weights
+        f"A weight of {format_mass(float(grams))} at {', '.join(map(format_number, at))}."
+        for grams, at in settings.weights
+    ]
+    said += [
+        f"A weight of {format_mass(grams)} goes with {part}, and is at {', '.join(map(format_number, at))}."
+        for part, (grams, at) in carried_weights(body.model, settings, body.scale)
     ]
     said += (
         [f"Without weights, the whole is known to weigh {format_mass(float(settings.mass_g))}."]

@@ -7,13 +7,14 @@ from topple.analysis.verdict.result import Result
 from topple.common.choices import MILLIMETRES
 from topple.common.number_format import (
     format_count,
+    format_first,
     format_length,
     format_mass,
     format_number,
     format_si,
     format_volume,
 )
-from topple.report.sentences import format_point, tone
+from topple.report.sentences import format_point
 
 Test = Mapping[str, Any]  # One of a result's `tests`.
 TEST_COLUMNS = ("Test", "Required", "Achieved", "Worst direction", "Outcome")
@@ -49,19 +50,20 @@ def sentence_of_test(test: Test) -> str:
 
 
 def tests_in_brief(result: Result) -> str:
-    """Return a sentence that counts the tests that fail, or nothing if there are no tests."""
+    """Return a sentence that counts the tests that fail, or says why it fails without one; nothing if it has none."""
     failed, count = sum(not each["passed"] for each in result.tests), len(result.tests)
     if not count:
         return ""
-    if count == 1:
-        return "It fails its test." if failed else "It passes its test."
-    return f"It fails {failed} of {format_count(count, 'test')}." if failed else f"It passes all {count} tests."
-
-
-def tone_with_tests(result: Result) -> str:
-    """Return the verdict whose colour a result gets. One that stands but fails a test is a warning."""
-    fails = not all(each["passed"] for each in result.tests)
-    return "precarious" if fails and tone(result) == "stands" else tone(result)
+    if failed:
+        return "It fails its test." if count == 1 else f"It fails {failed} of {format_count(count, 'test')}."
+    passes = "It passes its test" if count == 1 else f"It passes all {count} tests"
+    if result.passes:
+        return f"{passes}."
+    if others := [each.object or "" for each in result.objects if not all(test["passed"] for test in each.tests)]:
+        return f"{passes}, but {format_first(others, 3)} {'does' if len(others) == 1 else 'do'} not."
+    return (
+        f"{passes}, but {'is not steady enough for a strict check' if result.stands else 'misses the minimum angle'}."
+    )
 
 
 def part_rows(result: Result) -> list[tuple[str, ...]]:

@@ -9,8 +9,8 @@ from topple import __version__
 from topple.analysis.verdict.result import Outcome, Result
 from topple.common.assets import RESOURCES
 from topple.report.assumptions import suggestion_sentences
-from topple.report.loads import PART_COLUMNS, TEST_COLUMNS, cells_of_test, part_rows, tests_in_brief, tone_with_tests
-from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
+from topple.report.loads import PART_COLUMNS, TEST_COLUMNS, cells_of_test, part_rows, tests_in_brief
+from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally, tone
 
 
 def report_page(outcomes: Sequence[Outcome]) -> bytes:
@@ -71,7 +71,7 @@ def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
         start + hashes,
         objects and f"{objects}<h3>{escape(result.object or '')}</h3>",
         html_list(suggestion_sentences(result), "warnings"),
-        f'<p class="verdict {tone_with_tests(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>',
+        f'<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>',
         _tests(result),
         html_list(result.warnings, "warnings"),
         f'<div class="row">{outcome.pictures}</div><div class="row">{figures}</div><div class="row">',

@@ -42,6 +42,9 @@ class _Status(NamedTuple):
 
 
 _STATUSES = {
+    "passed": _Status("Passed", "stands", "passed"),
+    "passed in doubt": _Status("Passed, but too close to call", "precarious", "passed but too close to call"),
+    "failed": _Status("Failed", "tips", "failed"),
     "stands": _Status("Stands", "stands", "standing"),
     "leans": _Status("Leans", "precarious", "leaning"),
     "close": _Status("Too close to call", "precarious", "too close to call"),
@@ -54,7 +57,13 @@ _MOST_PARTS = 12
 
 
 def status(result: Judged) -> str:
-    """Return what a result is shown and counted as: its verdict, unless it is a close call or stands leaning."""
+    """Return what a result is shown and counted as.
+
+    With tests it is passed or failed, as the command's exit code is. Without, it is the verdict, unless that is a
+    close call or the model stands leaning.
+    """
+    if isinstance(result, Result) and result.tests:
+        return "failed" if not result.passes else "passed in doubt" if result.too_close_to_call else "passed"
     if result.too_close_to_call:
         return "close"
     return "leans" if result.verdict == "stands" and result.leans else result.verdict
@@ -67,7 +76,8 @@ def tone(result: Judged) -> str:
 
 def headline(result: Judged, brief: bool = False) -> str:
     """Return the status in a word or a few."""
-    return "Too close" if brief and result.too_close_to_call else _STATUSES[status(result)].headline
+    shown = status(result)
+    return "Too close" if brief and shown in ("close", "passed in doubt") else _STATUSES[shown].headline
 
 
 def format_point(coordinates: Iterable[float], size: float) -> str:

@@ -109,6 +109,8 @@ def _keep_for_new_parts(before: Study, after: Study, source: Source) -> Study:
                     values = {name: each for name, each in values.items() if name not in shells}
                     values[whole] = sum(own) if key == "part_masses" else own[0]
         changes[key] = {name: each for name, each in values.items() if key in PART_PAIRS or new.parts_named(name)}
+    wholes = {shell: whole for whole, shells in joined.items() for shell in shells}
+    changes["part_weights"] = [(wholes.get(name, name), weight) for name, weight in after.settings.weights_on_parts]
     return replace(after, settings=replace(after.settings, **changes))
 
 
@@ -125,15 +127,19 @@ def _keep_positions(before: Study, after: Study, source: Source, changes: Mappin
     """Positions are in the results' coordinates, so scale those that the changes do not give anew."""
     old = before.settings
     weights = () if "weights" in changes else old.weights
+    carried = [] if "part_weights" in changes else after.settings.weights_on_parts
     plane = None if "solid_beyond" in changes else old.solid_beyond
     moves = {} if "moves" in changes else dict(old.moves)
-    if not (weights or plane or moves):
+    if not (weights or carried or plane or moves):
         return after
     unmoved = (replace(each, settings=replace(each.settings, moves=())) for each in (before, after))
     was, now = (find_sizing(source.model_of(each), each.settings).scale for each in unmoved)
     settings = after.settings
     if weights:
         settings = replace(settings, weights=[(grams, [now / was * x for x in at]) for grams, at in weights])
+    if carried:
+        resized = [(part, (grams, [now / was * x for x in at])) for part, (grams, at) in carried]
+        settings = replace(settings, part_weights=resized)
     if moves:
         settings = replace(settings, moves={name: [now / was * x for x in shift] for name, shift in moves.items()})
     if plane:

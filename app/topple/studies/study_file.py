@@ -128,7 +128,9 @@ def _take_ballast_from_weights(study: Study) -> Study:
     own = [
         (grams, at)
         for grams, at in study.settings.weights
-        if not any(tuple(at) == pocket.middle and math.isclose(grams, last.grams_in(pocket)) for pocket in last.pockets)
+        if not any(
+            tuple(at) == pocket.middle and math.isclose(float(grams), last.grams_in(pocket)) for pocket in last.pockets
+        )
     ]
     if len(own) + len(last.pockets) != len(study.settings.weights):
         return replace(study, steps=tuple(steps))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from topple.analysis.mass.part_weights import carried_weights
 from topple.analysis.mass.weighing import Scales
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Weight
@@ -29,7 +30,7 @@ class Body:
     sizing: Sizing
     frame: Floats  # Turns the file's axes into the world's.
     inserts: tuple[Insert, ...]  # In the results' coordinates.
-    weights: tuple[Weight, ...]  # The user's, and then one for each insert.
+    weights: tuple[Weight, ...]  # The user's, where their parts have taken them, and then one for each insert.
     moments: Floats  # In grams, in the solid's coordinates.
     solid_moments: Floats  # The same, were it not printed with a light core.
     scales: Scales  # Which weigh it without the weights.
@@ -137,7 +138,8 @@ def make_body(model: Model, settings: Settings) -> Body:
     to_results = np.diag([sizing.scale] * 3 + [1])
     inserts = tuple(insert.transformed(to_results, sizing.mm_per_file_unit) for insert in model.traces.inserts)
     weights = (
-        *(Weight(grams, tuple(position)) for grams, position in settings.weights),
+        *(Weight(float(grams), tuple(position)) for grams, position in settings.weights),
+        *(each.weight for each in carried_weights(model, settings, sizing.scale)),
         *(Weight(insert.grams, tuple(insert.centre.tolist())) for insert in inserts),
     )
     places = np.reshape([weight.position for weight in weights], (-1, 3)) / sizing.scale - solid.origin

@@ -3,17 +3,20 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from topple.analysis.settings.kinds import (
     DENSITY,
     FARTHEST,
+    KNOWN_GRAMS,
     POSITION,
     ByPart,
-    Mass,
     Material,
     MaterialName,
     NameOrDensity,
+    OneWeight,
+    PartWeight,
+    Weight,
     Weights,
 )
 from topple.analysis.settings.tip_tests import TipTests
@@ -22,6 +25,7 @@ from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, 
 
 # The settings that name parts: in a list, and paired with values.
 PART_LISTS, PART_PAIRS = ("only", "without"), ("part_materials", "part_masses", "moves")
+GivenWeight = tuple[float | str, Collection[float]]
 USUAL_MATERIAL = "PLA"
 USUAL_WALL_MM, USUAL_INFILL_PERCENT = 0.9, 15.0  # What slicers start with.
 USUAL_SOLID_AREA_MM2 = 70.0  # PrusaSlicer's.
@@ -176,7 +180,7 @@ class Settings(Declared):
     )
     mass_g: float | str | None = _making(
         "mass_g",
-        Mass(),
+        KNOWN_GRAMS,
         None,
         "--mass MASS",
         "the known mass without weights, as 250 or 27.2kg",
@@ -184,7 +188,7 @@ class Settings(Declared):
     )
     part_masses: Mapping[str, float | str] | Sequence[tuple[str, float | str]] = _making(
         "part_masses",
-        ByPart(Mass(), "part masses as {part: grams}"),
+        ByPart(KNOWN_GRAMS, "part masses as {part: grams}"),
         (),
         "--part-mass PART=MASS",
         "the known mass of a part, or of a sub-assembly",
@@ -240,8 +244,16 @@ class Settings(Declared):
     slicer: str = _making(
         "slicer", OneOf("The slicer", SLICERS), "prusa", f"--slicer {'|'.join(SLICERS)}", "whose 3MF to write"
     )
-    weights: Sequence[tuple[float, Collection[float]]] = _making(
-        "weights", Weights(), (), "--weight GRAMS@X,Y,Z", "a point mass", lifetime=Lifetime.THIS_MODEL
+    weights: Sequence[GivenWeight] = _making(
+        "weights", Weights(), (), "--weight MASS@X,Y,Z", "a point mass", lifetime=Lifetime.THIS_MODEL
+    )
+    part_weights: Mapping[str, GivenWeight] | Sequence[tuple[str, GivenWeight]] = _making(
+        "part_weights",
+        ByPart(OneWeight(), "part weights as (part, (grams, (x, y, z)))"),
+        (),
+        "--part-weight PART=MASS@X,Y,Z",
+        "one that goes with a part; its place is before any move",
+        lifetime=Lifetime.THIS_MODEL,
     )
 
     min_angle_deg: float = _demand(
@@ -252,7 +264,12 @@ class Settings(Declared):
     )
     strict: bool = _demand("strict", Flag(), False, "--strict", "also fail if it leans, or is too close to call")
     tests: Sequence[str] = _demand(
-        "tests", TipTests(), (), "--test TEST", "no foot may lift: tilt=10, push=250N, or push=13%@800 (mm up)"
+        "tests",
+        TipTests(),
+        (),
+        "--test TEST",
+        "no foot may lift: tilt=10, push=250N, or push=13%@800 (mm up)",
+        lifetime=Lifetime.THIS_MODEL,
     )
     push_height_mm: float | None = _demand(
         "push_height_mm",
@@ -305,11 +322,16 @@ class Settings(Declared):
         return bool(self.units or self.height_mm or self.scale)
 
     @property
+    def weights_on_parts(self) -> list[PartWeight]:
+        """`part_weights` in the form in which they are kept. A part may have several."""
+        return [PartWeight(*each) for each in cast(Sequence[tuple[str, Weight]], self.part_weights)]
+
+    @property
     def named_parts(self) -> list[str]:
         """Every part that a setting names, once each."""
         listed = (name for key in PART_LISTS for name in getattr(self, key))
         paired = (name for key in PART_PAIRS for name in dict(getattr(self, key)))
-        return list(dict.fromkeys([*listed, *paired]))
+        return list(dict.fromkeys([*listed, *paired, *(each.part for each in self.weights_on_parts)]))
 
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changed, and with those that the changes replace back at their defaults."""

@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 from topple.common.choices import DENSITIES
 from topple.common.declarations import Kind, Number, Numbers, as_list
 from topple.common.errors import ToppleError
-from topple.common.number_format import split_quantity
 
 Material = str | float  # A name, or a density in g/cm³.
 FARTHEST = 1e12  # No coordinate or mass that a user gives may be larger.
 DENSITY = Number("The density", 0.0001, 1000, "g/cm³")
 GRAMS = Number("A weight", 0, FARTHEST, "g")
 KNOWN_GRAMS = Number("A known mass", 1e-9, FARTHEST, "g")
-_GRAMS_IN = {"mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6, "oz": 28.349523125, "lb": 453.59237}
 POSITION = Numbers("A position", 3, FARTHEST)
 
 
@@ -22,6 +20,13 @@ class Weight(NamedTuple):
 
     grams: float
     position: tuple[float, ...]
+
+
+class PartWeight(NamedTuple):
+    """A weight that goes with a part."""
+
+    part: str
+    weight: Weight
 
 
 def density_of(material: Material) -> float:
@@ -53,19 +58,6 @@ class NameOrDensity(Kind):
             return text
 
 
-class Mass(Kind):
-    """Grams, or a text with a unit, such as "27.2kg"."""
-
-    def check(self, value: Any) -> float:
-        return KNOWN_GRAMS.check(self._grams(value) if isinstance(value, str) else value)
-
-    def _grams(self, text: str) -> float:
-        number, unit = split_quantity(text)
-        if number is None or (unit := unit.lower() or "g") not in _GRAMS_IN:
-            raise ToppleError(f"Write a mass as 250, 27.2kg or with another of {', '.join(_GRAMS_IN)}, not {text!r}.")
-        return number * _GRAMS_IN[unit]
-
-
 class ByPart(Kind):
     """Pairs of a part and a value of some kind. A mapping will do too."""
 
@@ -83,18 +75,28 @@ class ByPart(Kind):
         return part, self._kind.parse(value)
 
 
+class OneWeight(Kind):
+    """A mass and a position."""
+
+    def check(self, value: Any) -> Weight:
+        ((grams, at),) = _pairs([value], "weights as (grams, (x, y, z))")
+        return Weight(GRAMS.check(grams), POSITION.check(at))
+
+    def parse(self, text: str) -> tuple[str, tuple[float, ...]]:
+        mass, position = text.split("@")
+        return mass, POSITION.parse(position)
+
+
 class Weights(Kind):
-    """Pairs of grams and a position."""
+    """A list of weights."""
 
     repeatable = True
 
     def check(self, value: Any) -> tuple[Weight, ...]:
-        pairs = _pairs(value, "weights as (grams, (x, y, z))")
-        return tuple(Weight(GRAMS.check(grams), POSITION.check(at)) for grams, at in pairs)
+        return tuple(map(OneWeight().check, as_list(value)))
 
-    def parse(self, text: str) -> Weight:
-        grams, position = text.split("@")
-        return Weight(float(grams), POSITION.parse(position))
+    def parse(self, text: str) -> Any:
+        return OneWeight().parse(text)
 
 
 def _pairs(values: Any, form: str) -> list[list[Any]]:

@@ -55,6 +55,7 @@ def names_in(changes: Mapping[str, Any]) -> list[str]:
     return [
         *(name for key in PART_LISTS for name in changes.get(key, ())),
         *(name for key in PART_PAIRS for name in dict(changes.get(key, ()))),
+        *dict(changes.get("part_weights", ())),
     ]
 
 
@@ -75,7 +76,16 @@ def with_exact_names(mesh: Mesh, changes: Mapping[str, Any], kept: Collection[st
             f"It has no part {'like' if is_pattern(name) else 'named'} {name!r}; its parts are: {listed}."
         )
 
+    def carriers(name: str) -> list[str]:
+        found = [name] if mesh.parts_named(name) else parts(name)
+        if len(found) > 1:
+            raise ToppleError(f"A weight has one place, but {name!r} fits {format_first(found, _FEW)}; name one part.")
+        return found
+
     exact = dict(changes)
+    if "part_weights" in changes:
+        given = Settings(part_weights=changes["part_weights"]).weights_on_parts
+        exact["part_weights"] = [(part, weight) for name, weight in given for part in carriers(name)]
     for key in changes.keys() & PART_LISTS:
         exact[key] = tuple(dict.fromkeys(part for name in changes[key] for part in parts(name)))
     for key in changes.keys() & PART_PAIRS:

@@ -1,4 +1,4 @@
-"""Tip tests, as settings take them: "tilt=10", "push=250N" or "push=13%@800". loads.py judges them."""
+"""Tip tests, as settings take them: "tilt=10", "push=250N" or "push=10lbf@80cm"."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ REQUIRED = {
     "N": Number("A test's push", 1e-9, 1e12, "N"),
     "%": Number("A test's push", 0.001, 1e6, "%"),
 }
-HEIGHT = Number("The height of a push", 0.001, 1e9, "mm")
+HEIGHT = Number("A test's height", 0.001, 1e9, "mm")
 PRESETS = {
     "Tilt by 5°, as on a shelf": "tilt=5",
     "Tilt by 10°, as for an appliance": "tilt=10",
@@ -19,7 +19,6 @@ PRESETS = {
     "Push with 13% of its weight": "push=13%",
     "Push with 100 N": "push=100N",
 }
-_UNITS = {("tilt", ""): "deg", ("tilt", "°"): "deg", ("tilt", "deg"): "deg", ("push", "n"): "N", ("push", "%"): "%"}
 
 
 class TipTest(NamedTuple):
@@ -37,12 +36,11 @@ def parse_test(text: str) -> TipTest:
     """Return the test that a text stands for, or say how to write one."""
     kind, _, rest = text.partition("=")
     amount, at, height = rest.partition("@")
-    (required, unit), (height_mm, height_unit) = split_quantity(amount), split_quantity(height)
-    unit = _UNITS.get((kind.strip().lower(), unit.lower()), "")
-    is_bad_height = at and (unit == "deg" or height_mm is None or height_unit not in ("", "mm"))
-    if required is None or not unit or is_bad_height:
+    kind, (number, written) = kind.strip().lower(), split_quantity(amount)
+    if number is None or not ((kind == "tilt" and not at) or (kind == "push" and written)):
         raise ToppleError(f"Write a test as tilt=10, push=250N, push=13% or push=250N@800, not {text[:60]!r}.")
-    return TipTest(REQUIRED[unit].check(required), unit, HEIGHT.check(height_mm) if at else None)
+    unit = "deg" if kind == "tilt" else "%" if written == "%" else "N"
+    return TipTest(REQUIRED[unit].check(amount), unit, HEIGHT.check(height) if at else None)
 
 
 class TipTests(Kind):

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QLocale, QModelIndex, QSize
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from topple.analysis.settings.declared import Settings
-from topple.analysis.settings.kinds import KNOWN_GRAMS, Mass
+from topple.analysis.settings.kinds import KNOWN_GRAMS
 from topple.common import declarations
-from topple.common.errors import ToppleError
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.widgets.inputs import Number
 from topple.ui.widgets.layout import plain_tip
@@ -69,27 +67,21 @@ class NameList(QTreeWidget):
         self.setCurrentIndex(self.indexFromItem(item) if item else QModelIndex())
 
 
-class MassBox(Number):
-    """A known mass, or "Auto". It shows grams or kilograms, and takes any unit that is typed."""
+class GramsBox(Number):
+    """A mass in grams, which it shows in kilograms if it is large."""
 
-    def __init__(self, name: str, changed: Callable[[float | None], object]) -> None:
-        super().__init__(name, (0, KNOWN_GRAMS.high), lambda grams: changed(grams or None), decimals=4)
-        self.setToolTip("Type it as 250 g or 27.2 kg. It takes the place of the density; 0 goes back to that.")
+    def __init__(self, name: str, changed: Callable[[float], object]) -> None:
+        super().__init__(name, (0, KNOWN_GRAMS.high), changed, " g", decimals=4)
+        self.setToolTip("Type it as 250 g, 27.2 kg or 4 lb.")
         self.setStepType(Number.StepType.AdaptiveDecimalStepType)
 
     def textFromValue(self, value: float) -> str:
         return f"{value / 1000:.7g} kg" if value >= 1000 else f"{value:.7g} g"
 
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        is_known = text == self.specialValueText() or _grams_in(text) is not None
-        return QValidator.State.Acceptable if is_known else QValidator.State.Intermediate, text, position
 
-    def valueFromText(self, text: str) -> float:
-        return _grams_in(text) or 0
+class MassBox(GramsBox):
+    """A known mass, or "Auto"."""
 
-
-def _grams_in(text: str) -> float | None:
-    try:
-        return 0 if text.strip() in ("", "0") else Mass().check(text.replace(QLocale().decimalPoint(), "."))
-    except ToppleError:
-        return None
+    def __init__(self, name: str, changed: Callable[[float | None], object]) -> None:
+        super().__init__(name, lambda grams: changed(grams or None))
+        self.setToolTip(f"{self.toolTip()} It takes the place of the density; 0 goes back to that.")

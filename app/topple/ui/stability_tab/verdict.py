@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from topple.analysis.verdict.result import Result
-from topple.report.loads import tests_in_brief, tone_with_tests
-from topple.report.sentences import explanation, headline
+from topple.report.loads import tests_in_brief
+from topple.report.sentences import explanation, headline, tone
 from topple.ui.theme import icon, theme
 from topple.ui.widgets.layout import column, frame, label, row, with_role
 
@@ -21,7 +21,7 @@ class VerdictCard(QWidget):
         self._icon, self.headline, self.words = QLabel(), label(wrap=True), label(wrap=True)
         self.subject, self.tests = label(role="strong", wrap=True), label(role="strong", wrap=True)
         layout = column(
-            self.subject, row(self._icon, self.headline, grow=self.headline), self.words, self.tests, spacing=3
+            self.subject, row(self._icon, self.headline, grow=self.headline), self.tests, self.words, spacing=3
         )
         layout.setContentsMargins(11, 8, 11, 9)
         self._card = frame(layout)
@@ -31,7 +31,7 @@ class VerdictCard(QWidget):
 
     def show_result(self, result: Result, is_up_in_doubt: bool) -> None:
         """Show a verdict. While the up axis is in doubt, it is one grey line that names its condition."""
-        self._shown, kind = partial(self.show_result, result, is_up_in_doubt), tone_with_tests(result)
+        self._shown, kind = partial(self.show_result, result, is_up_in_doubt), tone(result)
         self.setMinimumHeight(0)
         with_role(self._card, "provisional" if is_up_in_doubt else kind)
         with_role(self.headline, "strong" if is_up_in_doubt else "title")
@@ -82,5 +82,5 @@ def _subject(result: Result) -> str:
 
 def _reason(result: Result) -> str:
     """Return the explanation and, for a close call, the first warning, which says what is in doubt."""
-    doubt = result.warnings[0].removeprefix(f"{headline(result)}.") if result.too_close_to_call else ""
+    doubt = result.warnings[0].removeprefix("Too close to call.") if result.too_close_to_call else ""
     return explanation(result) + doubt

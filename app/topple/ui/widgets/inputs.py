@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QValidator, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSizePolicy, QToolButton, QToolTip, QWidget
 
-from topple.ui.widgets.layout import IconButton, button, described, row, with_role
+from topple.common.errors import ToppleError
+from topple.common.units import read_quantity
+from topple.ui.widgets.layout import IconButton, button, described, plain_tip, row, with_role
 
 
 class Choice(QComboBox):
@@ -41,6 +43,12 @@ class Choice(QComboBox):
 
 
 class Number(QDoubleSpinBox):
+    """A number in `unit`, which is the suffix's unless it is set. What is typed may have any unit of that kind.
+
+    Qt would drop each key that it does not expect, and so read "27.2 kg" as 27.2. Here every key is kept, and a text
+    that cannot be read whole is refused: the box goes back to its value, turns red, and gives the reason.
+    """
+
     def __init__(
         self,
         name: str,
@@ -51,21 +59,23 @@ class Number(QDoubleSpinBox):
         step: float = 1,
     ) -> None:
         super().__init__()
+        self._suffix, self.unit, self.refusal = suffix, suffix.strip(), ""
         described(self, name)
         self.setDecimals(decimals)
         self.setRange(*limits)
-        self.setSuffix(suffix)
         self.setSingleStep(step)
         self.setKeyboardTracking(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(58)
         self.valueChanged.connect(changed)
+        self.valueChanged.connect(lambda _: self._show_refusal(""))
+        self.lineEdit().textEdited.connect(lambda _: self._show_refusal(""))
         self._automatic: float | None = None
 
     def show_automatic(self, value: float | None) -> None:
         """Show the minimum as "Auto", with the automatic `value` if it is known."""
         self._automatic = value
-        self.setSpecialValueText("Auto" if value is None else f"Auto ({self.textFromValue(value)}{self.suffix()})")
+        self.setSpecialValueText("Auto" if value is None else f"Auto ({self.textFromValue(value)})")
 
     def stepBy(self, steps: int) -> None:
         if self._automatic is not None and self.value() == self.minimum():
@@ -84,12 +94,67 @@ class Number(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         text = super().textFromValue(value)
         point = self.locale().decimalPoint()
-        return text.rstrip("0").removesuffix(point) if point in text else text
+        return (text.rstrip("0").removesuffix(point) if point in text else text) + self._suffix
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return QValidator.State.Intermediate if self._fault_in(text) else QValidator.State.Acceptable, text, position
+
+    def fixup(self, text: str) -> str:
+        return text  # Qt's own would take the comma out of "1,5".
+
+    def valueFromText(self, text: str) -> float:
+        return self.value() if self._fault_in(text) else self._read(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        fault = self._fault_in(self.text()) if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) else ""
+        super().keyPressEvent(event)
+        if fault:
+            self._show_refusal(fault)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        fault = self._fault_in(self.text())
+        super().focusOutEvent(event)
+        if fault:
+            self._show_refusal(fault)
+
+    def _read(self, text: str) -> float:
+        """Return the value that a text stands for, or raise ToppleError."""
+        shown = self.textFromValue(self.value())
+        if text == shown:
+            return self.value()
+        if self.specialValueText() and text.strip().lower() in ("", "auto", self.specialValueText().lower()):
+            return self.minimum()
+        words = text.replace(self.locale().decimalPoint(), ".").split()
+        if len(words) > 1 and words[-1] == shown.split()[-1] and not words[-2][-1].isdigit():
+            words.pop()  # "3 in" was typed over the digits of "10 mm".
+        typed = read_quantity(" ".join(words), self.unit)
+        value = round(typed, self.decimals())
+        if not self.minimum() <= value <= self.maximum():
+            raise ToppleError(f"Write a number from {self.minimum():g} to {self.maximum():g} {self.unit}".strip() + ".")
+        if typed and not value:
+            raise ToppleError(f"{text.strip()} is too small for this box.")
+        return value
+
+    def _fault_in(self, text: str) -> str:
+        try:
+            self._read(text)
+        except ToppleError as error:
+            return str(error)
+        return ""
+
+    def _show_refusal(self, reason: str) -> None:
+        if reason:
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), plain_tip(reason))
+        elif self.refusal:
+            QToolTip.hideText()
+        self.refusal = reason
+        with_role(self, "refused" if reason else "")
 
     def show_value(self, value: float) -> None:
         if round(value, self.decimals()) != self.value():  # Else leave what is being typed alone.
             with QSignalBlocker(self):
                 self.setValue(value)
+            self._show_refusal("")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

@@ -48,6 +48,7 @@ class PartEditor(QWidget):
             self.shift, by_part(state.evaluation.mesh, settings.moves).get(parts[0], (0, 0, 0)), strict=True
         ):
             box.setSingleStep(10 ** round(math.log10(state.length) - 2))
+            box.unit = state.body.units
             box.show_value(value)
         self._unit.setText(state.body.units)
         several = f"These are {len(parts)} parts; a known mass is for {'them all together' if is_assembly else 'each'}."

@@ -69,6 +69,7 @@ class TipTestSection(StateSection):
         self.words.setText(sentence_of_test(shown))
         (self.tilt if test.unit == "deg" else self.force).show_value(test.required)
         self.unit.show_value(test.unit)
+        self.force.unit = test.unit
         self.push_height.show_automatic(round(state.check.stability.extent.height * state.body.millimetres, 1))
         self.push_height.show_value(test.height_mm or 0)
         self.view.show_special(scene := under_test(state, shown))

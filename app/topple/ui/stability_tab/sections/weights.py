@@ -5,20 +5,21 @@ import math
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
-from topple.analysis.settings.declared import Settings
-from topple.analysis.settings.kinds import GRAMS, POSITION, Weight
+from topple.analysis.settings.kinds import POSITION, Weight
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats
 from topple.report.sentences import format_point
+from topple.studies.weight_edits import ListedWeight, handed_to, listed_weights, put_on_surface, set_weights
 from topple.ui.stability_tab.controller import Editor
-from topple.ui.stability_tab.controls import number_box
+from topple.ui.stability_tab.controls import GramsBox
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.inputs import Number
+from topple.ui.widgets.inputs import Choice, Number
 from topple.ui.widgets.layout import button, column, described, form, frame, row
 
 _FIRST_GRAMS = 10.0
+_NO_PART = "Nothing: it stays in place"
 
 
 class WeightSection(StateSection):
@@ -31,34 +32,37 @@ class WeightSection(StateSection):
         self.list = described(QListWidget(), "Weights")
         self.list.setFixedHeight(76)
         self.list.currentRowChanged.connect(self._select)
-        self.grams = number_box(GRAMS, lambda grams: self._change(grams=grams), 2, 1)
+        self.grams = GramsBox("Weight", lambda grams: self._change(grams=grams))
+        self.part = Choice("Part that the weight goes with", {None: _NO_PART}, self._hand_over)
+        self.part.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.part.setToolTip("It moves with this part, and is left out with it. Its x, y, z are before any move.")
         limits = -POSITION.limit, POSITION.limit
         self.position = [Number(f"Position {axis}", limits, lambda _: self._move(), decimals=4) for axis in "xyz"]
         self.relocate = button("Move by clicking", lambda: self._ask(adding=False))
         self.relocate.setEnabled(view.viewport is not None)
         self.remove = button("Remove", self._remove)
-        fields = form(("Mass", self.grams), ("x, y, z", row(*self.position)))
+        fields = form(("Mass", self.grams), ("Goes with", self.part), ("x, y, z", row(*self.position)))
         self._editor = frame(column(self.list, fields, row(self.relocate, self.remove, None)))
         self.fill(row(self.place, self.add, None), self._editor)
         self._index = 0
 
     def show_state(self, state: State) -> None:
-        weights = _weights(state.study.settings)
+        weights = listed_weights(state.study.settings)
         self._editor.setVisible(bool(weights))
         self._index = min(self._index, max(len(weights) - 1, 0))
         with QSignalBlocker(self.list):
             self.list.clear()
-            self.list.addItems(
-                [
-                    f"{format_mass(grams)} at {format_point(at, state.length)} {state.body.units}"
-                    for grams, at in weights
-                ]
-            )
+            self.list.addItems([_in_words(each, state) for each in weights])
             self.list.setCurrentRow(self._index)
         if weights:
-            self.grams.show_value(weights[self._index].grams)
-            for field, value in zip(self.position, weights[self._index].position, strict=True):
+            part, weight = weights[self._index]
+            names = [each.name for each in state.evaluation.mesh.parts if not each.negative]
+            self.part.offer({None: _NO_PART} | {name: name for name in (*names, part) if name})
+            self.part.show_value(part)
+            self.grams.show_value(weight.grams)
+            for field, value in zip(self.position, weight.position, strict=True):
                 field.setSingleStep(10 ** round(math.log10(state.length) - 2))
+                field.unit = state.body.units
                 field.show_value(value)
 
     def leave(self) -> None:
@@ -74,34 +78,51 @@ class WeightSection(StateSection):
             decimals = 3 - math.floor(math.log10(self.state.length))
             position = tuple(self.state.body.in_results(place).round(decimals).tolist())
             if adding:
-                self._add(position)
-            else:
-                self._change(position=position)
+                self._put(put_on_surface(self.state.body, Weight(self._last_grams, position)), is_new=True)
+            elif chosen := self._chosen:
+                self._put(put_on_surface(self.state.body, Weight(chosen.weight.grams, position)))
 
         self.view.ask_for_point(picked, "Click where the weight goes.")
 
+    @property
+    def _chosen(self) -> ListedWeight | None:
+        weights = listed_weights(self.editor.settings)
+        return weights[self._index] if self._index < len(weights) else None
+
+    @property
+    def _last_grams(self) -> float:
+        return chosen.weight.grams if (chosen := self._chosen) else _FIRST_GRAMS
+
     def _add_at_centre(self) -> None:
         if self.state:
-            self._add(tuple(self.state.body.centre.tolist()))
-
-    def _add(self, position: tuple[float, ...]) -> None:
-        weights = _weights(self.editor.settings)
-        self._index = len(weights)
-        self.editor.edit(weights=(*weights, Weight(weights[-1].grams if weights else _FIRST_GRAMS, position)))
+            self._put(ListedWeight(None, Weight(self._last_grams, tuple(self.state.body.centre.tolist()))), is_new=True)
 
     def _move(self) -> None:
         self._change(position=tuple(field.value() for field in self.position))
 
     def _change(self, grams: float | None = None, position: tuple[float, ...] | None = None) -> None:
-        weights = _weights(self.editor.settings)
-        if self._index < len(weights):
-            old = weights[self._index]
-            weights[self._index] = Weight(old.grams if grams is None else grams, position or old.position)
-            self.editor.edit(weights=weights)
+        if chosen := self._chosen:
+            part, old = chosen
+            self._put(ListedWeight(part, Weight(old.grams if grams is None else grams, position or old.position)))
+
+    def _hand_over(self, part: str | None) -> None:
+        if self.state and (chosen := self._chosen) and part != chosen.part:
+            self._put(handed_to(self.state.evaluation.mesh, self.state.body.scale, chosen, part))
+
+    def _put(self, weight: ListedWeight, is_new: bool = False) -> None:
+        """Add a weight or replace the chosen one, and choose it at its place in the list."""
+        weights = listed_weights(self.editor.settings)
+        index = len(weights) if is_new else self._index
+        weights[index : index + 1] = [weight]
+        self._index = sorted(range(len(weights)), key=lambda each: weights[each].part is not None).index(index)
+        self.editor.edit(**set_weights(weights))
 
     def _remove(self) -> None:
-        self.editor.edit(weights=[each for i, each in enumerate(self.editor.settings.weights) if i != self._index])
+        weights = listed_weights(self.editor.settings)
+        self.editor.edit(**set_weights(weights[: self._index] + weights[self._index + 1 :]))
 
 
-def _weights(settings: Settings) -> list[Weight]:
-    return [Weight(grams, tuple(position)) for grams, position in settings.weights]
+def _in_words(listed: ListedWeight, state: State) -> str:
+    part, (grams, position) = listed
+    on = "" if part is None else f" on {part}"
+    return f"{format_mass(grams)}{on} at {format_point(position, state.length)} {state.body.units}"
