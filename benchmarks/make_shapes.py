@@ -71,13 +71,36 @@ def hair(cards):
     return [*cylinder(128), (vertices.reshape(-1, 3), faces.reshape(-1, 3))]
 
 
-SHAPES = {shape.__name__: shape for shape in (cone, top, cylinder, cup, egg, hair)} | {"stone": lambda n: [stone(n)]}
+def in_rows(vertices, faces, count):
+    """Copies of a mesh on a square grid, 3 apart."""
+    return [(vertices + 3 * np.array([*divmod(index, round(count**0.5)), 0]), faces) for index in range(count)]
+
+
+def pins(count):
+    """Separate, upright pins, which look like the supports of a resin print at first."""
+    return in_rows(*tube(circles([0.5, 0.5], [0, 30], 6), (0, 0, 0), (0, 0, 30)), count)
+
+
+def write_blocks(path, count):
+    """Write an OBJ file in which each of many small blocks is a part."""
+    lines = []
+    for index, (vertices, faces) in enumerate(in_rows(*tube(circles([1, 1], [0, 2], 4), (0, 0, 0), (0, 0, 2)), count)):
+        lines += [f"o block{index}", *(f"v {x} {y} {z}" for x, y, z in vertices)]
+        lines += [f"f {a} {b} {c}" for a, b, c in faces + index * len(vertices) + 1]
+    path.write_text("\n".join(lines))
+
+
+SHAPES = {shape.__name__: shape for shape in (cone, top, cylinder, cup, egg, hair, pins)}
+SHAPES["stone"] = lambda triangles: [stone(triangles)]
 
 
 def main(folder, words):
     for word in words:
         name, size = word.split("-")
-        write_stl(folder / f"{word}.stl", *SHAPES[name](int(size)))
+        if name == "blocks":
+            write_blocks(folder / f"{word}.obj", int(size))
+        else:
+            write_stl(folder / f"{word}.stl", *SHAPES[name](int(size)))
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def _integrate(mesh: ClosedMesh, origin: Floats, log: RepairLog) -> _Attempt:
     checkpoint("Weighing")
     vertices, faces = drop_unused_vertices(mesh.vertices, mesh.faces)
     size, signed, largest = diagonal(vertices), moments(vertices, faces), np.abs(mesh.volumes).max()
-    overlap = measure_overlap(vertices, faces, mesh.shell, mesh.own_face_count, largest, size)
+    overlap = measure_overlap(vertices, faces, mesh.shell, mesh.own_face_count, mesh.volumes, size)
     matrix = signed - overlap.excess
     volume = matrix[0, 0]
     if not volume > _CANCELLED * largest:

@@ -1,4 +1,7 @@
-"""Rays measure what the signed integrals count wrongly where a surface winds around a point twice, or backwards."""
+"""Rays measure what the signed integrals count wrongly where a surface winds around a point twice, or backwards.
+
+Where the first few rays show only small, sound shells that run into each other, their exact union takes over.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +9,8 @@ import numpy as np
 
 from topple.geometry.arrays import Bools, Floats, Ints, connected_components
 from topple.geometry.transforms import normalize_rows
-from topple.solid.prisms import area_vectors
+from topple.solid.exact_union import Union, unite
+from topple.solid.prisms import area_vectors, areas_and_volumes, moments
 from topple.solid.rays import Hits, cast
 
 TOUCHING = 1e-6  # Of the model's size: surfaces this close are one, but for the rounding in a file.
@@ -15,6 +19,8 @@ _FIRST_HITS, _FINE_HITS, _MOST_HITS = 5000, 60_000, 1_500_000
 _QUICK_HITS = 8000
 _CONTACT = 0.003  # Of the hits: with more on faces that touch, the area is corrected for them.
 _ACCURACY = 1.5e-4  # Of the volume.
+_MOST_UNITED_FACES, _MOST_UNITED_SHELLS = 10_000, 64  # With more, rays are quicker, and can be interrupted.
+_WHOLE = 0.999  # Of a face's area: with less on the union's surface, the face is partly buried.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +32,27 @@ class Overlap:
     doubled_volume: float  # What the signed integrals count more than once.
     buried_share: float  # Of the area.
     buried_faces: Ints  # Some of the faces that are buried.
-    piece: Ints  # For each shell, a number that it shares with those that the rays found it joined to.
+    piece: Ints  # For each shell, a number that it shares with those that it was found joined to.
 
 
-def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume: float, size: float) -> Overlap:
-    """Return the overlap of closed shells, aiming at an error of `_ACCURACY` times `volume`.
+def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volumes: Floats, size: float) -> Overlap:
+    """Return the overlap of closed shells, aiming at an error of `_ACCURACY` times the largest one's volume.
 
     A few rays show whether there is any; then as many are cast as the accuracy needs. The first `own` faces are the
     model's, and the rest are caps.
     """
-    count = _FIRST_HITS
+    count, volume = _FIRST_HITS, np.abs(volumes).max()
     while True:
         hits = cast(vertices, faces, count)
         wrong = _is_miscounted(hits, size)
-        buries = bool(wrong.any() or (hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
+        touches = bool((hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
+        buries = touches or bool(wrong.any())
         joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < JOINED * size))
         piece = connected_components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
+        # A union would not bridge the rounding between faces that touch, and caps may cross their own shell.
+        may_unite = count == _FIRST_HITS and buries and not touches and own == len(faces)
+        if may_unite and _are_small_and_sound(hits, shell, volumes) and (union := unite(vertices, faces, shell)):
+            return _overlap_of_union(vertices, faces, union, piece)
         spans, winding = hits.spans_after(wrong), hits.winding[wrong]
         excess = winding - (winding > 0)
         # A grid's error is a small part of what as many random rays would give; a fifth, on boxes and balls.
@@ -53,6 +64,25 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     share, buried = _find_buried(vertices, faces, own, hits, size) if buries else (0.0, np.zeros(0, int))
     doubled = float(spans.volumes @ excess.clip(0))
     return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
+
+
+def _are_small_and_sound(hits: Hits, shell: Ints, volumes: Floats) -> bool:
+    """Return whether the shells are few and small, none is a cavity, and the rays show none that crosses itself.
+
+    A ray enters and leaves a sound shell in turn.
+    """
+    if len(shell) > _MOST_UNITED_FACES or len(volumes) > _MOST_UNITED_SHELLS or volumes.min() < 0:
+        return False
+    steps = np.diff(hits.winding, prepend=0)[np.argsort(shell[hits.faces].astype(np.uint8), kind="stable")]
+    return bool((steps[::2] == 1).all() and (steps[1::2] == -1).all())
+
+
+def _overlap_of_union(vertices: Floats, faces: Ints, union: Union, piece: Ints) -> Overlap:
+    """Return the overlap as what the shells have more than their union. `piece` is what the rays found joined."""
+    excess, areas = moments(vertices, faces) - union.moments, areas_and_volumes(vertices, faces)[0]
+    share, buried = 1 - union.exposed_areas.sum() / areas.sum(), np.flatnonzero(union.exposed_areas < _WHOLE * areas)
+    piece = connected_components(int(piece.max()) + 1, *piece[union.links])[piece]
+    return Overlap(excess, np.zeros((4, 4)), float(excess[0, 0]), float(share), buried, piece)
 
 
 def _is_miscounted(hits: Hits, size: float) -> Bools:

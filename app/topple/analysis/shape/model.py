@@ -11,7 +11,7 @@ import numpy as np
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.part_names import chosen_parts
 from topple.analysis.shape.mesh_solid import is_cut, make_solid
-from topple.analysis.shape.part_shapes import PartShape, measure_part
+from topple.analysis.shape.part_shapes import PartShape, measure_parts
 from topple.analysis.shape.traces import NO_TRACES, FixTraces
 from topple.balance.hull import hull_vertex_indices
 from topple.common.cache import Cache
@@ -75,7 +75,8 @@ class Model:
     def part_shapes(self) -> dict[str, PartShape]:
         """The shape of each printed part as the mesh has it, in the solid's coordinates."""
         vertices = self.mesh.vertices - self.solid.origin
-        return {name: measure_part(vertices, self.mesh.faces_of(name)) for name in self.printed_parts}
+        shapes = measure_parts(vertices, [self.mesh.faces_of(name) for name in self.printed_parts])
+        return dict(zip(self.printed_parts, shapes, strict=True))
 
     def moments_of(self, names: Collection[str], is_quick: bool = False) -> Floats:
         """Return the moments (4, 4) of the union of some printed parts, at a density of 1.

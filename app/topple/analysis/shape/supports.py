@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.shape.outlines import Outlines, find_outlines
+from topple.analysis.shape.outlines import Outlines, find_outlines, outlines_by_level
 from topple.analysis.shape.shells import Shells, find_shells
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, bounds, lengths, look_up, subsample, sum_by_group
@@ -82,11 +82,9 @@ def _find_pillars(vertices: Floats, faces: Ints) -> _Pillars | None:
     if np.bincount(first.level, first.thickness < widest).max() < _LEAST_PILLARS:
         return None
     raft_area, levels = lengths(area_vectors(vertices[underside])).sum(), floor + height * _UNDER_THE_FIGURE
-    outlines, found = find_outlines(vertices, faces, levels), list[_Pillars]()
-    if outlines is None:
-        return None
-    for index, level in enumerate(levels):
-        thickness, area = outlines.thickness[outlines.level == index], outlines.area[outlines.level == index].sum()
+    found = list[_Pillars]()
+    for level, outlines in zip(levels, outlines_by_level(vertices, faces, levels), strict=True):
+        thickness, area = (outlines.thickness, outlines.area.sum()) if outlines else (np.zeros(0), 0)
         diameter = float(np.median(thickness)) if len(thickness) >= _LEAST_PILLARS else np.inf
         is_slender = diameter < widest and thickness.max() < _THICK * diameter
         if is_slender and raft_area > _LEAST_RAFT * area:
