@@ -1,8 +1,10 @@
 import math
 
+import numpy as np
 import pytest
 
 from cad_files import Fbx
+from shapes import box
 from topple import ToppleError
 from topple.files.read import parse_mesh
 
@@ -51,3 +53,22 @@ def test_a_trimmed_nurbs_surface_is_refused_alone_and_is_a_doubt_among_meshes():
     mesh = parse(fbx)
     assert (mesh.part_names, mesh.confidence) == (["Figure"], "uncertain")
     assert "NURBS" in mesh.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("beyond", "before", "after"), [("C", 0, 40), ("R", 30, 10), ("M", 10, 30), ("A", -10, 50)], ids=str
+)
+def test_a_curve_goes_on_past_its_keys_as_the_file_says(read, beyond, before, after):
+    fbx = Fbx()
+    fbx.take("Slide", fbx.box("Block"), "Lcl Translation", "X", [1, 2], [0, 40], beyond, span_s=(0, 4))
+    places = [read(".fbx", fbx.text(), animation=1, time_s=at).center_of_mass[0] - 10 for at in (0.75, 1.5, 2.25)]
+    assert places == pytest.approx([before, 20, after], abs=1e-3)
+
+
+def test_a_shape_key_moves_each_vertex_by_its_own_weight(read):
+    fbx, top = Fbx(), np.flatnonzero(box()[0][:, 2] > 0)
+    percents = np.where(box()[0][top, 0] > 0, 50, 10)
+    channel = fbx.blend_shape(fbx.box("Block") + 1, top, (0, 0, 30), percents)
+    fbx.take("Swell", channel, "DeformPercent", "DeformPercent", [0, 1], [0, 100])
+    result = read(".fbx", fbx.text("Blender (stable FBX IO) - 4.4.0 - 5.12.3"), animation=1, time_s=1)
+    assert (result.size[2], result.volume) == pytest.approx((75, 20 * 30 * (63 + 75) / 2))

@@ -39,15 +39,18 @@ class Fbx:
     def line(self, parent):
         self.add("Geometry", "", "Line", _array("Points", np.eye(3)) + _array("PointsIndex", [0, 1, -3]), parent)
 
-    def take(self, name, node, prop, axis, times, values):
-        """A take in which one component of a node's property moves linearly."""
+    def take(self, name, node, prop, axis, times, values, beyond="C", span_s=None):
+        """A take in which one component of a node's property moves linearly. `beyond` is FBX's extrapolation."""
+        start, stop = (round(each * 46186158000) for each in span_s or (times[0], times[-1]))
         ticks = [round(each * 46186158000) for each in times]
-        span = f'Properties70: {{\nP: "LocalStart", "KTime", "Time", "",{ticks[0]}\n'
-        span += f'P: "LocalStop", "KTime", "Time", "",{ticks[-1]}\n}}\n'
+        span = f'Properties70: {{\nP: "LocalStart", "KTime", "Time", "",{start}\n'
+        span += f'P: "LocalStop", "KTime", "Time", "",{stop}\n}}\n'
         layer = self.add("AnimationLayer", "", "", parent=self.add("AnimationStack", name, "", span))
         curves = self.add("AnimationCurveNode", "", "", parent=layer)
         keys = {"KeyTime": ticks, "KeyValueFloat": values, "KeyAttrFlags": [4], "KeyAttrDataFloat": [0] * 4}
         body = "".join(_array(key, each) for key, each in (keys | {"KeyAttrRefCount": [len(ticks)]}).items())
+        for end in ("Pre", "Post"):
+            body += f"{end}-Extrapolation: {{\nType: {beyond}\nRepetition: -1\n}}\n"
         self.property_links += [(curves, node, prop), (self.add("AnimationCurve", "", "", body), curves, f"d|{axis}")]
 
     def skin(self, geometry, bones):
@@ -58,11 +61,11 @@ class Fbx:
             body += _array("Transform", np.eye(4)) + _array("TransformLink", np.eye(4))
             self.links.append((bone, self.add("Deformer", "", "Cluster", body, skin)))
 
-    def blend_shape(self, geometry, vertices, offset):
-        """Return the channel, whose DeformPercent moves those vertices."""
+    def blend_shape(self, geometry, vertices, offset, percents=(100,)):
+        """Return the channel, whose DeformPercent moves those vertices. Blender gives `percents` for each vertex."""
         deformer = self.add("Deformer", "", "BlendShape", parent=geometry)
         channel = self.add(
-            "Deformer", "", "BlendShapeChannel", "DeformPercent: 0\n" + _array("FullWeights", [100]), deformer
+            "Deformer", "", "BlendShapeChannel", "DeformPercent: 0\n" + _array("FullWeights", percents), deformer
         )
         self.add(
             "Geometry", "", "Shape", _array("Indexes", vertices) + _array("Vertices", [offset] * len(vertices)), channel
@@ -81,10 +84,10 @@ class Fbx:
         body += _array("KnotVectorU", [0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4]) + _array("KnotVectorV", [0, 0, 1, 2, 3, 3])
         self.add("Geometry", "", "NurbsSurface", body, parent)
 
-    def text(self):
+    def text(self, creator=""):
         links = "".join(f'C: "OO",{child},{parent}\n' for child, parent in self.links)
         links += "".join(f'C: "OP",{child},{parent},"{name}"\n' for child, parent, name in self.property_links)
-        header = "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\n"
+        header = f'; FBX 7.4.0 project file\nFBXHeaderExtension: {{\n FBXVersion: 7400\n Creator: "{creator}"\n}}\n'
         return f"{header}Objects: {{\n{''.join(self.objects)}}}\nConnections: {{\n{links}}}\n"
 
 

@@ -28,15 +28,23 @@ def bake_motion(data: bytes, index: int) -> Motion:
     rests = [node.local_transform for node in nodes]
     translations, rotations, scales = (np.array([each[column] for each in rests], float) for column in range(3))
 
-    def tracks(kind: str) -> list[Track]:
-        keys = [(each.typed_id, as_list(getattr(each, f"{kind}_keys"))) for each in baked]
-        return [
-            _track(row, [key.time - take.time_begin for key in own], [key.value for key in own])
-            for row, own in keys
-            if own
-        ]
-
     channels, times = as_list(scene.blend_channels), np.linspace(0, duration, int(duration * rate) + 2).tolist()
+    is_extrapolated = _extrapolates(take)
+
+    def tracks(kind: str) -> list[Track]:
+        found = []
+        for each in baked:
+            keys = {key.time - take.time_begin: key.value for key in as_list(getattr(each, f"{kind}_keys"))}
+            if is_extrapolated:  # ufbx bakes a curve only between its keys, but it evaluates one anywhere.
+                node = nodes[each.typed_id]
+                keys = {
+                    at: getattr(ufbx.evaluate_transform(anim, node, take.time_begin + at), kind)
+                    for at in sorted({*keys, *times})
+                }
+            if keys:
+                found.append(_track(each.typed_id, list(keys), list(keys.values())))
+        return found
+
     weights = [
         _track(each.typed_id, times, [[each.evaluate_blend_weight(anim, take.time_begin + at)] for at in times])
         for each in channels
@@ -52,6 +60,21 @@ def bake_motion(data: bytes, index: int) -> Motion:
         Tracks(np.vstack([rotations, [0, 0, 0, 1]]), tracks("rotation"), are_rotations=True),
         Tracks(np.vstack([scales, [size] * 3]), tracks("scale")),
         Tracks(np.zeros((len(channels), 1)), weights),
+    )
+
+
+def _extrapolates(take: Any) -> bool:
+    """Return whether the take runs past the keys of a curve that goes on moving there, as a cycle does."""
+    import ufbx
+
+    still = ufbx.ExtrapolationMode.CONSTANT
+    values = (value for layer in as_list(take.layers) for value in as_list(layer.anim_values))
+    return any(
+        (curve.min_time > take.time_begin and keep_alive(curve.pre_extrapolation).mode != still)
+        or (curve.max_time < take.time_end and keep_alive(curve.post_extrapolation).mode != still)
+        for value in values
+        for curve in as_list(value.curves)
+        if curve is not None
     )
 
 
@@ -72,6 +95,8 @@ def _binding(node: Any, mesh: Any, shape: Shape) -> Binding:
         if (target := keep_alive(channel.target_shape)) is not None:
             vertices = np.array(list(keep_alive(target.offset_vertices)), int)
             offsets = np.array(list(keep_alive(target.position_offsets)), float).reshape(-1, 3)
+            shares = np.array(list(keep_alive(target.offset_weights)), float)[: len(offsets), None]
+            offsets[: len(shares)] *= shares  # Blender's vertex group for a shape key.
             morphs.append(Morph(channel.typed_id, vertices[vertices < len(points)], offsets[vertices < len(points)]))
     skins = as_list(mesh.skin_deformers)
     return bind(points, holder, _skin(skins[0], len(points)) if skins else None, morphs)
