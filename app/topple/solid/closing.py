@@ -67,7 +67,7 @@ def close_shells(mesh: ShellMesh, caps: Caps | None, is_unsure: Bools, odd_degre
         _log_holes(capped, caps, kept, log)
         exposed = _exposed_hole_areas(capped, caps, kept, signs)
         log.doubts.extend(hole_doubts(caps, exposed))
-        log.doubts.extend(wide_open_doubts(mesh, sum_by_group(caps.shell, exposed, len(kept)), volumes))
+        log.doubts.extend(wide_open_doubts(mesh, sum_by_group(caps.shell, exposed, len(kept)), capped, kept))
     return ClosedMesh(
         vertices=capped.vertices,
         faces=capped.faces,
@@ -155,7 +155,7 @@ def _turn_right_way_out(mesh: ShellMesh, capped: ShellMesh, shells: _Shells, log
             text = f"Turned {format_count(wrong.sum(), 'inside-out part')} round."
             log.add_finding(text, mesh.vertices, mesh.faces[wrong[mesh.shell]])
     signs = np.where(turned, -1, 1)
-    log.doubts.extend(cavity_doubts(mesh, is_ambiguous, shells.volumes * signs))
+    log.doubts.extend(cavity_doubts(capped, is_ambiguous[kept]))
     return capped, signs
 
 

@@ -1,6 +1,6 @@
 """Where a repair has to guess, a doubt holds what another reasonable guess would add to the moments.
 
-Masks and volumes here have a row for each shell of the mesh, which is the mesh before its holes were capped.
+`mesh` is the mesh before its holes were capped, and `capped` has its kept shells, closed and the right way out.
 """
 
 import math
@@ -9,9 +9,9 @@ import numpy as np
 
 from topple.common.progress import checkpoint
 from topple.geometry.alternative_moments import AlternativeMoments
-from topple.geometry.arrays import Bools, Floats, Ints, sum_by_group, sum_rows_by_group
+from topple.geometry.arrays import Bools, Floats, Ints, sum_by_group
 from topple.solid.caps import Caps
-from topple.solid.prisms import area_vectors, centre_of_mass, point_moments
+from topple.solid.prisms import area_vectors, centre_of_mass, moments, point_moments
 from topple.solid.shells import ShellMesh
 
 _SKIN = 0.005  # Of the size: how thick a sheet might be made.
@@ -21,11 +21,11 @@ _SERIOUS_SHIFT, _SERIOUS_VOLUME = 0.01, 0.1  # Of the size, and of the volume.
 _BLOCK = 1 << 16
 
 
-def is_serious(doubt: AlternativeMoments, moments: Floats, size: float) -> bool:
+def is_serious(doubt: AlternativeMoments, matrix: Floats, size: float) -> bool:
     """Return whether a doubt changes the volume, or moves the centre of mass, enough to make the figures uncertain."""
-    if abs(doubt.change[0, 0]) > _SERIOUS_VOLUME * moments[0, 0]:
+    if abs(doubt.change[0, 0]) > _SERIOUS_VOLUME * matrix[0, 0]:
         return True
-    return math.dist(centre_of_mass(moments + doubt.change), centre_of_mass(moments)) > _SERIOUS_SHIFT * size
+    return math.dist(centre_of_mass(matrix + doubt.change), centre_of_mass(matrix)) > _SERIOUS_SHIFT * size
 
 
 def weld_doubt(before: Floats, after: Floats, faces: Ints) -> AlternativeMoments:
@@ -41,19 +41,25 @@ def weld_doubt(before: Floats, after: Floats, faces: Ints) -> AlternativeMoments
 
 def sheet_doubts(mesh: ShellMesh, is_sheet: Bools) -> list[AlternativeMoments]:
     """Return the doubt, if any, that the shells dropped as sheets would be made as thin skins."""
-    reason = "The sheets would weigh something if they were made"
-    return _replace_by_skins(reason, mesh, is_sheet, np.zeros(len(is_sheet)), _SKIN)
+    if not is_sheet.any():
+        return []
+    return [AlternativeMoments("The sheets would weigh something if they were made", _skins(mesh, is_sheet))]
 
 
-def cavity_doubts(mesh: ShellMesh, is_ambiguous: Bools, volumes: Floats) -> list[AlternativeMoments]:
-    """Return the doubt, if any, that the ambiguous inner shells neither add their signed volumes nor remove them."""
-    return _replace_by_skins("A part inside another may be a cavity, or buried", mesh, is_ambiguous, volumes, 0)
+def cavity_doubts(capped: ShellMesh, is_ambiguous: Bools) -> list[AlternativeMoments]:
+    """Return the doubt, if any, that the ambiguous shells of `capped` neither add their volumes nor remove them."""
+    if not is_ambiguous.any():
+        return []
+    return [AlternativeMoments("A part inside another may be a cavity, or buried", -_enclosed(capped, is_ambiguous))]
 
 
-def wide_open_doubts(mesh: ShellMesh, open_areas: Floats, volumes: Floats) -> list[AlternativeMoments]:
-    """Return the doubt, if any, that the shells with much open area are thin skins and not solids."""
+def wide_open_doubts(mesh: ShellMesh, open_areas: Floats, capped: ShellMesh, kept: Bools) -> list[AlternativeMoments]:
+    """Return the doubt, if any, that shells with much open area are thin skins. `capped` has the `kept` shells."""
     is_wide_open = open_areas > WIDE_OPEN * sum_by_group(mesh.shell, mesh.areas)
-    return _replace_by_skins("Parts that are wide open may be meant as thin skins", mesh, is_wide_open, volumes, _SKIN)
+    if not is_wide_open.any():
+        return []
+    change = _skins(mesh, is_wide_open) - _enclosed(capped, is_wide_open[kept])
+    return [AlternativeMoments("Parts that are wide open may be meant as thin skins", change)]
 
 
 def hole_doubts(caps: Caps, exposed_areas: Floats) -> list[AlternativeMoments]:
@@ -63,18 +69,12 @@ def hole_doubts(caps: Caps, exposed_areas: Floats) -> list[AlternativeMoments]:
     return [AlternativeMoments("The holes could be closed in other ways", sign * bulges) for sign in (1, -1)]
 
 
-def _replace_by_skins(
-    reason: str, mesh: ShellMesh, chosen: Bools, volumes: Floats, thickness: float
-) -> list[AlternativeMoments]:
-    """Return a doubt that swaps the chosen shells' volumes for skins, or none if no shell is chosen.
-
-    `thickness` is a share of the mesh's size. Each volume is taken to sit at the centroid of its shell's surface.
-    """
-    if not chosen.any():
-        return []
+def _skins(mesh: ShellMesh, chosen: Bools) -> Floats:
+    """Return the moments (4, 4) of the chosen shells' surfaces, made as thin skins."""
     among = chosen[mesh.shell]
-    shell, areas, centres = mesh.shell[among], mesh.areas[among], mesh.vertices[mesh.faces[among]].mean(axis=1)
-    shell_areas = sum_by_group(shell, areas, len(chosen)).clip(1e-300)
-    centroids = sum_rows_by_group(shell, centres * areas[:, None], len(chosen)) / shell_areas[:, None]
-    skins = point_moments(centres, areas * thickness * mesh.size)
-    return [AlternativeMoments(reason, skins - point_moments(centroids, volumes * chosen))]
+    return point_moments(mesh.vertices[mesh.faces[among]].mean(axis=1), mesh.areas[among] * _SKIN * mesh.size)
+
+
+def _enclosed(capped: ShellMesh, chosen: Bools) -> Floats:
+    """Return the exact moments (4, 4) inside the chosen shells. Any error would be large beside what remains."""
+    return moments(capped.vertices, capped.faces[chosen[capped.shell]])

@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.analysis.mass.body import Body
+from topple.balance.hull import convex_hull
 from topple.balance.stability import Stability, judge_stability
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import azimuth_vector
 from topple.solid.prisms import centre_of_mass, point_moments
+from topple.solid.solid import Solid
 
+_SLIGHT_LOSS = 0.1  # Of the volume. A reading that takes away less is not worth the cost of a hull.
+_HULL_SAMPLE = 10_007
 _NEGLIGIBLE_SHIFT = 1e-5  # Of the size.
 _SAFETY = 5  # A reading is judged unless the angle has this many times its swing to spare.
 # How far a print's estimate is from PrusaSlicer's G-code; see docs/measurements.md. The centre's are of the height.
@@ -38,11 +42,34 @@ def other_readings(body: Body, stability: Stability) -> Iterator[Reading]:
 
 def other_moments(body: Body, stability: Stability) -> Iterator[tuple[str, Floats]]:
     """Yield a reason and the body's moment matrix (4, 4) for each doubt about its mesh, and then about its print."""
-    for doubt in body.solid.doubts:
-        other = body.moments + doubt.change * body.own_grams / body.solid.volume
-        if other[0, 0] > 0:
-            yield doubt.reason, other
+    solid = body.solid
+    density = body.own_grams / solid.volume
+    for doubt in solid.doubts:
+        if _is_possible(solid, doubt.change):
+            # What infill or materials make uneven goes in step with the volume, or it would swamp a light remainder.
+            uneven = body.moments - _weight_moments(body) - density * solid.moments
+            lost = max(-doubt.change[0, 0] / solid.volume, 0)
+            yield doubt.reason, body.moments + density * doubt.change - lost * uneven
     yield from _print_errors(body, stability)
+
+
+def _is_possible(solid: Solid, change: Floats) -> bool:
+    """Return whether a change leaves a real body: what remains must have mass, and its centre within the hull.
+
+    A dent that is deeper than a flat thing is thick, for one, takes away what was never there.
+    """
+    if change[0, 0] > -_SLIGHT_LOSS * solid.volume:
+        return True
+    if (rest := solid.moments + change)[0, 0] <= 0:
+        return False
+    points = np.vstack([centre_of_mass(rest), subsample(solid.vertices, _HULL_SAMPLE)])
+    return 0 not in convex_hull(points).facets
+
+
+def _weight_moments(body: Body) -> Floats:
+    """Return the moments (4, 4) of the added weights, in the solid's coordinates."""
+    places = np.reshape([weight.position for weight in body.weights], (-1, 3)) / body.scale - body.solid.origin
+    return point_moments(places, np.array([weight.grams for weight in body.weights]))
 
 
 def _print_errors(body: Body, stability: Stability) -> Iterator[tuple[str, Floats]]:
@@ -55,8 +82,7 @@ def _print_errors(body: Body, stability: Stability) -> Iterator[tuple[str, Float
     if not printing or not printing.infill_percent or air <= 0:
         return
     doubt = min(air / body.own_grams, 1)
-    places = np.reshape([weight.position for weight in body.weights], (-1, 3)) / body.scale - body.solid.origin
-    added = point_moments(places, np.array([weight.grams for weight in body.weights]))
+    added = _weight_moments(body)
     own, height = body.moments - added, body.solid.size[body.sizing.up_index]
     for turn, aside, rise in ((0, 1, 1), (180, 1, -1), (90, 1, 1), (270, 1, 1), (0, 0, -1)):
         shift = aside * _SIDEWAYS_ERROR * azimuth_vector(stability.azimuth_deg + turn) + [0, 0, rise * _UPWARD_ERROR]
