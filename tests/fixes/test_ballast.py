@@ -57,18 +57,16 @@ def test_the_stock_weighs_what_the_standards_say():
     assert weights == pytest.approx({"nut-m6": 2.5, "nut-m10": 11.6, "washer-24": 6.26, "ball-10": 4.11}, rel=0.06)
 
 
-@pytest.mark.parametrize(
-    ("slicer", "entry", "key"),
-    [
-        ("prusa", "Prusa_Slicer_custom_gcode_per_print_z.xml", "print_z"),
-        ("bambu", "custom_gcode_per_layer.xml", "top_z"),
-        ("orca", "custom_gcode_per_layer.xml", "top_z"),
-    ],
-)
-def test_the_pause_goes_into_the_slicers_own_file(tmp_path, slicer, entry, key):
+def test_the_pause_goes_into_prusaslicers_own_file(tmp_path):
+    fixed = topple.fix(leaning(17), "ballast", tmp_path / "out.3mf", ballast="lead", slicer="prusa")
+    text = zipfile.ZipFile(tmp_path / "out.3mf").read("Metadata/Prusa_Slicer_custom_gcode_per_print_z.xml").decode()
+    assert list(map(float, re.findall('print_z="([^"]*)" type="1"', text))) == fixed.pauses_mm != []
+
+
+@pytest.mark.parametrize("slicer", ["bambu", "orca"])
+def test_bambu_studio_and_orcaslicer_are_told_to_add_the_pause(tmp_path, slicer):
     fixed = topple.fix(leaning(17), "ballast", tmp_path / "out.3mf", ballast="lead", slicer=slicer)
-    text = zipfile.ZipFile(tmp_path / "out.3mf").read(f"Metadata/{entry}").decode()
-    assert list(map(float, re.findall(f'{key}="([^"]*)" type="1"', text))) == fixed.pauses_mm != []
+    assert re.search(f"will not pause by itself.* {fixed.pauses_mm[0]:g} mm.*Add Pause", " ".join(fixed.file_notes))
 
 
 def test_cura_is_told_to_add_the_pause(tmp_path):

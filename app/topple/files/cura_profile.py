@@ -48,7 +48,10 @@ _DEFAULTS = {
     "bottom_layers": "=ceil(round(bottom_thickness / layer_height, 4))",
     "infill_sparse_density": "20",
     "min_infill_area": "0",
+    "gradual_infill_steps": "0",
+    "gradual_infill_step_height": "1.5",
 }
+_NEVER_GRADUAL = ("cubicsubdiv", "cross", "cross_3d", "lightning")  # Cura offers no steps for these patterns.
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -67,7 +70,7 @@ _LONGEST_FORMULA = 200
 class CuraProfile(Profile):
     """The settings in an archive's Cura folder. Without that folder, only what the objects say themselves."""
 
-    infill_keys = ("infill_sparse_density",)
+    infill_keys = ("infill_sparse_density", "gradual_infill_steps")
     wall_keys = ("wall_thickness", "wall_line_count")
 
     def __init__(self, paths: Collection[str], read: Callable[[str], bytes]) -> None:
@@ -109,11 +112,15 @@ class CuraProfile(Profile):
             return replace(setup, wall_mm=outer, infill_percent=0, top_mm=0)
         self.check_pattern(said.get("infill_pattern", ""))
         wall = outer + (number("wall_line_count", (0, 10_000)) - 1) * number("wall_line_width_x", WIDTH_RANGE)
+        percent, top = number("infill_sparse_density", (0, 100)), number("top_layers", COUNT_RANGE) * layer
+        steps = int(number("gradual_infill_steps", (0, 20)))
+        if steps and 0 < percent < 100 and said.get("infill_pattern") not in _NEVER_GRADUAL:
+            step = max(1, round(number("gradual_infill_step_height", (0, 1e4)) / layer)) * layer
+            percent, more = _even_infill(percent, steps, step)
+            top += more
+            self.note("The project's gradual infill is weighed as its sparsest step, under a thicker top.")
         return replace(
-            setup,
-            wall_mm=round(max(wall, THINNEST_WALL_MM), 3),
-            infill_percent=number("infill_sparse_density", (0, 100)),
-            top_mm=round(min(number("top_layers", COUNT_RANGE) * layer, 1e6), 3),
+            setup, wall_mm=round(max(wall, THINNEST_WALL_MM), 3), infill_percent=percent, top_mm=round(min(top, 1e6), 3)
         )
 
     def _sections(self, name: str) -> dict[str, dict[str, str]]:
@@ -139,6 +146,17 @@ class CuraProfile(Profile):
                 kind, density = root.findtext("metadata/name/material", ""), root.findtext("properties/density", "")
                 return {"material": kind, "density": density}
         return {}
+
+
+def _even_infill(percent: float, steps: int, step_mm: float) -> tuple[float, float]:
+    """Return the percentage of even infill, and the millimetres of solid top, that weigh what gradual infill does.
+
+    Gradual infill has its stated percentage just under a top, and half as much after each step down, `steps` times.
+    What the denser steps add to the sparsest lies close under the top, so it is counted as more top.
+    """
+    sparsest = percent * 0.5**steps
+    added = 2 * (percent - sparsest) - steps * sparsest
+    return round(sparsest, 3), step_mm * added / (100 - sparsest)
 
 
 def _defined(setting: Mapping[str, Any]) -> str:

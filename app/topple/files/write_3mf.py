@@ -18,7 +18,6 @@ from topple.geometry.print_objects import Modifier
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _CURA = "http://software.ultimaker.com/xml/cura/3mf/2015/10"
-_BAMBU_MARK = '<metadata name="Application">BambuStudio-01.09.00.00</metadata>'  # Without it, pauses are not read.
 _PAUSE = 'type="1" extruder="1" color="" extra="Put the ballast in"'
 
 
@@ -31,6 +30,7 @@ class PrintJob:
     infill_percent: float | None = None
     modifiers: tuple[Modifier, ...] = ()
     pauses_mm: tuple[float, ...] = ()
+    top_mm: float | None = None  # The least thickness of the solid top.
 
 
 class _Volume(NamedTuple):
@@ -73,7 +73,7 @@ def _for_prusa(volumes: list[_Volume], job: PrintJob) -> dict[str, bytes]:
         )
 
     entries = _model([_object(1, concatenate_meshes([each.mesh for each in volumes]))])
-    text, first = settings("object", job), 0
+    text, first = settings("object", job, **_top(job, "top_solid_min_thickness")), 0
     if text or len(volumes) > 1:
         for name, (_, faces), modifier in volumes:
             own = settings("volume", modifier, name=name, volume_type="ParameterModifier" if modifier else "ModelPart")
@@ -88,27 +88,26 @@ def _for_prusa(volumes: list[_Volume], job: PrintJob) -> dict[str, bytes]:
 
 
 def _for_bambu(volumes: list[_Volume], job: PrintJob) -> dict[str, bytes]:
-    """Bambu Studio and OrcaSlicer make each volume a component, and give its kind in a file of settings."""
+    """Bambu Studio and OrcaSlicer make each volume a component, and give its kind in a file of settings.
 
-    def settings(name: str, source: PrintJob | Modifier | None) -> str:
+    They drop the pauses of a file that has no project settings, and those would replace the user's presets.
+    """
+
+    def settings(name: str, source: PrintJob | Modifier | None, **more: str) -> str:
         values = _slic3r_settings(source, "wall_loops", "sparse_infill_density", {"sparse_infill_pattern": "zig-zag"})
         return "".join(
-            f'<metadata key="{key}" value={_quoted(each)}/>' for key, each in {"name": name, **values}.items()
+            f'<metadata key="{key}" value={_quoted(each)}/>' for key, each in {"name": name, **values, **more}.items()
         )
 
     objects = [_object(number, each.mesh) for number, each in enumerate(volumes, 1)]
-    entries = _model([*objects, _group(len(objects))], head=_BAMBU_MARK if job.pauses_mm else "")
+    entries = _model([*objects, _group(len(objects))])
     parts = "".join(
         f'<part id="{number}" subtype="{"modifier" if modifier else "normal"}_part">{settings(name, modifier)}</part>'
         for number, (name, _, modifier) in enumerate(volumes, 1)
     )
-    config = f'<config><object id="{len(objects) + 1}">{settings("Model", job)}{parts}</object></config>'
+    own = settings("Model", job, **_top(job, "top_shell_thickness"))
+    config = f'<config><object id="{len(objects) + 1}">{own}{parts}</object></config>'
     entries["Metadata/model_settings.config"] = config.encode()
-    if pauses := "".join(f'<layer top_z="{z:g}" {_PAUSE} gcode="M400 U1"/>' for z in job.pauses_mm):
-        plate = f'<plate><plate_info id="1"/>{pauses}<mode value="SingleExtruder"/></plate>'
-        entries["Metadata/custom_gcode_per_layer.xml"] = (
-            f"<custom_gcodes_per_layer>{plate}</custom_gcodes_per_layer>".encode()
-        )
     return entries
 
 
@@ -119,14 +118,23 @@ def _for_cura(volumes: list[_Volume], job: PrintJob) -> dict[str, bytes]:
         source = modifier or job
         values = {"wall_thickness": source.wall_mm, "infill_sparse_density": source.infill_percent}
         said = {key: f"{value:g}" for key, value in values.items() if value is not None}
+        if source.infill_percent is not None:
+            said["gradual_infill_steps"] = "0"  # Steps in the user's profile would thin the infill that was weighed.
         if modifier:
             said["cutting_mesh" if modifier.wall_mm else "infill_mesh"] = "True"
+        else:
+            said |= _top(job, "top_thickness")
         own = "".join(
             f'<metadata name="cura:{key}" preserve="true" type="xs:string">{each}</metadata>'
             for key, each in said.items()
         )
         objects.append(_object(number, mesh, name, f"<metadatagroup>{own}</metadatagroup>" if own else ""))
     return _model([*objects, _group(len(objects))], f' xmlns:cura="{_CURA}"')
+
+
+def _top(job: PrintJob, key: str) -> dict[str, str]:
+    """Return the thickness of the top under a slicer's key, if the job has one."""
+    return {key: f"{job.top_mm:g}"} if job.top_mm else {}
 
 
 def _slic3r_settings(
@@ -156,10 +164,10 @@ def _group(count: int) -> bytes:
     return f'<object id="{count + 1}" type="model"><components>{components}</components></object>\n'.encode()
 
 
-def _model(objects: Iterable[bytes], attributes: str = "", head: str = "") -> dict[str, bytes]:
+def _model(objects: Iterable[bytes], attributes: str = "") -> dict[str, bytes]:
     """Return the entry of a model that builds the last of its objects."""
     objects = list(objects)
-    start = f'<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"{attributes}>\n{head}<resources>'
+    start = f'<model unit="millimeter" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"{attributes}>\n<resources>'
     end = f'</resources>\n<build><item objectid="{len(objects)}"/></build>\n</model>\n'
     return {"3D/3dmodel.model": b"".join([start.encode(), *objects, end.encode()])}
 

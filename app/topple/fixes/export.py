@@ -109,9 +109,8 @@ def _print_job(editable: EditableSolid, pauses_mm: list[float]) -> PrintJob:
     if settings.is_resin or not settings.printing:
         return PrintJob(settings.slicer, pauses_mm=tuple(pauses_mm))
     modifiers = editable.modifiers + (() if block.is_empty else (Modifier(*block.printable, 100),))
-    return PrintJob(
-        settings.slicer, settings.printing.wall_mm, settings.printing.infill_percent, modifiers, tuple(pauses_mm)
-    )
+    wall, infill, top = settings.printing.wall_mm, settings.printing.infill_percent, settings.printing.top_mm
+    return PrintJob(settings.slicer, wall, infill, modifiers, tuple(pauses_mm), top if top > wall else None)
 
 
 def _slicer_notes(job: PrintJob, suffix: str) -> list[str]:
@@ -125,6 +124,11 @@ def _slicer_notes(job: PrintJob, suffix: str) -> list[str]:
     ]
     if heights and job.slicer == "cura":
         notes.append(f"Cura keeps no pause in a model: add Pause at height, at {heights} mm, under Post Processing.")
+    elif heights and job.slicer != "prusa":
+        notes.append(
+            f"{slicer} will not pause by itself: slice, drag the layer slider to {heights} mm, "
+            "right-click its handle and choose Add Pause."
+        )
     elif heights:
         notes.append(
             f"Open it as a project, and see that the layer slider shows a pause at {heights} mm; if not, add one."
