@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 import trimesh
 from manifold3d import Manifold
@@ -34,8 +33,8 @@ def test_read_as_a_skin_it_has_the_centre_of_its_surface():
 
 
 def test_a_skin_that_would_really_tip_is_still_a_close_call():
-    """The solid's centre is 7.5 mm inside its foot. The skin's is higher up the slope, and outside."""
-    vertices, faces = arrays(Manifold.cube((100, 100, 30)))
-    mesh = bottomless((vertices + np.outer(vertices[:, 2] / 30, [85, 0, 0]), faces))
+    """A thin blade weighs little beside a solid foot, but outweighs a foot that is only a skin."""
+    blade = Manifold.cube((300, 15, 1)).rotate((0, -40, 0)).translate((92, 42, 5))
+    mesh = bottomless(arrays(Manifold.cube((100, 100, 10)) + blade))
     assert trimesh.Trimesh(*mesh).centroid[0] > 100
     assert "thin skins, and then it would tip over" in topple.check(mesh).warnings[0]

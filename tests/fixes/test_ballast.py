@@ -66,7 +66,8 @@ def test_the_pause_goes_into_prusaslicers_own_file(tmp_path):
 @pytest.mark.parametrize("slicer", ["bambu", "orca"])
 def test_bambu_studio_and_orcaslicer_are_told_to_add_the_pause(tmp_path, slicer):
     fixed = topple.fix(leaning(17), "ballast", tmp_path / "out.3mf", ballast="lead", slicer=slicer)
-    assert re.search(f"will not pause by itself.* {fixed.pauses_mm[0]:g} mm.*Add Pause", " ".join(fixed.file_notes))
+    heights = " and ".join(f"{each:g}" for each in fixed.pauses_mm)
+    assert re.search(f"will not pause by itself.* at {heights} mm.*Add Pause", " ".join(fixed.file_notes))
 
 
 def test_cura_is_told_to_add_the_pause(tmp_path):

@@ -126,8 +126,8 @@ def _slicer_notes(job: PrintJob, suffix: str) -> list[str]:
         notes.append(f"Cura keeps no pause in a model: add Pause at height, at {heights} mm, under Post Processing.")
     elif heights and job.slicer != "prusa":
         notes.append(
-            f"{slicer} will not pause by itself: slice, drag the layer slider to {heights} mm, "
-            "right-click its handle and choose Add Pause."
+            f"{slicer} will not pause by itself, so add a pause at {heights} mm: "
+            "slice, right-click the layer slider's handle at that height, and choose Add Pause."
         )
     elif heights:
         notes.append(
