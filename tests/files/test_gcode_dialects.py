@@ -59,6 +59,18 @@ def test_a_stated_width_beats_the_one_from_the_volume(sizes):
     assert foot(printer.data()) == pytest.approx([0, -0.28, 4.28], abs=0.002)
 
 
+@pytest.mark.parametrize(
+    ("header", "bed"), [(";MINZ:0.25", 0), ("; first_layer_height = 0.25\n; z_offset = -0.1", -0.1)]
+)
+def test_a_first_layer_that_is_wider_on_purpose_keeps_its_height(header, bed):
+    printer = start()
+    printer.lines += [header, "M221 S200"]
+    for number in range(4):
+        printer.square(0, 0, bed + LAYER * (number + 1), 4)
+        printer.lines.append("M221 S100")
+    assert foot(printer.data()) == pytest.approx([bed, -WIDTH, 4 + WIDTH], abs=0.002)
+
+
 def test_a_thick_overhang_does_not_reach_the_floor():
     printer = start("prusa")
     printer.square(0, 0, LAYER, 4)
@@ -114,6 +126,7 @@ def test_nozzles_whose_offsets_are_unknown_are_uncertain(check):
     [
         ("; use_volumetric_e = 1", 1 / AREA),
         ("; use_volumetric_e = 0", 1),
+        (";Filament Density #1: 2480.00", 2),
         ("M221 S95", 0.95),
         ("M221 T0 S112.5 ; flow", 1.125),
         ("M221 S50 T1", 1),

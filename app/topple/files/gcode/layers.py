@@ -12,6 +12,7 @@ from topple.common.blocks import block_slices, map_blocks
 from topple.common.progress import checkpoint
 from topple.files.gcode.beads import Beads
 from topple.files.gcode.modes import Role
+from topple.files.gcode.profile import Profile
 from topple.geometry.arrays import Floats, Ints, run_starts
 from topple.geometry.deposits import Deposit
 
@@ -36,8 +37,9 @@ class Layers:
     firsts: Ints  # Where each layer begins among those.
 
 
-def find_layers(beads: Beads, usual_mm: float) -> Layers:
+def find_layers(beads: Beads, profile: Profile) -> Layers:
     """Return the layers, each with the size of its outer beads."""
+    usual_mm = profile.layer_mm
     tops, of_bead = _levels(beads, usual_mm)
     is_wall = beads.roles == Role.OUTER_WALL
     has_wall = np.bincount(of_bead[is_wall], minlength=len(tops)) > 0
@@ -48,13 +50,15 @@ def find_layers(beads: Beads, usual_mm: float) -> Layers:
     areas = np.add.reduceat(beads.volumes.take(outer), firsts) / np.maximum(lengths, 1e-9)
     steps = np.diff(tops, prepend=0)
     heights = np.where((steps >= _THINNEST_MM) & (steps <= max(_THICKEST_MM, 2 * usual_mm)), steps, usual_mm)
-    widest = _WIDEST_MM
+    widest = np.full(len(tops), _WIDEST_MM)
     if len(tops) > 1:
         # The first layer has no step. Its wall is taken to be as wide as those above, unless its z says much the same.
         wall = max(float(np.median((areas / heights)[1 : 1 + _LOW_LAYERS])), _THINNEST_MM)
-        widest = min(widest, _MOST_SPREAD * wall)
+        widest[1:] = min(_WIDEST_MM, _MOST_SPREAD * wall)
         if abs(areas[0] / wall - heights[0]) > heights[0] / 10:
             heights[0] = np.clip(areas[0] / wall, usual_mm / 2, 3 * usual_mm)
+    if profile.first_layer_mm and abs(tops[0] - profile.z_offset_mm - profile.first_layer_mm) < 2 * _Z_STEP_MM:
+        heights[0] = profile.first_layer_mm  # It is on the bed, where it is often made wider on purpose.
     stated = np.minimum.reduceat(beads.heights_um.take(outer), firsts) / 1000  # The least, as overhangs are thicker.
     heights = np.where(stated > 0, stated, heights)
     return Layers(of_bead, tops, heights, np.minimum(areas / heights, widest), outer, firsts)
@@ -78,9 +82,9 @@ def _levels(beads: Beads, usual_mm: float) -> tuple[Floats, Ints]:
     return levels, np.repeat(of_run.astype(np.int32), np.diff(runs, append=len(beads)))
 
 
-def weigh_beads(beads: Beads, usual_layer_mm: float, densities: Floats) -> Deposit:
-    """Return the deposit of some beads, each taken as a rod through its middle. `densities` are by tool, in g/cm³."""
-    layers = find_layers(beads, usual_layer_mm)
+def weigh_beads(beads: Beads, profile: Profile) -> Deposit:
+    """Return the deposit of some beads, each taken as a rod through its middle."""
+    layers = find_layers(beads, profile)
 
     def sums(block: slice) -> Floats:
         own = beads.at(block)
@@ -88,7 +92,7 @@ def weigh_beads(beads: Beads, usual_layer_mm: float, densities: Floats) -> Depos
         spans[1:] = own.ends - own.starts
         middles[1:] = own.starts + spans[1:] / 2
         middles[3] -= np.where(own.heights_um, own.heights_um / 1e3, layers.heights_mm.take(layers.of_bead[block])) / 2
-        weights = own.volumes, own.volumes * densities.take(own.tools) / 1000
+        weights = own.volumes, own.volumes * profile.densities.take(own.tools) / 1000
         return np.array([(middles * each) @ middles.T + (spans * each) @ spans.T / 12 for each in weights])
 
     moments, gram_moments = np.sum(map_blocks(sums, len(beads), 1 << 14), axis=0)

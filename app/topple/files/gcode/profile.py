@@ -16,7 +16,8 @@ USUAL_DIAMETER_MM, _ULTIMAKER_DIAMETER_MM, _USUAL_LAYER_MM = 1.75, 2.85, 0.2
 _MARGIN_BYTES = 400_000  # Room for the settings and the thumbnails, at each end of the file.
 _SETTING = (
     rb"(?i)\n; ?(filament[_ ](?:diameter|density|type)(?: #\d+)?|layer[_ ]height(?= =)|(?-i:Layer height)|flavor"
-    rb"|extruder_offset|use_volumetric_e|target_machine\.name) ?[=:](.*)"
+    rb"|first_layer_height|z_offset|minz|print\.size\.min\.z|extruder_offset"
+    rb"|use_volumetric_e|target_machine\.name) ?[=:](.*)"
 )
 # Cura subtracts a nozzle's offset from its moves, and writes only the machine's name. These are from its definitions.
 _CURA_OFFSETS = {
@@ -36,6 +37,8 @@ class Profile:
     densities: Floats
     materials: list[str | None]
     layer_mm: float
+    first_layer_mm: float  # Or 0, if it is not stated.
+    z_offset_mm: float
     is_volumetric: bool  # E counts mm³ from the start.
     notes: tuple[str, ...]
     nozzle_offsets_mm: Floats | None  # (3, tools) From a move to where its plastic lands, if that is known.
@@ -48,7 +51,7 @@ def read_profile(data: bytes) -> Profile:
     margins = [data] if len(data) < 2 * _MARGIN_BYTES else [data[:_MARGIN_BYTES], data[-_MARGIN_BYTES:]]
     text = b"\n".join([b"", *margins]).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     said = {key.lower().replace(b" ", b"_").decode(): decode_name(value) for key, value in re.findall(_SETTING, text)}
-    for key in ("filament_diameter", "filament_type"):  # ideaMaker has a line for each tool.
+    for key in ("filament_diameter", "filament_density", "filament_type"):  # ideaMaker has a line for each tool.
         said.setdefault(key, ",".join(said.get(f"{key}_#{tool + 1}", "") for tool in range(MOST_TOOLS)))
     flavor, notes = said.get("flavor", ""), []
     diameters = _numbers(said.get("filament_diameter", ""), 0.5, 5)
@@ -61,13 +64,19 @@ def read_profile(data: bytes) -> Profile:
         notes.append(f"The filament is assumed to be {usual} mm across. That affects the mass, but not the tip angle.")
     materials = [_material(name) for name in re.split("[;,]", said.get("filament_type", ""))]
     densities = _numbers(said.get("filament_density", ""), 0.1, 25)
+    if "filament_density_#1" in said:  # ideaMaker's is in kg/m³.
+        densities = [each / 1000 for each in _numbers(said["filament_density"], 100, 25_000)]
     materials, densities, diameters = (_for_each_tool(materials), _for_each_tool(densities), _for_each_tool(diameters))
+    first_layer = said.get("first_layer_height") or said.get("minz") or said.get("print.size.min.z", "")
+    z_offset = re.fullmatch(_NUMBER, said.get("z_offset", ""))
     machine = said.get("target_machine.name", "").lower()
     return Profile(
         np.array([each or usual for each in diameters]),
         np.array([each or DENSITIES[name or "PLA"] for each, name in zip(densities, materials, strict=True)]),
         materials,
         _numbers(said.get("layer_height", ""), 0.01, 5)[0] or _USUAL_LAYER_MM,
+        _numbers(first_layer, 0.01, 5)[0],
+        float(z_offset[1]) if z_offset else 0,
         is_volumetric,
         tuple(notes),
         _nozzle_offsets(said.get("extruder_offset") or _CURA_OFFSETS.get(machine, "")),

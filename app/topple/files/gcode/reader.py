@@ -67,7 +67,7 @@ def _objects(beads: Beads, labels: list[str], by_island: bool, profile: Profile)
         for number, island in _grouped(own, picture.island_of_bead):
             vertices, faces = drop_unused_vertices(picture.vertices, picture.faces[picture.island_of_face == number])
             name = labels[np.bincount(island.labels).argmax()]
-            part = Part(name, len(faces), deposit=weigh_beads(island, profile.layer_mm, profile.densities))
+            part = Part(name, len(faces), deposit=weigh_beads(island, profile))
             thing = PrintObject(name, 0, _setup(island, profile))
             islands.append(Mesh(vertices, faces, (part,), "mm", up_declared=True, objects=(thing,)))
         if by_island:
