@@ -50,6 +50,14 @@ def test_a_bar_in_a_block_has_the_moments_and_area_of_the_closed_form(turn):
     assert len(finding.triangles) == 2 + 8 + 2  # The block's top, and the bar's sides and foot.
 
 
+def test_faces_that_are_flush_count_once_and_those_that_touch_not_at_all():
+    block, beside = box([0, 0, 0], [4, 4, 4]), box([4, 1, 1], [6, 3, 3])
+    touching, flush = solid_of(block, beside), solid_of(block, beside, box([0, 1, 2], [2, 3, 9]))
+    assert (touching.volume, touching.area) == pytest.approx((72, 112), rel=1e-10)
+    assert (touching.overlaps, touching.confidence, touching.pieces) == (False, "exact", 1)
+    assert (flush.volume, flush.area) == pytest.approx((92, 152), rel=1e-10)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_it_agrees_with_the_rays(monkeypatch, seed):
     random = np.random.default_rng(seed)
@@ -75,11 +83,12 @@ def crossing_itself():
     [
         [crossing_itself().apply_translation([5, 2, 2])],
         [trimesh.Trimesh(ball([3, 3.5, 1], 0.02).vertices, ball([0, 0, 0], 1).faces[:, ::-1])],
-        [box([4, 0.5, 0.5], [6, 3, 3])],
+        [box([4 + 1e-6, 0.5, 0.5], [6, 3, 3])],
+        [trimesh.creation.cylinder(3, 9, sections=1000)],
     ],
-    ids=["a shell that crosses itself", "a small cavity", "faces that touch"],
+    ids=["a shell that crosses itself", "a small cavity", "a hairline gap", "slivers"],
 )
-def test_what_a_union_would_get_wrong_is_left_to_the_rays(monkeypatch, others):
+def test_what_a_union_would_get_wrong_or_be_slow_at_is_left_to_the_rays(monkeypatch, others):
     parts = box([0, 0, 0], [4, 4, 4]), box([1, 1, 2], [2, 3, 9]), *others
     solid, rays = solid_of(*parts, turn=TURN), by_rays(monkeypatch, *parts, turn=TURN)
     assert (solid.volume, solid.area) == (rays.volume, rays.area)

@@ -8,20 +8,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, Ints, sum_by_group
-from topple.solid.prisms import areas_and_volumes, moments
+from topple.geometry.arrays import Floats, Ints, lengths, sum_by_group
+from topple.solid.prisms import areas_and_volumes
+
+# Of the faces' total perimeter, squared, over their area, which grows with how often edges can cross. Fans of slivers
+# that lie on one another have more, and would take seconds.
+_MOST_CROSSINGS = 4e6
 
 
 class Union(NamedTuple):
     """What is left of some shells when they are joined."""
 
-    moments: Floats  # (4, 4)
+    vertices: Floats
+    faces: Ints
     exposed_areas: Floats  # For each face of the shells, how much of it is on the union's surface.
     links: Ints  # (2, n): pairs of shells that meet on that surface.
 
 
 def unite(vertices: Floats, faces: Ints, shell: Ints) -> Union | None:
-    """Return the union of the shells, or None if manifold3d rejects one of them."""
+    """Return the union of the shells, or None if manifold3d rejects one of them or might be slow."""
+    triangles = vertices.take(faces, axis=0)
+    perimeter = lengths((triangles - triangles[:, [1, 2, 0]]).reshape(-1, 3)).sum()
+    if perimeter**2 > _MOST_CROSSINGS * areas_and_volumes(vertices, faces)[0].sum():
+        return None
     from manifold3d import Error, Manifold, Mesh64, OpType
 
     # Each shell gets its own vertices, in one run, even where two share a point.
@@ -43,4 +52,4 @@ def unite(vertices: Floats, faces: Ints, shell: Ints) -> Union | None:
     of_point[corners.ravel()] = of_corner
     links = np.array([of_corner, of_point[corners.ravel()]])
     exposed = sum_by_group(source, areas_and_volumes(points, corners)[0], len(faces))
-    return Union(moments(points, corners), exposed, links.compress(links[0] != links[1], axis=1))
+    return Union(points, corners, exposed, links.compress(links[0] != links[1], axis=1))

@@ -45,14 +45,15 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     while True:
         hits = cast(vertices, faces, count)
         wrong = _is_miscounted(hits, size)
-        touches = bool((hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(wrong))
+        touches = _has_contact(hits, size)
         buries = touches or bool(wrong.any())
         joined = np.flatnonzero((hits.winding > 0) | (hits.gaps < JOINED * size))
         piece = connected_components(int(shell.max()) + 1, shell[hits.faces[joined]], shell[hits.faces[joined + 1]])
-        # A union would not bridge the rounding between faces that touch, and caps may cross their own shell.
-        may_unite = count == _FIRST_HITS and buries and not touches and own == len(faces)
-        if may_unite and _are_small_and_sound(hits, shell, volumes) and (union := unite(vertices, faces, shell)):
-            return _overlap_of_union(vertices, faces, union, piece)
+        if count == _FIRST_HITS and buries and own == len(faces) and _are_small_and_sound(hits, shell, volumes):
+            union = unite(vertices, faces, shell)
+            # Rays bridge the gap that rounding leaves between faces that touch, but a union does not.
+            if union and not (touches and _has_contact(cast(union.vertices, union.faces, count), size)):
+                return _overlap_of_union(vertices, faces, union, piece, size)
         spans, winding = hits.spans_after(wrong), hits.winding[wrong]
         excess = winding - (winding > 0)
         # A grid's error is a small part of what as many random rays would give; a fifth, on boxes and balls.
@@ -66,6 +67,11 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
 
 
+def _has_contact(hits: Hits, size: float) -> bool:
+    """Return whether enough faces lie on one another to matter to the area."""
+    return bool((hits.gaps <= TOUCHING * size).sum() > _CONTACT * len(hits.gaps))
+
+
 def _are_small_and_sound(hits: Hits, shell: Ints, volumes: Floats) -> bool:
     """Return whether the shells are few and small, none is a cavity, and the rays show none that crosses itself.
 
@@ -77,10 +83,13 @@ def _are_small_and_sound(hits: Hits, shell: Ints, volumes: Floats) -> bool:
     return bool((steps[::2] == 1).all() and (steps[1::2] == -1).all())
 
 
-def _overlap_of_union(vertices: Floats, faces: Ints, union: Union, piece: Ints) -> Overlap:
+def _overlap_of_union(vertices: Floats, faces: Ints, union: Union, piece: Ints, size: float) -> Overlap:
     """Return the overlap as what the shells have more than their union. `piece` is what the rays found joined."""
-    excess, areas = moments(vertices, faces) - union.moments, areas_and_volumes(vertices, faces)[0]
+    excess = moments(vertices, faces) - moments(union.vertices, union.faces)
+    areas = areas_and_volumes(vertices, faces)[0]
     share, buried = 1 - union.exposed_areas.sum() / areas.sum(), np.flatnonzero(union.exposed_areas < _WHOLE * areas)
+    if excess[0, 0] <= TOUCHING * size * max(share, TOUCHING) * areas.sum() / 2:  # The shells only touch.
+        excess = np.zeros((4, 4))
     piece = connected_components(int(piece.max()) + 1, *piece[union.links])[piece]
     return Overlap(excess, np.zeros((4, 4)), float(excess[0, 0]), float(share), buried, piece)
 

@@ -133,17 +133,30 @@ class Model:
 
     def solid_of(self, names: Collection[str]) -> Solid | None:
         """Return the union of some parts, or None if they have no volume by themselves."""
-        key = frozenset(names) | {part.name for part in self.mesh.parts if part.negative} & set(self.parts)
-        if key >= set(self.parts):
+        key = self._negative_parts.union(names)
+        if len(key) >= len(self.parts) and key.issuperset(self.parts):
             return self.solid
 
         def make() -> Solid | None:
             try:
-                return make_solid(self.mesh.only(key))
+                return make_solid(self._mesh_of(key))
             except ToppleError:
                 return None
 
         return self._subsets.get(key, make)
+
+    @cached_property
+    def _negative_parts(self) -> frozenset[str]:
+        return frozenset(self.parts).difference(self.printed_parts)
+
+    def _mesh_of(self, names: Collection[str]) -> Mesh:
+        """Return a mesh of some parts. That of a single part costs by its own size, as thousands may be asked for."""
+        if len(names) != 1 or self._negative_parts:
+            return self.mesh.only(names)
+        (name,) = names
+        used, corners = np.unique(faces := self.mesh.faces_of(name), return_inverse=True)
+        faces = corners.reshape(-1, 3).astype(faces.dtype)
+        return replace(self.mesh, vertices=self.mesh.vertices[used], faces=faces, parts=(self.mesh.part(name),))
 
 
 Models = dict[str | None, Model]  # By the object's name, which is None for a file that is one body.
