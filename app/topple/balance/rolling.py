@@ -90,7 +90,8 @@ class Facets:
         (facets, headings, loads, is_push), lane = lanes, np.arange(len(lanes.facets))
         for _ in range(_MOST_STEPS):
             if not (going := (facets >= 0) & is_allowed[facets] & (loads <= most_load)).all():
-                facets, headings, loads, is_push, lane = (x[going] for x in (facets, headings, loads, is_push, lane))
+                facets, headings, loads = facets[going], headings[going], loads[going]
+                is_push, lane = is_push[going], lane[going]
             if not len(lane):
                 return
             checkpoint()

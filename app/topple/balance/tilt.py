@@ -225,7 +225,7 @@ def _thinned(points: Floats, reach: float) -> Floats:
     for slope in np.tan(reach * np.array([0.01, 0.1, 0.3, 0.6, 1])):
         downs = np.column_stack([slope * np.cos(angles), slope * np.sin(angles), -np.ones(len(angles))])
         kept += [(block @ points.T).argmax(axis=1) for block in np.array_split(downs, 12)]
-    return points[np.unique(np.concatenate(kept))]
+    return points.take(np.unique(np.concatenate(kept)), axis=0)
 
 
 def _drop_shielded(points: Floats, reach: float) -> Floats:
