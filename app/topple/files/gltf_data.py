@@ -55,8 +55,8 @@ class Document:
             values[rows[:, 0]] = self._strided_array(sparse["values"], accessor["componentType"], (len(rows), shape[1]))
         return _normalised(values, accessor)
 
-    def decode_draco(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
-        """Return the position and skin attributes, and the faces, of a Draco-compressed primitive."""
+    def decode_draco(self, primitive: Json, names: tuple[str, ...]) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
+        """Return the attributes that begin with one of `names`, and the faces, of a Draco-compressed primitive."""
         try:
             import DracoPy
         except ImportError as error:
@@ -64,7 +64,7 @@ class Document:
         packing = primitive["extensions"]["KHR_draco_mesh_compression"]
         self.reserve_bytes(self.item("accessors", primitive["attributes"]["POSITION"])["count"] * 64)
         try:
-            decoded = DracoPy.decode(bytes(self._view_bytes(packing["bufferView"])))
+            decoded = DracoPy.decode(bytes(self.view_bytes(packing["bufferView"])))
         except (DracoPy.FileTypeException, DracoPy.EncodingFailedException) as error:
             raise damaged("its Draco data cannot be decoded") from error
         attributes = {
@@ -73,7 +73,7 @@ class Document:
                 self.item("accessors", primitive["attributes"][name]),
             )
             for name, number in packing["attributes"].items()
-            if name.startswith(("POSITION", "JOINTS", "WEIGHTS"))
+            if name.startswith(names)
         }
         return attributes, np.asarray(decoded.faces)
 
@@ -86,14 +86,14 @@ class Document:
 
     def _strided_array(self, user: Json, kind: int, shape: tuple[int, int]) -> NDArray[Any]:
         """Return, without copying, the array that an accessor or a sparse block selects from its buffer view."""
-        data, size = self._view_bytes(user["bufferView"]), np.dtype(_COMPONENT_DTYPES[kind]).itemsize
+        data, size = self.view_bytes(user["bufferView"]), np.dtype(_COMPONENT_DTYPES[kind]).itemsize
         stride = self.item("bufferViews", user["bufferView"]).get("byteStride") or size * shape[1]
         offset = user.get("byteOffset", 0)
         if min(offset, stride) < 0 or offset + (shape[0] - 1) * stride + shape[1] * size > len(data):
             raise cut_off("an accessor reaches past the end of its data")
         return np.ndarray(shape, _COMPONENT_DTYPES[kind], data, offset, (stride, size))
 
-    def _view_bytes(self, view_index: int) -> memoryview:
+    def view_bytes(self, view_index: int) -> memoryview:
         """Return the bytes of a buffer view, decoded if they are compressed with meshopt."""
         view = self.item("bufferViews", view_index)
         extensions = view.get("extensions", {})

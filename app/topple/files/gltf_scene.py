@@ -36,6 +36,8 @@ _ACCEPTED_EXTENSIONS = (
 class GltfScene:
     """The node hierarchy of a glTF document, with caches for the arrays and shapes that nodes share."""
 
+    attribute_names: tuple[str, ...] = ("POSITION", "JOINTS", "WEIGHTS")  # How those that are read begin.
+
     def __init__(self, document: Document) -> None:
         self._document, self._item = document, document.item
         nodes: list[Json] = document.json.get("nodes", [])
@@ -145,14 +147,14 @@ class GltfScene:
         return shapes
 
     def _read_primitive(self, primitive: Json) -> tuple[dict[str, NDArray[Any]], Ints]:
-        """Return a primitive's position and skin attributes by name, and its triangles (m, 3)."""
+        """Return a primitive's attributes by name, and its triangles (m, 3)."""
         if "KHR_draco_mesh_compression" in primitive.get("extensions", ()):
-            attributes, faces = self._document.decode_draco(primitive)
+            attributes, faces = self._document.decode_draco(primitive, self.attribute_names)
             return attributes, faces.astype(np.int64)
         attributes = {
             name: self._array(index)
             for name, index in primitive["attributes"].items()
-            if name.startswith(("POSITION", "JOINTS", "WEIGHTS"))
+            if name.startswith(self.attribute_names)
         }
         if not self._item("accessors", primitive["attributes"]["POSITION"]).keys() & {"bufferView", "sparse"}:
             raise unsupported("positions that are stored by an extension")

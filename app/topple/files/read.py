@@ -11,6 +11,7 @@ import numpy as np
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
+from topple.files.colours.read import with_looks
 from topple.files.refusals import MALFORMED, check_bytes, damaged
 from topple.files.stl import HEAD_BYTES, least_triangle_count, read_large_stl
 from topple.files.text import as_utf8
@@ -76,8 +77,9 @@ def read_mesh(path: Path) -> Mesh:
         if path.suffix.lower() == ".stl":
             with path.open("rb") as stream:
                 if mesh := read_large_stl(stream, path.stat().st_size):
-                    return mesh
-        return parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent, ".gcode" in path.stem.lower())
+                    return with_looks(mesh, path)
+        mesh = parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent, ".gcode" in path.stem.lower())
+        return with_looks(mesh, path)
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
@@ -124,8 +126,7 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: 
         if suffix != ".3mf" and b".model" not in data[-100_000:]:
             raise ToppleError("It is a zip archive; unpack it and open the model inside.")
         is_sliced, suffix = is_sliced or suffix == ".gcode", ".3mf"
-    by_signature = (each for each in FORMATS if each.signature and begins_with(each.signature))
-    file_format = next(by_signature, None) or _FORMAT_OF_SUFFIX[suffix]
+    file_format = format_of(data, suffix)
     reader = file_format.load_reader()
     try:
         with np.errstate(all="ignore"):  # Mesh refuses whatever is not finite.
@@ -136,6 +137,13 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: 
         raise
     except MALFORMED as error:
         raise damaged(f"it does not follow the {suffix[1:].upper()} format") from error
+
+
+def format_of(data: bytes, suffix: str) -> Format:
+    """Return the format that a file's first bytes prove, else that of its suffix, which is in lower case."""
+    heads = data[:2000], as_utf8(data[:2000])
+    proven = (each for each in FORMATS if each.signature and any(re.match(each.signature, head) for head in heads))
+    return next(proven, None) or _FORMAT_OF_SUFFIX[".3mf" if data.startswith(b"PK\x03\x04") else suffix]
 
 
 def _sliced_plates(data: bytes, is_sliced: bool) -> Mesh | None:

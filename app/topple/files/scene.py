@@ -8,6 +8,7 @@ import numpy as np
 
 from topple.common.progress import checkpoint
 from topple.files.refusals import check_bytes, check_depth, check_instances
+from topple.geometry.appearance import Appearance
 from topple.geometry.arrays import Floats, Ints
 from topple.geometry.mesh import Mesh, Part, check_indices, check_triangle_count
 from topple.geometry.rig import Binding
@@ -26,6 +27,7 @@ class Shape:
     negative: bool = False
     material: str = ""  # Shapes that differ in it are never one part.
     binding: Binding | None = None  # How its vertices move, if it is read to be posed.
+    appearance: Appearance | None = None  # If it is read to be drawn.
 
     def __post_init__(self) -> None:
         check_indices(self.faces, len(self.vertices))
@@ -119,6 +121,16 @@ def joined_binding(roots: Sequence[Node]) -> Binding:
     """Return the bindings of the shapes under `roots`, in the order in which `flatten` takes their vertices."""
     instances = _walk_instances(_prune(Node(children=roots), {}).node, np.eye(4), (), False)
     return Binding.joined([shape.binding for each in instances for shape in each.node.shapes if shape.binding])
+
+
+def joined_appearance(roots: Sequence[Node]) -> Appearance:
+    """Return the appearance of the shapes under `roots`, with faces and corners in the order that `flatten` gives."""
+    pieces, known = [], dict[Node, _Subtree]()
+    for root in roots:
+        for node, matrix, _, _ in _walk_instances(_prune(root, known).node, np.eye(4), (), False):
+            own = [shape.appearance or Appearance.plain(len(shape.faces)) for shape in node.shapes]
+            pieces += [each.flipped() for each in own] if np.linalg.det(matrix[:3, :3]) < 0 else own
+    return Appearance.joined(pieces)
 
 
 def count_triangles(node: Node) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from topple.common.errors import ToppleError
+from topple.geometry.appearance import Appearance, Looks
 from topple.geometry.arrays import Bools, Floats, Ints, concatenate_meshes, drop_unused_vertices
 from topple.geometry.deposits import Deposit
 from topple.geometry.names import with_unique_names
@@ -72,6 +73,7 @@ class Mesh:
     is_one_body: bool = False  # Its objects are glued together, as those of a kit are.
     clips: tuple[Clip, ...] = ()
     placements: Mapping[str, Floats] = field(default_factory=dict)  # The 4 x 4 matrix of each part that is moved.
+    looks: Looks | None = None  # Of its faces, row by row.
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -100,6 +102,10 @@ class Mesh:
     def has_several_objects(self) -> bool:
         """Whether it is a plate of things that each stand by themselves."""
         return len(self.objects) > 1 and not self.is_one_body
+
+    def appearance(self) -> Appearance:
+        """Return the colours and textures of its faces. The first call reads them, which is slow but never fails."""
+        return self.looks.appearance if self.looks else Appearance.plain(len(self.faces))
 
     def parts_named(self, name: str) -> list[str]:
         """Return the part with this name, else the shells that it was split into, else that sub-assembly's parts."""
@@ -153,7 +159,14 @@ class Mesh:
         """Return a mesh of these rows of its faces, in that order, which `parts` divide anew."""
         groups = {part.group for part in parts if not part.negative}
         objects = tuple(each for each in self.objects if each.group in groups)
-        return replace(self, faces=self.faces[rows], parts=tuple(parts), objects=objects)
+        looks = self.looks and self.looks.select(rows)
+        return replace(self, faces=self.faces[rows], parts=tuple(parts), objects=objects, looks=looks)
+
+    def part_alone(self, name: str) -> "Mesh":
+        """Return a mesh of one part and its own vertices, at a cost that goes by the part's size."""
+        used, corners = np.unique(faces := self.faces_of(name), return_inverse=True)
+        faces, looks = corners.reshape(-1, 3).astype(faces.dtype), self.looks and self.looks.select(self._ranges[name])
+        return replace(self, vertices=self.vertices[used], faces=faces, parts=(self.part(name),), looks=looks)
 
     def compact(self) -> "Mesh":
         """Return it without the vertices that no face uses."""
@@ -219,6 +232,7 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
         confidence=least_confidence(*(each.confidence for each in meshes)),
         objects=with_unique_names(objects, lambda _: "Object"),
         clips=(),
+        looks=Looks.joined([(each.looks, len(each.faces)) for each in meshes]),
     )
 
 

@@ -154,9 +154,7 @@ class Model:
         if len(names) != 1 or self._negative_parts:
             return self.mesh.only(names)
         (name,) = names
-        used, corners = np.unique(faces := self.mesh.faces_of(name), return_inverse=True)
-        faces = corners.reshape(-1, 3).astype(faces.dtype)
-        return replace(self.mesh, vertices=self.mesh.vertices[used], faces=faces, parts=(self.mesh.part(name),))
+        return self.mesh.part_alone(name)
 
 
 Models = dict[str | None, Model]  # By the object's name, which is None for a file that is one body.

@@ -52,7 +52,7 @@ def posed_mesh(mesh: Mesh, clip: Clip, time_s: float) -> Mesh:
         length = format_number(clip.duration_s)
         raise ToppleError(f"The clip {clip.name!r} is {length} s long; give a time from 0 to {length}.")
     motion = load_motion(clip)
-    return replace(motion.mesh, vertices=motion.vertices_at(time_s), clips=mesh.clips)
+    return replace(motion.mesh, vertices=motion.vertices_at(time_s), clips=mesh.clips, looks=mesh.looks)
 
 
 def frame_count(clip: Clip, fps: float) -> int:

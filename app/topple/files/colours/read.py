@@ -1,0 +1,51 @@
+"""Reads a model file again for its appearance. Nothing is kept for that meanwhile, so a check pays nothing."""
+
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from topple.common.errors import ToppleError
+from topple.files.refusals import MALFORMED
+from topple.geometry.appearance import Appearance, Looks
+from topple.geometry.mesh import Mesh
+
+# Each is named as its format's reader is, and has `read_appearance(data, side_files)`, which may return None.
+_MODULES = ("gltf",)
+_UNREADABLE = "Its colours cannot be read, so it is shown without them."
+_CHANGED = "The file has changed since it was opened; open it again to see its colours."
+
+
+def with_looks(mesh: Mesh, path: Path) -> Mesh:
+    """Return a mesh that has just been read from a file, with the means to read its appearance from there."""
+    if mesh.is_gcode:
+        return mesh
+    return replace(mesh, looks=Looks(partial(_read_appearance, path.absolute(), _stamp(path), len(mesh.faces))))
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _read_appearance(path: Path, stamp: tuple[int, int], count: int) -> Appearance:
+    """Return the appearance of a file's `count` faces. Whatever goes wrong becomes a remark."""
+    from topple.files.colours.side_files import SideFiles
+    from topple.files.read import format_of
+
+    sides = SideFiles(path)
+    try:
+        if _stamp(path) != stamp:
+            return Appearance.plain(count, _CHANGED)
+        data = path.read_bytes()
+        if (module := format_of(data, path.suffix.lower()).module) not in _MODULES:
+            return Appearance.plain(count)
+        with np.errstate(all="ignore"):
+            found: Appearance | None = import_module(f"topple.files.colours.{module}").read_appearance(data, sides)
+    except (OSError, ToppleError, *MALFORMED):
+        return Appearance.plain(count, _UNREADABLE)
+    if found is not None and len(found) != count:
+        return Appearance.plain(count, _UNREADABLE)
+    return (found or Appearance.plain(count)).with_remarks(*sides.remarks)
