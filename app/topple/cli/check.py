@@ -28,7 +28,7 @@ _BAR_WIDTH = 30
 
 def run(arguments: list[str]) -> int:
     parser = ArgumentParser("topple check", description="Say whether models stand.")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="models, studies, or folders of models")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="models, studies, zips, or folders of models")
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true", help="print one JSON object a line")
     style.add_argument("--urdf", action="store_true", help="print a URDF <inertial> block for each")

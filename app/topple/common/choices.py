@@ -10,6 +10,7 @@ MODEL_SUFFIXES = (
     ".off",
     ".glb",
     ".gltf",
+    ".vrm",
     ".3mf",
     ".dae",
     ".step",
@@ -21,6 +22,7 @@ MODEL_SUFFIXES = (
 )
 HEIGHTS_MM = (28, 32, 54, 75, 100, 150, 200)  # Usual for figures: tabletop miniatures first.
 STUDY_SUFFIX = ".topple"
+ZIP_SUFFIX = ".zip"
 LIST_SUFFIXES = (".txt", ".csv", ".log", ".out")  # Of Hanoi moves.
 EXPORT_FORMATS = {".stl": "STL", ".3mf": "3MF", ".obj": "OBJ", ".glb": "GLB"}
 SLICERS = {"prusa": "PrusaSlicer", "bambu": "Bambu Studio", "orca": "OrcaSlicer", "cura": "Cura"}

@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
+from topple.common.scratch import PLACE_VARIABLE, ScratchFolder, scratch_for_child
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -84,6 +85,7 @@ class _Worker:
     ) -> None:
         self._task, self._waiting, self._answers = task, waiting, answers
         self._process: subprocess.Popen[bytes] | None = None
+        self._scratch: ScratchFolder | None = None
         self._is_stopped, self._lock = False, threading.Lock()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -114,12 +116,14 @@ class _Worker:
             with self._lock:
                 if self._is_stopped:
                     return
+                self._scratch = scratch_for_child()
+                place = {PLACE_VARIABLE: str(self._scratch.path)} if self._scratch else {}
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-c", _START],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **place},
                     start_new_session=True,  # So that Ctrl+C stops only the parent, which then stops the child.
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
@@ -145,6 +149,8 @@ class _Worker:
         if process:
             with suppress(OSError), process:
                 process.kill()
+        if self._scratch:
+            self._scratch.remove()
 
 
 def serve() -> None:

@@ -12,7 +12,7 @@ from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.files.colours.read import with_looks
-from topple.files.refusals import MALFORMED, check_bytes, damaged
+from topple.files.refusals import EXPORTS_THAT_WORK, MALFORMED, check_bytes, damaged
 from topple.files.stl import HEAD_BYTES, least_triangle_count, read_large_stl
 from topple.files.text import as_utf8
 from topple.geometry.mesh import Mesh, check_triangle_count
@@ -40,7 +40,7 @@ FORMATS = (
     Format((".obj",), "obj", "read_obj"),
     Format((".ply",), "ply", "read_ply", signature=rb"ply[\r\n]+format"),
     Format((".off",), "off", "read_off"),
-    Format((".glb", ".gltf"), "gltf", "read_gltf", signature=rb"glTF[\x01\x02]\0", takes_folder=True),
+    Format((".glb", ".gltf", ".vrm"), "gltf", "read_gltf", signature=rb"glTF[\x01\x02]\0", takes_folder=True),
     Format((".3mf",), "threemf", "read_3mf"),
     Format((".dae",), "collada", "read_collada"),
     Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),
@@ -68,6 +68,8 @@ def read_mesh(path: Path) -> Mesh:
         if not path.is_file():
             path.stat()
             raise ToppleError("It is a folder with no models, or a device; choose a model file.")
+        if remedy := EXPORTS_THAT_WORK.get(path.suffix.lower()):
+            raise ToppleError(f"{path.suffix} is not a supported format; {remedy}.")
         if path.suffix.lower() not in _FORMAT_OF_SUFFIX:
             raise ToppleError(
                 f"{path.suffix or 'A name without a suffix'} is not a supported format; export it as one of "
@@ -96,7 +98,7 @@ def _check_limits(path: Path) -> None:
 
 def side_files(path: Path) -> list[Path]:
     """Return the other files that a model is read from: a glTF's buffers. A file that cannot be read has none."""
-    if path.suffix.lower() not in (".gltf", ".glb"):
+    if path.suffix.lower() not in (".gltf", ".glb", ".vrm"):
         return []
     from topple.files.gltf_data import buffer_files
 
@@ -124,7 +126,7 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: 
             raise ToppleError(message)
     if data.startswith(b"PK\x03\x04"):
         if suffix != ".3mf" and b".model" not in data[-100_000:]:
-            raise ToppleError("It is a zip archive; unpack it and open the model inside.")
+            raise ToppleError("It is a zip archive; rename it to end in .zip, and open that.")
         is_sliced, suffix = is_sliced or suffix == ".gcode", ".3mf"
     file_format = format_of(data, suffix)
     reader = file_format.load_reader()

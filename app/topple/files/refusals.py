@@ -7,6 +7,13 @@ from topple.common.errors import ToppleError
 MAX_BYTES = 2 << 30  # Of a file, and of what it unpacks to.
 MAX_DEPTH = 200  # Of nested nodes.
 MAX_INSTANCES = 200_000  # Of placed objects: each occurrence of a node that has a shape.
+# Formats that are often downloaded and that Topple does not read, and how to get one that it does.
+EXPORTS_THAT_WORK = {
+    ".blend": "open it in Blender, and choose File > Export > glTF 2.0 (.glb)",
+    ".scad": "open it in OpenSCAD, render it with F6, and choose File > Export > Export as STL",
+    ".usdz": "download the GLB instead, or import it into Blender and choose File > Export > glTF 2.0 (.glb)",
+    ".vox": "open it in MagicaVoxel, and choose Export > obj",
+}
 # What Python and numpy raise when a file's structure is not what its format prescribes.
 MALFORMED = (
     LookupError,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -10,12 +10,13 @@ from typing import Any
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Outcome
-from topple.common.choices import MODEL_SUFFIXES
+from topple.common.choices import MODEL_SUFFIXES, ZIP_SUFFIX
 from topple.common.errors import ToppleError, error_message
 from topple.common.number_format import format_count
 from topple.common.processes import Crashed, core_count, map_in_processes
 from topple.common.progress import checkpoint
 from topple.common.saving import save_as_new
+from topple.common.zips import is_zip
 from topple.studies.names import name_of
 
 
@@ -88,22 +89,38 @@ def check_all(
 
 
 def find_models(names: Iterable[str], excluded: Collection[str] = ()) -> list[str]:
-    """Return files as they are given, and the models in and under folders, by name. Hidden ones are passed over.
+    """Return files as they are given, and the models in zips and under folders, by name. Hidden ones are passed over.
 
     So is a file if one of the `excluded` patterns fits its name, or a folder or its path under the given one.
+    A folder's zips count only if it has no other models, as they are often what those were unpacked from.
     """
     files = []
     for name in names:
-        found = []
+        found, zips = list[str](), list[str]()
         for folder, folders, inside in os.walk(name, onerror=lambda error: found.append(error.filename)):  # noqa: B023
             checkpoint()
             folders[:] = sorted(each for each in folders if not each.startswith((".", "__MACOSX")))
-            models = [each for each in sorted(inside) if each.lower().endswith(MODEL_SUFFIXES) and each[0] != "."]
-            found += [str(Path(folder, each)) for each in models]
-        files += [each for each in found or [name] if not _is_excluded(Path(each), Path(name), excluded)]
+            shown = [str(Path(folder, each)) for each in sorted(inside) if each[0] != "."]
+            found += [each for each in shown if each.lower().endswith(MODEL_SUFFIXES)]
+            zips += [each for each in shown if each.lower().endswith(ZIP_SUFFIX)]
+        for file in found or zips or [name]:
+            if not _is_excluded(Path(file), Path(name), excluded):
+                files += _models_of_zip(file, excluded) if is_zip(Path(file)) else [file]
     if excluded and not files:
         raise ToppleError("Every file is excluded; give other patterns.")
     return files
+
+
+def _models_of_zip(file: str, excluded: Collection[str]) -> list[str]:
+    """Return the models in a zip, or the zip itself if it is one model or kit, or if checking it will say why not."""
+    from topple.studies.downloads import look_into
+
+    with suppress(ToppleError):
+        download = look_into(Path(file))
+        kept = [str(each) for each in download.models if not _is_excluded(each, Path(file), excluded)]
+        if not download.is_one_model or len(kept) < len(download.models):
+            return kept
+    return [file]
 
 
 def _is_excluded(file: Path, given: Path, patterns: Collection[str]) -> bool:
@@ -116,11 +133,14 @@ def _is_excluded(file: Path, given: Path, patterns: Collection[str]) -> bool:
 
 def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
     """Copy the models that stand steadily, replacing nothing, and return a sentence about what was done."""
+    from topple.files.archives import unpack
+
     standing = [Path(o.file) for o in outcomes if o.result and o.result.is_steady]
     for source in standing:
         checkpoint("Copying")
         try:
-            save_as_new(folder / source.name, source.read_bytes())
+            unpacked = unpack([source])
+            save_as_new(folder / source.name, unpacked.paths[0].read_bytes())
         except OSError as error:
             raise ToppleError(f"Cannot copy {source} ({error.strerror}); check the folder again.") from error
     said = f"Copied {format_count(len(standing), 'model')} to {folder}."

@@ -21,12 +21,15 @@ from topple.analysis.verdict.suggestions import WITHOUT_SUPPORTS, Suggestion, su
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, file_stamp
+from topple.common.zips import is_zip, name_in_zip
+from topple.files.archives import models_in_zip, unpack
 from topple.files.in_memory import mesh_from
 from topple.files.read import side_files
 from topple.geometry.mesh import Mesh
 from topple.report.assumptions import assumptions
 from topple.report.fix_sentences import pause_sentences
 from topple.solid.solid import Finding
+from topple.studies.downloads import one_model_in
 from topple.studies.edits import edit_study
 from topple.studies.names import is_kit_of_paths, name_of
 from topple.studies.source import Source
@@ -94,7 +97,7 @@ def is_study_file(path: Path) -> bool:
 
 
 def open_study(model: Any, options: Options, carried_over: Settings | None = None, in_batch: bool = False) -> Opened:
-    """Read a model, a list of files that make one, a saved study or a model in memory, and apply `options` to it.
+    """Read a model, a list of files that make one, a zip, a study or a model in memory, and apply `options` to it.
 
     `carried_over` is what a model that is not a study starts from, in place of the defaults. A slicer project's
     own settings beat it. Its collision proxies start switched off. `in_batch`, a pattern need not fit any part.
@@ -102,7 +105,8 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
     options = Settings.checked(options)
     study, remarks = Study(None, carried_over or Settings()), tuple[str, ...]()
     if is_kit_of_paths(model):
-        first, *more = (Path(each).absolute() for each in model)
+        given = [Path(each).absolute() for each in model]
+        first, *more = (path for each in given for path in (models_in_zip(each) if is_zip(each) else [each]))
         if any(map(is_study_file, (first, *more))):
             raise ToppleError("A study cannot be one of several files that are taken together; give its model.")
         study = replace(study, path=first, more_paths=tuple(more))
@@ -112,6 +116,11 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
     else:
         path = Path(model)
         study, remarks = load_study(path) if is_study_file(path) else (replace(study, path=path.absolute()), ())
+        if is_zip(path):
+            first, *more = one_model_in(path.absolute(), bool(options.get("together")))
+            study = replace(study, path=first, more_paths=tuple(more))
+            if more and not options.get("together"):
+                remarks = (f"The zip's {1 + len(more)} files fit together, so they are taken as one figure.",)
         source = read_source(study, os.fspath(model))
         if not is_study_file(path) and any(each.setup for each in source.mesh.objects):
             study = replace(study, settings=without_print_settings(study.settings))
@@ -128,10 +137,16 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
 def read_source(study: Study, name: str | None) -> Source:
     """Read the study's model from its file. `name` is the file that the user gave, which may be the study's."""
     assert study.path
-    stamps = tuple(map(file_stamp, study.paths))
-    mesh = load_kit(study.paths) if study.more_paths else load_mesh(study.path)
+    stamps = tuple(map(file_stamp, study.files))
+    paths, unpacked = unpack(study.paths)
+    try:
+        mesh = load_kit(paths) if study.more_paths else load_mesh(paths[0])
+    except ToppleError as error:
+        if study.more_paths or not (name and is_zip(Path(name))):
+            raise
+        raise ToppleError(f"{name_in_zip(study.path)}: {error}") from error
     sides = [side for path in study.paths for side in side_files(path)]
-    return Source(mesh, name, (*study.paths, Path(name or study.path), *sides), stamps)
+    return Source(mesh, name, (*study.files, Path(name or study.path), *sides), stamps, unpacked)
 
 
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:

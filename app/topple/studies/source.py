@@ -13,6 +13,7 @@ from topple.analysis.shape.sizing import find_sizing
 from topple.common.cache import Cache
 from topple.common.declarations import Stage
 from topple.common.saving import Stamp
+from topple.common.scratch import ScratchFolder
 from topple.geometry.mesh import Mesh
 from topple.studies.study import Step, Study
 
@@ -35,6 +36,7 @@ class Source:
     name: str | None = None  # As results give it.
     files: tuple[Path, ...] = ()  # All that was read, and so must never be written over.
     stamps: tuple[Stamp, ...] = ()  # Of the study's paths, just before they were read.
+    unpacked: ScratchFolder | None = None  # Keeps what came out of a zip, as textures are read later.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     def mesh_of(self, study: Study) -> Mesh:

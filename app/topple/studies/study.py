@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from topple.analysis.settings.declared import Settings
+from topple.common.zips import on_disk
 
 if TYPE_CHECKING:
     from topple.fixes.method import Fix
@@ -35,3 +36,8 @@ class Study:
     def paths(self) -> tuple[Path, ...]:
         """Every file of the model."""
         return (self.path, *self.more_paths) if self.path else ()
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files on the disk that hold those. A path may go through a zip."""
+        return tuple(dict.fromkeys(map(on_disk, self.paths)))

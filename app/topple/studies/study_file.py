@@ -12,6 +12,7 @@ from topple.analysis.settings.declared import Settings
 from topple.common.declarations import Names
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, save
+from topple.common.zips import name_in_zip, on_disk
 from topple.files.text import as_utf8
 from topple.studies.study import Step, Study
 
@@ -29,7 +30,10 @@ class LoadedStudy(NamedTuple):
 
 def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
     """Write a study, but never over its model or another of `inputs`."""
-    first, *more = (_stored_model(model.absolute(), path.absolute().parent) for model in study.paths)
+    files = {file: _stored_model(file.absolute(), path.absolute().parent) for file in study.files}
+    first, *more = (
+        files[on_disk(model)] | ({"in_zip": name} if (name := name_in_zip(model)) else {}) for model in study.paths
+    )
     content = {
         "format": _FORMAT,
         "version": VERSION,
@@ -38,7 +42,7 @@ def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
         "fixes": [_stored_step(step) for step in study.steps],
         "settings": study.settings.to_stored(),
     }
-    save(path, json.dumps(content, indent=1).encode(), [*study.paths, *inputs])
+    save(path, json.dumps(content, indent=1).encode(), [*study.files, *inputs])
 
 
 def _stored_model(model: Path, folder: Path) -> dict[str, Any]:
@@ -68,7 +72,8 @@ def load_study(path: Path) -> LoadedStudy:
     except _MALFORMED as error:
         raise ToppleError(_DAMAGED) from error
     changed = "has changed since this study was saved; check its weights and fixes."
-    return LoadedStudy(study, tuple(f"{model.name} {changed}" for model, is_same in found if not is_same))
+    names = dict.fromkeys(on_disk(model).name for model, is_same in found if not is_same)
+    return LoadedStudy(study, tuple(f"{name} {changed}" for name in names))
 
 
 def _read_study(model: Path, content: dict[str, Any]) -> Study:
@@ -145,4 +150,4 @@ def _find_model(folder: Path, stored: dict[str, Any]) -> tuple[Path, bool]:
     if not found:
         raise ToppleError(f"Its model, {stored['path']}, has been moved or deleted; put it beside the study.")
     same = next((place for place in found if stored["sha256"] in (None, file_sha256(place))), None)
-    return same or found[0], same is not None
+    return (same or found[0]) / stored.get("in_zip", ""), same is not None

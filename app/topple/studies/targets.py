@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX
+from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX, ZIP_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
+from topple.common.zips import on_disk
 
 
 def check_summary_targets(targets: Iterable[Path | None], inputs: Collection[Path]) -> None:
@@ -20,7 +21,7 @@ def check_summary_targets(targets: Iterable[Path | None], inputs: Collection[Pat
 
 def check_summary_target(target: Path, inputs: Iterable[Path]) -> None:
     """Refuse a name for a report or a table that is like a model's or a study's, or that the inputs need."""
-    if (suffix := target.suffix.lower()) in (*MODEL_SUFFIXES, STUDY_SUFFIX):  # As in `--csv *.stl`, with no name.
+    if (suffix := target.suffix.lower()) in (*MODEL_SUFFIXES, STUDY_SUFFIX, ZIP_SUFFIX):  # As in `--csv *.stl`.
         kind = "study" if suffix == STUDY_SUFFIX else "model"
         raise ToppleError(f"{target} is named like a {kind}; give a name that ends in .html or .csv.")
     check_target(target, files_read_for(inputs))
@@ -32,9 +33,9 @@ def files_read_for(inputs: Iterable[Path]) -> Iterator[Path]:
     from topple.studies.study_file import load_study
 
     for path in inputs:
-        yield path
+        yield on_disk(path)
         if path.suffix.lower() == STUDY_SUFFIX:
             with suppress(ToppleError):
-                for model in load_study(path).study.paths:
+                for model in load_study(path).study.files:
                     yield from (model, *side_files(model))
         yield from side_files(path)

@@ -10,7 +10,8 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKe
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
 from topple.common.assets import RESOURCES
-from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX
+from topple.common.choices import MODEL_SUFFIXES, STUDY_SUFFIX, ZIP_SUFFIX
+from topple.common.zips import on_disk
 from topple.hanoi.list_files import are_move_lists
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.tab import HanoiTab
@@ -74,7 +75,7 @@ class Window(QMainWindow):
             self.stability().open_paths(paths, options)
 
     def ask_for_models(self) -> None:
-        suffixes = (*MODEL_SUFFIXES, STUDY_SUFFIX)
+        suffixes = (*MODEL_SUFFIXES, ZIP_SUFFIX, STUDY_SUFFIX)
         self.open_paths(ask_to_open(self, "Open a model", "Models and studies", suffixes, self._last_folder()))
 
     def ask_for_folder(self) -> None:
@@ -82,7 +83,7 @@ class Window(QMainWindow):
             self.stability().open_paths([Path(folder)])
 
     def _last_folder(self) -> str:
-        return next((str(path.parent) for path in self._recent() if not path.is_relative_to(RESOURCES)), "")
+        return next((str(on_disk(path).parent) for path in self._recent() if not path.is_relative_to(RESOURCES)), "")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

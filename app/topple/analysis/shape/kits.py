@@ -43,9 +43,13 @@ def load_kit(paths: Sequence[Path]) -> Mesh:
 
 def may_be_kit(paths: Sequence[Path]) -> bool:
     """Return whether some paths are a few STL files, which is all that can be told without reading them."""
-    if not 1 < len(paths) <= _MOST_FILES or not all(each.suffix.lower() == ".stl" and each.is_file() for each in paths):
-        return False
-    return sum(each.stat().st_size for each in paths) <= _MOST_BYTES
+    return all(map(Path.is_file, paths)) and are_few_stl_files(paths, sum(each.stat().st_size for each in paths))
+
+
+def are_few_stl_files(paths: Sequence[Path], total_bytes: int) -> bool:
+    """Return whether files of these names, and of this size together, are worth trying as a kit."""
+    is_few = 1 < len(paths) <= _MOST_FILES and total_bytes <= _MOST_BYTES
+    return is_few and all(each.suffix.lower() == ".stl" for each in paths)
 
 
 def is_kit(paths: Sequence[Path]) -> bool:

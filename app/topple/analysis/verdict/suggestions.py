@@ -13,7 +13,9 @@ from topple.balance.settle import rests_within
 from topple.balance.stability import judge_stability
 from topple.common.choices import MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
+from topple.geometry.arrays import subsample
 from topple.geometry.transforms import up_frame
+from topple.solid.prisms import area_vectors
 
 SMALLEST_MM, LARGEST_MM = 5, 3000  # Outside these, a size that nobody has chosen is in doubt.
 _LARGEST_DECLARED_MM = 12_000  # Up to this, a file that declares its units may well hold a car or a tree.
@@ -22,6 +24,8 @@ FIGURE_HEIGHT_MM = 75.0
 _UPRIGHT_DEG = 2.0  # At 6 degrees, figures that lie comfortably on their backs would be laid down.
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
 _LEAST_INCHES = 0.4
+_MOST_SQUARE_ON = 0.25  # Of a figure's area: the share that faces along an axis, as its base does.
+_SAMPLED_FACES = 20_000
 
 
 @dataclass(frozen=True)
@@ -65,15 +69,24 @@ def size_suggestions(body: Body) -> Iterator[Suggestion]:
         return
     odd = f"It is {'only ' if longest_mm < LARGEST_MM else ''}{format_length(longest_mm, 2)} long."
     is_as_declared = body.model.mesh.units and LARGEST_MM < longest_mm <= _LARGEST_DECLARED_MM
-    if not is_as_declared and (unit := _likely_unit(longest, body)):
-        then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
-        yield Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
-    yield Suggestion(
-        "height_mm",
-        FIGURE_HEIGHT_MM,
-        f"{odd} A figure to print needs a height.",
-        f"Make it {FIGURE_HEIGHT_MM:g} mm tall",
-    )
+    reason, action = f"{odd} A figure to print needs a height.", f"Make it {FIGURE_HEIGHT_MM:g} mm tall"
+    height = Suggestion("height_mm", FIGURE_HEIGHT_MM, reason, action)
+    if is_as_declared or not (unit := _likely_unit(longest, body)):
+        yield height
+        return
+    then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
+    units = Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
+    is_life_size = unit == "m" and longest * MILLIMETRES[unit] > _USUAL_MM
+    yield from (height, units) if is_life_size and _is_figure(body) else (units, height)
+
+
+def _is_figure(body: Body) -> bool:
+    """Return whether it is animated or sculpted, unlike furniture and products, whose faces are mostly square-on."""
+    vertices, faces = body.solid.shown
+    areas = abs(area_vectors(vertices[subsample(faces, _SAMPLED_FACES)]))
+    sizes = (areas**2).sum(axis=1) ** 0.5
+    is_square_on = areas.max(axis=1) > math.cos(math.radians(_UPRIGHT_DEG)) * sizes
+    return bool(body.model.mesh.clips) or bool(sizes[is_square_on].sum() < _MOST_SQUARE_ON * sizes.sum())
 
 
 def _likely_unit(longest: float, body: Body) -> str | None:

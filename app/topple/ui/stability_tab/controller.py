@@ -88,7 +88,7 @@ class StudyController(QObject):
 
         def done(state: State) -> None:
             self.document, self._is_opening = Document(state.evaluation, file), False
-            self._watch.start(state.study.paths, state.evaluation.source.stamps)
+            self._watch.start(state.study.files, state.evaluation.source.stamps)
             self._show(state)
             self.opened.emit()
             then()

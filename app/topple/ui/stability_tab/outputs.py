@@ -14,6 +14,7 @@ from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.common.saving import check_target, save
+from topple.common.zips import on_disk
 from topple.studies.animation import check_frames, save_frames
 from topple.studies.batch import CheckTask, check_all, copy_standing
 from topple.studies.evaluate import Evaluation, Opened
@@ -126,7 +127,7 @@ class Outputs:
         return self.busy
 
     def _ask(self, title: str, beside: Path, ending: str, kinds: dict[str, str]) -> Path | None:
-        folder = Path.home() if beside.is_relative_to(RESOURCES) else beside.parent
+        folder = Path.home() if beside.is_relative_to(RESOURCES) else on_disk(beside).parent
         name = (beside.stem + ending).replace(".", "-")  # So that the dialog adds the chosen suffix.
         return None if self._is_refused() else ask_to_save(self._parent, title, folder / name, kinds)
 

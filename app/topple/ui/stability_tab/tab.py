@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from topple.analysis.shape.kits import is_kit, may_be_kit
 from topple.common.errors import ToppleError
+from topple.common.zips import is_zip, on_disk
 from topple.studies.batch import CheckTask
+from topple.studies.downloads import Download, look_into
 from topple.studies.evaluate import Options
 from topple.ui.commands import Command, Tab
 from topple.ui.preferences import Preferences
@@ -135,16 +137,28 @@ class StabilityTab(Tab):
         ]
 
     def open_paths(self, paths: Sequence[Path], options: Options | None = None, checking: bool = False) -> None:
-        """Open one model, kit or study, or fill the table. Settings that are not about one model carry over."""
+        """Open one model, kit, zip or study, or fill the table. Settings that are not about one model carry over."""
         task = CheckTask(options or {}, self.controller.settings.for_next_model())
         self._kit_finder.cancel()
-        if not any(path.is_dir() for path in paths) and (len(paths) == 1 or task.options.get("together")):
+        if len(paths) == 1 and is_zip(paths[0]):
+            self._kit_finder.request(
+                partial(look_into, paths[0], bool(task.options.get("together"))),
+                partial(self._open_download, paths[0], task, checking),
+                lambda why: self.banner.show_error(f"{paths[0].name}: {why}"),
+            )
+        elif not any(path.is_dir() for path in paths) and (len(paths) == 1 or task.options.get("together")):
             self._open(paths, task, checking)
         elif may_be_kit(paths):
             open_as = partial(self._open_kit_or_table, paths, task, checking)
             self._kit_finder.request(partial(is_kit, paths), open_as, self.banner.show_error)
         else:
             self._open_table(paths, task)
+
+    def _open_download(self, archive: Path, task: CheckTask, checking: bool, download: Download) -> None:
+        if len(download.models) == 1 or task.options.get("together"):
+            self._open([archive], task, checking)
+        else:
+            self._open_kit_or_table(download.models, task, checking, download.is_kit)
 
     def _open_kit_or_table(self, paths: Sequence[Path], task: CheckTask, checking: bool, is_kit: bool) -> None:
         if not is_kit:
@@ -199,10 +213,10 @@ class StabilityTab(Tab):
 
     def _open(self, paths: Sequence[Path], task: CheckTask, checking: bool) -> bool:
         """Start to open a model, and return True, unless the user wants to keep the one on show."""
-        path = paths[0]
+        path = on_disk(paths[0]) if paths[1:] else paths[0]
 
         def opened() -> None:
-            if self._remember and len(paths) == 1:
+            if self._remember and len(set(map(on_disk, paths))) == 1:
                 others = [
                     name for name in self._preferences.get("recent", list[object]()) if name != str(path.absolute())
                 ]
