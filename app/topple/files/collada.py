@@ -19,17 +19,17 @@ from topple.geometry.mesh import Mesh, check_coordinates, check_indices
 from topple.geometry.transforms import affine_matrix, horizontal_axes, rotation_matrix, transform_points
 from topple.geometry.triangulation import triangulate
 
-_SURFACE_TAGS = ("triangles", "polylist", "polygons", "tristrips", "trifans")
+SURFACE_TAGS = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _CURVE_PATHS = ("spline", "mesh/lines", "mesh/linestrips")
 _ANIMATED = "It has animation clips, but only its rest pose is judged; export it as glTF or FBX to choose a pose."
 
 
 def read_collada(data: bytes) -> Mesh:
     """Return the scene of a COLLADA file as one mesh, with its morphs and skins posed."""
-    return _ColladaScene(parse_xml(data)).mesh()
+    return ColladaScene(parse_xml(data)).mesh()
 
 
-class _ColladaScene:
+class ColladaScene:
     """A parsed COLLADA document, indexed so that its references can be followed.
 
     Shapes and matrices are converted to the frame of the whole document as they are read.
@@ -44,16 +44,18 @@ class _ColladaScene:
         self._curves: set[Element] = set()
         self._unplaced = {each for each in root.iter("geometry") if each.find("mesh") is not None}
 
-    def mesh(self) -> Mesh:
-        """Return the default scene as one mesh. Units that Topple has no name for are scaled to millimetres."""
+    def roots(self) -> list[Node]:
+        """Return the top nodes of the default scene."""
         chosen = self._root.find("scene/instance_visual_scene")
         scene = self._root.find(".//visual_scene") if chosen is None else self._resolve(chosen, "visual_scene")
         if scene is None:
-            nodes = [Node(shapes=[self._geometry(each, self._frame)]) for each in self._root.iter("geometry")]
-        else:
-            get = memoize_nodes(self._build_node)
-            nodes = [get((each, self._frame)) for each in scene.findall("node")]
-        size = self._frame.unit_mm
+            return [Node(shapes=[self._geometry(each, self._frame)]) for each in self._root.iter("geometry")]
+        get = memoize_nodes(self._build_node)
+        return [get((each, self._frame)) for each in scene.findall("node")]
+
+    def mesh(self) -> Mesh:
+        """Return the default scene as one mesh. Units that Topple has no name for are scaled to millimetres."""
+        nodes, size = self.roots(), self._frame.unit_mm
         units = next((name for name, mm in MILLIMETRES.items() if math.isclose(mm, size, rel_tol=1e-6)), None)
         return flatten(
             [Node("", np.diag([1 if units else size] * 3 + [1.0]), children=nodes)],
@@ -106,10 +108,14 @@ class _ColladaScene:
         vertices = self._read_source(_find_input(mesh.findall("vertices")[0], "POSITION"))[:, :3]
         check_coordinates(vertices)
         vertices = transform_points(self._frame_of(geometry, inherited).matrix_to(self._frame), vertices)
-        faces = [_triangulate_surface(each, vertices) for each in mesh if each.tag in _SURFACE_TAGS]
+        faces = [
+            triangulate_surface(surface, [vertex_indices(each, surface) for each in surface.findall("p")], vertices)
+            for surface in mesh
+            if surface.tag in SURFACE_TAGS
+        ]
         faces += [
-            _triangulate_with_holes(
-                [_corners(each, surface) for each in holed.findall("p") + holed.findall("h")], vertices
+            triangulate_with_holes(
+                [vertex_indices(each, surface) for each in holed.findall("p") + holed.findall("h")], vertices
             )
             for surface in mesh.findall("polygons")
             for holed in surface.findall("ph")
@@ -123,7 +129,7 @@ class _ColladaScene:
         start, count, stride = (
             int(access.get(name, default)) for name, default in (("offset", 0), ("count", 0), ("stride", 1))
         )
-        return _parse_floats(source.find("float_array"))[start : start + count * stride].reshape(count, stride)
+        return parse_floats(source.find("float_array"))[start : start + count * stride].reshape(count, stride)
 
     def _read_names(self, reference: Element) -> list[str]:
         """Return the names in the `<source>` that an `<input>` refers to."""
@@ -142,7 +148,7 @@ class _ColladaScene:
             return Shape(self._morph_points(control, shape.vertices, frame), shape.faces)
         points = shape.vertices
         if (bind := control.find("bind_shape_matrix")) is not None:
-            points = transform_points(frame.transform_in(self._frame, _parse_floats(bind).reshape(4, 4)), points)
+            points = transform_points(frame.transform_in(self._frame, parse_floats(bind).reshape(4, 4)), points)
         to_node = np.linalg.pinv(self._world_matrix(self._parents[reference]))
         matrices = to_node @ self._joint_matrices(control, reference, frame)
         influences = self._influences(control.findall("vertex_weights")[0])
@@ -185,8 +191,8 @@ class _ColladaScene:
 
     def _influences(self, table: Element) -> tuple[Ints, Floats]:
         """Return each vertex's joint indices and weights, both (n, k) and padded with zeros."""
-        counts = _parse_floats(table.find("vcount")).astype(int)
-        pairs = _parse_floats(table.find("v")).astype(int).reshape(counts.sum(), _stride(table))
+        counts = parse_floats(table.find("vcount")).astype(int)
+        pairs = parse_floats(table.find("v")).astype(int).reshape(counts.sum(), index_stride(table))
         check_bytes(16 * len(counts) * int(counts.max()))
         joints, weights = np.zeros((len(counts), counts.max()), int), np.zeros((len(counts), counts.max()))
         joints[ragged_indices(counts)] = pairs[:, int(_find_input(table, "JOINT").attrib["offset"])]
@@ -204,9 +210,8 @@ class _ColladaScene:
         return self._world_matrix(parent, depth + 1) @ own if parent.tag == "node" else own
 
 
-def _triangulate_surface(surface: Element, vertices: Floats) -> Ints:
+def triangulate_surface(surface: Element, rings: list[Ints], vertices: Floats) -> Ints:
     """Return the triangles (m, 3) of a list of triangles, strips, fans, or polygons without holes."""
-    rings = [_corners(each, surface) for each in surface.findall("p")]
     corners = np.concatenate([np.zeros(0, int), *rings])
     check_indices(corners, len(vertices))
     if not rings or surface.tag == "triangles":
@@ -214,7 +219,7 @@ def _triangulate_surface(surface: Element, vertices: Floats) -> Ints:
     if surface.tag in ("tristrips", "trifans"):
         return np.concatenate([(fan_faces if surface.tag == "trifans" else strip_faces)(ring) for ring in rings])
     counts = (
-        _parse_floats(surface.find("vcount")).astype(int)
+        parse_floats(surface.find("vcount")).astype(int)
         if surface.tag == "polylist"
         else np.array(list(map(len, rings)))
     )
@@ -223,7 +228,7 @@ def _triangulate_surface(surface: Element, vertices: Floats) -> Ints:
     return triangulate(vertices, corners, counts)
 
 
-def _triangulate_with_holes(rings: list[Ints], vertices: Floats) -> Ints:
+def triangulate_with_holes(rings: list[Ints], vertices: Floats) -> Ints:
     """Return the triangles (m, 3) of the polygon `rings[0]` less the other rings, whichever way those wind."""
     from manifold3d import triangulate as clip_ears
 
@@ -245,10 +250,10 @@ def _triangulate_with_holes(rings: list[Ints], vertices: Floats) -> Ints:
     return np.concatenate(rings)[np.asarray(faces, np.int64)]
 
 
-def _corners(indices: Element, surface: Element) -> Ints:
+def vertex_indices(indices: Element, surface: Element) -> Ints:
     """Return the vertex indices in one of a surface's index lists."""
     offset = int(_find_input(surface, "VERTEX").get("offset", 0))
-    return _parse_floats(indices).astype(np.int64)[offset :: _stride(surface)]
+    return parse_floats(indices).astype(np.int64)[offset :: index_stride(surface)]
 
 
 def _local_matrix(node: Element) -> Floats:
@@ -256,12 +261,12 @@ def _local_matrix(node: Element) -> Floats:
     matrix = np.eye(4)
     for step in node:
         if step.tag == "matrix":
-            matrix = matrix @ _parse_floats(step).reshape(4, 4)
+            matrix = matrix @ parse_floats(step).reshape(4, 4)
         elif step.tag == "translate":
-            matrix = matrix @ affine_matrix(np.eye(3), _parse_floats(step))
+            matrix = matrix @ affine_matrix(np.eye(3), parse_floats(step))
         elif step.tag == "scale":
-            matrix = matrix @ np.diag([*_parse_floats(step), 1])
-        elif step.tag == "rotate" and (length := np.linalg.norm((turn := _parse_floats(step))[:3])):
+            matrix = matrix @ np.diag([*parse_floats(step), 1])
+        elif step.tag == "rotate" and (length := np.linalg.norm((turn := parse_floats(step))[:3])):
             matrix = matrix @ affine_matrix(rotation_matrix(turn[:3] / length, math.radians(turn[3])), np.zeros(3))
         elif step.tag == "skew" or (step.tag == "lookat" and node.find("instance_geometry") is not None):
             raise unsupported(f"a {step.tag} transform", "apply the transforms and export it again")
@@ -272,12 +277,12 @@ def _find_input(parent: Element, semantic: str) -> Element:
     return parent.findall(f"input[@semantic='{semantic}']")[0]
 
 
-def _stride(parent: Element) -> int:
+def index_stride(parent: Element) -> int:
     """Return how many indices each corner takes up in an element's index list."""
     return 1 + max(int(each.get("offset", 0)) for each in parent.findall("input"))
 
 
-def _parse_floats(element: Element | None) -> Floats:
+def parse_floats(element: Element | None) -> Floats:
     """Return the numbers in an element's text. Raises ToppleError if it is missing or holds anything else."""
     if element is None or (values := parse_numbers((element.text or "").encode())) is None:
         raise damaged("a list of numbers is missing, or has something else in it")

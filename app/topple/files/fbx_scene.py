@@ -10,6 +10,7 @@ from topple.common.choices import MILLIMETRES, UP_AXES
 from topple.files.omissions import left_out
 from topple.files.refusals import MAX_DEPTH, all_hidden, unsupported
 from topple.files.scene import Node, Shape
+from topple.geometry.appearance import Appearance
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import check_triangle_count
 from topple.geometry.rig import Binding
@@ -21,6 +22,7 @@ _STEPS_PER_SPAN = 16  # A circle has four spans or more, and with 64 sides it ke
 _STEPS_PER_SURFACE = 256  # Each way. Past this the spans are short, and take fewer steps each.
 LOAD_OPTIONS = {"ignore_embedded": True, "node_depth_limit": MAX_DEPTH}
 Binder = Callable[[Any, Any, Shape], Binding]  # Takes a node, its mesh or else None, and their shape.
+Painter = Callable[[Any, Any], Appearance]  # Takes a node and its mesh.
 _never_freed: list[object] = []
 
 
@@ -35,7 +37,9 @@ def as_list(items: Any) -> list[Any]:
     return keep_alive(list(keep_alive(items)))
 
 
-def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], dict[str, Any]]:
+def scene_nodes(
+    scene: Any, binder: Binder | None = None, painter: Painter | None = None
+) -> tuple[list[Node], dict[str, Any]]:
     """Return a node for each visible surface, and the other fields of their mesh."""
     settings, hidden = keep_alive(scene.settings), _hidden_nodes(scene)
     units, scale = unit_and_scale(scene)
@@ -62,6 +66,8 @@ def scene_nodes(scene: Any, binder: Binder | None = None) -> tuple[list[Node], d
         matrix = as_matrix(node.geometry_to_world) if mesh is None or mesh.skinned_is_local else np.eye(4)
         matrix[:3] *= scale
         bound = replace(shape, binding=binder(node, mesh, shape)) if binder else shape
+        if painter and mesh is not None:
+            bound = replace(bound, appearance=painter(node, mesh))
         nodes.append(Node(node.name, matrix, [bound], outer_names=_outer_names(node)))
     notes = (
         *left_out("Trimmed NURBS and procedural surfaces", len(unread)),

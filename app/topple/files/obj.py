@@ -17,7 +17,7 @@ TINKERCAD_HEADER = b"# object export from tinkercad"  # In lower case. Its files
 _UNIT_WORDS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches": "in", "feet": "ft"}
 
 
-class _Heading(NamedTuple):
+class Heading(NamedTuple):
     """An `o` or `g` line, which names the polygons after it."""
 
     name: str
@@ -29,29 +29,29 @@ def read_obj(data: bytes) -> Mesh:
     data = as_utf8(data)
     points: list[Floats] = [np.zeros((0, 3))]
     corners, sizes, line_numbers = ([np.zeros(0, np.int32)] for _ in range(3))
-    headings: dict[bytes, list[_Heading]] = {b"o": [], b"g": []}
+    headings: dict[bytes, list[Heading]] = {b"o": [], b"g": []}
     line_corners, line_sizes = [np.zeros(0, int)], [np.zeros(0, int)]
     vertex_count = polygon_count = triangle_count = surface_count = curve_count = 0
     for block, first in line_blocks(data):
-        lines = _normalise_lines(block, first)
-        is_vertex, is_face = _begin_with(lines, b"v"), _begin_with(lines, b"f")
+        lines = normalise_lines(block, first)
+        is_vertex, is_face = begin_with(lines, b"v"), begin_with(lines, b"f")
         for letter, found in headings.items():
-            chosen = _begin_with(lines, letter)
-            names = _names(block, lines.line_numbers[chosen] - first)
-            found += map(_Heading, names, (polygon_count + np.cumsum(is_face)[chosen]).tolist())
+            chosen = begin_with(lines, letter)
+            names = names_on(block, lines.line_numbers[chosen] - first, letter)
+            found += map(Heading, names, (polygon_count + np.cumsum(is_face)[chosen]).tolist())
         rows = lines.where(is_vertex)
         points.append(Lines(rows.text.replace(b"v", b" "), rows.line_numbers).points())
         vertices_before = vertex_count + np.cumsum(is_vertex)
-        if (is_line := _begin_with(lines, b"l") | _begin_with(lines, b"p")).any():
+        if (is_line := begin_with(lines, b"l") | begin_with(lines, b"p")).any():
             rows = _index_rows(lines.where(is_line), b"lp")
             if (indices := parse_numbers(rows.text, integers=True)) is None:
                 indices = np.zeros(rows.word_counts.sum(), int)
-            line_corners.append(_absolute(indices, rows, vertices_before[is_line]) - 1)
+            line_corners.append(absolute(indices, rows, vertices_before[is_line]) - 1)
             line_sizes.append(rows.word_counts)
-        surface_count += int(_begin_with(lines, b"surf").sum())
-        curve_count += int(_begin_with(lines, b"curv").sum())
+        surface_count += int(begin_with(lines, b"surf").sum())
+        curve_count += int(begin_with(lines, b"curv").sum())
         rows = _index_rows(lines.where(is_face), b"f")
-        indices = _absolute(rows.values(integers=True), rows, vertices_before[is_face])
+        indices = absolute(rows.values(integers=True), rows, vertices_before[is_face])
         corners.append(indices.clip(-(2**31), 2**31 - 1).astype(np.int32))
         sizes.append(rows.word_counts.astype(np.int32))
         line_numbers.append(rows.line_numbers.astype(np.int32))
@@ -66,8 +66,7 @@ def read_obj(data: bytes) -> Mesh:
         line = np.repeat(np.concatenate(line_numbers), counts)[wrong[0]]
         raise bad_index(corner_indices[wrong[0]], vertex_count, f"The face on line {line:,}")
     check_coordinates(vertices)
-    named = headings[b"o"] if len(set(dict(headings[b"o"]))) > 1 else headings[b"g"]
-    faces, parts = _group_by_part(triangulate(vertices, corner_indices - 1, counts), counts, named)
+    faces, parts = group_by_part(triangulate(vertices, corner_indices - 1, counts), counts, headings)
     units, up = _units_and_up_axis(data[:600].lower())
     strays = count_stray_lines(np.concatenate(line_corners), np.concatenate(line_sizes), faces, vertex_count)
     strays += count_stray_polygons(corner_indices - 1, counts, faces, vertex_count)
@@ -77,7 +76,7 @@ def read_obj(data: bytes) -> Mesh:
     )
 
 
-def _normalise_lines(block: bytes, first: int) -> Lines:
+def normalise_lines(block: bytes, first: int) -> Lines:
     """Return a block's lines with comments and indents removed and continuations joined. Each line keeps its number."""
     block = b"\n" + without_comments(block)
     if b"\\" in block:
@@ -88,7 +87,7 @@ def _normalise_lines(block: bytes, first: int) -> Lines:
     return Lines.of(block[1:] + b"\n", first)
 
 
-def _begin_with(lines: Lines, word: bytes) -> Bools:
+def begin_with(lines: Lines, word: bytes) -> Bools:
     """Return a mask of the lines whose first word is `word`."""
     codes, starts = np.frombuffer(lines.text, np.uint8), np.append(0, lines.line_ends[:-1])
     chosen: Bools = codes[starts] == word[0]
@@ -98,13 +97,13 @@ def _begin_with(lines: Lines, word: bytes) -> Bools:
     return chosen
 
 
-def _names(block: bytes, rows: Ints) -> list[str]:
-    """Return the names on some `o` or `g` lines of a block.
+def names_on(block: bytes, rows: Ints, word: bytes) -> list[str]:
+    """Return the names on some lines of a block that begin with `word`, such as `o` or `g`.
 
     A # begins a comment there only if it stands apart, because names such as Group#1 and Object #2 are common.
     """
     lines = block.split(b"\n") if len(rows) else []
-    return [decode_name(re.split(rb"\s#+(?!\S)", lines[row].lstrip()[1:])[0]) for row in rows]
+    return [decode_name(re.split(rb"\s#+(?!\S)", lines[row].lstrip()[len(word) :])[0]) for row in rows]
 
 
 def _index_rows(lines: Lines, letters: bytes) -> Lines:
@@ -113,7 +112,7 @@ def _index_rows(lines: Lines, letters: bytes) -> Lines:
     return Lines(re.sub(rb"/\S*", b"", text) if b"/" in text else text, lines.line_numbers)
 
 
-def _absolute(indices: Ints | Floats, rows: Lines, vertices_before: Ints) -> Ints:
+def absolute(indices: Ints | Floats, rows: Lines, vertices_before: Ints) -> Ints:
     """Return the rows' indices counted from 1, where a negative one was counted back from the latest vertex."""
     if (indices < 0).any():
         before = np.repeat(vertices_before, rows.word_counts)
@@ -121,9 +120,9 @@ def _absolute(indices: Ints | Floats, rows: Lines, vertices_before: Ints) -> Int
     return indices.astype(int, copy=False)
 
 
-def _group_by_part(faces: Ints, counts: Ints, headings: list[_Heading]) -> tuple[Ints, tuple[Part, ...]]:
+def group_by_part(faces: Ints, counts: Ints, by_letter: dict[bytes, list[Heading]]) -> tuple[Ints, tuple[Part, ...]]:
     """Return the triangles sorted by part, and the parts. Headings with the same name make one part."""
-    if not headings:
+    if not (headings := by_letter[b"o"] if len(set(dict(by_letter[b"o"]))) > 1 else by_letter[b"g"]):
         return faces, ()
     numbers: dict[str, int] = {}
     runs = [numbers.setdefault(name, len(numbers)) for name, _ in [("", 0), *headings]]

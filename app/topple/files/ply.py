@@ -42,7 +42,7 @@ class _Element:
     properties: list[_Property]
 
 
-class _Column(NamedTuple):
+class Column(NamedTuple):
     """One property's values for all rows, and how many of them each row has."""
 
     values: NDArray[Any]
@@ -51,6 +51,11 @@ class _Column(NamedTuple):
 
 def read_ply(data: bytes) -> Mesh:
     """Return the mesh of a text or binary PLY file, with y taken as up."""
+    return _build_mesh(read_tables(data))
+
+
+def read_tables(data: bytes) -> dict[str, dict[str, Column]]:
+    """Return each element's columns, by their names in lower case."""
     is_binary = re.search(rb"(?i)format\s+binary", data[:_FORMAT_WITHIN_BYTES])
     data = data.removeprefix(BOM_UTF8) if is_binary else as_utf8(data)
     if not data[:200].lstrip().lower().startswith(b"ply"):
@@ -68,7 +73,7 @@ def read_ply(data: bytes) -> Mesh:
         tables[element.name], offset = _read_element(data, offset, element)
     if is_text and offset < len(data):
         raise damaged("it holds more numbers than its header promises")
-    return _build_mesh(tables)
+    return tables
 
 
 def _parse_header(lines: list[list[str]]) -> tuple[bool, list[_Element]]:
@@ -127,7 +132,7 @@ def _without_extra_numbers(values: Floats, start: int, word_counts: Ints, elemen
     return np.delete(values, at[line] + place) if len(line) else values
 
 
-def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str, _Column], int]:
+def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str, Column], int]:
     """Return an element's columns by name, and the offset at which the element ends.
 
     If every row's lists are as long as the first row's, the columns are strided views; otherwise the rows are walked.
@@ -147,7 +152,7 @@ def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str
                     break
             steps = (stride, struct.calcsize(each.dtype))
             values = np.ndarray((element.rows, length), each.dtype, data, start, steps)
-            table[each.name] = _Column(values, np.broadcast_to(length, element.rows))
+            table[each.name] = Column(values, np.broadcast_to(length, element.rows))
         else:
             return table, offset + stride * element.rows
     starts, lengths, end = _locate_values(data, offset, element, element.rows)
@@ -156,7 +161,7 @@ def _read_element(data: bytes, offset: int, element: _Element) -> tuple[dict[str
         row, place = ragged_indices(length)
         size = struct.calcsize(each.dtype)
         at_any_byte = np.ndarray(len(data) - size + 1, each.dtype, data, 0, 1)
-        table[each.name] = _Column(at_any_byte[start[row] + place * size], length)
+        table[each.name] = Column(at_any_byte[start[row] + place * size], length)
     return table, end
 
 
@@ -189,7 +194,7 @@ def _locate_values(data: bytes, offset: int, element: _Element, rows: int) -> tu
     return np.reshape(starts, (rows, -1)), np.reshape(lengths, (rows, -1)), offset
 
 
-def _build_mesh(tables: dict[str, dict[str, _Column]]) -> Mesh:
+def _build_mesh(tables: dict[str, dict[str, Column]]) -> Mesh:
     """Return the mesh that the vertex, face and tristrips elements describe."""
     if not {"x", "y", "z"} <= tables.get("vertex", {}).keys():
         raise damaged("it has no vertices with x, y and z")

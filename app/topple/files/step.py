@@ -33,16 +33,10 @@ def read_step(data: bytes) -> Mesh:
 
 def _tessellate(data: bytes) -> Mesh:
     """Convert STEP to glTF with cascadio and return that as a mesh. This runs in the child process."""
-    import cascadio
-
     visible = without_hidden_bodies(data)
     if visible.is_empty:
         raise all_hidden()
-    # With this angle between facets, a cylinder keeps 99.9% of its volume.
-    scene = cascadio.load(visible.data, "step", tol_linear=0.01, tol_angular=0.15, tol_relative=True)
-    if not scene:
-        raise damaged("the STEP reader finds no shape in it")
-    mesh = read_gltf(_with_product_names(scene))
+    mesh = read_gltf(_with_product_names(as_glb(visible.data)))
     unread = len(_PROCEDURAL_SOLID.findall(data))
     notes = [
         *left_out("CSG, swept and replicated solids", unread),
@@ -63,6 +57,16 @@ def _tessellate(data: bytes) -> Mesh:
         notes=tuple(notes),
         confidence="uncertain" if unread or missing or visible.is_doubtful else mesh.confidence,
     )
+
+
+def as_glb(data: bytes) -> bytes:
+    """Return a STEP file's shapes and colours as a GLB file. This runs in the child process."""
+    import cascadio
+
+    # With this angle between facets, a cylinder keeps 99.9% of its volume.
+    if not (scene := cascadio.load(data, "step", tol_linear=0.01, tol_angular=0.15, tol_relative=True)):
+        raise damaged("the STEP reader finds no shape in it")
+    return bytes(scene)
 
 
 def _with_product_names(glb: bytes) -> bytes:

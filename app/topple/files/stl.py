@@ -26,7 +26,7 @@ _count_corners = methodcaller("count", b"vertex")
 
 def read_stl(data: bytes) -> Mesh:
     """Return the mesh of a binary or text STL file. Each triangle has vertices of its own."""
-    if _is_text(data[:HEAD_BYTES], len(data)):
+    if is_text(data[:HEAD_BYTES], len(data)):
         return _read_text(as_utf8(data))
     return _read_binary(data, _declared_count(data))
 
@@ -57,7 +57,7 @@ def _loose_triangles(corners: Floats) -> Mesh:
 def least_triangle_count(head: bytes, size: int) -> int:
     """Return how many triangles a file is sure to give, from its first bytes and its size. For text that is 0."""
     present = (size - _HEADER_BYTES) // RECORD.itemsize
-    return 0 if _is_text(head, size) else min(_declared_count(head) or present, present)
+    return 0 if is_text(head, size) else min(_declared_count(head) or present, present)
 
 
 def _declared_count(head: bytes) -> int:
@@ -65,7 +65,7 @@ def _declared_count(head: bytes) -> int:
     return int.from_bytes(head[80:_HEADER_BYTES], "little")
 
 
-def _is_text(head: bytes, size: int) -> bool:
+def is_text(head: bytes, size: int) -> bool:
     """Return whether a file with these first bytes and this size is a text STL."""
     if size == _HEADER_BYTES + _declared_count(head) * RECORD.itemsize:
         return False

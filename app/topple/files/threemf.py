@@ -1,11 +1,10 @@
 """Reads 3MF files, with the production extension and the objects, the part types and the bed of slicer projects."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from urllib.parse import unquote
@@ -34,22 +33,24 @@ from topple.files.slicer_projects import (
     read_profile,
     setting,
 )
-from topple.files.text import as_utf8, parse_numbers
+from topple.files.text import as_utf8
+from topple.files.threemf_tables import extract_tables
+from topple.geometry.appearance import Appearance
 from topple.geometry.arrays import Floats, drop_unused_vertices
-from topple.geometry.mesh import Mesh, check_triangle_count
+from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import affine_matrix
 
 _ObjectKey = tuple[str, str]  # A model's path in the archive, and an object's id there.
 _UNITS = {"micron": "um", "millimeter": "mm", "centimeter": "cm", "inch": "in", "foot": "ft", "meter": "m"}
 _ACCEPTED_EXTENSIONS = ("production", "material", "slice", "trianglesets", "beamlattice")  # A used lattice is refused.
-_COLUMNS = {b"vertices": (b"vertex", b"x", b"y", b"z"), b"triangles": (b"triangle", b"v1", b"v2", b"v3")}
-_BLOCK_BYTES = 1 << 19
+_BLOCK_BYTES = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
-class _Model:
+class Model:
     """One model file of the archive: its XML, its objects by id, and the vertex and triangle tables taken from it."""
 
+    path: str
     root: Element
     objects: dict[str, Element]
     tables: list[Floats]
@@ -69,35 +70,44 @@ def read_3mf(data: bytes) -> Mesh:
     """Return the printable objects of a 3MF file as one mesh, with what a slicer project says about each."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _Package(archive).mesh()
+            return Package(archive).mesh()
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise cut_off("it is not a whole zip archive, as a 3MF file is") from error
     except RuntimeError as error:
         raise unsupported("encryption or an unusual compression") from error
 
 
-class _Package:
+class Package:
     """An open 3MF archive, with the slicer's settings for each object. Its models are loaded on first use."""
+
+    reads_properties = False  # Those that give triangles their colours.
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive, self._unpacked_bytes = archive, 0
-        self._entries = {_normalise_path(entry.filename): entry for entry in archive.infolist()}
+        self._entries = {normalise_path(entry.filename): entry for entry in archive.infolist()}
         self._model = cache(self._load_model)
         self._skipped_volumes = self._not_meshes = self._coarse_meshes = 0
         links = self._optional_xml("_rels/.rels")
         starts = [link.get("Target", "") for link in links if link.get("Type", "").endswith("/3dmodel")]
-        self._root_path = _normalise_path(starts[0] if starts else "3D/3dmodel.model")
+        self._root_path = normalise_path(starts[0] if starts else "3D/3dmodel.model")
         configs = [self._optional_xml(f"Metadata/{name}.config") for name in ("Slic3r_PE_model", "model_settings")]
         self._slicer_settings = {each.get("id"): each for config in configs for each in config.findall("object")}
         self._plates = plate_overrides(configs[1])
         self._objects: dict[_ObjectKey, _Object] = {}
 
+    def roots(self) -> list[Node]:
+        """Return a node for each build item that is printed."""
+        get = memoize_nodes(self._build_node)
+        return [self._place_object(item, self._root_path, get) for item in self._items()[1]]
+
+    def _items(self) -> tuple[list[Element], list[Element]]:
+        """Return all the build items, and those that are printed."""
+        items = self._model(self._root_path).root.findall("build/item")
+        return items, [item for item in items if item.get("printable") not in ("0", "false")] or items
+
     def mesh(self) -> Mesh:
         """Return the build items as one mesh, with notes on what was left out."""
-        get, root = memoize_nodes(self._build_node), self._model(self._root_path).root
-        items = root.findall("build/item")
-        printed = [item for item in items if item.get("printable") not in ("0", "false")] or items
-        roots = [self._place_object(item, self._root_path, get) for item in printed]
+        root, (items, printed), roots = self._model(self._root_path).root, self._items(), self.roots()
         notes = list[str]()
         notes += left_out("Unprinted objects", len(items) - len(printed))
         notes += left_out(UNPLACED, self._count_unplaced())
@@ -164,7 +174,7 @@ class _Package:
         """Return how many objects of the main model neither a build item nor a component refers to."""
         path, model = self._root_path, self._model(self._root_path)
         references = [*model.root.iter("item"), *model.root.iter("component")]
-        placed = {each.get("objectid") for each in references if _normalise_path(each.get("path", path)) == path}
+        placed = {each.get("objectid") for each in references if normalise_path(each.get("path", path)) == path}
         return len(model.objects.keys() - placed)
 
     def _place_object(self, reference: Element, path: str, get: Callable[[_ObjectKey], Node]) -> Node:
@@ -215,13 +225,13 @@ class _Package:
                 )
         return children
 
-    def _shapes(self, element: Element, model: _Model, settings: Element, own: _Object) -> list[Shape]:
+    def _shapes(self, element: Element, model: Model, settings: Element, own: _Object) -> list[Shape]:
         """Return the solid and negative volumes of an object's own mesh, and add them and its modifiers to `own`."""
         found = [element.find(f"mesh/{name}[@table]") for name in ("vertices", "triangles")]
         if found[0] is None or found[1] is None:
             return []
         vertices, faces = (model.tables[int(each.attrib["table"])] for each in (found[0], found[1]))
-        whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32))
+        whole = Shape(vertices, faces.clip(-1, 2**31 - 1).astype(np.int32), appearance=self._appearance(element, model))
         if not (volumes := settings.findall("volume")):
             own.parts.append(Volume(Node(shapes=[whole]), {}))
             return [whole]
@@ -230,42 +240,47 @@ class _Package:
             kind = setting(volume, "volume_type") or (MODIFIER if setting(volume, "modifier") == "1" else SOLID)[0]
             self._skipped_volumes += kind not in SOLID + NEGATIVE
             if kind in SOLID + NEGATIVE + MODIFIER:
-                faces_of_it = whole.faces[int(volume.attrib["firstid"]) : int(volume.attrib["lastid"]) + 1]
-                arrays = drop_unused_vertices(vertices, faces_of_it)
+                rows = slice(int(volume.attrib["firstid"]), int(volume.attrib["lastid"]) + 1)
+                arrays = drop_unused_vertices(vertices, whole.faces[rows])
                 shape = Shape(*arrays, setting(volume, "name"), kind in NEGATIVE, setting(volume, "extruder"))
+                shape = replace(shape, appearance=whole.appearance and whole.appearance.select(rows))
                 node = Node(shapes=[shape], negative=shape.negative)
                 (own.modifiers if kind in MODIFIER else own.parts).append(Volume(node, overrides_in(volume)))
                 if kind not in MODIFIER:
                     shapes.append(shape)
         return shapes
 
-    def _load_model(self, path: str) -> _Model:
+    def _appearance(self, element: Element, model: Model) -> Appearance | None:
+        """Return the appearance of an object's own mesh, if the package is read for that."""
+        return None
+
+    def _load_model(self, path: str) -> Model:
         """Parse and return a model file of the archive. Raises ToppleError if it requires an unknown extension."""
         if path not in self._entries:
             raise damaged(f"its model, {path[:80]}, is not in the archive")
-        skeleton, tables = _extract_tables(as_utf8(self._read(path)))
+        skeleton, tables = extract_tables(as_utf8(self._read(path)), self.reads_properties)
         root = parse_xml(skeleton)
         for prefix in root.get("requiredextensions", "").split():
             address = root.get(f"xmlns:{prefix}")
             if address and not any(word in address for word in _ACCEPTED_EXTENSIONS):
                 raise unsupported(f"the extension {address[:100]}")
-        return _Model(root, {each.attrib["id"]: each for each in root.findall("resources/object")}, tables)
+        return Model(path, root, {each.attrib["id"]: each for each in root.findall("resources/object")}, tables)
 
     def _optional_xml(self, path: str) -> Element:
         """Return the root of an XML file in the archive, or an empty element if there is no such file."""
-        return parse_xml(self._read(_normalise_path(path))) if _normalise_path(path) in self._entries else Element("")
+        return parse_xml(self._read(normalise_path(path))) if normalise_path(path) in self._entries else Element("")
 
     def _read(self, path: str) -> bytes:
         """Return the unpacked bytes of an entry, and count them against the size limit."""
         self._unpacked_bytes += self._entries[path].file_size
         check_bytes(self._unpacked_bytes)
         with self._archive.open(self._entries[path]) as stream:  # It stops at the size that was declared.
-            return b"".join(iter(lambda: checkpoint() or stream.read(16 * _BLOCK_BYTES), b""))  # type: ignore[func-returns-value]
+            return b"".join(iter(lambda: checkpoint() or stream.read(_BLOCK_BYTES), b""))  # type: ignore[func-returns-value]
 
 
 def _object_key(reference: Element, path: str) -> _ObjectKey:
     """Return the object that a build item or a component in the model at `path` refers to."""
-    return _normalise_path(reference.get("path", path)), reference.attrib["objectid"]
+    return normalise_path(reference.get("path", path)), reference.attrib["objectid"]
 
 
 def _matrix(reference: Element) -> Floats:
@@ -275,68 +290,6 @@ def _matrix(reference: Element) -> Floats:
     return affine_matrix(rows[:3].T, rows[3])
 
 
-def _extract_tables(xml: bytes) -> tuple[bytes, list[Floats]]:
-    """Return the XML with its vertex and triangle lists emptied, and those lists as arrays (n, 3).
-
-    Each emptied element gets the index of its array as `table`. Patterns are several times quicker than a parser.
-    Slice stacks, which repeat a mesh as outlines with vertices of their own, are emptied and not read.
-    """
-    if b"<!--" in xml:
-        xml = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", xml)
-    tables: list[Floats] = []
-    kept, done = [], 0
-    opening = re.compile(rb"<((?:\w+:)?(vertices|triangles|slicestack))(?:\s[^<>]*)?(?<!/)>")
-    while found := opening.search(xml, done):
-        if (end := xml.find(b"</" + found[1], found.end())) < 0:
-            raise cut_off("a list in its model has no end")
-        kept += [xml[done : found.start()], b'<%b table="%d">' % (found[1], len(tables))]
-        if found[2] in _COLUMNS:
-            tables.append(_parse_table(xml, found.end(), end, *_COLUMNS[found[2]]))
-        done = end
-    return b"".join([*kept, xml[done:]]), tables
-
-
-def _parse_table(xml: bytes, start: int, end: int, tag: bytes, *names: bytes) -> Floats:
-    """Return the attributes `names` of each `tag` element between two offsets, as an array (n, 3)."""
-    rows: list[Floats] = [np.zeros((0, 3))]
-    while start < end:
-        checkpoint()
-        stop = xml.find(b"<", min(start + _BLOCK_BYTES, end))
-        block = xml[start:stop]
-        plain = _parse_rows_fast(block, tag, names)
-        rows.append(_parse_rows_general(block, tag, names) if plain is None else plain)
-        start = stop
-    check_triangle_count(sum(map(len, rows)) if tag == b"triangle" else 0)
-    return np.concatenate(rows)
-
-
-def _parse_rows_fast(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats | None:
-    """Return a block's rows by splitting it at the quotes, or None if it is not laid out in the usual way.
-
-    Nearly every program writes just the three attributes, in order.
-    """
-    *pieces, last = block.split(b'"')
-    between = (rb"\s*(/>\s*)?<%b\s+%b=" % (tag, names[0]), rb"\s+%b=" % names[1], rb"\s+%b=" % names[2])
-    if last.strip() != b"/>" or len(pieces) % 6 or not all(pieces):
-        return None
-    if not all(re.fullmatch(form, text) for i, form in enumerate(between) for text in set(pieces[2 * i :: 6])):
-        return None
-    values = parse_numbers(b" ".join(pieces[1::2]), integers=tag == b"triangle")
-    return None if values is None or 2 * len(values) != len(pieces) else values.reshape(-1, 3).astype(float)
-
-
-def _parse_rows_general(block: bytes, tag: bytes, names: Sequence[bytes]) -> Floats:
-    """Return a block's rows (n, 3), whatever the order and quoting of the attributes."""
-    count = block.count(tag) - block.count(tag + b">")
-    columns = [
-        parse_numbers(b" ".join(re.findall(rb"""%b(?<=\s%b)\s*=\s*["']([^"']*)""" % (name, name), block)))
-        for name in names
-    ]
-    if any(column is None or len(column) != count for column in columns):
-        raise damaged(f"a {tag.decode()} lacks a number")
-    return np.array(columns).T
-
-
 def _units(root: Element) -> str:
     """Return Topple's name for a model's unit."""
     if (name := root.get("unit", "millimeter")) not in _UNITS and name not in MILLIMETRES:
@@ -344,6 +297,6 @@ def _units(root: Element) -> str:
     return _UNITS.get(name, name)
 
 
-def _normalise_path(path: str) -> str:
+def normalise_path(path: str) -> str:
     """Return an archive path in one spelling: unquoted, in lower case, with forward slashes and none in front."""
     return unquote(path).replace("\\", "/").lstrip("/").lower()

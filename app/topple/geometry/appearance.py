@@ -87,6 +87,16 @@ class Appearance:
             remarks,
         )
 
+    @classmethod
+    def by_material(cls, materials: Ints, make: Callable[[int, Ints], "Appearance"]) -> "Appearance":
+        """Return the appearance of faces that each have a material's number. `make` gives that of one's rows."""
+        if not len(materials):
+            return cls.plain(0)
+        order = np.argsort(materials, kind="stable")
+        numbers, starts = np.unique(materials[order], return_index=True)
+        pieces = [make(int(n), rows) for n, rows in zip(numbers, np.split(order, starts[1:]), strict=True)]
+        return pieces[0] if len(pieces) == 1 else cls.joined(pieces).select(np.argsort(order))
+
     def select(self, rows: Ints | Bools | slice) -> "Appearance":
         """Return the appearance of some faces, in that order."""
         is_coloured = self.is_coloured[rows]
@@ -131,6 +141,17 @@ def _selected(looks: Looks, rows: Ints | Bools | slice) -> Appearance:
 
 def _joined(pieces: Sequence[tuple[Looks | None, int]]) -> Appearance:
     return Appearance.joined([looks.appearance if looks else Appearance.plain(count) for looks, count in pieces])
+
+
+def from_top(uvs: Floats) -> Floats:
+    """Return texture coordinates (..., 2) whose v counts up from an image's bottom with v counting down instead."""
+    return np.asarray(uvs * (1, -1) + (0, 1), np.float32)
+
+
+def to_fractions(colours: Floats) -> Floats:
+    """Return colours from 0 to 1, given them so, or as whole numbers of 8 or 16 bits. Floats may overshoot a little."""
+    most = np.nanmax(colours, initial=0)
+    return colours / (1 if most < 2 else 255 if most < 256 else 65535)
 
 
 def to_srgb(linear: ArrayLike) -> Floats:

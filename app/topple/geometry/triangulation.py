@@ -54,3 +54,9 @@ def _triangulate_concave(points: Floats, normal: Floats) -> Ints:
 
     flat = (points - points[0]) @ horizontal_axes(-normal / np.linalg.norm(normal)).T
     return np.asarray(clip_ears([flat], allow_convex=False), np.int64)
+
+
+def triangulate_corners(vertices: Floats, corners: Ints, counts: Ints) -> Ints:
+    """Return the faces that `triangulate` gives, but as places in `corners`, to look up what else a corner has."""
+    places = np.arange(len(corners))
+    return places.reshape(-1, 3) if (counts == 3).all() else triangulate(vertices[corners], places, counts)

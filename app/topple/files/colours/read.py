@@ -13,7 +13,7 @@ from topple.geometry.appearance import Appearance, Looks
 from topple.geometry.mesh import Mesh
 
 # Each is named as its format's reader is, and has `read_appearance(data, side_files)`, which may return None.
-_MODULES = ("gltf",)
+_MODULES = ("collada", "fbx", "gltf", "obj", "ply", "step", "stl", "threemf")
 _UNREADABLE = "Its colours cannot be read, so it is shown without them."
 _CHANGED = "The file has changed since it was opened; open it again to see its colours."
 
