@@ -92,3 +92,11 @@ def test_what_a_union_would_get_wrong_or_be_slow_at_is_left_to_the_rays(monkeypa
     parts = box([0, 0, 0], [4, 4, 4]), box([1, 1, 2], [2, 3, 9]), *others
     solid, rays = solid_of(*parts, turn=TURN), by_rays(monkeypatch, *parts, turn=TURN)
     assert (solid.volume, solid.area) == (rays.volume, rays.area)
+
+
+def test_a_shell_that_goes_twice_round_its_middle_is_counted_once():
+    turns = np.exp(4j * np.pi * np.arange(5) / 5)
+    vertices = np.vstack([np.column_stack([turns.real, turns.imag, np.zeros(5)]), [[0, 0, 1], [0, 0, -1]]])
+    faces = [face for k in range(5) for face in ([k, (k + 1) % 5, 5], [(k + 1) % 5, k, 6])]
+    pentagram_area = 5 * np.sin(np.pi / 5) * np.cos(2 * np.pi / 5) / np.cos(np.pi / 5)
+    assert solidify(vertices, np.array(faces)).volume == pytest.approx(2 / 3 * pentagram_area, rel=1e-3)

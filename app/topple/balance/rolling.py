@@ -20,7 +20,7 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices, run_starts
 from topple.geometry.transforms import normalize_rows
 
-_NEXT, _OPPOSITE = [1, 2, 0], [2, 0, 1]
+_NEXT, _OPPOSITE = np.array([[1, 2, 0], [2, 0, 1]])
 _ON_THE_EDGE = 1e-11  # Of the size.
 _MOST_STEPS = 5000  # A body that is still rolling after so many is spinning on a corner, and does not come to rest.
 
@@ -57,7 +57,7 @@ class Facets:
         """Return the facets of a hull of some points."""
         corners, beyond, normals = hull.facets, hull.neighbours[:, _OPPOSITE], hull.normals
         triangles = points[corners]
-        outward = _cross(triangles[:, _NEXT] - triangles, normals[:, None])
+        outward = cross(triangles[:, _NEXT] - triangles, normals[:, None])
         # A sliver's area says nothing of which way round it is, but the hull bends away beyond its sides.
         bend = np.einsum("fki,fki->f", outward, normals[beyond])
         area = np.einsum("fi,fi->f", outward[:, 0], triangles[:, 0] - triangles[:, 2])
@@ -79,47 +79,64 @@ class Facets:
     def sides(self) -> tuple[Floats, Floats]:
         """Each side's outward direction (facets, 3, 3) in its facet's plane, and how far out that way it lies."""
         triangles = self.points[self.corners]
-        outward = _cross(triangles[:, _NEXT] - triangles, self.normals[:, None])
+        outward = cross(triangles[:, _NEXT] - triangles, self.normals[:, None])
         outward = normalize_rows(outward.reshape(-1, 3)).reshape(-1, 3, 3)
         return outward, np.einsum("fki,fki->fk", outward, triangles)
 
-    def roll(self, lanes: Lanes, rests: Rests, is_allowed: Bools, most_load: float = np.inf) -> None:
-        """Follow lanes that have just left `rests` until they fall, or rest under `most_load`, and update `rests`."""
+    def roll(
+        self, lanes: Lanes, rests: Rests, is_allowed: Bools, most_load: float = np.inf, margin: float = np.inf
+    ) -> None:
+        """Follow lanes that have just left `rests` until they fall, or rest under `most_load`, and update `rests`.
+
+        A lane is given up once its load is `margin` times that under which another of its kind, tilt or push, fell.
+        """
         (outward, offsets), tolerance = self.sides, _ON_THE_EDGE * np.abs(self.points).max()
         least_cosine = -self.normals[is_allowed, 2].max() - 1e-12
         (facets, headings, loads, is_push), lane = lanes, np.arange(len(lanes.facets))
+        is_allowed, bounds = np.append(is_allowed, False), np.full(2, most_load)  # Facet -1 is a fall.
+        starts, stops = self.corners.ravel(), self.corners[:, _NEXT].ravel()
+        downs = self.normals.take(facets, axis=0)
         for _ in range(_MOST_STEPS):
-            if not (going := (facets >= 0) & is_allowed[facets] & (loads <= most_load)).all():
-                facets, headings, loads = facets[going], headings[going], loads[going]
-                is_push, lane = is_push[going], lane[going]
+            is_up, kind = is_allowed.take(facets), is_push.view(np.uint8)
+            if margin < np.inf:
+                np.minimum.at(bounds, kind[~is_up], margin * loads[~is_up])
+            if len(on := (is_up & (loads <= bounds.take(kind))).nonzero()[0]) < len(lane):
+                facets, loads, is_push, lane = facets[on], loads[on], is_push[on], lane[on]
+                headings, downs = headings.take(on, axis=0), downs.take(on, axis=0)
             if not len(lane):
                 return
             checkpoint()
-            levers, rows = np.where(is_push, 1, self.heights[facets]), np.arange(len(lane))
-            speeds = np.einsum("nki,ni->nk", outward[facets], headings) * levers[:, None]
-            outside = speeds * loads[:, None] - offsets[facets]
-            exits = np.where(speeds > 1e-300, offsets[facets] / speeds.clip(1e-200), np.inf)
-            is_held = outside.max(axis=1) <= tolerance
-            side = np.where(is_held, exits.argmin(axis=1), outside.argmax(axis=1))
-            loads, downs = np.where(is_held, np.maximum(loads, exits[rows, side]), loads), self.normals[facets]
-            held = lane[is_held]
-            rests.loads[held], rests.downs[held] = loads[is_held], downs[is_held]
-            rests.headings[held], rests.ways[held] = headings[is_held], outward[facets, side][is_held]
-            ends = self.corners[facets, side], self.corners[facets, (side + 1) % 3]
-            share = self._share_along(*ends, headings * (levers * loads)[:, None])
-            facets = self.beyond[facets, side]
-            if len(off := np.flatnonzero(~is_held & (np.abs(share - 0.5) > 0.5))):
-                pivots = np.where(share < 0, *ends)[off]
-                facets[off], downs[off], headings[off] = self._pivot(
-                    pivots, downs[off], headings[off], loads[off], is_push[off], least_cosine
-                )
-            headings = carried(headings, downs, self.normals[facets])
+            moves = headings * np.where(is_push, 1, self.heights.take(facets))[:, None]
+            speeds = np.einsum("nki,ni->nk", outward.take(facets, axis=0), moves)
+            reach, rows = offsets.take(facets, axis=0), np.arange(0, 3 * len(lane), 3)
+            outside = speeds * loads[:, None] - reach
+            exits = np.where(speeds > 1e-300, reach / np.maximum(speeds, 1e-200), np.inf)
+            furthest, soonest = outside.argmax(axis=1), exits.argmin(axis=1)
+            is_held = outside.take(rows + furthest) <= tolerance
+            side = 3 * facets + np.where(is_held, soonest, furthest)
+            loads = np.where(is_held, np.maximum(loads, exits.take(rows + soonest)), loads)
+            if len(held := is_held.nonzero()[0]):
+                own = lane[held]
+                rests.loads[own], rests.downs[own] = loads[held], downs.take(held, axis=0)
+                rests.headings[own] = headings.take(held, axis=0)
+                rests.ways[own] = outward.reshape(-1, 3).take(side[held], axis=0)
+            facets = self.beyond.take(side)
+            if len(held) < len(lane):
+                ends = starts.take(side), stops.take(side)
+                share = self._share_along(*ends, moves * loads[:, None])
+                if len(off := (~is_held & (np.abs(share - 0.5) > 0.5)).nonzero()[0]):
+                    pivots = np.where(share < 0, *ends)[off]
+                    facets[off], downs[off], headings[off] = self._pivot(
+                        pivots, downs[off], headings[off], loads[off], is_push[off], least_cosine
+                    )
+            before, downs = downs, self.normals.take(facets, axis=0)
+            headings = carried(headings, before, downs)
 
     def _share_along(self, starts: Ints, ends: Ints, places: Floats) -> Floats:
         """Return where along each edge a place is nearest to it: 0 at its start, and 1 at its end."""
-        start = self.points[starts]
-        along = self.points[ends] - start
-        shares: Floats = np.vecdot(places - start, along) / np.vecdot(along, along).clip(1e-300)
+        start = self.points.take(starts, axis=0)
+        along = self.points.take(ends, axis=0) - start
+        shares: Floats = np.vecdot(places - start, along) / np.maximum(np.vecdot(along, along), 1e-300)
         return shares
 
     def _pivot(
@@ -145,7 +162,7 @@ class Facets:
             headings[lane], downs[lane] = carried(headings[lane], down, turned), turned
             arms = loads[lane] * np.where(is_push[lane], 1, np.vecdot(pivot, turned))
             places, is_up = headings[lane] * arms[:, None], -turned[:, 2] >= least_cosine
-            is_across = np.vecdot(places - pivot, _cross(spokes[first], turned)) > 0
+            is_across = np.vecdot(places - pivot, cross(spokes[first], turned)) > 0
             is_past = self._share_along(pivots, others[first], places) > 1
             landing = np.where(is_across, self.beyond[facet[first], side[first]], facet[first])
             facets[lane] = np.where(is_up & ~is_past, landing, -1)
@@ -163,12 +180,12 @@ class Facets:
 
 def carried(vectors: Floats, before: Floats, after: Floats) -> Floats:
     """Return vectors (n, 3) that are square to unit vectors `before`, turned as little as takes those to `after`."""
-    shares = np.vecdot(vectors, after) / (1 + np.vecdot(before, after)).clip(1e-12)
+    shares = np.vecdot(vectors, after) / np.maximum(1 + np.vecdot(before, after), 1e-12)
     turned: Floats = vectors - shares[:, None] * (before + after)
     return turned
 
 
-def _cross(one: Floats, other: Floats) -> Floats:
+def cross(one: Floats, other: Floats) -> Floats:
     """Return the cross products along the last axis. On a few vectors, numpy's own takes several times as long."""
-    products: Floats = one[..., _NEXT] * other[..., _OPPOSITE] - one[..., _OPPOSITE] * other[..., _NEXT]
+    products: Floats = one.take(_NEXT, -1) * other.take(_OPPOSITE, -1) - one.take(_OPPOSITE, -1) * other.take(_NEXT, -1)
     return products

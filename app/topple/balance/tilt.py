@@ -13,7 +13,7 @@ import numpy as np
 
 from topple.balance.hull import convex_hull
 from topple.balance.polygons import convex_hull_2d, distances_beyond, extreme_corners, outward_normals
-from topple.balance.rolling import Facets, Lanes, Rests, carried
+from topple.balance.rolling import Facets, Lanes, Rests, carried, cross
 from topple.balance.settle import TOUCHING, contact_candidates
 from topple.geometry.arrays import Bools, Floats, Ints, distances_to, lengths, subsample
 
@@ -22,6 +22,7 @@ WOBBLE = 1e-3  # Of the height: a foot that rises by less has not lifted, but on
 _MOST_WOBBLE = math.radians(0.5)
 _ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
 _VALLEYS, _SIDES = 4, 8  # So many of a sweep's lowest local minima, and of the nearest sides, are searched finely.
+_MARGIN = 1.25  # An azimuth that takes so many times the least load is not followed further in the search for that.
 _FINER = np.linspace(-1, 1, 21)
 _FEW_POINTS = 500  # The hull of so many takes about a millisecond.
 _MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
@@ -96,9 +97,17 @@ class SupportHull:
         return self.last_rests(azimuths_deg, True, to_lift).loads
 
     def last_rests(
-        self, azimuths_deg: Floats, is_push: Bools | bool, to_lift: bool = False, most_load: float = math.inf
+        self,
+        azimuths_deg: Floats,
+        is_push: Bools | bool,
+        to_lift: bool = False,
+        most_load: float = math.inf,
+        margin: float = math.inf,
     ) -> Rests:
-        """Return where the body last rests as a load towards each azimuth grows, up to `most_load` or its fall."""
+        """Return where the body last rests as a load towards each azimuth grows, up to `most_load` or its fall.
+
+        `margin` is as for `Facets.roll`.
+        """
         angles, (outward, offsets, beyond) = np.radians(azimuths_deg), self._rim
         headings, is_push = (
             np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]),
@@ -113,7 +122,7 @@ class SupportHull:
             lanes = Lanes(
                 beyond[side], carried(headings, downs, self.facets.normals[beyond[side]]), loads.copy(), is_push
             )
-            self.facets.roll(lanes, rests, self._is_wobble if to_lift else self._is_within_limit, most_load)
+            self.facets.roll(lanes, rests, self._is_wobble if to_lift else self._is_within_limit, most_load, margin)
         return rests
 
     def _least(self, to_lift: bool) -> Limits:
@@ -130,8 +139,8 @@ class SupportHull:
             return Limits(Minimum(math.degrees(math.atan2(arm, -self.base[0, 2])), azimuth), Minimum(arm, azimuth))
         tried, best = np.tile(np.append(AZIMUTHS_DEG, square), (2, 1)), [Minimum(math.inf, 0.0)] * 2
         for step in (AZIMUTHS_DEG[1], AZIMUTHS_DEG[1] / 10, None):
-            rests = self.last_rests(tried.ravel(), np.repeat([False, True], tried.shape[1]), to_lift)
-            across = np.vecdot(np.cross(rests.ways, rests.headings), rests.downs)
+            rests = self.last_rests(tried.ravel(), np.repeat([False, True], tried.shape[1]), to_lift, margin=_MARGIN)
+            across = np.vecdot(cross(rests.ways, rests.headings), rests.downs)
             turns = np.degrees(np.arctan2(across, np.vecdot(rests.ways, rests.headings))).reshape(2, -1)
             loads, rows = rests.loads.reshape(2, -1), np.arange(2)[:, None]
             lowest = loads.argmin(axis=1)

@@ -41,6 +41,8 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     A few rays show whether there is any; then as many are cast as the accuracy needs. The first `own` faces are the
     model's, and the rest are caps.
     """
+    if len(volumes) == 1 and len(faces) <= _MOST_UNITED_FACES and _is_star_shaped(vertices, faces):
+        return Overlap(np.zeros((4, 4)), np.zeros((4, 4)), 0.0, 0.0, np.zeros(0, int), np.zeros(1, np.int32))
     count, volume = _FIRST_HITS, np.abs(volumes).max()
     while True:
         hits = cast(vertices, faces, count)
@@ -65,6 +67,17 @@ def measure_overlap(vertices: Floats, faces: Ints, shell: Ints, own: int, volume
     share, buried = _find_buried(vertices, faces, own, hits, size) if buries else (0.0, np.zeros(0, int))
     doubled = float(spans.volumes @ excess.clip(0))
     return Overlap(spans.moments(excess * 1.0), spans.moments(1.0 * (winding < 0)), doubled, share, buried, piece)
+
+
+def _is_star_shaped(vertices: Floats, faces: Ints) -> bool:
+    """Return whether a closed surface faces away from its middle and goes round it once, so cannot cross itself."""
+    a, b, c = (vertices - vertices.mean(axis=0)).T.take(faces.T, axis=1).swapaxes(0, 1)
+    triple = (a * (b[[1, 2, 0]] * c[[2, 0, 1]] - b[[2, 0, 1]] * c[[1, 2, 0]])).sum(axis=0)
+    if triple.min() <= 0:
+        return False
+    aa, bb, cc, ab, bc, ca = ((p * q).sum(axis=0) for p, q in ((a, a), (b, b), (c, c), (a, b), (b, c), (c, a)))
+    below = np.sqrt(aa * bb * cc) + ab * np.sqrt(cc) + bc * np.sqrt(aa) + ca * np.sqrt(bb)
+    return bool(np.arctan2(triple, below).sum() < 3 * np.pi)  # Half the solid angle: 2 pi for each time round.
 
 
 def _has_contact(hits: Hits, size: float) -> bool:
