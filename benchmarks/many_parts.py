@@ -8,11 +8,11 @@ from pathlib import Path
 
 from measuring import measure, python, row, time_row, topple
 
-CREATURES, ROUNDS = 150, 3
+CREATURES = 150
 
 
 def time_creatures(count):
-    """The least CPU seconds of Topple's checks, and of trimesh's union, centre of mass and hull."""
+    """The CPU seconds of Topple's checks, and of trimesh's union, centre of mass and hull, taken in turn."""
     import trimesh
 
     from make_creatures import creature
@@ -25,15 +25,13 @@ def time_creatures(count):
         whole = trimesh.boolean.union(parts)
         return whole.center_mass, whole.convex_hull
 
-    def seconds(work, count):
-        creatures = [creature(seed) for seed in range(count)]  # Afresh, as trimesh remembers what it has worked out.
+    def seconds(work, parts):
         start = time.process_time()
-        for parts in creatures:
-            work(parts)
+        work(parts)
         return time.process_time() - start
 
-    rounds = [[seconds(work, each) for work in (own, peer)] for each in (1, *[count] * ROUNDS)]
-    return [min(times) for times in zip(*rounds[1:], strict=True)]
+    rounds = [[seconds(work, parts) for work in (own, peer)] for parts in map(creature, range(count + 1))]
+    return [sum(times) for times in zip(*rounds[1:], strict=True)]  # The first loads the libraries.
 
 
 def parts(folder):

@@ -20,7 +20,7 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices, run_starts
 from topple.geometry.transforms import normalize_rows
 
-_NEXT, _OPPOSITE = np.array([[1, 2, 0], [2, 0, 1]])
+_NEXT, _OPPOSITE = np.array([1, 2, 0]), np.array([2, 0, 1])
 _ON_THE_EDGE = 1e-11  # Of the size.
 _MOST_STEPS = 5000  # A body that is still rolling after so many is spinning on a corner, and does not come to rest.
 
@@ -187,5 +187,6 @@ def carried(vectors: Floats, before: Floats, after: Floats) -> Floats:
 
 def cross(one: Floats, other: Floats) -> Floats:
     """Return the cross products along the last axis. On a few vectors, numpy's own takes several times as long."""
-    products: Floats = one.take(_NEXT, -1) * other.take(_OPPOSITE, -1) - one.take(_OPPOSITE, -1) * other.take(_NEXT, -1)
+    ahead, behind = other.take(_NEXT, axis=-1), other.take(_OPPOSITE, axis=-1)
+    products: Floats = np.multiply(one.take(_NEXT, axis=-1), behind) - np.multiply(one.take(_OPPOSITE, axis=-1), ahead)
     return products
