@@ -11,7 +11,6 @@ from topple.geometry.arrays import concatenate_meshes
 from topple.geometry.mesh import Mesh, Part
 from topple.geometry.print_objects import PrintObject, PrintSetup
 from topple.studies import evaluate
-from topple.ui.stability_tab.sections import pose
 from topple.ui.theme import theme
 
 SETUP = PrintSetup(source="the project", material="PETG", density=1.3, wall_mm=1.2, infill_percent=20, top_mm=0.8)
@@ -126,8 +125,8 @@ def test_repairs_fold_into_a_line_but_a_close_call_stays_in_sight(qtbot, tab, tm
 
 def test_pages_have_shortcuts_and_a_hidden_one_does_no_work(qtbot, tab, tmp_path, monkeypatch):
     open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30)))
-    searches, panel = [], tab.panel
-    monkeypatch.setattr(pose, "resting_poses", lambda body: searches.append(body) or [])
+    shown, panel = [], tab.panel
+    monkeypatch.setattr(panel.pose, "show_state", shown.append)
     opened(tab, panel.pose)
     settled(qtbot, tab)
     press(Key.Key_F, CTRL | SHIFT)
@@ -137,10 +136,10 @@ def test_pages_have_shortcuts_and_a_hidden_one_does_no_work(qtbot, tab, tmp_path
     press(Key.Key_R, CTRL | SHIFT)
     tab.controller.edit(height_mm=100)
     settled(qtbot, tab)
-    assert (len(searches), panel.fix.queue.offers) == (1, {})
+    assert (len(shown), panel.fix.queue.offers) == (1, {})
     press(Key.Key_M, CTRL | SHIFT)
     settled(qtbot, tab)
-    assert len(searches) == 2
+    assert len(shown) == 2
 
 
 @pytest.mark.usefixtures("project")

@@ -20,6 +20,7 @@ from topple.ui.stability_tab.scenes import Scene, finished_stage, standing, with
 from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
 from topple.ui.stability_tab.timeline.timeline import Timeline
+from topple.ui.stability_tab.up_strip import UpStrip
 from topple.ui.stability_tab.view_bar import ViewBar
 from topple.ui.viewport.drag import Drag
 from topple.ui.viewport.stage import Layer
@@ -57,7 +58,8 @@ class ModelView(QWidget):
         shown = self.viewport or self.notice
         self.timeline = Timeline(controller, self._show_frame)
         self.timeline.track_changed.connect(self.redraw)
-        self.setLayout(column(shown, self.timeline, self.bar, spacing=0, grow=shown))
+        self.up_strip = UpStrip(controller, self.bar.ways_up)
+        self.setLayout(column(shown, self.timeline, self.up_strip, self.bar, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
         for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout, self.selection.lit):

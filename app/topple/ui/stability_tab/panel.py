@@ -58,7 +58,7 @@ class Panel(QFrame):
 
         self.model, self.material = ModelSection(controller, view), MaterialSection(controller)
         self.weights = WeightSection(controller, view)
-        self.pose = PoseSection(controller, view, controller.new_worker(), controller.failed.emit)
+        self.pose = PoseSection(controller, view)
         self.model_page = Page("Model", self.model, self.material, self.weights, self.pose)
         self.model.unfold()
 

@@ -39,6 +39,7 @@ class StabilityTab(Tab):
         ("Ctrl+drag, Ctrl+arrows", "Turn the model"),
         ("Space, Shift+Space", "Play a clip forwards or backwards"),
         ("Left, Right, Page Up, Page Down, Home, End", "Move on the timeline"),
+        ("1 to 4, or Left, Right and Enter", "Choose among the ways up"),
         ("F6, Shift+F6", "Sort the table by the next column, or in reverse"),
         ("F7", "Take the suggestion in the table's row"),
         ("Esc", "Cancel"),
@@ -128,6 +129,7 @@ class StabilityTab(Tab):
                 Command("&Model", section.header.text(), f"Alt+{n}", section.open_and_focus, has_model)
                 for n, section in enumerate(sections, 1)
             ),
+            Command("&Model", "Ways &up", "Ctrl+U", self.view.bar.ways_up.toggle, has_model),
             Command("&Model", "&Timeline", "Ctrl+T", self.view.timeline.clip.setFocus, self.view.timeline.isVisible),
             *views,
             Command("&View", "Se&ction", "Ctrl+K", self.view.bar.section.toggle, has_model),

@@ -13,7 +13,7 @@ from topple.ui.stability_tab.markers import MARKERS
 from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.inputs import Choice, menu_button, presets_button
-from topple.ui.widgets.layout import IconButton, frame, label, row, with_role
+from topple.ui.widgets.layout import IconButton, button, frame, label, row, with_role
 
 
 class ViewBar(WrappingBar):
@@ -24,7 +24,9 @@ class ViewBar(WrappingBar):
     def __init__(self, editor: Editor, look_from: Callable[[str], object] | None, replay: Callable[[], object]) -> None:
         self.up = Choice("Up axis", {axis: axis.upper() for axis in UP_AXES}, lambda up: editor.edit(up=up))
         self.units = Choice("Units", {unit: unit for unit in MILLIMETRES}, lambda unit: editor.edit(units=unit))
-        self._names = {"up": label(role="muted"), "units": label(role="muted")}
+        self.ways_up = button("Up…", lambda: None, "Choose from pictures of the likeliest ways up (Ctrl+U).")
+        self.ways_up.setCheckable(True)
+        self._units_name = label(role="muted")
         self.height_mm = setting_box(editor, "height_mm", 2)
         self.height_mm.setFixedWidth(self.height_mm.fontMetrics().horizontalAdvance("8888.88 mm") + 32)
         self.heights = presets_button(
@@ -48,7 +50,7 @@ class ViewBar(WrappingBar):
                 views.menu().addAction(name, partial(look_from, name))
         height_row = row(label("Height", "muted"), row(self.height_mm, self.heights, spacing=2))
         super().__init__(
-            frame(row(self._names["up"], self.up, self._names["units"], self.units)),
+            frame(row(self.ways_up, self.up, self._units_name, self.units)),
             frame(row(height_row, None, self.replay, self.show_menu, views)),
             stretches_right=True,
         )
@@ -59,8 +61,8 @@ class ViewBar(WrappingBar):
     def show_body(self, body: Body) -> None:
         self.up.show_value(body.up)
         self.units.show_value(body.units)
-        for name, text in self._names.items():
-            text.setText(name.capitalize() + (" (assumed)" if name in body.assumed else ""))
+        self.ways_up.setText("Up (assumed)…" if "up" in body.assumed else "Up…")
+        self._units_name.setText("Units (assumed)" if "units" in body.assumed else "Units")
         self.height_mm.show_value(body.height_mm)
         self._as_in_file.setEnabled(bool(body.settings.height_mm or body.settings.scale))
 

@@ -1,0 +1,105 @@
+"""A download in the window: its zip, and the strip of ways up."""
+
+import math
+import threading
+import zipfile
+
+import numpy as np
+import pytest
+
+from driving import CTRL, Key, choose, click, drop, open_and_check, press, settled
+from shapes import box, write
+from topple.report import render
+from topple.ui.stability_tab import outputs
+
+
+@pytest.fixture
+def strip(qtbot, tab, tmp_path):
+    open_and_check(qtbot, tab, write(tmp_path / "box.stl", box((20, 30, 60))))
+    return tab.view.up_strip
+
+
+def zip_of(folder, **meshes):
+    with zipfile.ZipFile(path := folder / "download.zip", "w") as archive:
+        for name, mesh in meshes.items():
+            archive.write(file := write(folder / f"{name}.stl", mesh), f"files/{name}.stl")
+            file.unlink()
+    return path
+
+
+def drawn_aspect(card):
+    image = card.icon().pixmap(card.iconSize()).toImage()
+    sides = range(image.width())
+    return np.divide(*np.ptp([(y, x) for x in sides for y in sides if image.pixelColor(x, y).alpha()], axis=0))
+
+
+def test_each_picture_shows_what_a_click_on_it_gives(qtbot, tab, strip):
+    click(tab.view.bar.ways_up)
+    heights = set()
+    for card in strip.cards:
+        settled(qtbot, tab)
+        said, aspect = card.text(), drawn_aspect(card)
+        click(card)
+        result = settled(qtbot, tab)
+        narrowest = min({20, 30, 60} - {round(result.height_mm)})
+        assert f"Stands, {math.degrees(math.atan(narrowest / result.height_mm)):.1f}°" in said
+        assert (aspect > 1.5) == (round(result.height_mm) == 60)
+        assert [each.isChecked() for each in strip.cards] == [each is card for each in strip.cards]
+        heights.add(round(result.height_mm))
+    assert len(heights) > 1
+
+
+def test_the_strip_works_by_keyboard_and_follows_the_axes(qtbot, tab, strip):
+    press(Key.Key_U, CTRL)
+    settled(qtbot, tab)
+    for keys, chosen in (([Key.Key_Right, Key.Key_Return], 1), ([Key.Key_3], 2), ([Key.Key_Left, Key.Key_Space], 1)):
+        for key in keys:
+            press(key)
+        settled(qtbot, tab)
+        assert [card.isChecked() for card in strip.cards] == [index == chosen for index in range(4)]
+    press(Key.Key_Escape)
+    assert (strip.isVisible(), tab.view.bar.ways_up.hasFocus()) == (False, True)
+    choose(tab.view.up, "Z")
+    settled(qtbot, tab)
+    click(tab.view.bar.ways_up)
+    settled(qtbot, tab)
+    assert [card.text() for card in strip.cards if card.isChecked()] == ["Z up (now)\nStands, 18.4°"]
+    chances = [float(each.text().partition("%")[0]) for each in strip.chances.menu().actions()]
+    assert (len(chances), sum(chances)) == (6, pytest.approx(100, abs=3))
+
+
+def test_pictures_are_drawn_off_the_windows_thread_and_only_while_the_strip_shows(qtbot, tab, strip, monkeypatch):
+    threads, draw = [], render.thumbnail
+    monkeypatch.setattr(render, "thumbnail", lambda *given: threads.append(threading.current_thread()) or draw(*given))
+    choose(tab.view.up, "Y")
+    settled(qtbot, tab)
+    assert not threads
+    click(tab.view.bar.ways_up)
+    settled(qtbot, tab)
+    assert len(threads) == 4
+    assert threading.main_thread() not in threads
+
+
+def test_a_model_in_a_zip_is_saved_beside_the_zip_and_read_again_when_that_changes(qtbot, tab, tmp_path, monkeypatch):
+    offered = []
+    monkeypatch.setattr(outputs, "ask_to_save", lambda _, __, path, ___: offered.append(path))
+    assert open_and_check(qtbot, tab, zip_of(tmp_path, pawn=box((20, 30, 60)))).height_mm == pytest.approx(60)
+    tab.outputs.export()
+    tab.outputs.save_study()
+    assert offered == [tmp_path / "pawn-solid", tmp_path / "pawn"]
+    with qtbot.waitSignal(tab.controller.reloaded):
+        zip_of(tmp_path, pawn=box((20, 30, 40)))
+    assert settled(qtbot, tab).height_mm == pytest.approx(40)
+
+
+def test_a_zip_opens_as_a_kit_or_a_table_or_says_why_not(qtbot, tab, tmp_path):
+    vertices, faces = box((20, 30, 60))
+    path = zip_of(tmp_path, legs=(vertices, faces), top=(np.add(vertices, (0, 0, 60)), faces))
+    assert open_and_check(qtbot, tab, path).height_mm == pytest.approx(120)
+    (tmp_path / "more").mkdir()
+    drop(tab.window(), zip_of(tmp_path / "more", king=box((20, 30, 60)), pawn=box((20, 30, 40))))
+    qtbot.waitUntil(lambda: len(tab.batch.outcomes) == 2, timeout=60_000)
+    assert [each.result.height_mm for each in tab.batch.outcomes] == pytest.approx([60, 40])
+    drop(tab.window(), zip_of(tmp_path / "more"))
+    settled(qtbot, tab)
+    assert tab.banner.message.text() == "download.zip: The zip is empty; download it again."
