@@ -12,7 +12,6 @@ from topple.geometry.arrays import (
     Ints,
     bounds,
     connected_components,
-    drop_unused_vertices,
     lengths,
     run_starts,
     sort_with_order,
@@ -21,6 +20,7 @@ from topple.geometry.arrays import (
 )
 from topple.geometry.transforms import normalize_rows
 from topple.solid.edges import find_edges
+from topple.solid.paint import Coat, Paint
 from topple.solid.prisms import area_vectors
 from topple.solid.weld import is_nondegenerate
 
@@ -35,6 +35,7 @@ class Surface:
     positions: Floats
     normals: Floats
     faces: Ints
+    coat: Coat | None = None  # Its own colours, if it has any.
 
 
 class RayHit(NamedTuple):
@@ -44,29 +45,50 @@ class RayHit(NamedTuple):
     normal: Floats
 
 
-def make_surface(vertices: Floats, faces: Ints, most: int) -> Surface:
-    """Return a smoothly shaded surface of no more than about `most` triangles.
+class Decimation(NamedTuple):
+    """How a mesh is reduced. It holds for any pose of that mesh."""
 
-    It is only for drawing: figures always come from the full mesh.
+    cluster: Ints | None  # The cluster that each vertex is merged into, or None if none is merged.
+    used: Ints  # The clusters that are left as vertices.
+    faces: Ints
+    paint: Paint | None
+
+    def vertices_for(self, vertices: Floats) -> Floats:
+        """Return the reduced mesh's vertices, given the full one's."""
+        if self.cluster is None:
+            return vertices
+        means: Floats = sum_rows_by_group(self.cluster, vertices) / np.bincount(self.cluster)[:, None]
+        return means[self.used]
+
+
+class SurfaceMaker:
+    """Makes smoothly shaded surfaces of no more than about `most` triangles, for a mesh in any of its poses.
+
+    They are only for drawing: figures always come from the full mesh.
     """
-    vertices, faces = decimate(vertices, faces, most)
-    return shaded_surface(vertices, faces, smoothing_groups(vertices, faces))
+
+    def __init__(self, vertices: Floats, faces: Ints, most: int, paint: Paint | None = None) -> None:
+        self.decimation = reduced = find_decimation(vertices, faces, most, paint)
+        normals = normalize_rows(_area_vectors(reduced.vertices_for(vertices), reduced.faces))
+        self._groups = _smooth_corners(reduced.faces, normals)
+        self._coat = Coat.of(reduced.paint, self._groups) if reduced.paint else None
+
+    def surface(self, vertices: Floats) -> Surface:
+        """Return the surface with the mesh's vertices at these places. It has a normal for each smoothing group."""
+        vertices, faces, groups = self.decimation.vertices_for(vertices), self.decimation.faces, self._groups
+        vectors = _area_vectors(vertices, faces)
+        positions = np.zeros((groups.max(initial=-1) + 1, 3), np.float32)
+        positions[groups] = vertices[faces.ravel()]
+        sums = sum(sum_rows_by_group(groups[corner::3], vectors, len(positions)) for corner in range(3))
+        normals = normalize_rows(np.asarray(sums)).astype(np.float32)
+        if coat := self._coat:
+            return Surface(positions[coat.sources], normals[coat.sources], coat.faces, coat)
+        return Surface(positions, normals, groups.reshape(-1, 3).astype(np.uint32))
 
 
-def smoothing_groups(vertices: Floats, faces: Ints) -> Ints:
-    """Return a number for each corner (3 m,), which is the same for those that no crease parts at a vertex."""
-    return _smooth_corners(faces, normalize_rows(_area_vectors(vertices, faces)))
-
-
-def shaded_surface(vertices: Floats, faces: Ints, groups: Ints) -> Surface:
-    """Return the surface that has a normal for each smoothing group. The groups may come from another pose."""
-    vectors = _area_vectors(vertices, faces)
-    positions = np.zeros((groups.max(initial=-1) + 1, 3), np.float32)
-    positions[groups] = vertices[faces.ravel()]
-    normals = sum(sum_rows_by_group(groups[corner::3], vectors, len(positions)) for corner in range(3))
-    return Surface(
-        positions, normalize_rows(np.asarray(normals)).astype(np.float32), groups.reshape(-1, 3).astype(np.uint32)
-    )
+def make_surface(vertices: Floats, faces: Ints, most: int, paint: Paint | None = None) -> Surface:
+    """Return a smoothly shaded surface of no more than about `most` triangles."""
+    return SurfaceMaker(vertices, faces, most, paint).surface(vertices)
 
 
 def _area_vectors(vertices: Floats, faces: Ints) -> Floats:
@@ -122,13 +144,19 @@ def _smooth_corners(faces: Ints, normals: Floats) -> Ints:
 
 
 def decimate(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
-    """Return the vertices and faces of a mesh reduced to about `most` faces; a smaller one is returned as it is.
+    """Return the vertices and faces of a mesh reduced to about `most` faces; a smaller one is returned as it is."""
+    reduced = find_decimation(vertices, faces, most)
+    return reduced.vertices_for(vertices), reduced.faces
+
+
+def find_decimation(vertices: Floats, faces: Ints, most: int, paint: Paint | None = None) -> Decimation:
+    """Return how to reduce a mesh, and its paint, to about `most` faces.
 
     The vertices in each cell of a grid are merged. That is far quicker than collapsing edges, but the result need not
     be closed.
     """
     if len(faces) <= most:
-        return vertices, faces
+        return Decimation(None, faces[:0, 0], faces, paint)
     sample = subsample(faces, 20_011)
     area = lengths(area_vectors(vertices[sample])).sum() * len(faces) / len(sample)
     low, high = bounds(vertices)
@@ -138,7 +166,9 @@ def decimate(vertices: Floats, faces: Ints, most: int) -> tuple[Floats, Ints]:
     cluster[order] = np.cumsum(run_starts(keys)) - 1
     checkpoint()
     merged = cluster.take(faces)
-    merged = merged[is_nondegenerate(merged)]
-    if not len(merged):
-        return vertices, subsample(faces, most)
-    return drop_unused_vertices(sum_rows_by_group(cluster, vertices) / np.bincount(cluster)[:, None], merged)
+    if not len(rows := np.flatnonzero(is_nondegenerate(merged))):
+        rows = subsample(np.arange(len(faces)), most)
+        return Decimation(None, faces[:0, 0], faces[rows], paint and paint.of_faces(rows))
+    used, corners = np.unique(merged[rows], return_inverse=True)
+    kept = corners.reshape(-1, 3).astype(np.int32)
+    return Decimation(cluster, used, kept, paint and paint.merged(faces, cluster, rows))

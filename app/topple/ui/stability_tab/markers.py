@@ -73,11 +73,15 @@ def paint_footprint(
     azimuth_deg, kind = way or (stability.azimuth_deg, tone(check.result))
     footprint, verdict_colour = stability.footprint, getattr(colours, kind)
     if with_polygon:
-        painter.setPen(pen(colours.accent, 1.8))
-        painter.setBrush(tint(colours.accent, 0.22))
-        painter.drawPolygon(QPolygonF(project(on_floor(footprint.polygon))))
-        painter.setPen(pen(colours.accent, 4))
-        painter.drawPoints(QPolygonF(project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS)))))
+        polygon = QPolygonF(project(on_floor(footprint.polygon)))
+        contacts = QPolygonF(project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))))
+        # First a halo, so that they show on a model of their own colour.
+        for ink, wash, halo in ((tint(colours.panel, 0.7), 0.0, 2.2), (tint(colours.accent, 1), 0.22, 0.0)):
+            painter.setPen(pen(ink, 1.8 + halo))
+            painter.setBrush(tint(colours.accent, wash) if wash else Qt.BrushStyle.NoBrush)
+            painter.drawPolygon(polygon)
+            painter.setPen(pen(ink, 4 + halo))
+            painter.drawPoints(contacts)
     edge = on_floor(footprint.edge_towards(azimuth_deg))
     one_end, other_end = project(edge)
     _line(painter, one_end, other_end, verdict_colour, 4)

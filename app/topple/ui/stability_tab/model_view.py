@@ -126,6 +126,7 @@ class ModelView(QWidget):
         scene = self._special or self._plain_scene(state)
         highlight = None if self._special or self._frame else self._highlight
         stage = finished_stage(scene, self.bar.hidden, self.bar.section.isChecked())
+        stage = replace(stage, is_clay=self.bar.clay.isChecked())
         if not (self._special or self._frame):
             stage = replace(stage, layers=(*stage.layers, *self.selection.layers(stage.placement)))
         if highlight:

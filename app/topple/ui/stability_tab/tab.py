@@ -59,6 +59,8 @@ class StabilityTab(Tab):
         self.outputs = Outputs(self, self.controller, self.batch, self.banner)
         self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
         self.view = ModelView(self.controller)
+        self.view.bar.clay.setChecked(preferences.get("clay", False))
+        self.view.bar.clay.toggled.connect(partial(preferences.set, "clay"))
         self.panel = Panel(
             self.controller,
             self.view,

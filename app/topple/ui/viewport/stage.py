@@ -1,12 +1,14 @@
 """Defines what the 3D view is asked to show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from topple.geometry.arrays import Floats, Ints
+from topple.solid.paint import Paint
 from topple.solid.solid import Solid
-from topple.solid.surface import Surface, make_surface, sample_surface, shaded_surface, smoothing_groups, spread_over
+from topple.solid.surface import Surface, SurfaceMaker, make_surface, sample_surface, spread_over
 from topple.ui.viewport.support import OpenGLSupport
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
@@ -21,15 +23,16 @@ class DisplayMesh:
     still: Surface
     moving: Surface
     shadow_points: Floats  # Points all over it, which cast the shadow.
+    paint: Paint | None = None  # Of the solid's own triangles, for a thumbnail.
 
 
-def make_display_mesh(solid: Solid, support: OpenGLSupport) -> DisplayMesh:
+def make_display_mesh(solid: Solid, support: OpenGLSupport, paint: Paint | None = None) -> DisplayMesh:
     """Return a solid's surfaces for display, decimated to what this kind of OpenGL can draw smoothly."""
     vertices, faces = solid.shown
     still_limit, moving_limit = _MAX_TRIANGLES[support]
-    still = make_surface(vertices, faces, still_limit if len(faces) > 1.5 * still_limit else len(faces))
-    moving = still if len(still.faces) <= 1.5 * moving_limit else make_surface(vertices, faces, moving_limit)
-    return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS))
+    still = make_surface(vertices, faces, still_limit if len(faces) > 1.5 * still_limit else len(faces), paint)
+    moving = still if len(still.faces) <= 1.5 * moving_limit else make_surface(vertices, faces, moving_limit, paint)
+    return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS), paint)
 
 
 class MovingDisplay:
@@ -37,21 +40,17 @@ class MovingDisplay:
 
     def __init__(self, support: OpenGLSupport) -> None:
         self._support = support
-        self._known: tuple[Ints, Ints, Ints, Floats] | None = None
+        self._known: tuple[Ints, SurfaceMaker, Ints, Floats] | None = None
 
-    def of(self, solid: Solid) -> DisplayMesh:
+    def of(self, solid: Solid, paint: Callable[[], Paint | None]) -> DisplayMesh:
+        """Return the display mesh of one pose. `paint` is called only if its triangles are not those of the last."""
         vertices, faces = solid.shown
-        if len(faces) > 1.5 * _MAX_TRIANGLES[self._support][1]:
-            coarse = make_layer_surface(vertices, faces, self._support)
-            return DisplayMesh(coarse, coarse, sample_surface(coarse, _SHADOW_POINTS))
         if (known := self._known) is None or known[0] is not faces:
-            known = self._known = (
-                faces,
-                smoothing_groups(vertices, faces),
-                *spread_over(vertices, faces, _SHADOW_POINTS),
-            )
-        _, groups, corners, shares = known
-        surface = shaded_surface(vertices, faces, groups)
+            limit = _MAX_TRIANGLES[self._support][1]
+            maker = SurfaceMaker(vertices, faces, limit if len(faces) > 1.5 * limit else len(faces), paint())
+            known = self._known = (faces, maker, *spread_over(vertices, faces, _SHADOW_POINTS))
+        _, maker, corners, shares = known
+        surface = maker.surface(vertices)
         return DisplayMesh(surface, surface, (shares[:, None] @ vertices.take(corners, axis=0))[:, 0])
 
 
@@ -85,5 +84,6 @@ class Stage:
     layers: tuple[Layer, ...] = ()
     tilt: Floats = field(default_factory=lambda: np.eye(4))
     in_motion: bool = False
+    is_clay: bool = False  # The model is drawn without its own colours.
     shift: Floats = field(default_factory=lambda: np.eye(4))  # Slides all that is on the floor, but not the floor.
     section: Floats | None = None  # A point in the floor's axes. The model is cut open there, towards the camera.
