@@ -15,7 +15,7 @@ from topple.analysis.settings.kinds import Material, density_of
 from topple.analysis.settings.part_names import by_part
 from topple.analysis.settings.project import modifiers_of
 from topple.analysis.shape.model import Model, make_model
-from topple.analysis.shape.traces import FixTraces
+from topple.analysis.shape.traces import FixTraces, Original
 from topple.analysis.verdict.check import Check, check_model
 from topple.analysis.verdict.readings import other_moments
 from topple.common.cache import Cache
@@ -61,6 +61,7 @@ class EditableSolid:
     modifiers: tuple[Modifier, ...] = ()  # Those of a slicer project.
     changes: tuple[Change, ...] = ()
     from_results: Floats = field(default_factory=lambda: np.eye(4))  # From the coordinates of the original's results.
+    original: Original | None = None
     _kept: Cache[Hashable, Any] = field(default_factory=lambda: Cache(_MOST_KEPT), init=False)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -114,7 +115,7 @@ class EditableSolid:
     def traces(self) -> FixTraces:
         """What its model has besides the mesh."""
         inside = tuple(change for change in self.changes if change.is_inside)
-        return FixTraces(self.inserts, inside, self.doubts, self.findings)
+        return FixTraces(self.inserts, inside, self.doubts, self.findings, self.original)
 
     @cached_property
     def model(self) -> Model:
@@ -230,6 +231,7 @@ class EditableSolid:
             modifiers=tuple(modifier.transformed(matrix) for modifier in self.modifiers),
             changes=tuple(change.transformed(matrix) for change in self.changes),
             from_results=matrix @ self.from_results,
+            original=self.original and self.original.transformed(matrix),
         )
 
 
@@ -254,6 +256,8 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
     ]
     if is_tangle(model.solid):
         findings.append(Finding(_UNJOINED, kind="unjoined"))
+    earlier = model.traces.original
+    coloured = earlier.moved_like(model.mesh) if earlier else model.mesh.only(model.printed_parts)
     return EditableSolid(
         {part: solid.transformed(from_file) for part, solid in solids.items()},
         _transform_positions(settings, from_results),
@@ -265,6 +269,7 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
         tuple(modifier.transformed(from_file) for modifier in modifiers_of(model.mesh, settings)),
         tuple(change.transformed(from_file) for change in model.traces.changes),
         from_results,
+        Original(coloured, from_file) if coloured.looks else None,
     )
 
 

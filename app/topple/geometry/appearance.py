@@ -21,6 +21,7 @@ class Texture:
     name: str
     data: bytes
     wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")  # Along u and along v.
+    cutoff: float = 0  # Where its alpha, from 0 to 1, is less, the surface is cut out.
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,21 +12,24 @@ from topple.analysis.verdict.tests import first_lift
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.transforms import azimuth_vector, transform_points
+from topple.report.painting import Decoder, paint_model
 from topple.report.render import camera_rotation, render
 from topple.report.sentences import margin_in_words
-from topple.solid.surface import decimate
+from topple.solid.paint import Paint
+from topple.solid.surface import find_decimation
 
 _PIXELS = 260
 _MAX_TRIANGLES = 150_000
 
 
-def pictures_of(check: Check) -> str:
-    """Return the HTML `<figure>` elements that illustrate a check."""
+def pictures_of(check: Check, decode: Decoder | None = None) -> str:
+    """Return the HTML `<figure>` elements that illustrate a check. They show textures if `decode` is given."""
     stability = check.stability
-    vertices, faces = decimate(*check.body.solid.shown, _MAX_TRIANGLES)
+    reduced = find_decimation(*check.body.solid.shown, _MAX_TRIANGLES, paint_model(check.body.model, decode).paint)
+    vertices = reduced.vertices_for(check.body.solid.shown.vertices)
     placed = transform_points(stability.placement() @ check.body.from_solid, vertices)
     figures = [
-        (_model_view(check, placed @ view.T, faces, view), caption)
+        (_model_view(check, placed @ view.T, reduced.faces, view, reduced.paint), caption)
         for view, caption in (
             (camera_rotation(-32, 19), "The centre of mass, its plumb line and the support polygon."),
             (camera_rotation(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
@@ -59,9 +62,9 @@ def angles_by_direction(check: Check) -> tuple[tuple[str, float, float], ...]:
     return tuple(zip(names, lifts.tolist(), tips.tolist(), strict=True))
 
 
-def _model_view(check: Check, camera_vertices: Floats, faces: Ints, view: Floats) -> str:
+def _model_view(check: Check, camera_vertices: Floats, faces: Ints, view: Floats, paint: Paint | None) -> str:
     """Return SVG of the shaded model, with its support polygon, plumb line and centre of mass drawn over it."""
-    rendering = render(camera_vertices, faces, _PIXELS)
+    rendering = render(camera_vertices, faces, _PIXELS, paint)
 
     def project(points: Floats) -> Floats:
         pixels: Floats = (points @ view[:2].T - rendering.top_left) * [1, -1] / rendering.pixel_size

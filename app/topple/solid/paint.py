@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topple.common.progress import checkpoint
+from topple.geometry.appearance import Wrap
 from topple.geometry.arrays import (
     Bools,
     Floats,
@@ -35,12 +36,14 @@ class Image:
 
     pixels: Bytes
     cutoff: float = 0  # Where alpha, from 0 to 1, is less, the surface is cut out.
-    repeats: bool = True  # Else its edge goes on beyond 0 and 1.
+    wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")  # Along u and along v.
 
     def at(self, uv: Floats) -> Bytes:
         """Return the texels (n, 4) at coordinates (n, 2)."""
         size = np.array(self.pixels.shape[1::-1])
-        column, row = ((uv % 1 if self.repeats else uv.clip(0, 1)) * size).astype(int).clip(0, size - 1).T
+        wrapped = {"repeat": uv % 1, "mirror": 1 - np.abs(uv % 2 - 1), "clamp": uv.clip(0, 1)}
+        inside = np.column_stack([wrapped[wrap][:, axis] for axis, wrap in enumerate(self.wrap)])
+        column, row = (inside * size).astype(int).clip(0, size - 1).T
         texels: Bytes = self.pixels[row, column]
         return texels
 

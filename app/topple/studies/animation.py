@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from topple.analysis.mass.body import Body
 from topple.analysis.shape.posing import AS_A_STATUE, clip_of, find_clip, frame_count, frame_times
@@ -17,6 +18,9 @@ from topple.studies.edits import scale_of
 from topple.studies.evaluate import Opened, evaluate_study
 from topple.studies.source import Source
 from topple.studies.study import Study
+
+if TYPE_CHECKING:
+    from topple.report.painting import Decoder
 
 USUAL_FPS = 30.0
 MOST_FRAMES = 20_000
@@ -71,7 +75,7 @@ def _check_clip(checker: FrameChecker, clip: Clip, fps: float) -> Animation:
         return Animation(name=clip.name, duration_s=clip.duration_s, error=str(error))
 
 
-def save_frames(animated: Animated, csv: Path | None, report: Path | None) -> None:
+def save_frames(animated: Animated, csv: Path | None, report: Path | None, decode: "Decoder | None" = None) -> None:
     """Write the table and the report, where a path is given."""
     from topple.report.animation import frames_page, frames_table
 
@@ -82,15 +86,16 @@ def save_frames(animated: Animated, csv: Path | None, report: Path | None) -> No
         page = frames_page(
             name,
             animated.animations,
-            _best_pictures(animated),
+            _best_pictures(animated, decode),
             body.settings.min_angle_deg,
             [*animated.warnings, *assumptions(body)],
         )
         save(report, page, animated.source.files)
 
 
-def _best_pictures(animated: Animated) -> Iterable[bytes]:
+def _best_pictures(animated: Animated, decode: "Decoder | None") -> Iterable[bytes]:
     """Yield a PNG of each clip's steadiest frame, or nothing for one that has no frames."""
+    from topple.report.painting import paint_model
     from topple.report.render import thumbnail
 
     for each in animated.animations:
@@ -98,4 +103,4 @@ def _best_pictures(animated: Animated) -> Iterable[bytes]:
             yield b""
         else:
             check = animated.checker.check(find_clip(animated.source.mesh, each.name), each.best_time_s)
-            yield thumbnail(check.body.solid, check.stability.frame, 150)
+            yield thumbnail(check.body.solid, check.stability.frame, 150, paint_model(check.body.model, decode).paint)

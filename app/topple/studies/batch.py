@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Outcome
@@ -19,6 +19,9 @@ from topple.common.saving import save_as_new
 from topple.common.zips import is_zip
 from topple.studies.names import name_of
 
+if TYPE_CHECKING:
+    from topple.report.painting import Decoder
+
 
 @dataclass(frozen=True)
 class CheckTask:
@@ -30,6 +33,7 @@ class CheckTask:
     with_thumbnails: bool = False
     own_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # By file, in place of `options`.
     is_batch: bool = True  # So a pattern for parts need not fit any in one file.
+    decode: "Decoder | None" = None  # For the textures in pictures and thumbnails.
 
     def __call__(self, model: Any) -> Outcome:
         from topple.studies.evaluate import evaluate_study, open_study
@@ -37,15 +41,15 @@ class CheckTask:
         try:
             options = self.for_file(name_of(model)).options
             evaluation = evaluate_study(*open_study(model, options, self.carried_over, self.is_batch))
-            outcome = evaluation.outcome(name_of(model), self.with_pictures)
+            outcome = evaluation.outcome(name_of(model), self.with_pictures, self.decode)
             if not self.with_thumbnails:
                 return outcome
+            from topple.report.painting import paint_model
             from topple.report.render import thumbnail
 
             frame = evaluation.body.frame
-            return replace(
-                outcome, thumbnails=tuple(thumbnail(each.solid, frame) for each in evaluation.models.values())
-            )
+            painted = ((each.solid, paint_model(each, self.decode).paint) for each in evaluation.models.values())
+            return replace(outcome, thumbnails=tuple(thumbnail(solid, frame, paint=paint) for solid, paint in painted))
         except Exception as error:  # noqa: BLE001
             return Outcome(name_of(model), error=error_message(error))
 

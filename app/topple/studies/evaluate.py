@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_figures import part_figures
@@ -35,6 +35,9 @@ from topple.studies.names import is_kit_of_paths, name_of
 from topple.studies.source import Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
+
+if TYPE_CHECKING:
+    from topple.report.painting import Decoder
 
 Options = Mapping[str, Any]  # The settings that the user has given, by their Python keywords.
 
@@ -79,7 +82,7 @@ class Evaluation:
         """Every warning, with the triangles that it is about."""
         return self.check.findings if self.check else (*self.remarks, *self.body.solid.findings)
 
-    def outcome(self, name: str, with_pictures: bool) -> Outcome:
+    def outcome(self, name: str, with_pictures: bool, decode: "Decoder | None" = None) -> Outcome:
         """Return the result as tables and reports take it."""
         said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.body))
         if not (with_pictures and self.check):
@@ -88,7 +91,7 @@ class Evaluation:
 
         files = dict.fromkeys(file.absolute() for file in self.source.files)
         hashes = tuple((file.name, digest) for file in files if (digest := file_sha256(file)))
-        pictures, angles = pictures_of(self.check), angles_by_direction(self.check)
+        pictures, angles = pictures_of(self.check, decode), angles_by_direction(self.check)
         return Outcome(name, self.result, pictures=pictures, assumptions=said, hashes=hashes, by_direction=angles)
 
 

@@ -18,6 +18,7 @@ from topple.geometry.appearance import WHITE, Appearance, Texture, Wrap, to_srgb
 from topple.geometry.arrays import Floats, Ints
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
+_FAINTEST = 0.15  # A blended material is drawn opaque, and cut out where its alpha is less than this.
 _OTHER_IMAGES = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds")
 
 
@@ -48,7 +49,8 @@ class _ColouredScene(GltfScene):
         return shapes
 
     def _appearance(self, primitive: Json, attributes: dict[str, NDArray[Any]], faces: Ints) -> Appearance:
-        factor, use = _base_colour(self._item("materials", primitive["material"]) if "material" in primitive else {})
+        material = self._item("materials", primitive["material"]) if "material" in primitive else {}
+        factor, use = _base_colour(material)
         colours = None if factor is None else to_srgb(factor[:3])
         if (own := attributes.get("COLOR_0")) is not None:
             light = own[:, :3] / (np.iinfo(own.dtype).max if own.dtype.kind in "iu" else 1)
@@ -57,7 +59,10 @@ class _ColouredScene(GltfScene):
         uvs = attributes.get(f"TEXCOORD_{transform.get('texCoord', use.get('texCoord', 0))}")
         if not use or uvs is None:
             return Appearance.of(len(faces), colours)
-        return Appearance.of(len(faces), colours, self._texture(use["index"]), _transformed(uvs, transform)[faces])
+        if texture := self._texture(use["index"]):
+            cutoffs = {"MASK": float(material.get("alphaCutoff", 0.5)), "BLEND": _FAINTEST}
+            texture = replace(texture, cutoff=cutoffs.get(material.get("alphaMode", ""), 0))
+        return Appearance.of(len(faces), colours, texture, _transformed(uvs, transform)[faces])
 
     def _read_texture(self, index: int) -> Texture | None:
         texture = self._item("textures", index)

@@ -16,6 +16,7 @@ from topple.fixes.registry import METHODS
 from topple.report.sentences import tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.ui.stability_tab.batch_rows import FILE_INDEX, RESULT, SORT_KEY, SUGGESTION, BatchRows
+from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.inputs import Choice, menu_button
 from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row, with_role
@@ -93,7 +94,7 @@ class BatchTable(QFrame):
 
         def outcomes() -> Generator[tuple[int, int, Outcome], None, None]:
             files = find_models(map(str, paths), excluded)
-            with closing(check_all(files, replace(task, with_thumbnails=True))) as stream:
+            with closing(check_all(files, replace(task, with_thumbnails=True, decode=decode_texture))) as stream:
                 for index, outcome in stream:
                     yield index, len(files), outcome
 
@@ -141,7 +142,7 @@ class BatchTable(QFrame):
         file = self._outcomes[number].file
         if index.column() == SUGGESTION and result and result.suggestions:
             task = self.task.following(file, result.suggestions[0])
-            work = partial(replace(task, with_thumbnails=True), file)
+            work = partial(replace(task, with_thumbnails=True, decode=decode_texture), file)
             self._rechecker.request(work, partial(self._replace, number, task), self.status.setText)
         else:
             self.chosen.emit(Path(file), self.task.for_file(file).with_options(object_name=result and result.object))

@@ -21,6 +21,7 @@ from topple.studies.evaluate import Evaluation, Opened
 from topple.studies.targets import files_read_for
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.controller import StudyController
+from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.dialogs import ask_to_save, ask_whether_to_save
 
@@ -153,7 +154,7 @@ def _parts(job: Callable[[], Evaluation], path: Path) -> None:
 
 def _frames(opened: Opened, path: Path) -> None:
     is_table = path.suffix.lower() == ".csv"
-    save_frames(check_frames(opened), path if is_table else None, None if is_table else path)
+    save_frames(check_frames(opened), path if is_table else None, None if is_table else path, decode_texture)
 
 
 def _fix_all(outcomes: list[Outcome], task: CheckTask, method: str, folder: Path) -> str:
@@ -167,14 +168,14 @@ def _report(job: Callable[[], Evaluation], path: Path) -> None:
 
     evaluation = job()
     files = evaluation.source.files
-    save(path, report_page([evaluation.outcome(files[0].name, with_pictures=True)]), files)
+    save(path, report_page([evaluation.outcome(files[0].name, with_pictures=True, decode=decode_texture)]), files)
 
 
 def _report_all(files: list[str], task: CheckTask, path: Path) -> None:
     from topple.report.page import report_page
 
     drawn: dict[int, Outcome] = {}
-    with closing(check_all(files, replace(task, with_pictures=True))) as stream:
+    with closing(check_all(files, replace(task, with_pictures=True, decode=decode_texture))) as stream:
         for index, outcome in stream:
             drawn[index] = outcome
             checkpoint(f"Drawing {len(drawn):,} of {len(files):,}")

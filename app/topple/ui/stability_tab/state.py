@@ -16,9 +16,11 @@ from topple.files.scene import fan_faces
 from topple.geometry.arrays import Floats, bounds
 from topple.geometry.changes import Change
 from topple.geometry.transforms import affine_matrix
+from topple.report.painting import paint_model
 from topple.solid.surface import Surface, flat_surface, make_surface
 from topple.studies.evaluate import Evaluation
 from topple.studies.study import Study
+from topple.ui.viewport.images import decode_texture
 from topple.ui.viewport.stage import DisplayMesh, make_display_mesh
 from topple.ui.viewport.support import OpenGLSupport
 
@@ -41,6 +43,7 @@ class State:
     display: DisplayMesh
     tints: tuple[Tint, ...] = ()
     is_preview: bool = False
+    remarks: tuple[str, ...] = ()  # On colours and textures that cannot be shown.
 
     @property
     def study(self) -> Study:
@@ -106,10 +109,12 @@ def make_state(evaluation: Evaluation, previous: State | None, support: OpenGLSu
         and previous.body.model.mesh is evaluation.body.model.mesh
         and previous.body.solid is evaluation.body.solid
     ):
-        return State(evaluation, previous.display, previous.tints)
+        return State(evaluation, previous.display, previous.tints, remarks=previous.remarks)
     checkpoint("Drawing")
     body = evaluation.body
-    return State(evaluation, make_display_mesh(body.solid, support), make_tints(body.model.traces.changes, body))
+    paint, remarks = paint_model(body.model, decode_texture)
+    tints = make_tints(body.model.traces.changes, body)
+    return State(evaluation, make_display_mesh(body.solid, support, paint), tints, remarks=remarks)
 
 
 def make_tints(changes: Iterable[Change], body: Body) -> tuple[Tint, ...]:

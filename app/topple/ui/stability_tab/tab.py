@@ -220,6 +220,9 @@ class StabilityTab(Tab):
         path = on_disk(paths[0]) if paths[1:] else paths[0]
 
         def opened() -> None:
+            if remarks := self.controller.state and self.controller.state.remarks:
+                said = [*remarks[:2], f"There are {len(remarks) - 2:,} more such faults."] if remarks[3:] else remarks
+                self.banner.show_notice(" ".join([*said, "The check is not affected."]))
             if self._remember and len(set(map(on_disk, paths))) == 1:
                 others = [
                     name for name in self._preferences.get("recent", list[object]()) if name != str(path.absolute())

@@ -22,6 +22,7 @@ from topple.ui.viewport.stage import Layer, Stage
 SECTION = "#a8734f"
 _FLOOR_RADIUS = 1.25  # Scene lengths.
 _COARSEST_MIPMAP = 3  # In coarser ones, the patches of an atlas run into each other.
+_WRAPS = {"repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE}
 _ANGLES = np.linspace(0, 2 * np.pi, 17)
 _RIM = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES), 0 * _ANGLES]) * _FLOOR_RADIUS
 _FLOOR = flat_surface(np.stack([0 * _RIM[1:], _RIM[:-1], _RIM[1:]], axis=1))
@@ -157,8 +158,8 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         if is_new:
             height, width, _ = image.pixels.shape
             GL.glTexImage2D(target, 0, GL.GL_RGBA8, width, height, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, image.pixels)
-            for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
-                GL.glTexParameteri(target, axis, GL.GL_REPEAT if image.repeats else GL.GL_CLAMP_TO_EDGE)
+            for axis, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), image.wrap, strict=True):
+                GL.glTexParameteri(target, axis, _WRAPS[wrap])
             GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, _COARSEST_MIPMAP)
             GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
             GL.glGenerateMipmap(target)

@@ -11,10 +11,12 @@ from topple.fixes.editable import EditableSolid
 from topple.fixes.options import FixOptions
 from topple.geometry.arrays import concatenate_meshes
 from topple.geometry.transforms import affine_matrix, transform_points
+from topple.report.painting import paint_model
 from topple.report.render import camera_rotation, render
 from topple.studies.fixing import FixOutcome, editable_for, run_fix
 from topple.ui.stability_tab.scenes import ADDS, SUBTRACTS, Scene, standing
 from topple.ui.stability_tab.state import State, make_tints
+from topple.ui.viewport.images import decode_texture
 from topple.ui.viewport.stage import make_display_mesh
 from topple.ui.viewport.support import OpenGLSupport
 
@@ -54,9 +56,8 @@ class OfferFinder:
         editable = offer.outcome.proposal.editable
         body = editable.check.body
         evaluation = replace(self._state.evaluation, body=body, check=editable.check)
-        state = State(
-            evaluation, make_display_mesh(body.solid, self._support), make_tints(editable.changes, body), True
-        )
+        display = make_display_mesh(body.solid, self._support, paint_model(body.model, decode_texture).paint)
+        state = State(evaluation, display, make_tints(editable.changes, body), True)
         scene = standing(state, state.placement())
         if base := offer.base:  # The base stays put, so that the figure follows a drag.
             x, y, _ = transform_points(state.placement(), np.array([base.x, base.y, 0]) - body.centre)

@@ -10,11 +10,13 @@ from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.frames import Frame, FrameChecker
 from topple.common.cache import Cache
 from topple.geometry.mesh import Clip
+from topple.report.painting import paint_model
 from topple.studies.animation import frame_checker
 from topple.studies.evaluate import Evaluation
 from topple.studies.source import Source
 from topple.studies.study import Study
 from topple.ui.stability_tab.state import State
+from topple.ui.viewport.images import decode_texture
 from topple.ui.viewport.stage import MovingDisplay
 from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.worker import Worker
@@ -71,7 +73,8 @@ class LiveFrames(QObject):
         return self._drawable_state(evaluation, study, check)
 
     def _drawable_state(self, evaluation: Evaluation, study: Study, check: Check) -> State:
-        return State(replace(evaluation, study=study, body=check.body, check=check), self._display.of(check.body.solid))
+        display = self._display.of(check.body.solid, lambda: paint_model(check.body.model, decode_texture).paint)
+        return State(replace(evaluation, study=study, body=check.body, check=check), display)
 
     def _add_frame(self, frame: Frame, state: State | None) -> None:
         if state:
