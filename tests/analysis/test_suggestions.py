@@ -21,7 +21,7 @@ def obj(path, mesh, head=""):
     return path
 
 
-def test_the_other_up_is_suggested_only_while_up_is_assumed(tmp_path, run):
+def test_another_up_is_suggested_until_one_is_chosen(tmp_path, run):
     path = obj(tmp_path / "cone.obj", TRIPOD)
     result = topple.check(path)
     assert (result.verdict, options(result), result.assumed) == ("tips", {"up": "z"}, ["up", "units"])
@@ -31,11 +31,6 @@ def test_the_other_up_is_suggested_only_while_up_is_assumed(tmp_path, run):
     assert said.index("Try --up z") < said.index("TIPS OVER")
     assert "Y (assumed)" in said
     assert "(try --up z)" in run("check", path, path).out
-
-
-def test_a_model_that_would_first_have_to_settle_is_not_laid_down(tmp_path):
-    tilted = arrays(Manifold.cylinder(40, 20, 0, 32).rotate((4, 0, 0)))
-    assert options(topple.check(obj(tmp_path / "cone.obj", tilted))) == {}
 
 
 @pytest.mark.parametrize(("side", "unit"), [(0.08, "m"), (2, "in"), (50_000, "um"), (4000, None), (6, ""), (2900, "")])

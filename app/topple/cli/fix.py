@@ -13,6 +13,7 @@ from topple.common.errors import ToppleError
 from topple.fixes.export import options_for_checking
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS
+from topple.report.assumptions import way_up_remark
 from topple.report.fix_sentences import cost_and_gain
 from topple.studies.evaluate import open_study
 from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
@@ -62,5 +63,6 @@ def run(arguments: list[str]) -> int:
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:
         remedy = f"--method {outcome.instead.method.key}" if outcome.instead else "another method or a lower target"
-        complain(f"{name}: {outcome.description} Nothing was written; try {remedy}.")
+        doubt = way_up_remark(before.suggestions)
+        complain(f"{name}: {outcome.description} Nothing was written; try {remedy}. {doubt}".strip())
     return int(not proposal.reaches)

@@ -1,6 +1,6 @@
 """What a result takes for granted, and what else the user may have meant, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from topple.analysis.mass.body import Body
@@ -8,7 +8,7 @@ from topple.analysis.mass.part_weights import carried_weights
 from topple.analysis.settings.declared import USUAL_MATERIAL
 from topple.analysis.shape.posing import pose_name
 from topple.analysis.verdict.result import Result
-from topple.analysis.verdict.suggestions import size_suggestions
+from topple.analysis.verdict.suggestions import TURN_UPRIGHT, Suggestion, size_suggestions
 from topple.common.choices import UNIT_NAMES
 from topple.common.number_format import format_count, format_mass, format_number
 from topple.report.loads import HOW_TESTS_ARE_JUDGED
@@ -43,6 +43,15 @@ def odd_size_remark(body: Body) -> str:
     """Return a remark if the size comes from the file alone and is unlike anything that people make; else nothing."""
     reasons = [each.reason for each in size_suggestions(body)]
     return f"{reasons[0]} If its size is wrong, set its units or its height." if reasons else ""
+
+
+def way_up_remark(suggestions: Iterable[Suggestion]) -> str:
+    """Return a remark for a fix if another way up is suggested; else nothing."""
+    for each in suggestions:
+        if each.is_way_up:
+            option = suggestion_as_option(each.to_dict())
+            return f"{each.reason} A fix is made for the way up that it has now, so turn it first ({option})."
+    return ""
 
 
 def _how_it_is_made(body: Body) -> list[str]:
@@ -113,10 +122,12 @@ def assumptions(body: Body) -> list[str]:
 
 def suggestion_as_option(suggestion: Mapping[str, Any]) -> str:
     """Return one of a result's suggestions as it would be typed."""
-    value = suggestion["value"]
-    return f"--{suggestion['option']}" + (
-        "" if value is True else f" {value:g}" if isinstance(value, float) else f" {value}"
-    )
+    option, value = f"--{suggestion['option']}", suggestion["value"]
+    if value is True:
+        return option
+    values = value if isinstance(value, list) else [value]
+    text = ",".join(f"{each:g}" if isinstance(each, float) else str(each) for each in values)
+    return f"{option}={text}" if text.startswith("-") else f"{option} {text}"  # Else it would be read as an option.
 
 
 def suggestion_in_brief(suggestion: Mapping[str, Any]) -> str:
@@ -124,6 +135,8 @@ def suggestion_in_brief(suggestion: Mapping[str, Any]) -> str:
     option, value = suggestion["option"], suggestion["value"]
     if option == "up":
         return f"Use {value.upper()} up"
+    if option == "turn":
+        return TURN_UPRIGHT
     if option == "units":
         return f"Use {UNIT_NAMES[value]}"
     return f"Make it {value:g} mm" if option == "height" else option.replace("-", " ").capitalize()

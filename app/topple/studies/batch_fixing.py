@@ -21,7 +21,7 @@ from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.fixing import editable_for, run_fix
 
 _MOST_NAMED = 4
-_IN_DOUBT = ("up", "units", "height")
+_IN_DOUBT = ("up", "turn", "units", "height")
 
 
 class _Job(NamedTuple):
@@ -34,7 +34,7 @@ class _Job(NamedTuple):
 def fix_falling(outcomes: Iterable[Outcome], task: CheckTask, method: str, folder: Path) -> str:
     """Write a fix for each object that needs one, replacing nothing, and return sentences about what was done.
 
-    One whose size or up axis is in doubt is passed over: its fix would be for the wrong thing.
+    One whose size or way up is in doubt is passed over: its fix would be for the wrong thing.
     """
     falling = [(each.file, result) for each in outcomes for result in each.rows if result and not meets_target(result)]
     jobs, doubtful = list[_Job](), 0
@@ -57,7 +57,7 @@ def fix_falling(outcomes: Iterable[Outcome], task: CheckTask, method: str, folde
                 )
     sentences = [f"Wrote {format_count(len(jobs) - len(failed), 'fixed model')} to {folder}."]
     sentences += (
-        [f"Passed over {doubtful:,} whose size or up axis is in doubt; take the suggestions first."] if doubtful else []
+        [f"Passed over {doubtful:,} whose size or way up is in doubt; take the suggestions first."] if doubtful else []
     )
     problems = [*sorted(failed), *sorted(cautioned)]
     more = [f"And {len(problems) - _MOST_NAMED:,} more."] if len(problems) > _MOST_NAMED else []

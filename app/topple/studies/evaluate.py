@@ -164,12 +164,13 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     ]
     findings = (*map(Finding, remarks), *pose_remarks(mesh, study.settings), *map(Finding, said))
     first = (WITHOUT_SUPPORTS,) if source.shows_supports(study) else ()
+    is_fixed = bool(study.steps)
     if not checking:
         body = source.body_of(study)
         fixes = _describe_fixes(study, source, body)
-        return Evaluation(study, source, body, None, findings, fixes, (*first, *suggest(body, None)))
+        return Evaluation(study, source, body, None, findings, fixes, (*first, *suggest(body, None, is_fixed)))
     checks = check_objects(mesh, models, study.settings, findings)
-    suggestions = {name: (*first, *suggest(check.body, check)) for name, check in checks.items()}
+    suggestions = {name: (*first, *suggest(check.body, check, is_fixed)) for name, check in checks.items()}
     results = {
         name: replace(
             check.result,

@@ -16,7 +16,7 @@ from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
 from topple.fixes.printability import OtherBuild, other_builds, thinness_remarks
 from topple.fixes.proposals import Proposal, propose, propose_pair
-from topple.report.assumptions import odd_size_remark
+from topple.report.assumptions import odd_size_remark, way_up_remark
 from topple.report.fix_sentences import build_sentences, build_warnings, describe_proposal, pair_sentences
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
 from topple.studies.study import Step, Study
@@ -122,7 +122,7 @@ def _export(editable: EditableSolid, path: Path, evaluation: Evaluation) -> Expo
 
 def _remarks_on(before: Evaluation) -> list[str]:
     """Return what the user should know of the model that a fix starts from."""
-    remarks = [odd_size_remark(before.body)]
+    remarks = [odd_size_remark(before.body), way_up_remark(before.suggestions)]
     if len(before.models) > 1:
         remarks.append(f"This is {before.body.model.object_name} alone, one of {len(before.models):,} objects.")
     return list(filter(None, remarks))

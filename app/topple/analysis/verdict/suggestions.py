@@ -9,19 +9,20 @@ from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.pieces import has_falling_piece
 from topple.analysis.verdict.check import Check
-from topple.balance.settle import rests_within
-from topple.balance.stability import judge_stability
+from topple.analysis.verdict.ways_up import changes_for, likelier_up
 from topple.common.choices import MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
 from topple.geometry.arrays import subsample
-from topple.geometry.transforms import up_frame
+from topple.geometry.transforms import angle_between
 from topple.solid.prisms import area_vectors
 
 SMALLEST_MM, LARGEST_MM = 5, 3000  # Outside these, a size that nobody has chosen is in doubt.
 _LARGEST_DECLARED_MM = 12_000  # Up to this, a file that declares its units may well hold a car or a tree.
 _SPECK_MM, _SPECK_MM3 = 12, 100  # A file without units is also in doubt if it is under both: a tenth of a gram.
 FIGURE_HEIGHT_MM = 75.0
-_UPRIGHT_DEG = 2.0  # At 6 degrees, figures that lie comfortably on their backs would be laid down.
+TURN_UPRIGHT = "Turn it upright"
+_ON_ITS_SIDE_DEG = 60
+_SQUARE_ON_DEG = 2.0
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
 _LEAST_INCHES = 0.4
 _MOST_SQUARE_ON = 0.25  # Of a figure's area: the share that faces along an axis, as its base does.
@@ -41,10 +42,15 @@ class Suggestion:
     def changes(self) -> dict[str, Any]:
         return {self.setting: self.value}
 
+    @property
+    def is_way_up(self) -> bool:
+        return self.setting in ("up", "turn_deg")
+
     def to_dict(self) -> dict[str, Any]:
         """Return it as results give it, with the setting's name on the command line."""
         option = Settings.declarations()[self.setting].option.partition(" ")[0].removeprefix("--")
-        return {"option": option, "value": self.value, "reason": self.reason}
+        value = list(self.value) if isinstance(self.value, tuple) else self.value
+        return {"option": option, "value": value, "reason": self.reason}
 
 
 WITHOUT_SUPPORTS = Suggestion(
@@ -55,9 +61,9 @@ WITHOUT_SUPPORTS = Suggestion(
 )
 
 
-def suggest(body: Body, check: Check | None) -> tuple[Suggestion, ...]:
-    """Return the suggestions for a body, the weightiest first. Without a check, only its size is looked at."""
-    return (*(_other_up(check) if check else ()), *(_separate(body) if check else ()), *size_suggestions(body))
+def suggest(body: Body, check: Check | None, is_fixed: bool = False) -> tuple[Suggestion, ...]:
+    """Return the suggestions for a body, the weightiest first. Only a checked one has its pieces looked at."""
+    return (*(() if is_fixed else _upright(body)), *(_separate(body) if check else ()), *size_suggestions(body))
 
 
 def size_suggestions(body: Body) -> Iterator[Suggestion]:
@@ -85,7 +91,7 @@ def _is_figure(body: Body) -> bool:
     vertices, faces = body.solid.shown
     areas = abs(area_vectors(vertices[subsample(faces, _SAMPLED_FACES)]))
     sizes = (areas**2).sum(axis=1) ** 0.5
-    is_square_on = areas.max(axis=1) > math.cos(math.radians(_UPRIGHT_DEG)) * sizes
+    is_square_on = areas.max(axis=1) > math.cos(math.radians(_SQUARE_ON_DEG)) * sizes
     return bool(body.model.mesh.clips) or bool(sizes[is_square_on].sum() < _MOST_SQUARE_ON * sizes.sum())
 
 
@@ -109,15 +115,20 @@ def _separate(body: Body) -> Iterator[Suggestion]:
         yield Suggestion("separate", True, reason, "Check each piece")
 
 
-def _other_up(check: Check) -> Iterator[Suggestion]:
-    """Yield the other of Y and Z, if up is assumed and the model stands at once that way, but not this way."""
-    body, settings = check.body, check.body.settings
-    if check.result.stands or "up" not in body.assumed or any(settings.turn_deg) or body.up not in ("y", "z"):
+def _upright(body: Body) -> Iterator[Suggestion]:
+    """Yield a clearly likelier way up, unless the user, a slicer or a clip has put the model as it is.
+
+    One object of several gets none, as the others would be turned with it.
+    """
+    model, settings = body.model, body.settings
+    is_chosen = settings.up or any(settings.turn_deg) or settings.animation is not None
+    is_sliced = model.mesh.is_gcode or bool(model.mesh.objects)
+    if is_chosen or is_sliced or model.object_name or (up := likelier_up(model)) is None:
         return
-    up = "y" if body.up == "z" else "z"
-    frame, points = up_frame(up), check.stability.points
-    if rests_within(points, -frame[2], math.radians(_UPRIGHT_DEG)):
-        other = judge_stability(points, frame, settings.min_angle_deg, settings.lean_limit_deg)
-        if other.verdict == "stands":
-            reason = f"It stands with {up.upper()} up, and the file does not say which way is up."
-            yield Suggestion("up", up, reason, f"Use {up.upper()} up")
+    off_deg, changes = math.degrees(angle_between(up, body.frame[2])), changes_for(up, body.up)
+    if off_deg < _ON_ITS_SIDE_DEG:
+        reason = f"It seems to be tilted by {off_deg:.0f}°."
+    else:
+        reason = "It seems to be upside down." if off_deg > 180 - _ON_ITS_SIDE_DEG else "It seems to lie on its side."
+    ((setting, value),) = changes.items()
+    yield Suggestion(setting, value, reason, f"Use {value.upper()} up" if setting == "up" else TURN_UPRIGHT)
