@@ -5,7 +5,6 @@ from manifold3d import Manifold
 import topple
 from miniatures import knight, rod, supports_for, tilted, union
 from shapes import arrays, box, soup, together
-from topple.studies.evaluate import open_study
 
 FIGURE = tilted(knight())
 
@@ -45,10 +44,9 @@ def test_the_figure_is_offered_and_weighs_what_it_did_alone(save, tolerance, sty
 
 def test_shells_keep_their_names_and_the_offer_ends_when_the_supports_are_off():
     mesh = overlapping([*supports_for(FIGURE), *FIGURE])
-    study, source, _ = open_study(mesh, {"shells": True})
     kept = topple.check(mesh, shells=True, without_supports=True).parts
     assert len(kept) == 2
-    assert source.shows_supports(study)
+    assert "without-supports" in options(mesh, shells=True)
     assert "without-supports" not in options(mesh, shells=True, only=kept)
 
 

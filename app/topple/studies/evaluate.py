@@ -16,8 +16,9 @@ from topple.analysis.shape.kits import load_kit
 from topple.analysis.shape.model import Models, load_mesh
 from topple.analysis.shape.posing import pose_remarks
 from topple.analysis.verdict.check import Check, check_objects, leading_check
+from topple.analysis.verdict.leaving_out import warned
 from topple.analysis.verdict.result import Outcome, Result
-from topple.analysis.verdict.suggestions import WITHOUT_SUPPORTS, Suggestion, suggest
+from topple.analysis.verdict.suggestions import Suggestion, suggest
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, file_stamp
@@ -163,13 +164,16 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
         *([f"It has no object named {wanted!r} now."] if wanted is not None and wanted not in models else []),
     ]
     findings = (*map(Finding, remarks), *pose_remarks(mesh, study.settings), *map(Finding, said))
-    first = (WITHOUT_SUPPORTS,) if source.shows_supports(study) else ()
     is_fixed = bool(study.steps)
     if not checking:
         body = source.body_of(study)
-        fixes = _describe_fixes(study, source, body)
-        return Evaluation(study, source, body, None, findings, fixes, (*first, *suggest(body, None, is_fixed)))
+        fixes, offers = _describe_fixes(study, source, body), source.offers_for(study, body)
+        findings = (*(each.finding for each in offers), *findings)
+        suggested = (*(each.suggestion for each in offers), *suggest(body, None, is_fixed))
+        return Evaluation(study, source, body, None, findings, fixes, suggested)
     checks = check_objects(mesh, models, study.settings, findings)
+    offers = source.offers_for(study, max((each.body for each in checks.values()), key=lambda body: body.solid.area))
+    first, checks = [each.suggestion for each in offers], {name: warned(each, offers) for name, each in checks.items()}
     suggestions = {name: (*first, *suggest(check.body, check, is_fixed)) for name, check in checks.items()}
     results = {
         name: replace(

@@ -10,6 +10,7 @@ from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.shape.sizing import find_sizing
+from topple.analysis.verdict.leaving_out import Offer, offers_to_leave_out
 from topple.common.cache import Cache
 from topple.common.declarations import Stage
 from topple.common.saving import Stamp
@@ -47,9 +48,9 @@ class Source:
         """Return the same, but at rest and with no part moved, which is all that is needed to tell names."""
         return self.mesh_of(replace(study, settings=study.settings.shaping(Stage.CLEANING, Stage.SHELLS)))
 
-    def shows_supports(self, study: Study) -> bool:
-        """Return whether the study's model is one miniature on a raft and supports, most of which are switched on."""
-        return not study.steps and self._as_read.preparer.shows_supports(study.settings)
+    def offers_for(self, study: Study, body: Body) -> tuple[Offer, ...]:
+        """Return the offers to leave out what is not the thing itself. After a fix it is too late for that."""
+        return () if study.steps else tuple(offers_to_leave_out(self._as_read.preparer, study.settings, body))
 
     def models_of(self, study: Study) -> Models:
         """Return each object of that mesh as a solid, with the parts that the study leaves on."""

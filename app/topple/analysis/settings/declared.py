@@ -139,6 +139,30 @@ class Settings(Declared):
         "leave out a resin print's raft and supports",
         stage=Stage.CLEANING,
     )
+    without_inner_skin: bool = _shape(
+        "without_inner_skin",
+        Flag(),
+        False,
+        "--without-inner-skin",
+        "leave out a skin just behind the surface, or a toon outline",
+        stage=Stage.CLEANING,
+    )
+    without_floor: bool = _shape(
+        "without_floor",
+        Flag(),
+        False,
+        "--without-floor",
+        "leave out a floor that was generated or scanned with it",
+        stage=Stage.CLEANING,
+    )
+    without_crumbs: bool = _shape(
+        "without_crumbs",
+        Flag(),
+        False,
+        "--without-crumbs",
+        "leave out tiny pieces that float clear of it",
+        stage=Stage.CLEANING,
+    )
     together: bool = _shape(
         "together",
         Flag(),

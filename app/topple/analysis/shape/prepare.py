@@ -4,6 +4,7 @@ Each stage is handed only the settings that are declared to act at it or earlier
 cache. So a setting that changes the shape cannot be read without being in the key.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -11,13 +12,14 @@ import numpy as np
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.part_names import by_part, chosen_parts
+from topple.analysis.shape.extras import EXTRAS, Extra, Found, Seen
+from topple.analysis.shape.mesh_solid import make_solid
 from topple.analysis.shape.model import Model, Models, make_model
 from topple.analysis.shape.moving import moved_mesh
 from topple.analysis.shape.objects import nearest_object, split_objects
 from topple.analysis.shape.posing import clip_of, posed_mesh
 from topple.analysis.shape.shells import split_shells
 from topple.analysis.shape.sizing import declared_sizing, find_sizing
-from topple.analysis.shape.supports import find_supports, remove_supports
 from topple.analysis.shape.traces import NO_TRACES, FixTraces
 from topple.common.cache import Cache
 from topple.common.declarations import Stage
@@ -35,7 +37,7 @@ class Preparer:
     file: str | None = None
     traces: FixTraces = NO_TRACES
     _meshes: Cache[Settings, Mesh] = field(default_factory=lambda: Cache(2 * _MOST_KEPT))
-    _supports: Cache[Mesh, Bools | None] = field(default_factory=lambda: Cache(2))
+    _found: Cache[tuple[Extra, Mesh], Found | None] = field(default_factory=lambda: Cache(2 * len(EXTRAS)))
     _models: Cache[tuple[Settings, bool], Models] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     @classmethod
@@ -55,12 +57,18 @@ class Preparer:
         keeps_height = bool(shape.moves and settings.height_mm)
         return self._models.get((shape, keeps_height), partial(self._make_models, shape, keeps_height))
 
-    def shows_supports(self, settings: Settings) -> bool:
-        """Return whether it is one miniature on a raft and supports, most of which are switched on."""
-        mesh = self.mesh_for(settings, Stage.SHELLS)
-        if settings.without_supports or mesh.has_several_objects or (is_support := self._supports_of(mesh)) is None:
-            return False
-        return bool(mesh.is_of_parts(chosen_parts(mesh, settings))[is_support].mean() > 0.5)
+    def extras_in(self, settings: Settings, model: Model, seen: Seen) -> Iterator[tuple[Extra, Mesh, Bools]]:
+        """Yield each extra that is still in one of its models and mostly switched on, with its mesh and its faces."""
+        if self.mesh.has_several_objects or self.mesh.is_gcode:
+            return
+        for extra in EXTRAS:
+            if getattr(settings, extra.setting) or not extra.is_suspected(seen):
+                continue
+            mesh = self._mesh_before(extra, settings)
+            if (found := self._find(extra, mesh, model)) and extra.is_offered(found, seen):
+                is_on = mesh.is_of_parts(chosen_parts(self.mesh_for(settings, Stage.CLEANING), settings))
+                if is_on[found.is_extra].mean() > 0.5:
+                    yield extra, mesh, found.is_extra
 
     def _mesh(self, settings: Settings, stage: Stage) -> Mesh:
         shape = settings.shaping(stage)
@@ -72,15 +80,26 @@ class Preparer:
         if stage is Stage.POSE:
             clip = clip_of(self.mesh, shape)
             return posed_mesh(self.mesh, clip, shape.time_s or 0) if clip else self.mesh
+        if stage is Stage.CLEANING:
+            last = next(extra for extra in reversed(EXTRAS) if getattr(shape, extra.setting))
+            mesh = self._mesh_before(last, shape)
+            return last.removed_from(mesh, self._find(last, mesh))
         mesh = self._mesh(shape, Stage(stage - 1))
         if stage is Stage.SHELLS:
             return split_shells(mesh)
-        if stage is Stage.CLEANING:
-            return remove_supports(mesh, self._supports_of(mesh))
         return moved_mesh(mesh, dict(shape.moves))
 
-    def _supports_of(self, mesh: Mesh) -> Bools | None:
-        return self._supports.get(mesh, partial(find_supports, mesh))
+    def _mesh_before(self, extra: Extra, settings: Settings) -> Mesh:
+        """Return the mesh in which an extra is looked for: without the earlier ones that the settings leave out."""
+        later = {each.setting: False for each in EXTRAS[EXTRAS.index(extra) :]}
+        return self._mesh(settings.changed(later), Stage.CLEANING)
+
+    def _find(self, extra: Extra, mesh: Mesh, model: Model | None = None) -> Found | None:
+        """Return an extra of a mesh. A model that is the whole of that mesh saves repairing it again."""
+        if mesh.is_gcode or any(part.negative for part in mesh.parts):
+            return None
+        known = model.solid if model and model.mesh is mesh and len(model.parts) == len(mesh.parts) else None
+        return self._found.get((extra, mesh), lambda: extra.find(mesh, lambda: known or make_solid(mesh)))
 
     def _in_file_units(self, settings: Settings) -> Settings:
         """Return the settings that change the shape, with a move in the file's unit for each part that has one."""

@@ -4,7 +4,6 @@ Such a model has a flat underside, and above that a level at which there is noth
 in narrower tips, which meet the figure at different heights. The legs of furniture and of animals do not.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -35,12 +34,6 @@ _LEAST_RAFT = 2  # Times the area of the pillars.
 _LEAST_COPIES = 3
 _LEVELS, _MOST_PROBES, _MOST_MEASURED, _MOST_LOOSE = 40, 1500, 40, 20_000
 
-_LEFT_OUT = (
-    "The raft and supports are left out. The figure is still tilted as it was to be printed; "
-    "choose how it stands from its resting poses."
-)
-_NOT_FOUND = "No raft and supports were found, so nothing is left out; shells can be switched off one by one."
-
 
 class _Pillars(NamedTuple):
     """A height between the raft and the figure, and the usual diameter of the pillars there."""
@@ -58,13 +51,6 @@ def find_supports(mesh: Mesh) -> Bools | None:
         if pillars := _find_pillars(vertices, mesh.faces):
             return _tell_apart(find_shells(Mesh(vertices, mesh.faces)), pillars)
     return None
-
-
-def remove_supports(mesh: Mesh, is_support: Bools | None) -> Mesh:
-    """Return the mesh without the faces that `find_supports` gave, and with a note that says what was done."""
-    if is_support is None:
-        return replace(mesh, notes=(*mesh.notes, _NOT_FOUND))
-    return replace(mesh.select(~is_support), notes=(*mesh.notes, _LEFT_OUT))
 
 
 def _find_pillars(vertices: Floats, faces: Ints) -> _Pillars | None:

@@ -53,14 +53,6 @@ class Suggestion:
         return {"option": option, "value": value, "reason": self.reason}
 
 
-WITHOUT_SUPPORTS = Suggestion(
-    "without_supports",
-    True,
-    "It stands on a raft and supports, which come off after printing.",
-    "Leave out the supports",
-)
-
-
 def suggest(body: Body, check: Check | None, is_fixed: bool = False) -> tuple[Suggestion, ...]:
     """Return the suggestions for a body, the weightiest first. Only a checked one has its pieces looked at."""
     return (*(() if is_fixed else _upright(body)), *(_separate(body) if check else ()), *size_suggestions(body))

@@ -68,6 +68,7 @@ class ModelView(QWidget):
         self._special: Scene | None = None
         self._frame: State | None = None  # While the timeline moves, in place of the state.
         self._highlight: tuple[Surface, Floats] | None = None
+        self._extras: tuple[Surface, Floats] | None = None  # What is on offer to be left out.
         self._picker: Picker | None = None
         self.grabber: Grabber | None = None  # For drags on a special scene.
         self._prompt, self._drag = "", object()
@@ -110,9 +111,7 @@ class ModelView(QWidget):
             self.point_withheld.emit()
 
     def highlight(self, finding: Finding | None) -> None:
-        self._highlight = (
-            (flat_surface(finding.triangles), subsample(finding.triangles, 300).mean(axis=1)) if finding else None
-        )
+        self._highlight = _marked(finding.triangles) if finding else None
         self.redraw()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -124,7 +123,7 @@ class ModelView(QWidget):
         if state is None or viewport is None:
             return
         scene = self._special or self._plain_scene(state)
-        highlight = None if self._special or self._frame else self._highlight
+        highlight = None if self._special or self._frame else self._highlight or self._extras
         stage = finished_stage(scene, self.bar.hidden, self.bar.section.isChecked())
         stage = replace(stage, is_clay=self.bar.clay.isChecked())
         if not (self._special or self._frame):
@@ -181,6 +180,8 @@ class ModelView(QWidget):
                 self.redraw()
             return
         self._state = state
+        extras = [each.triangles for each in state.evaluation.findings if each.kind == "extra"]
+        self._extras = _marked(np.concatenate(extras)) if extras else None
         self.replay.setVisible(state.tips and self.viewport is not None)
         self.ask_for_point(None)
         if before and before.evaluation.source is state.evaluation.source and not self._held.isActive():
@@ -213,6 +214,11 @@ class ModelView(QWidget):
             self._held.start()
             turn = turn_by(self._controller.settings, rotation_matrix(vector / angle, angle))
             self._controller.edit(self._drag, **turn)
+
+
+def _marked(triangles: Floats) -> tuple[Surface, Floats]:
+    """Return triangles as a surface to highlight, and the places of some dots on them."""
+    return flat_surface(triangles), subsample(triangles, 300).mean(axis=1)
 
 
 def _pose(state: State) -> tuple[object, ...]:

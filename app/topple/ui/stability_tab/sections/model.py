@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
 from topple.analysis.settings.part_names import by_part, chosen_parts
+from topple.analysis.shape.extras import EXTRAS
 from topple.common.number_format import format_mass
 from topple.report.sentences import size_in_words
 from topple.studies.edits import switch_parts
@@ -40,6 +41,10 @@ class ModelSection(StateSection):
         self.shells = QCheckBox("List each shell as a part")
         self.shells.setToolTip("A shell is a connected surface, such as a sword or a base. Click one in the view.")
         self.shells.clicked.connect(lambda is_on: editor.edit(shells=is_on))
+        self.left_out = {extra.setting: QCheckBox(extra.action) for extra in EXTRAS}
+        for setting, box in self.left_out.items():
+            box.setToolTip("Clear this to put it back.")
+            box.clicked.connect(lambda is_on, setting=setting: editor.edit(**{setting: is_on}))
         self.parts = NameList("Parts", most_rows=_MOST_ROWS)
         self.parts.itemChanged.connect(self._switch)
         self.parts.currentItemChanged.connect(self._select)
@@ -55,13 +60,17 @@ class ModelSection(StateSection):
         self.part = PartEditor(editor)
         self.pattern.textChanged.connect(self._show_part)
         self._several = frame(column(self.parts, self._by_name, row(self.alone, self.all, None), self.part))
-        self.fill(self._figures, self._grouping, self.shells, self._several)
+        self.fill(self._figures, self._grouping, *self.left_out.values(), self.shells, self._several)
         self._selection.selected.connect(self._show_part)
 
     def show_state(self, state: State) -> None:
         body = state.body
         size, triangles = size_in_words(body.size, body.units), f"{len(body.model.mesh.faces):,}"
         self._figures.show_figures([("Size", size), ("Triangles", triangles), ("Confidence", body.solid.confidence)])
+        offered = {each.setting for each in state.evaluation.suggestions}
+        for setting, box in self.left_out.items():
+            box.setChecked(getattr(state.study.settings, setting))
+            box.setVisible(box.isChecked() or setting in offered)
         self._show_grouping(state)
         self._show_parts(state)
 
