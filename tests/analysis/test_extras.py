@@ -57,16 +57,18 @@ def assert_is_freed(mesh, option, alone, tolerance):
     assert not [each for each in after.suggestions if "without" in each["option"]]
 
 
-FIGURE = figure()
-DISC = Manifold.cylinder(0.3, 30, -1, 40).translate((8, 0, -0.29))
+def disc():
+    return Manifold.cylinder(0.3, 30, -1, 40).translate((8, 0, -0.29))
+
+
 FLOORS = {
-    "fused": (lambda: arrays(FIGURE + slab(80, 0.2)), 0.002),
-    "its own shell": (lambda: loose(FIGURE, slab(60, 0.4, top=0.2)), 1e-9),
-    "round and off centre": (lambda: arrays(FIGURE + DISC), 0.002),
-    "fine": (lambda: arrays(FIGURE.refine(4) + slab(200, 1)), 0.002),
-    "uneven": (lambda: arrays(uneven(FIGURE + slab(70, 1.5), 0.25)), 0.02),
-    "open sheet": (lambda: sheet(FIGURE + slab(80, 5)), 0.002),
-    "uneven sheet": (lambda: sheet(uneven(FIGURE + slab(80, 5), 0.3)), 0.02),
+    "fused": (lambda: arrays(figure() + slab(80, 0.2)), 0.002),
+    "its own shell": (lambda: loose(figure(), slab(60, 0.4, top=0.2)), 1e-9),
+    "round and off centre": (lambda: arrays(figure() + disc()), 0.002),
+    "fine": (lambda: arrays(figure().refine(4) + slab(200, 1)), 0.002),
+    "uneven": (lambda: arrays(uneven(figure() + slab(70, 1.5), 0.25)), 0.02),
+    "open sheet": (lambda: sheet(figure() + slab(80, 5)), 0.002),
+    "uneven sheet": (lambda: sheet(uneven(figure() + slab(80, 5), 0.3)), 0.02),
 }
 
 
@@ -74,7 +76,7 @@ FLOORS = {
 @pytest.mark.parametrize("name", FLOORS)
 def test_a_floor_is_left_out(name, tilt):
     turn, (make, tolerance) = rotation_matrix(np.array([0.6, 0.8, 0]), tilt), FLOORS[name]
-    (vertices, faces), (own, own_faces) = make(), arrays(FIGURE)
+    (vertices, faces), (own, own_faces) = make(), arrays(figure())
     assert_is_freed((vertices @ turn.T, faces), "without-floor", topple.check((own @ turn.T, own_faces)), tolerance)
 
 
@@ -83,18 +85,18 @@ def pinhole(at):
 
 
 SKINS = {
-    "inner": (lambda: arrays(FIGURE - figure(0.15)), 1e-9),
-    "outline": (lambda: loose(FIGURE, inside_out(figure(-0.1))), 1e-9),
-    "pinhole on top": (lambda: arrays(FIGURE - figure(0.2) - pinhole((2, 0, 46))), 0.002),
-    "pinhole below": (lambda: arrays(FIGURE - figure(0.1) - pinhole((1, 0, -1))), 0.002),
-    "pinhole, fine": (lambda: arrays((FIGURE - figure(0.15) - pinhole((2, 0, 46))).refine_to_length(0.7)), 0.002),
+    "inner": (lambda: arrays(figure() - figure(0.15)), 1e-9),
+    "outline": (lambda: loose(figure(), inside_out(figure(-0.1))), 1e-9),
+    "pinhole on top": (lambda: arrays(figure() - figure(0.2) - pinhole((2, 0, 46))), 0.002),
+    "pinhole below": (lambda: arrays(figure() - figure(0.1) - pinhole((1, 0, -1))), 0.002),
+    "pinhole, fine": (lambda: arrays((figure() - figure(0.15) - pinhole((2, 0, 46))).refine_to_length(0.7)), 0.002),
 }
 
 
 @pytest.mark.parametrize("name", SKINS)
 def test_a_second_skin_is_left_out(name):
     make, tolerance = SKINS[name]
-    assert_is_freed(make(), "without-inner-skin", topple.check(arrays(FIGURE)), tolerance)
+    assert_is_freed(make(), "without-inner-skin", topple.check(arrays(figure())), tolerance)
 
 
 def test_a_pinhole_in_a_box_of_few_faces():
@@ -106,7 +108,7 @@ def test_a_pinhole_in_a_box_of_few_faces():
 @pytest.mark.parametrize("places", [[(1, 1, -6)], [(1, 1, -0.5)], [(30, 0, 20), (0, -9, 3), (0, 0, 70)]])
 def test_crumbs_are_left_out(places):
     crumbs = [Manifold.cube((0.3,) * 3).translate(each) for each in places]
-    assert_is_freed(loose(FIGURE, *crumbs), "without-crumbs", topple.check(arrays(FIGURE)), 1e-9)
+    assert_is_freed(loose(figure(), *crumbs), "without-crumbs", topple.check(arrays(figure())), 1e-9)
 
 
 def vessel(radius, height, wall):
@@ -115,25 +117,28 @@ def vessel(radius, height, wall):
     )
 
 
-LEGS = [Manifold.cube((3, 3, 40)).translate((x, y, -40)) for x in (-30, 27) for y in (-30, 27)]
+def open_base():
+    vertices, faces = arrays(figure() + slab(50, 3))
+    return vertices, faces[vertices[faces, 2].max(axis=1) > -2]
+
+
+def legs():
+    return [Manifold.cube((3, 3, 40)).translate((x, y, -40)) for x in (-30, 27) for y in (-30, 27)]
+
+
 LOOKALIKES = {
-    "base": lambda: arrays(FIGURE + slab(50, 3)),
-    "thin base": lambda: arrays(FIGURE + slab(60, 1)),
-    "base with no underside": lambda: _open_base(),
-    "table": lambda: loose(slab(80, 0.5), *LEGS),
+    "base": lambda: arrays(figure() + slab(50, 3)),
+    "thin base": lambda: arrays(figure() + slab(60, 1)),
+    "base with no underside": open_base,
+    "table": lambda: loose(slab(80, 0.5), *legs()),
     "tray": lambda: arrays(vessel(60, 20, 0.6)),
     "vase": lambda: arrays(vessel(20, 80, 0.3)),
-    "bottle": lambda: arrays(FIGURE - figure(0.25) - Manifold.cylinder(9, 3.5).translate((2, 0, 42))),
-    "hollow print": lambda: arrays(FIGURE - figure(1.2)),
-    "hollow print with a drain": lambda: arrays(FIGURE - figure(0.8) - pinhole((0, 0, -1))),
-    "eyes": lambda: loose(FIGURE, *(Manifold.sphere(0.5, 12).translate((2, y, 36)) for y in (-12.6, 12.2))),
+    "bottle": lambda: arrays(figure() - figure(0.25) - Manifold.cylinder(9, 3.5).translate((2, 0, 42))),
+    "hollow print": lambda: arrays(figure() - figure(1.2)),
+    "hollow print with a drain": lambda: arrays(figure() - figure(0.8) - pinhole((0, 0, -1))),
+    "eyes": lambda: loose(figure(), *(Manifold.sphere(0.5, 12).translate((2, y, 36)) for y in (-12.6, 12.2))),
     "sign on a pole": lambda: arrays(slab(30, 0.2) + Manifold.cylinder(150, 1)),
 }
-
-
-def _open_base():
-    vertices, faces = arrays(FIGURE + slab(50, 3))
-    return vertices, faces[vertices[faces, 2].max(axis=1) > -2]
 
 
 @pytest.mark.parametrize("name", LOOKALIKES)
@@ -142,13 +147,13 @@ def test_what_belongs_to_the_thing_is_not_offered(name):
 
 
 def test_all_three_are_left_out_together():
-    mesh = loose((FIGURE + slab(80, 0.2)) - figure(0.15), Manifold.cube((0.3,) * 3).translate((0, 0, -5)))
+    mesh = loose((figure() + slab(80, 0.2)) - figure(0.15), Manifold.cube((0.3,) * 3).translate((0, 0, -5)))
     freed = topple.check(mesh, without_floor=True, without_crumbs=True, without_inner_skin=True)
-    assert freed.volume == approx(FIGURE.volume(), rel=0.005)
+    assert freed.volume == approx(figure().volume(), rel=0.005)
 
 
 @pytest.mark.parametrize("setting", ["without_floor", "without_crumbs", "without_inner_skin"])
 def test_a_clean_model_stays_whole_and_says_so(setting):
-    result = topple.check(arrays(FIGURE), **{setting: True})
-    assert result.volume == approx(FIGURE.volume())
+    result = topple.check(arrays(figure()), **{setting: True})
+    assert result.volume == approx(figure().volume())
     assert [each for each in result.warnings if each.startswith("No ")]

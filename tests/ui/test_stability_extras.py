@@ -15,6 +15,7 @@ def test_a_floor_is_shown_left_out_and_put_back(qtbot, tab, tmp_path):
     mesh = concatenate_meshes([box((10, 10, 40), (35, 35, 0.1)), box((80, 80, 0.2))])
     open_and_check(qtbot, tab, write(tmp_path / "floor.stl", mesh))
     assert pink(tab) > 2000
+    assert tab.panel.verdict.headline.text() == "Stands, with the floor"
     click(tab.panel.suggestions.buttons["Leave out the floor"])
     assert settled(qtbot, tab).size[0] == 10
     assert pink(tab) < 50

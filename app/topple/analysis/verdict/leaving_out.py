@@ -27,7 +27,8 @@ def warned(check: Check, offers: Sequence[Offer]) -> Check:
     """Return a check with the offers' warnings first. Its figures count the extras, so they are uncertain."""
     if not offers:
         return check
-    findings = (*(each.finding for each in offers), *check.findings)
+    place = int(check.result.too_close_to_call)  # The reason for a close call stays first.
+    findings = (*check.findings[:place], *(each.finding for each in offers), *check.findings[place:])
     result = replace(check.result, confidence="uncertain", warnings=[each.text for each in findings])
     return replace(check, findings=findings, result=result)
 

@@ -22,7 +22,7 @@ from topple.ui.stability_tab.sections.pose import PoseSection
 from topple.ui.stability_tab.sections.tests import TipTestSection
 from topple.ui.stability_tab.sections.tilt import TiltSection
 from topple.ui.stability_tab.sections.weights import WeightSection
-from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up
+from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up, offered_extra
 from topple.ui.stability_tab.verdict import VerdictCard
 from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, plain_tip, row, with_role
@@ -140,7 +140,7 @@ class Panel(QFrame):
         if preview:
             self.verdict.show_preview(preview)
         elif (state := self._controller.state) and state.check:
-            self.verdict.show_result(state.check.result, doubts_up(state))
+            self.verdict.show_result(state.check.result, doubts_up(state), offered_extra(state))
 
     def _start_afresh(self) -> None:
         self.show_page(self.result_page)

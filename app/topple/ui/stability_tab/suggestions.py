@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
+from topple.analysis.shape.extras import EXTRAS
 from topple.analysis.verdict.suggestions import Suggestion
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.state import State
@@ -16,6 +17,12 @@ _SHARED_ROWS = {"units": "size", "height_mm": "size"}
 def doubts_up(state: State) -> bool:
     """Return whether another up axis is on offer, so that the verdict may be for a model on its side."""
     return any(each.setting == "up" for each in state.evaluation.suggestions)
+
+
+def offered_extra(state: State) -> str:
+    """Return the name of the first thing that is on offer to be left out, or nothing if there is none."""
+    offered = {each.setting for each in state.evaluation.suggestions}
+    return next((extra.name for extra in EXTRAS if extra.setting in offered), "")
 
 
 class SuggestionList(QWidget):

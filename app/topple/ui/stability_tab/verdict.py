@@ -29,15 +29,16 @@ class VerdictCard(QWidget):
         self._reading = QTimer(self, singleShot=True, interval=_READING_MS)
         self._shown: Callable[[], None] | None = None
 
-    def show_result(self, result: Result, is_up_in_doubt: bool) -> None:
-        """Show a verdict. While the up axis is in doubt, it is one grey line that names its condition."""
-        self._shown, kind = partial(self.show_result, result, is_up_in_doubt), tone(result)
+    def show_result(self, result: Result, is_up_in_doubt: bool, extra: str = "") -> None:
+        """Show a verdict. While up is in doubt or an extra counts, it is one grey line that names its condition."""
+        self._shown, kind = partial(self.show_result, result, is_up_in_doubt, extra), tone(result)
+        condition = f", with the {extra}" if extra else f", if {result.up.upper()} is up" if is_up_in_doubt else ""
         self.setMinimumHeight(0)
-        with_role(self._card, "provisional" if is_up_in_doubt else kind)
-        with_role(self.headline, "strong" if is_up_in_doubt else "title")
-        colour = theme().muted if is_up_in_doubt else getattr(theme(), kind)
-        self._icon.setPixmap(icon(kind, colour).pixmap(18 if is_up_in_doubt else 26))
-        self.headline.setText(headline(result) + (f", if {result.up.upper()} is up" if is_up_in_doubt else ""))
+        with_role(self._card, "provisional" if condition else kind)
+        with_role(self.headline, "strong" if condition else "title")
+        colour = theme().muted if condition else getattr(theme(), kind)
+        self._icon.setPixmap(icon(kind, colour).pixmap(18 if condition else 26))
+        self.headline.setText(headline(result) + condition)
         self.subject.setText(_subject(result))
         self.subject.setVisible(bool(result.objects))
         self.words.setText(_reason(result))
