@@ -6,6 +6,9 @@ import pytest
 import topple
 from model_files import Gltf, named_solids
 from shapes import box, flipped, leaning, without
+from topple.report.sentences import headline
+from topple.studies.edits import edit_study
+from topple.studies.evaluate import evaluate_study, open_study
 
 FOOT, POLE = box((100, 100, 10)), box((10, 10, 200), (45, 45, 0))  # The pole goes through the foot.
 LAMP = {"Foot": FOOT, "Pole": POLE}
@@ -97,3 +100,23 @@ def test_a_known_mass_goes_with_several_materials():
     parts = {name: box(at=(20 * index, 0, 0)) for index, name in enumerate(["Motor", "Foot", "Shell"])}
     result = topple.check(parts, density=1, part_masses={"Motor": 100}, part_materials={"Foot": 3})
     assert (result.mass_g, masses(result)) == (pytest.approx(244), pytest.approx([100, 108, 36]))
+
+
+@pytest.mark.parametrize("options", [{"mass_g": 900}, {"mass_g": 900, "part_masses": {"Door": 200}}])
+def test_a_part_that_is_switched_off_takes_its_mass_with_it(options):
+    study, source, _ = open_study({"Case": box(), "Door": box((20, 4, 60), (0, 30, 0))}, options)
+    case, _ = (each["mass_g"] for each in evaluate_study(study, source).result.part_figures)
+    opened = edit_study(study, source, {"without": ["Door"]})
+    assert evaluate_study(opened, source).result.mass_g == pytest.approx(case)
+    assert evaluate_study(edit_study(opened, source, {"without": []}), source).result.mass_g == pytest.approx(900)
+
+
+def test_a_push_in_newtons_says_when_the_mass_is_a_guess():
+    guessed, given = (topple.check(box(), tests=["push=0.01N"], **each) for each in ({}, {"mass_g": 50}))
+    assert (headline(guessed), headline(given)) == ("Passed, if it is solid plastic", "Passed")
+    assert ("mass" in guessed.assumed, len(guessed.warnings), given.warnings) == (True, 1, [])
+    assert "only 0.9 mm" in topple.check(box(), tests=["push=13%@0.9"]).warnings[0]
+
+
+def test_feet_and_inches_are_read_together():
+    assert topple.check(box(), height_mm="3 ft 2 in").height_mm == pytest.approx(38 * 25.4)

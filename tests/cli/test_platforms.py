@@ -34,8 +34,8 @@ def test_patterns_are_expanded_but_a_name_that_exists_is_not_one(run, tmp_path):
 def test_printed_options_are_quoted_for_cmd_and_powershell(run, tmp_path):
     source = write(tmp_path / "in.stl", leaning(30))
     said = run("fix", source, "--method=base", "--weight=1@0,0,0", "--infill=20", "-o", tmp_path / "out.stl").out
-    assert 'add: "--weight=1@' in said
-    assert '" "--wall=0.9" --infill=20' in said
+    assert '"--weight=1@' in said
+    assert ' "--wall=0.9" --infill=20 ' in said
 
 
 @pytest.mark.usefixtures("on_windows")

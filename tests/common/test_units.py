@@ -16,6 +16,7 @@ from topple.common.units import read_quantity
         ("-30 cm", "m", -0.3),
         ("1 mm", "um", 1000),
         ("10 lbf", "N", 44.482216),
+        ("10 lb", "N", 44.482216),
         ("2 cm2", "mm²", 200),
         ("7850 kg/m^3", "g/cm³", 7.85),
         ("10°", "degrees", 10),
@@ -27,7 +28,7 @@ def test_a_quantity_is_converted(text, unit, value):
 
 @pytest.mark.parametrize(
     ("text", "unit"),
-    [("3 kg", "mm"), ("1,5", "mm"), ("1/8 in", "mm"), ("5 ft 3 in", "mm"), ("10 lb", "N"), ("1 MN", "N"), ("3 mm", "")],
+    [("3 kg", "mm"), ("1,5", "mm"), ("1/8 in", "mm"), ("5 ft 3", "mm"), ("10 kg", "N"), ("1 MN", "N"), ("3 mm", "")],
 )
 def test_nothing_is_half_read(text, unit):
     with pytest.raises(ToppleError, match="Write a number"):

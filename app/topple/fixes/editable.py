@@ -11,7 +11,7 @@ from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_weights import carried_weights
 from topple.analysis.mass.weighing import sheet_moments
 from topple.analysis.settings.declared import GivenWeight, Settings
-from topple.analysis.settings.kinds import Material, density_of
+from topple.analysis.settings.kinds import Material
 from topple.analysis.settings.part_names import by_part
 from topple.analysis.settings.project import modifiers_of
 from topple.analysis.shape.model import Model, make_model
@@ -279,12 +279,10 @@ def _settings_after_fix(body: Body) -> Settings:
     A known mass of the whole tells how dense its material is, so that what a fix adds or cuts changes that mass. A
     sheet has no solid, so its known mass becomes a weight.
     """
-    model, given, factor = body.model, body.settings, body.scales.density_factor
+    model, given = body.model, body.settings
     settings = replace(given.after_fix(), part_materials=by_part(model.mesh, given.part_materials))
     settings = replace(settings, part_weights=carried_weights(model, given, body.scale))
-    if factor not in (0, 1):
-        materials = {name: density_of(made) * factor for name, made in dict(settings.part_materials).items()}
-        settings = replace(settings, density=given.base_density * factor, part_materials=materials)
+    settings = body.scales.whole_mass_as_density(settings)
     masses, weights = {name: float(grams) for name, grams in dict(given.part_masses).items()}, list(given.weights)
     for names, grams in dict.fromkeys(body.scales.known.values()):
         if not model.solid_of(names):

@@ -12,7 +12,7 @@ from topple.analysis.verdict.suggestions import TURN_UPRIGHT, Suggestion, size_s
 from topple.common.choices import UNIT_NAMES
 from topple.common.number_format import format_count, format_mass, format_number
 from topple.report.loads import HOW_TESTS_ARE_JUDGED
-from topple.report.sentences import size_in_words
+from topple.report.sentences import format_point, size_in_words
 
 
 def brief_assumptions(body: Body, fixes: int) -> str:
@@ -60,7 +60,7 @@ def _how_it_is_made(body: Body) -> list[str]:
     made_of = f"{settings.base_density:g} g/cm³"
     if not settings.density:
         made_of = f"{settings.material or USUAL_MATERIAL} ({made_of})"
-    if settings.mass_g and not settings.part_materials:
+    if settings.mass_g and not (settings.part_materials or settings.part_masses):
         made_of = "one material"
     elif settings.part_masses or settings.part_materials:
         made_of += " where a part has no mass or material of its own"
@@ -81,11 +81,11 @@ def assumptions(body: Body) -> list[str]:
         for part, made in dict(settings.part_materials).items()
     ]
     said += [
-        f"A weight of {format_mass(float(grams))} at {', '.join(map(format_number, at))}."
+        f"A weight of {format_mass(float(grams))} at {format_point(at, body.size.max())} {body.units}."
         for grams, at in settings.weights
     ]
     said += [
-        f"A weight of {format_mass(grams)} goes with {part}, and is at {', '.join(map(format_number, at))}."
+        f"A weight of {format_mass(grams)} goes with {part}, at {format_point(at, body.size.max())} {body.units}."
         for part, (grams, at) in carried_weights(body.model, settings, body.scale)
     ]
     said += (

@@ -56,7 +56,9 @@ def tests_in_brief(result: Result) -> str:
         return ""
     if failed:
         return "It fails its test." if count == 1 else f"It fails {failed} of {format_count(count, 'test')}."
-    passes = "It passes its test" if count == 1 else f"It passes all {count} tests"
+    passes = (
+        "It passes its test" if count == 1 else "It passes both tests" if count == 2 else f"It passes all {count} tests"
+    )
     if result.passes:
         return f"{passes}."
     if others := [each.object or "" for each in result.objects if not all(test["passed"] for test in each.tests)]:

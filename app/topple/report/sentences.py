@@ -44,6 +44,7 @@ class _Status(NamedTuple):
 _STATUSES = {
     "passed": _Status("Passed", "stands", "passed"),
     "passed in doubt": _Status("Passed, but too close to call", "precarious", "passed but too close to call"),
+    "passed as plastic": _Status("Passed, if it is solid plastic", "precarious", "passed with an assumed mass"),
     "failed": _Status("Failed", "tips", "failed"),
     "stands": _Status("Stands", "stands", "standing"),
     "leans": _Status("Leans", "precarious", "leaning"),
@@ -63,7 +64,8 @@ def status(result: Judged) -> str:
     close call or the model stands leaning.
     """
     if isinstance(result, Result) and result.tests:
-        return "failed" if not result.passes else "passed in doubt" if result.too_close_to_call else "passed"
+        passed = "passed as plastic" if "mass" in result.assumed else "passed"
+        return "failed" if not result.passes else "passed in doubt" if result.too_close_to_call else passed
     if result.too_close_to_call:
         return "close"
     return "leans" if result.verdict == "stands" and result.leans else result.verdict
@@ -77,7 +79,8 @@ def tone(result: Judged) -> str:
 def headline(result: Judged, brief: bool = False) -> str:
     """Return the status in a word or a few."""
     shown = status(result)
-    return "Too close" if brief and shown in ("close", "passed in doubt") else _STATUSES[shown].headline
+    briefly = {"close": "Too close", "passed in doubt": "Too close", "passed as plastic": "Mass unknown"}
+    return briefly[shown] if brief and shown in briefly else _STATUSES[shown].headline
 
 
 def verdict_in_brief(verdict: str, tip_angle_deg: float | None) -> str:
@@ -140,6 +143,7 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
         ("Mass", format_mass(result.mass_g)),
         ("Volume", format_volume(result.volume * MILLIMETRES[unit] ** 3)),
         ("Centre of mass", f"{format_point(result.center_of_mass, size)} {unit}"),
+        ("Its height", f"{_length(result.center_height, result.units, 4)} above the floor"),
     ]
     if result.solid_center_of_mass != result.center_of_mass:
         figures.append(("If it were solid", f"{format_point(result.solid_center_of_mass, size)} {unit}"))

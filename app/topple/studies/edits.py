@@ -24,7 +24,8 @@ _SIZING = frozenset({"up", "units", "height_mm", "scale"})
 def edit_study(study: Study, source: Source, changes: Mapping[str, Any], patterns_may_miss: bool = False) -> Study:
     """Return the study with some settings changed, and with whatever depends on them kept in place on the model.
 
-    Switching parts or poses does not rescale the model, and resizing takes whatever has a position along. A part that
+    Switching parts or poses neither rescales the model nor changes what the other parts weigh, and resizing
+    takes whatever has a position along. A part that
     the changes name for the first time must exist, and patterns are replaced by the parts that they fit.
     """
     edited = replace(study, settings=study.settings.changed(changes))
@@ -42,6 +43,8 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any], pattern
         # A height is that of each object, with the parts that are on, as posed.
         # So when those change, its scale takes its place.
         edited = replace(edited, settings=replace(edited.settings, height_mm=None, scale=scale_of(study, source)))
+    if Stage.PARTS in _stages_changed(study, edited):
+        edited = _keep_parts_masses(study, edited, source)
     if _SIZING & changes.keys():
         edited = _keep_positions(study, edited, source, changes)
     return edited
@@ -112,6 +115,23 @@ def _keep_for_new_parts(before: Study, after: Study, source: Source) -> Study:
     wholes = {shell: whole for whole, shells in joined.items() for shell in shells}
     changes["part_weights"] = [(wholes.get(name, name), weight) for name, weight in after.settings.weights_on_parts]
     return replace(after, settings=replace(after.settings, **changes))
+
+
+def _keep_parts_masses(before: Study, after: Study, source: Source) -> Study:
+    """Return the study with no mass that several parts share, or one that is switched off would leave its to others."""
+    old, new = before.settings, after.settings
+    is_shared = any(len(source.parts_of(before).parts_named(name)) > 1 for name in dict(old.part_masses))
+    if not (old.mass_g or is_shared) or (old.mass_g, old.part_masses) != (new.mass_g, new.part_masses):
+        return after
+    scales = source.body_of(before).scales
+    new = scales.whole_mass_as_density(new) if old.mass_g else new
+    if is_shared and len(source.models_of(before)) == 1:
+        own = {part: grams for part in scales.known if (grams := scales.moments_of([part])[0, 0]) > 0}
+        single = {
+            name: grams for name, grams in dict(old.part_masses).items() if name in source.parts_of(before).part_names
+        }
+        new = replace(new, part_masses=own | single)
+    return replace(after, settings=new)
 
 
 def scale_of(study: Study, source: Source) -> float:

@@ -5,6 +5,7 @@ overlap, the denser one counts.
 """
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +68,14 @@ class Scales:
     def density_of(self, part: str) -> float:
         """Return the density of a part's material, in g/cm³, before any known mass has its say."""
         return density_of(self._materials.get(part, self._settings.base_density))
+
+    def whole_mass_as_density(self, settings: Settings) -> Settings:
+        """Return some settings without a mass of the whole, but with the densities that it has come to here."""
+        if self.density_factor in (0, 1):
+            return replace(settings, mass_g=None)
+        materials = {name: density_of(made) * self.density_factor for name, made in self._materials.items()}
+        density = self._settings.base_density * self.density_factor
+        return replace(settings, mass_g=None, density=density, part_materials=materials)
 
     def _of_known(self, parts: Collection[str], is_quick: bool = False) -> Floats:
         """Return the moments (2, 4, 4), as made and as if solid, of those of the parts whose mass is known."""

@@ -15,7 +15,7 @@ from topple.analysis.shape.picking import nearest_part
 from topple.analysis.verdict.readings import Reading, other_readings
 from topple.analysis.verdict.result import Result, least_stable
 from topple.analysis.verdict.sides import side_with_axes
-from topple.analysis.verdict.tests import GRAVITY, judge_tests, loads_remarks
+from topple.analysis.verdict.tests import GRAVITY, is_mass_assumed, judge_tests, loads_remarks
 from topple.balance.hull import hull_vertex_indices
 from topple.balance.knock import least_rise
 from topple.balance.poses import Pose, find_poses
@@ -68,7 +68,7 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
     tests = judge_tests(body, stability)
-    findings += tuple(map(Finding, loads_remarks(tests, stability.extent.height * body.millimetres)))
+    findings += tuple(map(Finding, loads_remarks(body, tests, stability.extent.height * body.millimetres)))
     direction = azimuth_vector(stability.azimuth_deg) @ stability.frame
     result = Result(
         file=model.file,
@@ -94,11 +94,12 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
         confidence="uncertain" if close_call else solid.confidence,
         warnings=[finding.text for finding in findings],
         object=model.object_name,
-        assumed=body.assumed,
+        assumed=body.assumed + ["mass"] * is_mass_assumed(body),
         wall_mm=printing.wall_mm if printing else None,
         infill_percent=printing.infill_percent if printing else None,
         settings_from=body.settings_from,
         tests=tests,
+        center_height=stability.extent.centre_height,
         animations=[clip.name for clip in model.mesh.clips],
         animation=None if settings.animation is None else str(settings.animation),
         time_s=None if settings.animation is None else settings.time_s or 0.0,

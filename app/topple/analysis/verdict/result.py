@@ -63,6 +63,7 @@ class Result:
     time_s: float | None = None
     part_figures: list[dict[str, Any]] = field(default_factory=list)
     tests: list[dict[str, Any]] = field(default_factory=list)
+    center_height: float = 0.0  # Above the floor.
 
     @property
     def stands(self) -> bool:

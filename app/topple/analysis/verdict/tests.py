@@ -4,7 +4,7 @@ With the plumb line a margin m inside what carries weight, and the centre of mas
 of atan(m / h), or under a level push of W m / H at a height H. The body is taken to be kept from sliding.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 from topple.analysis.mass.body import Body
@@ -12,9 +12,11 @@ from topple.analysis.settings.tip_tests import TipTest, parse_test
 from topple.analysis.verdict.sides import side_with_axes
 from topple.balance.stability import Stability
 from topple.balance.tilt import Limits, Minimum
+from topple.common.number_format import format_length, format_mass
 from topple.geometry.transforms import azimuth_vector
 
 GRAVITY = 9.80665
+_AT_THE_FOOT = 0.02  # Of the height.
 _ROUNDING = 1e-7  # What is achieved may be short of what is required by this share.
 
 
@@ -31,10 +33,26 @@ def judge_tests(body: Body, stability: Stability) -> list[dict[str, Any]]:
     return [_judge(parse_test(each), body, stability) for each in body.settings.tests]
 
 
-def loads_remarks(outcomes: Iterable[dict[str, Any]], top_mm: float) -> list[str]:
-    """Return a warning for each push that is above the model."""
-    above = (each for each in outcomes if (each["height_mm"] or 0) > 1.001 * top_mm)
-    return [f"The test {each['test']} pushes above the top of the model." for each in above]
+def loads_remarks(body: Body, outcomes: Collection[dict[str, Any]], top_mm: float) -> list[str]:
+    """Return a warning for each push that is above the model or at its very foot, and for a mass that is a guess."""
+    pushes = [(each["test"], each["height_mm"]) for each in outcomes if each["height_mm"]]
+    said = [f"The test {test} pushes above the top of the model." for test, at in pushes if at > 1.001 * top_mm]
+    said += [
+        f"The test {test} pushes only {format_length(at)} above the floor; check that height's unit."
+        for test, at in pushes
+        if at < _AT_THE_FOOT * top_mm
+    ]
+    if is_mass_assumed(body):
+        guess = format_mass(body.grams)
+        said.append(f"A push in newtons depends on the mass, and {guess} is that of solid PLA; give the real one.")
+    return said
+
+
+def is_mass_assumed(body: Body) -> bool:
+    """Return whether a test depends on the body's mass, though nothing has been said of what it is made of."""
+    given = body.settings
+    is_said = given.mass_g or given.part_masses or given.material or given.density or given.part_materials
+    return not (is_said or given.printing) and any(parse_test(each).unit == "N" for each in given.tests)
 
 
 def _judge(test: TipTest, body: Body, stability: Stability) -> dict[str, Any]:
