@@ -54,7 +54,7 @@ def find_crumbs(mesh: Mesh, solid: Solid) -> Bools | None:
         return None
     within = _SAME_PLACE * solid.diagonal
     is_at_crumb = nearest_neighbours(points, mesh.vertices, 1, within)[0][:, 0] < within
-    is_crumb: Bools = look_up(is_at_crumb, mesh.faces).all(axis=1)
+    is_crumb = np.asarray(look_up(is_at_crumb, mesh.faces).all(axis=1))
     return is_crumb if is_crumb.any() and not is_crumb.all() else None
 
 

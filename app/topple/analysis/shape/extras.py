@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from topple.analysis.shape.crumbs import find_crumbs
 from topple.analysis.shape.floors import find_floor, take_floor
-from topple.analysis.shape.skins import THICKEST_WALL, find_skin
+from topple.analysis.shape.skins import THICKEST_WALL, find_skin, may_have_skin
 from topple.analysis.shape.supports import find_supports
 from topple.geometry.arrays import Bools, Floats
 from topple.geometry.mesh import Mesh
@@ -17,6 +17,8 @@ from topple.solid.solid import Solid
 
 _THINNEST_MM = 0.4  # One line of a usual nozzle.
 _THINNEST_UNSIZED = 0.006  # Of the longest side: about that wall, on a figure of the usual height.
+_OUTLINE = 2.5  # Times as thick. Nobody turns a hollow print's outside in, so there is less doubt.
+_THINNEST_BASE_MM = 0.75
 _STEEPEST_FLOOR = 0.6  # The cosine of its slope. Anything steeper is a wall, or the top of a table.
 
 
@@ -26,7 +28,8 @@ class Found(NamedTuple):
     is_extra: Bools
     rest: Mesh | None = None
     up: Floats | None = None  # Of a floor.
-    wall: float = 0.0  # Behind a skin, in the file's unit.
+    thickness: float = 0.0  # Of the wall behind a skin, or of a flat floor, in the file's unit.
+    is_outline: bool = False
 
 
 class Seen(NamedTuple):
@@ -75,12 +78,22 @@ def _supports(mesh: Mesh, _: Callable[[], Solid]) -> Found | None:
 
 
 def _skin(mesh: Mesh, _: Callable[[], Solid]) -> Found | None:
-    return Found(skin.is_skin, wall=skin.wall) if (skin := find_skin(mesh)) else None
+    return Found(skin.is_skin, thickness=skin.wall, is_outline=skin.is_outline) if (skin := find_skin(mesh)) else None
 
 
 def _floor(mesh: Mesh, _: Callable[[], Solid]) -> Found | None:
     floor = find_floor(mesh.vertices, mesh.faces)
-    return Found(*taken, up=floor.up) if floor and (taken := take_floor(mesh, floor)) else None
+    return (
+        Found(*taken, up=floor.up, thickness=floor.designed_thickness)
+        if floor and (taken := take_floor(mesh, floor))
+        else None
+    )
+
+
+def _is_floor_underfoot(found: Found, seen: Seen) -> bool:
+    """Return whether a floor is under the figure, and is not a plate thick enough to have been meant as a base."""
+    is_base = not seen.is_unsized and found.thickness * seen.mm_per_file_unit > _THINNEST_BASE_MM
+    return found.up is not None and bool(found.up @ seen.up > _STEEPEST_FLOOR) and not is_base
 
 
 def _crumbs(mesh: Mesh, solid: Callable[[], Solid]) -> Found | None:
@@ -107,8 +120,8 @@ EXTRAS = (
         "The second skin is left out, so the model is solid.",
         "No inner skin or outline was found, so none is left out.",
         _skin,
-        lambda seen: seen.solid.volume < 1.5 * seen.thinnest_wall * seen.solid.area,
-        lambda found, seen: found.wall < seen.thinnest_wall,
+        lambda seen: may_have_skin(seen.solid, seen.thinnest_wall),
+        lambda found, seen: found.thickness < seen.thinnest_wall * (_OUTLINE if found.is_outline else 1),
     ),
     Extra(
         "without_floor",
@@ -118,7 +131,7 @@ EXTRAS = (
         "The floor is left out.",
         "No floor was found, so none is left out; a base can be switched off as a part or a shell.",
         _floor,
-        is_offered=lambda found, seen: found.up is not None and bool(found.up @ seen.up > _STEEPEST_FLOOR),
+        is_offered=_is_floor_underfoot,
     ),
     Extra(
         "without_crumbs",

@@ -21,8 +21,8 @@ _LONG_FACE = 0.03  # Of the model's width. Such faces may be few and yet hold mo
 _NEAR = 0.025  # Of the diagonal: how far a point of a floor may be from its plane.
 _PARALLEL = 0.8  # The cosine between a face of a floor and its plane.
 _LEAST_SHARE, _LEAST_FIGURE = 0.15, 0.01  # Of the whole area.
-# Shares of the floor's width.
-_THICKEST_FLAT = 0.009  # A true plane was designed: 1 mm under a base of 100 mm is still a base.
+# Shares of the floor's mean width.
+_THICKEST_FLAT = 0.009  # A true plane may well have been designed.
 _THICKEST_UNEVEN = 0.035
 _FLAT = 2e-5
 _MARGIN = 0.08  # By which it reaches beyond the feet.
@@ -37,6 +37,7 @@ class Floor(NamedTuple):
     up: Floats
     level: float
     bumps: float
+    designed_thickness: float  # 0 unless it has true planes.
 
 
 def find_floor(vertices: Floats, faces: Ints) -> Floor | None:
@@ -82,7 +83,7 @@ def find_floor(vertices: Floats, faces: Ints) -> Floor | None:
         return None
     if not is_flat and (outline - reach[is_above].max(axis=0, initial=-width)).mean() < _MARGIN * width:
         return None  # The foot of a scanned glass is as thin, but no wider than its bowl.
-    return Floor(up, level, thickness + 6 * roughness)
+    return Floor(up, level, thickness + 6 * roughness, thickness * is_flat)
 
 
 def take_floor(mesh: Mesh, floor: Floor) -> tuple[Bools, Mesh] | None:

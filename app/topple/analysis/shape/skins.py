@@ -15,11 +15,13 @@ from topple.geometry.mesh import Mesh
 from topple.solid.edges import find_edges, side_vertices
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import SKEW, cast
+from topple.solid.solid import Solid
 
 THICKEST_WALL = 0.02  # Of the longest side.
 _LEAST_HOLLOW = 0.6  # Of the volume within the outer surface.
 _LEAST_SKIN = 0.1  # Of the whole area.
 _WIDEST_PINHOLE = 0.2  # The length of its rim, over the longest side. A bottle's neck has more.
+_MOUTH = 0.05  # Of the rays that meet it.
 _MOST_HOSTS, _FIRST_HITS, _HITS = 200, 3000, 80_000
 
 
@@ -28,6 +30,7 @@ class Skin(NamedTuple):
 
     is_skin: Bools
     wall: float
+    is_outline: bool = False
 
 
 def find_skin(mesh: Mesh) -> Skin | None:
@@ -35,6 +38,20 @@ def find_skin(mesh: Mesh) -> Skin | None:
     shells = find_shells(Mesh(mesh.vertices, mesh.faces))
     longest = float((shells.high.max(axis=0) - shells.low.min(axis=0)).max())
     return _loose_skin(shells, THICKEST_WALL * longest) or _joined_skin(shells, longest)
+
+
+def may_have_skin(solid: Solid, thickest: float) -> bool:
+    """Return whether a solid is worth the search: it is about that thin, and not one open vessel."""
+    wall = 2 * solid.volume / solid.area
+    return wall < 3 * thickest and bool(solid.shell.any() or not _has_mouth(solid.vertices, solid.faces, wall))
+
+
+def _has_mouth(vertices: Floats, faces: Ints, wall: float) -> bool:
+    """Return whether many rays cross only one wall, which those through a closed skin cannot."""
+    gaps = cast(vertices, faces, _FIRST_HITS).gaps
+    is_last = np.isinf(gaps)
+    is_one_wall = np.roll(is_last, 1) & np.roll(is_last, -1) & (gaps < 4 * wall)
+    return bool(is_one_wall.sum() > _MOUTH * is_last.sum())
 
 
 def _loose_skin(shells: Shells, thickest: float) -> Skin | None:
@@ -56,7 +73,7 @@ def _loose_skin(shells: Shells, thickest: float) -> Skin | None:
                 break
     if (area := areas[is_skin].sum()) <= _LEAST_SKIN * areas.sum():
         return None
-    return Skin(is_skin[shells.of_face], float(between / area))
+    return Skin(is_skin[shells.of_face], float(between / area), bool(volumes[np.abs(volumes).argmax()] < 0))
 
 
 def _joined_skin(shells: Shells, longest: float) -> Skin | None:
@@ -66,13 +83,12 @@ def _joined_skin(shells: Shells, longest: float) -> Skin | None:
     vertices, faces = shells.vertices, shells.faces[rows]
     if not 0 < wall < THICKEST_WALL * longest:
         return None
-    first_look = _votes(vertices, faces, _FIRST_HITS, SKEW, wall)
-    if -first_look[first_look < 0].sum() < 0.6 * first_look[first_look > 0].sum():
+    if _has_mouth(vertices, faces, wall):
         return None
     edges = find_edges(faces)
     if len(edges.odd_sides) > 0.01 * len(faces):
         return None
-    votes = np.sum([_votes(vertices, faces, _HITS, np.roll(SKEW, turn, axis=0), wall) for turn in range(3)], axis=0)
+    votes = np.sum([_votes(vertices, faces, np.roll(SKEW, turn, axis=0), wall) for turn in range(3)], axis=0)
     one, other, areas = edges.one // 3, edges.other // 3, lengths(area_vectors(vertices[faces]))
     is_inner = _spread(np.sign(votes), one, other) < 0
     for _ in range(2):  # Islands of each side in turn go to the other.
@@ -88,10 +104,10 @@ def _joined_skin(shells: Shells, longest: float) -> Skin | None:
     return Skin(is_skin, float(wall))
 
 
-def _votes(vertices: Floats, faces: Ints, count: int, frame: Floats, wall: float) -> Floats:
+def _votes(vertices: Floats, faces: Ints, frame: Floats, wall: float) -> Floats:
     """Return for each face how often a ray meets it first or last, less how often just behind such a face."""
     checkpoint("Looking for an inner skin")
-    hits = cast(vertices, faces, count, frame)
+    hits = cast(vertices, faces, _HITS, frame)
     is_last, is_close = np.isinf(hits.gaps), hits.gaps < 8 * wall
     is_first = np.roll(is_last, 1)
     is_outer = is_first | is_last
