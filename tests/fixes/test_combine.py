@@ -15,7 +15,7 @@ EGG = ball(subdivisions=3)[0] * [1, 1, 1.6], ball(subdivisions=3)[1]
 
 
 def test_every_listed_method_loads_and_can_be_joined():
-    assert sorted(method_named("+".join(METHODS)).keys) == sorted(METHODS)
+    assert set(method_named("+".join(METHODS.keys() - {"auto"})).keys) == METHODS.keys() - {"auto"}
 
 
 def test_a_method_that_falls_short_names_a_pair_that_trims_less_than_flatten_alone(run, tmp_path):

@@ -15,6 +15,8 @@ def fix(qtbot, tab, tmp_path):
     """The Fix page of a block that falls, once its first offer has arrived."""
     open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(21)))
     turn_to(tab, tab.panel.fix_page)
+    assert tab.panel.fix.list.method == "auto"
+    choose_row(tab.panel.fix, "base")
     ready(qtbot, tab.panel.fix)
     return tab.panel.fix
 
@@ -34,7 +36,7 @@ def test_offers_arrive_one_by_one_in_rows_that_stay_put(qtbot, tab, tmp_path):
     fix.queue.changed.connect(lambda _: seen.append((len(fix.queue.offers), fix.list.height())))
     turn_to(tab, tab.panel.fix_page)
     settled(qtbot, tab)
-    assert sorted({count for count, _ in seen}) == list(range(7))
+    assert sorted({count for count, _ in seen}) == list(range(len(fix.list.rows) + 1))
     assert len({height for _, height in seen}) == 1
     assert fix.target.value() == 10
     assert all(offer.outcome.result.tip_angle_deg >= 10 for offer in fix.queue.offers.values() if offer.preview)

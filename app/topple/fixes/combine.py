@@ -6,11 +6,12 @@ from functools import partial, reduce
 from typing import Any
 
 from topple.common.declarations import Kind, as_list, declare
+from topple.common.errors import ToppleError
 from topple.fixes.base_design import find_weighted_base
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import Fix, Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.registry import METHODS, method_key, single_method
+from topple.fixes.registry import AUTO, METHODS, method_key, single_method
 from topple.fixes.search import first_reaching
 from topple.fixes.target import target_deg
 
@@ -53,6 +54,8 @@ def method_named(key: str) -> Method:
     methods = sorted({single_method(each.strip()) for each in str(key).split("+")}, key=lambda m: METHODS[m.key].stage)
     if len(methods) == 1:
         return methods[0]
+    if any(each.key == AUTO for each in methods):
+        raise ToppleError(f"The method {AUTO} chooses the others itself; give it alone.")
     return Method(
         key="+".join(each.key for each in methods),
         fix_type=Combined,

@@ -26,6 +26,7 @@ from topple.solid.edges import find_edges, side_vertices
 from topple.solid.surface import decimate
 
 _DEEPEST, _DRASTIC = 0.45, 0.1  # Of the height.
+_GENTLE_DEPTH, _GENTLE_LEAN_DEG = 0.02, 4  # Nobody notices a trim of this share of the height, or such a lean.
 _CRUMB = 1e-3  # Of the volume: the tip of a claw that the trim has cut loose goes too.
 _DEPTHS = np.geomspace(2e-4, _DEEPEST, 16)
 _LEANS_DEG = (2, 4, 7, 10, 14, 19, 25, 32)
@@ -98,33 +99,44 @@ def _crumbs(trimmed: Polyhedron) -> Polyhedron:
 
 def find_flatten(editable: EditableSolid, options: FixOptions) -> Trial | None:
     """Return the lean and trim that spoil the model least, or None if every one would cut a piece loose."""
-    coarse = _CoarseCopy(editable)
-    leans = [(0.0, 0.0), *(_lean(angle, azimuth) for angle in _LEANS_DEG for azimuth in range(0, 360, 30))]
-    if math.hypot(*(settled := settled_lean(editable))) < _LEANS_DEG[-1]:
+    return first_good(_trials(editable, _CoarseCopy(editable, _DEEPEST), _LEANS_DEG[-1]))
+
+
+def find_gentle_flatten(editable: EditableSolid) -> Trial | None:
+    """Return a lean and a trim that are enough and too slight to notice, or None if there are none."""
+    trials = _trials(editable, _CoarseCopy(editable, _GENTLE_DEPTH), _GENTLE_LEAN_DEG, only_hopeful=True)
+    return next((each for each in trials if each.reaches), None)
+
+
+def _trials(
+    editable: EditableSolid, coarse: "_CoarseCopy", most_lean_deg: float, only_hopeful: bool = False
+) -> Iterator[Trial]:
+    """Yield the least trim at each of the few best leans, unless it cuts a piece loose."""
+    angles = [each for each in _LEANS_DEG if each <= most_lean_deg]
+    leans = [(0.0, 0.0), *(_lean(angle, azimuth) for angle in angles for azimuth in range(0, 360, 30))]
+    if math.hypot(*(settled := settled_lean(editable))) < most_lean_deg:
         leans.append(settled)
     found = {lean: coarse.least_trim(lean) for lean in leans}
     for step in (3, 1.5, 1.5, 0.7, 0.3):
         x, y = min(found, key=found.__getitem__)
         around = [(x + dx, y + dy) for dx, dy in (_lean(step, azimuth) for azimuth in range(0, 360, 45))]
-        found |= {lean: coarse.least_trim(lean) for lean in around if math.hypot(*lean) <= _LEANS_DEG[-1]}
-
-    def trials() -> Iterator[Trial]:
-        for lean in sorted(found, key=found.__getitem__)[: 3 * _MOST_TRIED : 3]:
-            if not (depth := found[lean][1]):
-                continue
-            deepest = max(depth, min(2 * depth + 0.03 * editable.height, coarse.deepest(lean)))
-            with suppress(KnownMassError):
-                trial = find_size(partial(Flatten, *lean), editable, depth / 10, depth, deepest, may_rock=False)
-                if trial.editable.model.solid.pieces <= editable.model.solid.pieces:  # It must not cut anything loose.
-                    yield trial
-
-    return first_good(trials())
+        found |= {lean: coarse.least_trim(lean) for lean in around if math.hypot(*lean) <= most_lean_deg}
+    for lean in sorted(found, key=found.__getitem__)[: 3 * _MOST_TRIED : 3]:
+        cost, depth = found[lean]
+        if not depth or (only_hopeful and cost > 1):
+            continue
+        deepest = max(depth, min(2 * depth + 0.03 * editable.height, coarse.deepest(lean)))
+        with suppress(KnownMassError):
+            trial = find_size(partial(Flatten, *lean), editable, depth / 10, depth, deepest, may_rock=False)
+            if trial.editable.model.solid.pieces <= editable.model.solid.pieces:
+                yield trial
 
 
 class _CoarseCopy:
-    """A coarse copy, on which hundreds of leans can be tried."""
+    """A coarse copy, on which hundreds of leans can be tried, with trims of up to a share of the height."""
 
-    def __init__(self, editable: EditableSolid) -> None:
+    def __init__(self, editable: EditableSolid, deepest_share: float) -> None:
+        self._deepest = deepest_share * editable.height
         solid, body = editable.model.solid, editable.check.body
         vertices, faces = decimate(solid.vertices, solid.faces, _MOST_TRIANGLES)
         edges = find_edges(faces)
@@ -142,7 +154,7 @@ class _CoarseCopy:
         """Return the deepest trim that is allowed at a lean. It stops short of any part of known mass."""
         up = _lean_matrix(lean)[2]
         rooms = (float((each @ up).min() - (self._vertices @ up).min()) for each in self._uncuttable)
-        return min([_DEEPEST * self._height, *(max(0.98 * room, 0) for room in rooms)])
+        return min([self._deepest, *(max(0.98 * room, 0) for room in rooms)])
 
     def least_trim(self, lean: Lean) -> tuple[float, float]:
         """Return the cost and the depth of the least trim. If none is enough, the best, at a cost above all others."""

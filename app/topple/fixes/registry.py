@@ -16,7 +16,9 @@ class Listing(NamedTuple):
     not_for_resin: str = ""  # Why, if it does not suit resin.
 
 
+AUTO = "auto"  # The recommended fix, which chooses among the others.
 METHODS = {  # In the order in which they are offered.
+    AUTO: Listing("recommend", 0),
     "base": Listing("base_design", 2),
     "flatten": Listing("flatten", 1),
     "prop": Listing("prop", 3),
@@ -39,4 +41,4 @@ def single_method(key: str) -> "Method":
 
 def method_key(fix: "Fix") -> str:
     """Return the key of the method that makes fixes like this one."""
-    return next(key for key in METHODS if isinstance(fix, single_method(key).fix_type))
+    return next(key for key in METHODS if key != AUTO and isinstance(fix, single_method(key).fix_type))

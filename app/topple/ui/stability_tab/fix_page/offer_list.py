@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from topple.fixes.registry import METHODS
+from topple.fixes.registry import AUTO, METHODS
 from topple.report.fix_sentences import cost
 from topple.ui.theme import font, theme, tint
 
@@ -40,12 +40,12 @@ class OfferList(QListWidget):
 
     def show_words(self, method: str, words: str) -> None:
         """Show a row that has no offer."""
-        self._fill(method, method.capitalize(), words, "", None)
+        self._fill(method, _title(method), words, "", None)
 
     def show_offer(self, method: str, offer: "Offer") -> None:
         proposal, result = offer.outcome.proposal, offer.outcome.result
         if offer.outcome.study:
-            title = " + ".join([method, *(key for key in proposal.method.keys if key != method)]).capitalize()
+            title = " + ".join([_title(method), *(key for key in proposal.method.keys if key != method)])
             picture = _picture(offer) or self.rows[method].data(_PICTURE)
             self._fill(method, title, cost(proposal), f"{result.tip_angle_deg:.1f}°", picture)
         elif proposal.reaches:
@@ -59,6 +59,10 @@ class OfferList(QListWidget):
         item.setText(f"{title}: {words}" + (f", stands at {angle}" if angle else ""))
         item.setData(_WORDS, (title, words, angle))
         item.setData(_PICTURE, picture)
+
+
+def _title(method: str) -> str:
+    return "Recommended" if method == AUTO else method.capitalize()
 
 
 class _RowPainter(QStyledItemDelegate):
