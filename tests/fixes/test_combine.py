@@ -39,7 +39,7 @@ def test_a_weighted_base_holds_washers():
 
 
 def test_an_unknown_method_in_a_pair_lists_the_methods():
-    with pytest.raises(topple.ToppleError, match="one of base, flatten, prop"):
+    with pytest.raises(topple.ToppleError, match=r"one of auto, .*base, flatten"):
         topple.fix(box(), "base+glue")
 
 
