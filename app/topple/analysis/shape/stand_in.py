@@ -14,7 +14,7 @@ _SAMPLES = 800
 _MOST_FACES, _MOST_VERTICES = 20_000, 4000  # Of a larger mesh, only so many are looked at.
 _SLANT = np.array([0.48, 0.6, 0.64])  # Along no axis or diagonal, so that hardly any face is square to it.
 _MOST_RESTS = 12
-_ONE_FACE, _APART = np.cos(np.radians([3, 8]))
+_ONE_FACE, _APART = np.cos(np.radians([3, 8])).tolist()
 
 
 def _spiral(count: int) -> Floats:
@@ -24,12 +24,13 @@ def _spiral(count: int) -> Floats:
 
 
 def _places_in_triangle(count: int) -> Floats:
-    """Return barycentric coordinates (count, 3), of which any run is spread evenly over a triangle."""
+    """Return the shares (2, count, 1) of two sides that lead to points of which any run covers a triangle evenly."""
     one, other = np.sort(np.outer([0.7548776662, 0.5698402910], np.arange(1, count + 1)) % 1, axis=0)
-    return np.column_stack([one, other - one, 1 - other])
+    return np.array([other - one, 1 - other])[..., None]
 
 
 _DIRECTIONS = np.vstack([_spiral(150), np.eye(3), -np.eye(3)]).astype(np.float32)
+_JITTER = np.arange(_MOST_FACES) + np.random.default_rng(0).random(_MOST_FACES)  # One in each step of 1.
 _PLACES = _places_in_triangle(_SAMPLES)
 
 
@@ -46,15 +47,16 @@ class StandIn:
         """Return up (k, 3) for each of the hull's broadest faces, as seen from the centroid, the broadest first."""
         hull = convex_hull(self.outline)
         a, b, c = self.outline[hull.facets.T]
-        areas = lengths(np.cross(b - a, c - a))
-        cosines = hull.normals @ hull.normals.T
+        areas = lengths(_cross(b - a, c - a))
+        normals = hull.normals.astype(np.float32)
+        cosines = normals @ normals.T.copy()
         # How squarely the facet lies under the centroid: a body cannot rest on one that is off to the side.
         under = np.vecdot(normalize_rows(a + b + c), hull.normals).clip(0)
-        breadth = (cosines > _ONE_FACE) @ (areas * under**2) + 1e-3 * areas
+        breadth = (cosines > _ONE_FACE) @ (areas * under**2).astype(np.float32) + 1e-3 * areas
         chosen = list[int]()
-        while len(chosen) < _MOST_RESTS and breadth.max() > 0:
-            chosen.append(int(breadth.argmax()))
-            breadth[cosines[chosen[-1]] > _APART] = 0
+        while len(chosen) < _MOST_RESTS and breadth[best := int(breadth.argmax())] > 0:
+            chosen.append(best)
+            breadth[cosines[best] > _APART] = 0
         return -hull.normals[chosen]
 
 
@@ -62,19 +64,29 @@ def make_stand_in(solid: Solid) -> StandIn:
     """Return the stand-in for a solid. Of a large one, it reads only a sample."""
     centroid = centre_of_mass(solid.moments)
     faces, repeats = _faces_by_size(solid)
-    corners = solid.vertices.take(faces.T, axis=0)
-    normals = np.cross(corners[1] - corners[0], corners[2] - corners[0])
-    drawn = _draw(lengths(normals) * repeats, _SAMPLES)
-    corners = (corners.take(drawn, axis=1) - centroid) / solid.diagonal
-    points = (subsample(solid.vertices, _MOST_VERTICES) - centroid) / solid.diagonal
+    first, second, third = solid.vertices.take(faces.T, axis=0)
+    one, other = second - first, third - first
+    normals = _cross(one, other)
+    areas = lengths(normals)
+    drawn = _draw(areas * repeats, _JITTER[:_SAMPLES])
+    first, one, other, normals = (each.take(drawn, axis=0) for each in (first, one, other, normals))
+    first -= centroid
+    points = subsample(solid.vertices, _MOST_VERTICES) - centroid
     if len(points) < len(solid.vertices):  # The few corners of a plain base under a fine figure must not be missed.
-        points = np.vstack([points, *corners])
+        points = np.vstack([points, first, first + one, first + other])
     spread = (solid.moments[1:, 1:] / solid.volume - np.outer(centroid, centroid)) / solid.diagonal**2
     # Stretched to a ball, a long or flat shape has its corners spread over all directions.
     sizes, axes = np.linalg.eigh(spread)
     rounded = (axes / np.sqrt(sizes.clip(1e-12)) @ axes.T @ points.T).astype(np.float32)
     outline = points[np.unique((_DIRECTIONS @ rounded).argmax(axis=1))]
-    return StandIn(outline, np.einsum("kni,nk->ni", corners, _PLACES), normalize_rows(normals[drawn]), spread)
+    surface = first + one * _PLACES[0] + other * _PLACES[1]
+    return StandIn(outline / solid.diagonal, surface / solid.diagonal, normals / areas[drawn, None], spread)
+
+
+def _cross(one: Floats, other: Floats) -> Floats:
+    """Return the cross products of rows (n, 3), without the overhead of numpy's, which tells on so few."""
+    (a, b, c), (x, y, z) = one.T, other.T
+    return np.column_stack([b * z - c * y, c * x - a * z, a * y - b * x])
 
 
 def _faces_by_size(solid: Solid) -> tuple[Ints, Floats]:
@@ -87,11 +99,11 @@ def _faces_by_size(solid: Solid) -> tuple[Ints, Floats]:
     sizes = np.abs(along[first] - middle)
     sizes += np.abs(along[third] - middle)
     sizes += sizes.mean()
-    drawn = _draw(sizes, _MOST_FACES)
+    drawn = _draw(sizes, _JITTER)
     return solid.faces[drawn], 1 / sizes[drawn].astype(float)
 
 
-def _draw(weights: Floats, count: int) -> Ints:
-    """Return `count` indices, each as often as its weight deserves, by systematic sampling."""
+def _draw(weights: Floats, places: Floats) -> Ints:
+    """Return an index for each place, and each as often as its weight deserves, by stratified sampling."""
     totals = np.cumsum(weights, dtype=float)
-    return np.searchsorted(totals, (np.arange(count) + np.random.default_rng(0).random(count)) * (totals[-1] / count))
+    return np.searchsorted(totals, places * (totals[-1] / len(places)))

@@ -31,12 +31,16 @@ WEIGHTS = {
 
 _AZIMUTHS = 16
 _TURNS = np.arange(_AZIMUTHS) * 2 * np.pi / _AZIMUTHS
-_RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
-_ELEVATIONS = np.radians([-55, -20, 20, 55])
-_MIRRORS = (-np.arange(_AZIMUTHS), _AZIMUTHS // 2 - np.arange(_AZIMUTHS))  # In either upright principal plane.
+_ELEVATIONS = np.radians([0, -55, -20, 20, 55])
+_DIRECTIONS = np.array(
+    [[np.cos(e) * np.cos(turn), np.cos(e) * np.sin(turn), np.sin(e)] for e in _ELEVATIONS for turn in _TURNS]
+)
+_GRID, _STEPS = np.arange((len(_ELEVATIONS) - 1) * _AZIMUTHS).reshape(-1, _AZIMUTHS), np.arange(_AZIMUTHS)
+# Where each direction that is not level goes in a mirror: in either upright principal plane, and in the level one.
+_REFLECTIONS = np.reshape([_GRID[:, -_STEPS], _GRID[:, _AZIMUTHS // 2 - _STEPS], _GRID[::-1]], (3, -1))
 _NEAR_FLOOR, _SKIN = 0.02, 0.03  # Of the height: how far from the floor a foot may be, and a sole.
 _LEAST_HEIGHT = 0.3  # Of the diagonal. A flat thing's feet are no more exact than a tall one's.
-_FLAT, _LEVEL = np.cos(np.radians([18, 5]))
+_FLAT, _LEVEL = np.cos(np.radians([18, 5])).tolist()
 _FULL_SOLE = 0.15  # Of the area seen from above. More says no more.
 _FULL_TIP_DEG = 20
 _ALIKE, _ROUND = 0.015, 0.05  # Of the diagonal and of the radius: a mismatch at which a symmetry counts 1/e.
@@ -46,46 +50,50 @@ _USUAL_TILT_DEG, _MOST_TILT_DEG = 35, 60
 
 def shape_cues(stand_in: StandIn, ups: Floats) -> dict[str, Floats]:
     """Return each cue of the shape (k,) for unit vectors (k, 3) that may be up."""
-    heights = ups @ stand_in.outline.T
-    floor, height = heights.min(axis=1), np.ptp(heights, axis=1)
-    level = np.array([horizontal_axes(-up) for up in ups])
-    principal = np.linalg.eigh(level @ stand_in.spread @ level.mT).eigenvectors.mT @ level
-    outward = _RING @ principal @ stand_in.outline.T  # (k, azimuths, points)
-    radii = outward.max(axis=2)
-    is_foot = heights <= (floor + _NEAR_FLOOR * height.clip(_LEAST_HEIGHT))[:, None]
-    feet = np.where(is_foot[:, None], outward, -1).max(axis=2)
+    # Single precision, and the points along the first axis of each array, make this three times as quick.
+    outline, across = stand_in.outline.astype(np.float32), ups.T.astype(np.float32)
+    heights = outline @ across
+    floor = heights.min(axis=0)
+    height = heights.max(axis=0) - floor
+    directions = _DIRECTIONS @ _principal_frames(stand_in.spread, ups)  # (k, elevations x azimuths, 3)
+    along = (outline @ directions.reshape(-1, 3).T.astype(np.float32)).reshape(len(outline), len(ups), -1, _AZIMUTHS)
+    # How far it reaches each way (k, elevations, azimuths). A symmetry of the shape is one of these too.
+    farthest = along.max(axis=0)
+    radii, reach = farthest[:, 0], farthest[:, 1:]
+    is_foot = heights <= floor + _NEAR_FLOOR * np.maximum(height, _LEAST_HEIGHT)
+    ways, points = np.nonzero(is_foot.T)
+    feet = np.maximum.reduceat(along[points, ways, 0], np.searchsorted(ways, np.arange(len(ups))))
     tip_deg = np.degrees(np.arctan2(feet.min(axis=1), -floor)).clip(0, _FULL_TIP_DEG)
-    # How far it reaches in each direction (k, elevations, azimuths). A symmetry of the shape is one of these too.
-    reach = np.stack([(np.cos(e) * outward + np.sin(e) * heights[:, None]).max(axis=2) for e in _ELEVATIONS], axis=1)
-    unmirrored = np.min([np.abs(reach - reach[:, :, mirror]).mean(axis=(1, 2)) for mirror in _MIRRORS], axis=0)
+    unlike = np.abs(reach.reshape(len(ups), -1)[:, _REFLECTIONS] - reach.reshape(len(ups), 1, -1)).mean(axis=2)
 
-    shares = (ups @ stand_in.surface.T - floor[:, None]) / height[:, None]
-    facing = ups @ stand_in.normals.T
-    from_above = np.abs(facing).mean(axis=1) / 2 + 1e-3
-    sole = ((shares < _SKIN) & (facing < -_FLAT)).mean(axis=1) / from_above
-    roof = ((shares > 1 - _SKIN) & (facing > _FLAT)).mean(axis=1) / from_above
+    levels, facing = across.T @ stand_in.surface.T.astype(np.float32), across.T @ stand_in.normals.T.astype(np.float32)
+    steepness, each = np.abs(facing), np.full(facing.shape[1], 1 / facing.shape[1], np.float32)
+    from_above = steepness @ each / 2 + 1e-3
+    sole = ((levels < (floor + _SKIN * height)[:, None]) & (facing < -_FLAT)) @ each / from_above
+    roof = ((levels > (floor + (1 - _SKIN) * height)[:, None]) & (facing > _FLAT)) @ each / from_above
+    widths = _widths(radii)
     return {
         "sole": np.sqrt((sole / _FULL_SOLE).clip(0, 1)),
-        "footprint": np.sqrt((_widths(feet) / _widths(radii)).min(axis=1).clip(0)),
+        "footprint": np.sqrt((_widths(feet) / widths).min(axis=1).clip(0)),
         "steady": np.log1p(tip_deg / 3) / np.log1p(_FULL_TIP_DEG / 3),
-        "level": np.sqrt((np.abs(facing) > _LEVEL).mean(axis=1)),
+        "level": np.sqrt((steepness > _LEVEL) @ each),
         "roof": np.sqrt(roof.clip(0, 1)),
-        "height": np.log((height / _widths(radii).max(axis=1)).clip(0.3, 2)),
+        "height": np.log((height / widths.max(axis=1)).clip(0.3, 2)),
         "taper": 3 * (reach[:, 0] - reach[:, -1]).mean(axis=1),
-        "mirrored": np.exp(-unmirrored / _ALIKE),
+        "mirrored": np.exp(-unlike[:, :2].min(axis=1) / _ALIKE),
         "round": np.exp(-reach.std(axis=2).mean(axis=1) / radii.mean(axis=1) / _ROUND),
-        "reversible": np.exp(-np.abs(reach - reach[:, ::-1]).mean(axis=(1, 2)) / _ALIKE),
+        "reversible": np.exp(-unlike[:, 2] / _ALIKE),
     }
 
 
 def file_cues(ups: Floats, own: Floats, is_declared: bool) -> dict[str, Floats]:
     """Return each cue of the file's axes (k,) for unit vectors (k, 3), given the axis that the file has for up."""
     off_deg = _degrees(ups @ own)
-    is_other = off_deg > 45
+    is_own, is_other = _on_axis(ups @ own), off_deg > 45
     return {
         "near_own": ((_MOST_TILT_DEG - off_deg) / (_MOST_TILT_DEG - _USUAL_TILT_DEG)).clip(0, 1),
-        "own": _on_axis(ups @ own),
-        "trusted": _on_axis(ups @ own) * (is_declared or own[2] > 0),
+        "own": is_own,
+        "trusted": is_own * (is_declared or own[2] > 0),
         "other_axis": _on_axis(np.abs(ups).max(axis=1)) * is_other,
         "y_or_z": _on_axis(ups[:, 1:].max(axis=1)) * is_other,
         "upside_down": _on_axis(-ups @ own),
@@ -94,8 +102,15 @@ def file_cues(ups: Floats, own: Floats, is_declared: bool) -> dict[str, Floats]:
 
 def score(cues: dict[str, Floats]) -> Floats:
     """Return the weighted sum (k,) of all the cues."""
-    total: Floats = np.sum([weight * cues[name] for name, weight in WEIGHTS.items()], axis=0)
+    total: Floats = np.array(list(WEIGHTS.values())) @ [cues[name] for name in WEIGHTS]
     return total
+
+
+def _principal_frames(spread: Floats, ups: Floats) -> Floats:
+    """Return frames (k, 3, 3) whose rows are the two level principal axes of a covariance (3, 3), and up."""
+    level = np.array([horizontal_axes(down) for down in -ups])
+    principal = np.linalg.eigh(level @ spread @ level.mT).eigenvectors.mT @ level
+    return np.concatenate([principal, ups[:, None]], axis=1)
 
 
 def _widths(radii: Floats) -> Floats:
