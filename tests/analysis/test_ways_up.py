@@ -7,11 +7,16 @@ import pytest
 from manifold3d import Manifold
 
 import topple
-from shapes import arrays, write
+from miniatures import knight, supports_for, tilted
+from model_files import mesh_xml, threemf
+from project_files import item, prusa_project
+from shapes import arrays, together, write
 from topple.analysis.shape.stand_in import make_stand_in
 from topple.analysis.verdict.ways_up import ways_up
+from topple.fixes.options import FixOptions
 from topple.report.assumptions import suggestion_as_option, suggestion_in_brief
 from topple.studies.evaluate import evaluate_study, open_study
+from topple.studies.fixing import run_fix
 
 
 def block(*size, at=(0, 0, 0)):
@@ -138,3 +143,27 @@ def test_the_stand_in_of_a_fine_figure_keeps_its_plain_base():
     assert np.ptp(stand_in.outline, axis=0) * solid.diagonal == pytest.approx([60, 60, 42], abs=0.2)
     is_sole = stand_in.surface[:, 2] < stand_in.outline[:, 2].min() + 1e-9
     assert is_sole.mean() == pytest.approx(60 * 60 / shape.surface_area(), abs=0.03)
+
+
+def test_a_pebble_has_no_way_up():
+    pebble = Manifold.sphere(10, 48).scale((1, 3, 2))
+    assert [turns(topple.check(arrays(pebble.rotate((angle, 0, 0))))) for angle in (0, 25, 65)] == [[], [], []]
+
+
+def test_a_miniature_is_offered_a_turn_once_its_supports_are_left_out():
+    figure = tilted(knight())
+    mesh = together(*map(arrays, [*figure, *supports_for(figure)]))
+    assert turns(topple.check(mesh)) == []
+    (offer,) = turns(topple.check(mesh, without_supports=True))
+    stood = topple.check(mesh, without_supports=True, turn_deg=offer["value"])
+    assert stood.tip_angle_deg == pytest.approx(topple.check(together(*map(arrays, knight()))).tip_angle_deg, abs=0.1)
+
+
+def test_what_a_slicer_or_a_fix_has_placed_is_left_as_it_is(tmp_path):
+    mesh = arrays(BOTTLE.rotate((-90, 0, 0)).translate((0, 0, 15)))
+    (tmp_path / "plain.3mf").write_bytes(threemf([mesh_xml(mesh)], item(1)))
+    (tmp_path / "project.3mf").write_bytes(prusa_project([({}, (mesh, {}))]))
+    assert [len(turns(topple.check(tmp_path / name))) for name in ("plain.3mf", "project.3mf")] == [1, 0]
+    opened = open_study(write(tmp_path / "a.stl", arrays(PAWN.rotate((30, 0, 0)))), {})
+    fixed = run_fix(evaluate_study(*opened), "base", FixOptions()).study
+    assert evaluate_study(fixed, opened.source).suggestions == ()

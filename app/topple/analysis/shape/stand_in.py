@@ -74,13 +74,20 @@ def make_stand_in(solid: Solid) -> StandIn:
     points = subsample(solid.vertices, _MOST_VERTICES) - centroid
     if len(points) < len(solid.vertices):  # The few corners of a plain base under a fine figure must not be missed.
         points = np.vstack([points, first, first + one, first + other])
-    spread = (solid.moments[1:, 1:] / solid.volume - np.outer(centroid, centroid)) / solid.diagonal**2
+    spread = spread_of(solid)
     # Stretched to a ball, a long or flat shape has its corners spread over all directions.
     sizes, axes = np.linalg.eigh(spread)
     rounded = (axes / np.sqrt(sizes.clip(1e-12)) @ axes.T @ points.T).astype(np.float32)
     outline = points[np.unique((_DIRECTIONS @ rounded).argmax(axis=1))]
     surface = first + one * _PLACES[0] + other * _PLACES[1]
     return StandIn(outline / solid.diagonal, surface / solid.diagonal, normals / areas[drawn, None], spread)
+
+
+def spread_of(solid: Solid) -> Floats:
+    """Return the covariance (3, 3) of a solid's volume, in units of its diagonal."""
+    centroid = centre_of_mass(solid.moments)
+    spread: Floats = (solid.moments[1:, 1:] / solid.volume - np.outer(centroid, centroid)) / solid.diagonal**2
+    return spread
 
 
 def _cross(one: Floats, other: Floats) -> Floats:

@@ -7,20 +7,21 @@ stand-in by the cues in up_cues.py. The ranking depends on the shape and on the 
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topple.analysis.mass.body import Body
 from topple.analysis.shape.model import Model
-from topple.analysis.shape.stand_in import make_stand_in
+from topple.analysis.shape.stand_in import make_stand_in, spread_of
 from topple.analysis.verdict.up_cues import file_cues, score, shape_cues
 from topple.balance.settle import contact_candidates, rests_within, settle
 from topple.balance.stability import Verdict, judge_stability
 from topple.common.choices import UP_AXES
-from topple.geometry.arrays import Bools, Floats
+from topple.geometry.arrays import Floats
 from topple.geometry.transforms import euler_angles, euler_matrix, rotation_to_floor, up_frame
 from topple.solid.prisms import centre_of_mass
+from topple.solid.solid import Solid
 
 _AXES = np.array([up_frame(axis)[2] for axis in UP_AXES])
 _ON_AXIS = math.cos(math.radians(3))  # Nobody sees a lean of less.
@@ -28,6 +29,8 @@ _SAME_WAY = math.cos(math.radians(9.5))  # Within the usual lean limit, a model 
 _LOOKS_THE_SAME = math.cos(math.radians(20))
 _ROUGH = math.radians(8)  # How far from the true rest a way up of the stand-in may be.
 _CLEARLY = 0.7  # The lead in score at which another way up is suggested: odds of two to one.
+_FIRMLY = 0.5  # The cue for steadiness at a tip angle of 5 degrees.
+_PEBBLE = 0.98  # Of the ellipsoid. A can holds 0.93 of it, and a box 0.89.
 _LAID_DOWN = 0.5  # Of its height.
 _TWINS = 0.01  # Of the diagonal: ways up whose floors and tops agree so well are two sides of a symmetric shape.
 
@@ -57,65 +60,91 @@ def ways_up(body: Body, most: int = 4) -> list[WayUp]:
 
 def likelier_up(model: Model) -> Floats | None:
     """Return the unit vector, in the file's axes, that is clearly likelier to be up than the file's own, if any is."""
-    return _ranking_of(model).clear_winner
+    return None if _is_pebble(model.solid) else _ranking_of(model).clear_winner
+
+
+def _is_pebble(solid: Solid) -> bool:
+    """Return whether it is so nearly an ellipsoid that it has no way up. Nothing else with its spread holds as much."""
+    ellipsoid = 4 / 3 * math.pi * math.sqrt(abs(np.linalg.det(5 * spread_of(solid))))
+    return solid.volume / solid.diagonal**3 > _PEBBLE * ellipsoid
 
 
 def _ranking_of(model: Model) -> "_Ranking":
-    return model.kept("ways up", lambda: _Ranking(model))
+    return model.kept("ways up", lambda: _Ranking(model.solid, model.mesh.up, model.mesh.up_declared))
+
+
+class _Candidates(NamedTuple):
+    """Unit vectors (k, 3), in the file's axes, that may be up."""
+
+    ups: Floats
+    scores: Floats
+    extents: Floats  # (k, 2), the heights of the floor and the top, from the centroid.
 
 
 class _Ranking:
-    """The candidates for up, as unit vectors in the file's axes, with their scores."""
+    """The scores of a solid's ways up. Those that are no axis are worked out only when they are needed."""
 
-    def __init__(self, model: Model) -> None:
-        self._solid, self._own = model.solid, UP_AXES.index(model.mesh.up)
-        stand_in = make_stand_in(model.solid)
-        principal = np.linalg.eigh(stand_in.spread).eigenvectors.T
-        self._ups = np.vstack([_AXES, stand_in.resting_ups(), principal, -principal])
-        self._cues = shape_cues(stand_in, self._ups) | file_cues(self._ups, _AXES[self._own], model.mesh.up_declared)
-        heights = self._ups @ stand_in.outline.T
-        self._extents = np.column_stack([heights.min(axis=1), heights.max(axis=1)])
-        self._scores = np.where(self._lays_down_a_column, -np.inf, score(self._cues))
+    def __init__(self, solid: Solid, own_axis: str, is_declared: bool) -> None:
+        self._solid, self._stand_in = solid, make_stand_in(solid)
+        self._own, self._is_declared = UP_AXES.index(own_axis), is_declared
+        self._axis_cues = self._cues(_AXES)
+        self._own_cues = {name: float(values[self._own]) for name, values in self._axis_cues.items()}
 
-    @property
-    def _lays_down_a_column(self) -> Bools:
-        """Which candidates would lay down what stands tall on a flat sole. It was put so on purpose, however slim."""
-        own = {name: values[self._own] for name, values in self._cues.items()}
-        heights = np.ptp(self._extents, axis=1)
-        is_column = own["sole"] > 0.5 and own["steady"] > 0 and own["height"] > 0
-        lays_down: Bools = is_column & (heights < _LAID_DOWN * heights[self._own])
-        return lays_down
+    def _cues(self, ups: Floats) -> dict[str, Floats]:
+        return shape_cues(self._stand_in, ups) | file_cues(ups, _AXES[self._own], self._is_declared)
+
+    @cached_property
+    def _all(self) -> _Candidates:
+        """Every candidate, beginning with the axes."""
+        principal = np.linalg.eigh(self._stand_in.spread).eigenvectors.T
+        others = np.vstack([self._stand_in.resting_ups(), principal, -principal])
+        ups, scores = np.vstack([_AXES, others]), np.append(score(self._axis_cues), score(self._cues(others)))
+        heights, own = ups @ self._stand_in.outline.T, self._own_cues
+        if own["sole"] > 0.5 and own["steady"] > 0 and own["height"] > 0:
+            # What stands tall on a flat sole was put so on purpose, however slim it is.
+            scores[np.ptp(heights, axis=1) < _LAID_DOWN * np.ptp(heights[self._own])] = -np.inf
+        return _Candidates(ups, scores, np.column_stack([heights.min(axis=1), heights.max(axis=1)]))
 
     @cached_property
     def clear_winner(self) -> Floats | None:
         """The likeliest up, if it leads all that are near the file's own by a clear margin."""
-        best, own = int(self._scores.argmax()), _AXES[self._own]
-        if self._scores[best] < self._scores[self._ups @ own > _SAME_WAY].max() + _CLEARLY:
+        scores, own = score(self._axis_cues), _AXES[self._own]
+        if self._own_cues["steady"] > _FIRMLY and scores.max() < scores[self._own] + _CLEARLY:
+            return None  # The usual case, which needs no hull: what stands firmly is not tilted.
+        ups, scores, _ = self._all
+        if scores.max() < scores[ups @ own > _SAME_WAY].max() + _CLEARLY:
             return None
-        up = self._exact(best)
+        up = self._exact(ups[scores.argmax()])
         return None if up @ own > _SAME_WAY else up
 
     def distinct(self, most: int) -> list[Floats]:
         """Return the likeliest ups. One that only shows another side of a symmetric shape comes after the rest."""
-        chosen, twins, ups = list[int](), list[int](), self._ups
-        is_usual = (self._cues["own"] + self._cues["y_or_z"] + self._cues["upside_down"]) > 0.99
-        for index in np.argsort(-self._scores.round(9), kind="stable").tolist():
+        chosen, twins, (ups, scores, extents) = list[int](), list[int](), self._all
+        cues = self._axis_cues
+        usual = np.flatnonzero(cues["own"] + cues["y_or_z"] + cues["upside_down"] > 0.5)
+        to_axes = ups @ _AXES.T
+        same_as = np.where(to_axes.max(axis=1) > _ON_AXIS, to_axes.argmax(axis=1), np.arange(len(ups)))
+        for index in same_as[np.argsort(-scores, kind="stable")].tolist():
             # The file's own up stays on offer beside a small turn of it.
             if (ups[chosen + twins] @ ups[index] > (_ON_AXIS if index == self._own else _LOOKS_THE_SAME)).any():
                 continue
-            is_twin = (np.abs(self._extents[chosen] - self._extents[index]).max(axis=1) < _TWINS).any()
-            (twins if is_twin and not is_usual[index] else chosen).append(index)
-        return [self._exact(index) for index in (chosen + twins)[:most]]
+            is_twin = (np.abs(extents[chosen] - extents[index]).max(axis=1) < _TWINS).any()
+            (twins if is_twin and index not in usual else chosen).append(index)
+        found = list[Floats]()
+        for up in (self._exact(ups[index]) for index in chosen + twins):
+            found += [up] if all(up @ other < _ON_AXIS for other in found) else []
+            if len(found) == most:
+                break
+        return found
 
-    def _exact(self, index: int) -> Floats:
-        """Return a candidate, moved to where the solid itself rests if that is close by. An axis stays as it is."""
-        up: Floats = self._ups[index]
-        if (_AXES @ up).max() > _ON_AXIS:
-            return up
-        points = contact_candidates(self._solid.vertices, -up, _ROUGH) - centre_of_mass(self._solid.moments)
-        if rests_within(points, -up, _ROUGH) and (rolls := settle(points, -up)):
-            return -rolls[-1].down_after(rolls[-1].angle)
-        return up
+    def _exact(self, up: Floats) -> Floats:
+        """Return a candidate, moved to where the solid itself rests, and then to an axis, if they are close by."""
+        if (_AXES @ up).max() <= _ON_AXIS:
+            points = contact_candidates(self._solid.vertices, -up, _ROUGH) - centre_of_mass(self._solid.moments)
+            if rests_within(points, -up, _ROUGH) and (rolls := settle(points, -up)):
+                up = -rolls[-1].down_after(rolls[-1].angle)
+        nearest: Floats = _AXES[(_AXES @ up).argmax()]
+        return nearest if nearest @ up > _ON_AXIS else up
 
 
 def changes_for(up: Floats, axis_now: str) -> dict[str, Any]:
