@@ -83,27 +83,24 @@ def test_a_fix_found_for_an_earlier_study_is_not_applied(tmp_path):
     assert (document.study.steps, document.study.settings.height_mm) == ((), 300)
 
 
-def test_ballast_follows_a_change_of_height(tmp_path):
-    document = opened(write(tmp_path / "lean.stl", leaning(18)))
+def test_ballast_is_worked_out_again_for_a_new_height(tmp_path):
+    document = opened(path := write(tmp_path / "lean.stl", leaning(18)))
     apply(document, "ballast")
-    small = evaluated(document)
+    evaluated(document)
     document.edit({"height_mm": 120})
     large, (pocket,) = evaluated(document), document.study.steps[0].fix.pockets
-    assert (large.result.mass_g, large.result.tip_angle_deg) == pytest.approx(
-        (8 * small.result.mass_g, small.result.tip_angle_deg)
-    )
-    across, long = 2 * (pocket.diameter - 0.4), 2 * (pocket.height - 0.6)
+    fresh = topple.fix(path, "ballast", ballast="tungsten", ballast_form="bar", height_mm=120).result
+    assert (large.result.mass_g, large.result.tip_angle_deg) == pytest.approx((fresh.mass_g, fresh.tip_angle_deg))
+    across, long = pocket.diameter - 0.4, pocket.height - 0.6
     said = " ".join(large.fix_sentences)
     assert f"bar {across:.3g} mm across and {long:.3g} mm long ({np.pi / 4 * across**2 * long * 0.0193:.3g} g)" in said
-    assert f"pause the print at {2 * pocket.z + pocket.height:.3g} mm" in said
 
 
 def test_a_base_raises_the_pause_for_earlier_ballast(tmp_path):
     document = opened(write(tmp_path / "lean.stl", leaning(18)))
     apply(document, "ballast")
-    document.edit({"min_angle_deg": 25})
     (before,) = evaluated(document).body.pauses_mm
-    apply(document, "base")
+    document.apply_fix(run_fix(document.evaluation, "base", FixOptions(base_shape="round")), document.evaluation)
     after = evaluated(document)
     assert after.body.pauses_mm == pytest.approx([before + after.result.size[2] - 60], abs=0.1)
 

@@ -63,7 +63,7 @@ def test_a_changed_or_moved_model_is_named(saved):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 2', '"version": 3', "newer"),
+        ('"version": 3', '"version": 4', "newer"),
         ('"diameter": 200.0', '"diameter": -5', "damaged. A base's diameter must be"),
         ('"sink": 1.0', '"sink": null', "damaged. The depth of the feet"),
         ('"lead"', '"cheese"', "damaged. There is no material"),

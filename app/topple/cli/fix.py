@@ -18,6 +18,7 @@ from topple.report.fix_sentences import cost_and_gain
 from topple.studies.evaluate import open_study
 from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
 from topple.studies.names import name_of, paths_of
+from topple.studies.study_file import check_study_target, save_study
 
 
 def run(arguments: list[str]) -> int:
@@ -25,6 +26,7 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; with --together, several files")
     parser.add_argument("--method", required=True, help=f"{', '.join(METHODS)}, or several joined by +")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=", ".join(EXPORT_FORMATS))
+    parser.add_argument("--save-study", type=Path, metavar="OUT.topple", help="also save it with its fix as a study")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, FixOptions)
     add_options(parser, Settings)
@@ -33,9 +35,13 @@ def run(arguments: list[str]) -> int:
     name = name_of(model)
     options, wanted = given_options(parsed, Settings), FixOptions(**given_options(parsed, FixOptions))
     check_fix_request(parsed.method, parsed.output, list(map(Path, paths_of(model))))
+    if parsed.save_study:
+        check_study_target(parsed.save_study, list(map(Path, paths_of(model))))
     try:
         before = evaluate_to_fix(open_study(model, options))
         outcome = run_fix(before, parsed.method, wanted, parsed.output)
+        if parsed.save_study and outcome.proposal.reaches:
+            save_study(outcome.study or outcome.unfixed, parsed.save_study, before.source.files)
     except ToppleError as error:
         return refuse(name, str(error), parsed.json)
     proposal, warnings = outcome.proposal, outcome.result.warnings
@@ -59,6 +65,7 @@ def run(arguments: list[str]) -> int:
         print(json.dumps(facts))
     elif proposal.reaches:
         lines = [outcome.description, f"Wrote {parsed.output}: {cost_and_gain(proposal)}.", *outcome.file_notes]
+        lines += [f"Saved {parsed.save_study}."] if parsed.save_study else []
         lines += [f"To check it again, add: {quote_for_shell(again)}"] if again else []
         print("\n".join(map(printable, lines + [f"! {warning}" for warning in warnings])))
     if not proposal.reaches:

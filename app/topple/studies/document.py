@@ -1,10 +1,13 @@
 """The study that a user is working on: its history, whether it is saved, and how far its evaluation has got."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from topple.studies.edits import edit_study
+from topple.analysis.settings.declared import Settings
+from topple.common.errors import ToppleError
+from topple.studies.edits import OF_THE_FIGURE, PLACING, edit_study, without_step
 from topple.studies.evaluate import Evaluation, evaluate_study, read_source
 from topple.studies.history import History
 from topple.studies.study import Study
@@ -35,6 +38,12 @@ class Document:
         return self._history.current
 
     @property
+    def settings(self) -> Settings:
+        """The settings as controls show and change them: the size and the pose are those of the figure."""
+        figure = self.study.figure.settings
+        return replace(self.study.settings, **{name: getattr(figure, name) for name in PLACING})
+
+    @property
     def model_path(self) -> Path:
         assert self.study.path
         return self.study.path
@@ -59,13 +68,21 @@ class Document:
 
     def edit(self, changes: Mapping[str, Any], gesture: object = None) -> None:
         """Change some settings. Raises ToppleError, and changes nothing, if they are impossible."""
+        if self.study.waiting and changes.keys() - OF_THE_FIGURE:  # They would be about a model that is not there yet.
+            raise ToppleError("Its fixes are being worked out again; change that when they are done.")
         self._change(self._history.with_edit(edit_study(self.study, self.evaluation.source, changes), gesture))
 
     def apply_fix(self, outcome: "FixOutcome", found_for: Evaluation) -> None:
         """Apply a fix, unless the study or its model has changed since the fix was found."""
         if outcome.study and found_for.study == self.study and found_for.source is self.evaluation.source:
-            found_for.source.remember_fixed(outcome.study, outcome.proposal.editable.model)
+            if outcome.study.steps[:-1] == self.study.steps:  # Else it replaces a fix, and others may follow it.
+                found_for.source.remember_fixed(outcome.study, outcome.proposal.editable)
             self._change(self._history.with_edit(outcome.study))
+
+    def remove_fix(self, index: int) -> None:
+        """Take one fix out of the list. Those after it are worked out again."""
+        if index < len(self.study.steps) + len(self.study.waiting):
+            self._change(self._history.with_edit(without_step(self.study, self.evaluation.source, index)))
 
     def can_move(self, steps: int) -> bool:
         return self._history.can_move(steps)
@@ -88,7 +105,10 @@ class Document:
         )
 
     def accept(self, evaluation: Evaluation) -> None:
-        """Take the answer of the latest job."""
+        """Take the answer of the latest job. The fixes that it has worked out take the place of their requests."""
+        if self.study.waiting:
+            self._saved = evaluation.study if self.is_saved else self._saved
+            self._history = self._history.with_current(evaluation.study)
         self.evaluation, self.is_rereading, self._unconfirmed = evaluation, False, []
 
     def reject(self) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from topple.analysis.settings.declared import PART_LISTS, PART_PAIRS, Settings
 from topple.analysis.settings.part_names import chosen_parts, matching_parts, with_exact_names
 from topple.analysis.shape.objects import check_object_name
@@ -15,13 +17,60 @@ from topple.common.declarations import Stage
 from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import euler_angles, euler_matrix
+from topple.studies.requests import moved_request
 from topple.studies.source import Source
 from topple.studies.study import Study
+from topple.studies.taking_back import take_back_last
 
 _SIZING = frozenset({"up", "units", "height_mm", "scale"})
+_BUILD = frozenset({"wall_mm", "infill_percent", "top_mm", "bottom_mm", "solid_area_mm2", "ignore_project"})
+_PART_MATERIALS = frozenset({"part_materials", "part_masses"})
+# The figure's size and pose, which a fix builds into its mesh.
+PLACING = _SIZING | {"turn_deg"} | {name for name, each in Settings.declarations().items() if each.stage == Stage.POSE}
+# A change to one of these is a change to the figure, so its fixes are worked out again.
+OF_THE_FIGURE = PLACING | _BUILD | {"material", "density", "min_angle_deg", "tests", "without_supports"}
 
 
 def edit_study(study: Study, source: Source, changes: Mapping[str, Any], patterns_may_miss: bool = False) -> Study:
+    """Return the study with some settings changed. After a new size, pose, material or target, its fixes wait.
+
+    Those settings are the figure's. The others are about the model as the fixes have left it, which they leave alone.
+    """
+    if not (study.waiting or any(step.request for step in study.steps)):
+        return _edit_settings(study, source, changes, patterns_may_miss)
+    own = {name: value for name, value in changes.items() if name in OF_THE_FIGURE}
+    edited = _edit_settings(study, source, {name: changes[name] for name in changes.keys() - own}, patterns_may_miss)
+    has_new_materials = any(getattr(edited.settings, name) != getattr(study.settings, name) for name in _PART_MATERIALS)
+    if not (own or has_new_materials):
+        return edited
+    before = with_steps_waiting(edited, source, len(study.figure.steps))
+    is_made_solid = own.get("wall_mm", 0) is None and own.get("infill_percent", 0) is None
+    if is_made_solid and not before.steps and any(each.setup for each in source.mesh.objects):
+        own = {"material": study.settings.material, "density": study.settings.density, **own, "ignore_project": True}
+    after = _edit_settings(before, source, own)
+    if "min_angle_deg" in own:
+        aimed = (replace(each, target_deg=after.settings.min_angle_deg) for each in after.waiting)
+        after = replace(after, waiting=tuple(aimed))
+    return after if has_new_materials or after != before else edited
+
+
+def with_steps_waiting(study: Study, source: Source, index: int) -> Study:
+    """Return the study with its steps from `index` on as requests that are still to be worked out."""
+    while len(study.steps) > index:
+        study, changes = take_back_last(study, source)
+        study = _edit_settings(study, source, changes)
+    return study
+
+
+def without_step(study: Study, source: Source, index: int) -> Study:
+    """Return the study without one of its fixes. Those after it wait to be worked out again."""
+    study = with_steps_waiting(study, source, index)
+    place = index - len(study.steps)
+    waiting = (*study.waiting[:place], *study.waiting[place + 1 :])
+    return replace(study, waiting=waiting, afterwards=study.afterwards if waiting else Settings())
+
+
+def _edit_settings(study: Study, source: Source, changes: Mapping[str, Any], patterns_may_miss: bool = False) -> Study:
     """Return the study with some settings changed, and with whatever depends on them kept in place on the model.
 
     Switching parts or poses neither rescales the model nor changes what the other parts weigh, and resizing
@@ -150,7 +199,7 @@ def _keep_positions(before: Study, after: Study, source: Source, changes: Mappin
     carried = [] if "part_weights" in changes else after.settings.weights_on_parts
     plane = None if "solid_beyond" in changes else old.solid_beyond
     moves = {} if "moves" in changes else dict(old.moves)
-    if not (weights or carried or plane or moves):
+    if not (weights or carried or plane or moves or after.waiting):
         return after
     unmoved = (replace(each, settings=replace(each.settings, moves=())) for each in (before, after))
     was, now = (find_sizing(source.model_of(each), each.settings).scale for each in unmoved)
@@ -164,4 +213,5 @@ def _keep_positions(before: Study, after: Study, source: Source, changes: Mappin
         settings = replace(settings, moves={name: [now / was * x for x in shift] for name, shift in moves.items()})
     if plane:
         settings = replace(settings, solid_beyond=(*plane[:3], now / was * plane[3]))
-    return replace(after, settings=settings)
+    waiting = tuple(moved_request(each, np.diag([now / was] * 3 + [1])) for each in after.waiting)
+    return replace(after, settings=settings, waiting=waiting)

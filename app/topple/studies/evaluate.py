@@ -31,8 +31,9 @@ from topple.report.assumptions import assumptions
 from topple.report.fix_sentences import pause_sentences
 from topple.solid.solid import Finding
 from topple.studies.downloads import one_model_in
-from topple.studies.edits import edit_study
+from topple.studies.edits import OF_THE_FIGURE, edit_study
 from topple.studies.names import is_kit_of_paths, name_of
+from topple.studies.requests import step_problems, work_out
 from topple.studies.source import Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
@@ -62,6 +63,7 @@ class Evaluation:
     remarks: tuple[Finding, ...]  # About the study, rather than about the mesh.
     fix_sentences: tuple[str, ...]  # What each fix is, at the model's present size.
     suggestions: tuple[Suggestion, ...] = ()
+    figure: Body | None = None  # The model before its fixes, if it has any. The size and the pose are this one's.
 
     @property
     def mesh(self) -> Mesh:
@@ -128,7 +130,7 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
         source = read_source(study, os.fspath(model))
         if not is_study_file(path) and any(each.setup for each in source.mesh.objects):
             study = replace(study, settings=without_print_settings(study.settings))
-    edited = edit_study(study, source, options, in_batch)
+    edited = _with_options(study, source, options, in_batch)
     if names := names_in(options):
         remarks += tuple(naming_remarks(source.parts_of(edited), names))
     is_study = isinstance(model, str | os.PathLike) and is_study_file(Path(model))
@@ -136,6 +138,15 @@ def open_study(model: Any, options: Options, carried_over: Settings | None = Non
         without = dict.fromkeys([*edited.settings.without, *collision_proxies(source.mesh)])
         edited = replace(edited, settings=replace(edited.settings, without=tuple(without)))
     return Opened(edited, source, remarks)
+
+
+def _with_options(study: Study, source: Source, options: Options, in_batch: bool) -> Study:
+    """Return the study with options applied. The figure's come first, as the others are about the fixed model."""
+    if study.has_fixes and study != study.figure:
+        own = {name: value for name, value in options.items() if name in OF_THE_FIGURE}
+        study = work_out(edit_study(study, source, own), source)
+        options = {name: value for name, value in options.items() if name not in own}
+    return work_out(edit_study(study, source, options, in_batch), source)
 
 
 def read_source(study: Study, name: str | None) -> Source:
@@ -155,10 +166,13 @@ def read_source(study: Study, name: str | None) -> Source:
 
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:
     """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands."""
+    study = work_out(study, source)
+    figure = source.body_of(study.figure) if study != study.figure else None
     models, wanted = source.models_of(study), study.settings.object_name
     mesh = source.mesh_of(study)
     missing = sorted(name for name in study.settings.named_parts if not mesh.parts_named(name))
     said = [
+        *filter(None, step_problems(study)),
         *proxy_remarks(mesh, chosen_parts(mesh, study.settings)),
         *(f"It has no part named {name!r} now; what was set for that part is kept." for name in missing),
         *([f"It has no object named {wanted!r} now."] if wanted is not None and wanted not in models else []),
@@ -187,13 +201,13 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     shown = results[check.result.object]
     check = replace(check, result=replace(shown, objects=list(results.values()) if shown.object else []))
     fixes = _describe_fixes(study, source, check.body)
-    return Evaluation(study, source, check.body, check, findings, fixes, suggestions[shown.object])
+    return Evaluation(study, source, check.body, check, findings, fixes, suggestions[shown.object], figure)
 
 
 def _describe_fixes(study: Study, source: Source, body: Body) -> tuple[str, ...]:
     sentences = []
     for step, growth in zip(study.steps, source.fix_growths(study), strict=True):
-        sentences.append(step.fix.describe(growth))
+        sentences.append(step.fix.describe(growth) if step.fix else "")
         if step.is_among_weights:
             sentences[-1] += " It is weighed as the list of weights says, which does not follow a change of size."
-    return (*sentences, *pause_sentences(body))
+    return (*filter(None, sentences), *pause_sentences(body))

@@ -1,16 +1,19 @@
 """Running a fix on a study, and writing a file to print."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+import numpy as np
 
 from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_figures import part_figures
+from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.posing import pose_name
 from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
 from topple.files.write import check_format
-from topple.fixes.combine import method_named
+from topple.fixes.combine import method_named, stored_fix
 from topple.fixes.editable import EditableSolid, make_editable
 from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
@@ -18,8 +21,10 @@ from topple.fixes.printability import OtherBuild, other_builds, thinness_remarks
 from topple.fixes.proposals import Proposal, propose, propose_pair
 from topple.report.assumptions import odd_size_remark, way_up_remark
 from topple.report.fix_sentences import build_sentences, build_warnings, describe_proposal, pair_sentences
+from topple.studies.edits import with_steps_waiting
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
-from topple.studies.study import Step, Study
+from topple.studies.requests import moved_request, step_problems, with_step, work_out
+from topple.studies.study import Request, Step, Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,7 @@ class FixOutcome:
     cautions: tuple[str, ...] = ()  # Those of the warnings that are about the fix itself.
     file_notes: tuple[str, ...] = ()  # What to know about the written file.
     instead: Proposal | None = None  # A pair that reaches the target, where the method alone does not.
+    unfixed: Study = field(default_factory=lambda: Study(None))  # What the fix was, or would have been, applied to.
 
 
 def check_fix_request(method: str, output: Path | None, inputs: list[Path]) -> None:
@@ -81,24 +87,36 @@ def run_fix(
 
     Where the method is not enough, a pair that is gets named or, with `may_pair`, takes its place. A caller that tries
     several methods passes `editable_for(before)`, so that it is made only once. A draft leaves out the pair and the
-    advice, which take longer than a base does.
+    advice, which take longer than a base does. If the study has a fix by this method already, the new one takes its
+    place, and those after it are worked out again.
     """
+    rest = Study(None)
+    if (index := step_replaced_by(before.study, method)) is not None:
+        method, options = _joined_with(before, index, method, options)
+        rest = with_steps_waiting(before.study, before.source, index)
+        without = replace(rest, waiting=(), afterwards=Settings())
+        before = evaluate_study(without, before.source, checking=False)
+        editable = editable_for(before, editable and editable.settings.min_angle_deg)
     editable = editable or editable_for(before)
     proposal = propose(method_named(method), editable, options)
     pair = None if proposal.reaches or is_draft else propose_pair(proposal.method, editable, options)
     if pair and may_pair:
-        proposal, pair = pair, None
-    fixed, study, after = proposal.editable, before.study, None
+        proposal, pair, method = pair, None, pair.method.key
+    fixed, study, after, unfixed = proposal.editable, before.study, None, before.study
     builds, cautions = list[OtherBuild](), list[str]()
     if proposal.fix and proposal.reaches and not is_draft:
         builds = other_builds(fixed)
         cautions = [*proposal.fix.remarks(fixed), *thinness_remarks(fixed), *build_warnings(builds)]
     if proposal.fix and proposal.reaches:
-        of_object = replace(
-            study.settings, object_name=before.body.model.object_name, weights=before.body.settings.weights
-        )
-        settings = replace(fixed.model_settings, min_angle_deg=study.settings.min_angle_deg)
-        after = replace(study, settings=settings, steps=(*study.steps, Step(of_object, proposal.fix)))
+        request = Request(method_named(method).key, options, editable.settings.min_angle_deg)
+        after = with_step(study, before.body, Step(study.settings, proposal.fix, request=request), fixed)
+    if proposal.reaches and rest.waiting and not is_draft and (rest.waiting[1:] or rest.afterwards != Settings()):
+        later = tuple(moved_request(each, fixed.from_results) if after else each for each in rest.waiting[1:])
+        after = work_out(replace(after or study, waiting=later, afterwards=rest.afterwards), before.source)
+        cautions += filter(None, step_problems(after))
+        fixed = editable_for(evaluate_study(after, before.source, checking=False), editable.settings.min_angle_deg)
+        proposal = replace(proposal, editable=fixed)
+        after, unfixed = (after, study) if proposal.fix else (None, after)
     written = _export(fixed, output, before) if output and proposal.reaches else Exported([], [])
     warnings = [
         *(each.text for each in before.remarks),
@@ -109,7 +127,36 @@ def run_fix(
     ]
     description = " ".join([describe_proposal(proposal), *build_sentences(builds), *pair_sentences(pair)])
     result = replace(fixed.check.result, warnings=warnings, part_figures=part_figures(fixed.check.body))
-    return FixOutcome(proposal, description, result, after, tuple(cautions), tuple(written.notes), pair)
+    return FixOutcome(proposal, description, result, after, tuple(cautions), tuple(written.notes), pair, unfixed)
+
+
+def step_replaced_by(study: Study, method: str) -> int | None:
+    """Return the index of the step that a fix by this method would replace, or None if it would be one more."""
+    asked = set(method_named(method).keys)
+    asked |= {"base"} if "auto" in asked else set()
+    return next((index for index, step in enumerate(study.steps) if asked & _keys_of(step)), None)
+
+
+def _keys_of(step: Step) -> set[str]:
+    """Return the methods that a step asked for or has used. A fix of 1.0 or 1.1 has none, as it is never replaced."""
+    used = stored_fix(step.fix)["method"].split("+") if step.fix else []
+    return {*step.request.method.split("+"), *used} if step.request else set()
+
+
+def _joined_with(before: Evaluation, index: int, method: str, options: FixOptions) -> tuple[str, FixOptions]:
+    """Return the method and the options that replace a step. They keep those of its methods that were not named."""
+    step, asked = before.study.steps[index], method_named(method).keys
+    assert step.request
+    request = replace(step.request, options=options)
+    for count in range(len(before.study.steps), index, -1):  # Its points were given on the fixed model.
+        request = moved_request(request, np.linalg.inv(before.source.left_by(before.study.steps[:count]).placement))
+    others = set() if "auto" in asked else _keys_of(step) - {"auto", *asked}
+    kept = {
+        name: getattr(step.request.options, name)
+        for name, each in options.declarations().items()
+        if each.group in others and getattr(options, name) == each.default
+    }
+    return "+".join([*asked, *sorted(others)]), replace(request.options, **kept)
 
 
 def _export(editable: EditableSolid, path: Path, evaluation: Evaluation) -> Exported:

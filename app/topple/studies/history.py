@@ -22,6 +22,10 @@ class History:
         index = self.index if gesture is not None and gesture is self.gesture else self.index + 1
         return History((*self.studies[:index], study), index, gesture)
 
+    def with_current(self, study: Study) -> "History":
+        """Return it with another form of the current study, which is no edit."""
+        return replace(self, studies=(*self.studies[: self.index], study, *self.studies[self.index + 1 :]))
+
     def can_move(self, steps: int) -> bool:
         return 0 <= self.index + steps < len(self.studies)
 

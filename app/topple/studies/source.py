@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from topple.analysis.mass.body import Body, make_body
 from topple.analysis.mass.sharing import settings_for_each
+from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.shape.sizing import find_sizing
@@ -15,11 +16,23 @@ from topple.common.cache import Cache
 from topple.common.declarations import Stage
 from topple.common.saving import Stamp
 from topple.common.scratch import ScratchFolder
+from topple.geometry.arrays import Floats
 from topple.geometry.mesh import Mesh
 from topple.studies.study import Step, Study
 
+if TYPE_CHECKING:
+    from topple.fixes.editable import EditableSolid
+
 Steps = tuple[Step, ...]
 _MOST_KEPT = 3  # Enough that one undo and one redo need no fix made again.
+_MOST_LEFT = 200  # These hold no mesh.
+
+
+class Left(NamedTuple):
+    """What the last of some steps leaves, beside its mesh."""
+
+    settings: Settings
+    placement: Floats  # The 4 x 4 map from the results' coordinates before the step to those after it.
 
 
 class _Fixed(NamedTuple):
@@ -39,6 +52,7 @@ class Source:
     stamps: tuple[Stamp, ...] = ()  # Of the study's paths, just before they were read.
     unpacked: ScratchFolder | None = None  # Keeps what came out of a zip, as textures are read later.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
+    _left: Cache[Steps, Left] = field(default_factory=lambda: Cache(_MOST_LEFT))
 
     def mesh_of(self, study: Study) -> Mesh:
         """Return the mesh as the study's fixes leave it, with the parts that its settings give it."""
@@ -72,9 +86,15 @@ class Source:
         growth = find_sizing(self.model_of(study), study.settings).mm_per_file_unit
         return tuple(growth * earlier for earlier in self._after(study.steps).growths)
 
-    def remember_fixed(self, study: Study, model: Model) -> None:
+    def left_by(self, steps: Steps) -> Left:
+        """Return the settings and the placement that the last of some steps leaves."""
+        return self._left.peek(steps) or self._note_left(steps, self._made_by(steps))
+
+    def remember_fixed(self, study: Study, fixed: "EditableSolid") -> None:
         """Keep the model that the search for the study's last fix has made, so that it is not made again."""
-        self._fixed.put(study.steps, _Fixed(Preparer.of(model), (*self.fix_growths(_before_last(study.steps)), 1.0)))
+        growths = (*self.fix_growths(_before_last(study.steps)), 1.0)
+        self._fixed.put(study.steps, _Fixed(Preparer.of(fixed.model), growths))
+        self._note_left(study.steps, fixed)
 
     @cached_property
     def _as_read(self) -> _Fixed:
@@ -84,14 +104,21 @@ class Source:
         return self._fixed.get(steps, partial(self._apply_last, steps)) if steps else self._as_read
 
     def _apply_last(self, steps: Steps) -> _Fixed:
+        fixed = self._made_by(steps)
+        self._note_left(steps, fixed)
+        return _Fixed(Preparer(fixed.mesh, self.name, fixed.traces), (*self.fix_growths(_before_last(steps)), 1.0))
+
+    def _made_by(self, steps: Steps) -> "EditableSolid":
         from topple.fixes.editable import make_editable
 
-        before = _before_last(steps)
-        editable = make_editable(self.body_of(before), steps[-1].old_part_names)
-        fixed = steps[-1].fix.apply(editable)
-        if steps[-1].is_among_weights:
-            fixed = replace(fixed, inserts=editable.inserts)
-        return _Fixed(Preparer(fixed.mesh, self.name, fixed.traces), (*self.fix_growths(before), 1.0))
+        step = steps[-1]
+        editable = make_editable(self.body_of(_before_last(steps)), step.old_part_names)
+        fixed = step.fix.apply(editable) if step.fix else editable
+        return replace(fixed, inserts=editable.inserts) if step.is_among_weights else fixed
+
+    def _note_left(self, steps: Steps, fixed: "EditableSolid") -> Left:
+        settings = replace(fixed.model_settings, min_angle_deg=steps[-1].settings.min_angle_deg)
+        return self._left.put(steps, Left(settings, fixed.from_results))
 
 
 def _before_last(steps: Steps) -> Study:

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from topple.analysis.settings.declared import Settings
+from topple.common.choices import STUDY_SUFFIX
 from topple.common.declarations import Names
 from topple.common.errors import ToppleError
-from topple.common.saving import file_sha256, save
+from topple.common.saving import check_target, file_sha256, save
 from topple.common.zips import name_in_zip, on_disk
 from topple.files.text import as_utf8
-from topple.studies.study import Step, Study
+from topple.studies.study import Request, Step, Study
 
-VERSION = 2
+VERSION = 3
 _FORMAT = "topple-study"
 _LARGEST_BYTES = 10_000_000
 _DAMAGED = "It is not a Topple study, or it is damaged; open the model itself."
@@ -26,6 +27,13 @@ _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticErro
 class LoadedStudy(NamedTuple):
     study: Study
     remarks: tuple[str, ...]  # Says so if the model is no longer the one that the study was saved with.
+
+
+def check_study_target(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a name under which a study could not be written, or not be opened again."""
+    if path.suffix.lower() != STUDY_SUFFIX:
+        raise ToppleError(f"{path} would not open as a study; give a name that ends in {STUDY_SUFFIX}.")
+    check_target(path, inputs)
 
 
 def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
@@ -41,6 +49,8 @@ def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
         **({"more_models": more} if more else {}),
         "fixes": [_stored_step(step) for step in study.steps],
         "settings": study.settings.to_stored(),
+        **({"waiting": [*map(_stored_request, study.waiting)]} if study.waiting else {}),
+        **({"afterwards": study.afterwards.to_stored()} if study.waiting else {}),
     }
     save(path, json.dumps(content, indent=1).encode(), [*study.files, *inputs])
 
@@ -80,6 +90,8 @@ def _read_study(model: Path, content: dict[str, Any]) -> Study:
     try:
         settings = [Settings.from_stored(each["settings"]) for each in (*content["fixes"], content)]
         study = Study(model, settings[-1], tuple(map(_read_step, content["fixes"], settings, settings[1:])))
+        waiting = tuple(map(_read_request, content.get("waiting", ())))
+        study = replace(study, waiting=waiting, afterwards=Settings.from_stored(content.get("afterwards", {})))
     except ToppleError as error:
         raise ToppleError(f"The study is damaged. {error} Correct it, or open the model itself.") from error
     return _from_version_1(study) if content["version"] < 2 else study
@@ -88,18 +100,37 @@ def _read_study(model: Path, content: dict[str, Any]) -> Study:
 def _stored_step(step: Step) -> dict[str, Any]:
     from topple.fixes.combine import stored_fix
 
-    stored = {"settings": step.settings.to_stored(), **stored_fix(step.fix), "old_part_names": step.old_part_names}
-    return stored | ({"among_weights": True} if step.is_among_weights else {})
+    return {
+        "settings": step.settings.to_stored(),
+        **(stored_fix(step.fix) if step.fix else {"method": None, "fix": None}),
+        "old_part_names": step.old_part_names,
+        **({"among_weights": True} if step.is_among_weights else {}),
+        **({"request": _stored_request(step.request)} if step.request else {}),
+        **({"problem": step.problem} if step.problem else {}),
+    }
+
+
+def _stored_request(request: Request) -> dict[str, Any]:
+    return {"method": request.method, "options": request.options.to_stored(), "target_deg": request.target_deg}
+
+
+def _read_request(stored: dict[str, Any]) -> Request:
+    from topple.fixes.combine import method_named
+    from topple.fixes.options import FixOptions
+
+    target = Settings(min_angle_deg=stored["target_deg"]).min_angle_deg
+    return Request(method_named(stored["method"]).key, FixOptions.from_stored(stored["options"]), target)
 
 
 def _read_step(stored: dict[str, Any], settings: Settings, later: Settings) -> Step:
     from topple.fixes.combine import method_named
 
-    fix = method_named(stored["method"]).fix_type.from_stored(stored["fix"])
+    request = _read_request(stored["request"]) if "request" in stored else None
+    is_left_out = request is not None and stored["fix"] is None
+    fix = None if is_left_out else method_named(stored["method"]).fix_type.from_stored(stored["fix"])
     old_names = stored.get("old_part_names", later.named_parts)  # Releases 1.0 and 1.1 wrote no such key.
-    return Step(
-        settings, fix, bool(stored.get("among_weights")), None if old_names is None else Names().check(old_names)
-    )
+    old_names = None if old_names is None else Names().check(old_names)
+    return Step(settings, fix, bool(stored.get("among_weights")), old_names, request, str(stored.get("problem", "")))
 
 
 def _from_version_1(study: Study) -> Study:

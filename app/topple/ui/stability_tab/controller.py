@@ -68,7 +68,7 @@ class StudyController(QObject):
     @property
     def settings(self) -> Settings:
         """The settings as the user has asked for them, whether or not their result has arrived."""
-        return self.document.study.settings if self.document else Settings()
+        return self.document.settings if self.document else Settings()
 
     def open(
         self,
@@ -119,6 +119,9 @@ class StudyController(QObject):
 
     def apply_fix(self, outcome: "FixOutcome", found_for: Evaluation) -> None:
         self._ask(lambda document: document.apply_fix(outcome, found_for))
+
+    def remove_fix(self, index: int) -> None:
+        self._ask(lambda document: document.remove_fix(index))
 
     def can_move(self, steps: int) -> bool:
         return self.document is not None and self.document.can_move(steps)

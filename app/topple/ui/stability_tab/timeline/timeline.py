@@ -109,7 +109,7 @@ class Timeline(QFrame):
     def _show_position(self) -> None:
         """Show the clip and the time that have been asked for, and start to fill the track if it is out of date."""
         document = self._controller.document
-        clips = document.evaluation.source.mesh.clips if document and not document.study.steps else ()
+        clips = document.evaluation.source.mesh.clips if document and not document.study.has_fixes else ()
         self.setVisible(bool(clips))
         if not (document and clips):
             self._clear_track(None)
