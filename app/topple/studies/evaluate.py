@@ -184,7 +184,7 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
         fixes, offers = _describe_fixes(study, source, body), source.offers_for(study, body)
         findings = (*(each.finding for each in offers), *findings)
         suggested = (*(each.suggestion for each in offers), *suggest(body, None, is_fixed))
-        return Evaluation(study, source, body, None, findings, fixes, suggested)
+        return Evaluation(study, source, body, None, findings, fixes, suggested, figure)
     checks = check_objects(mesh, models, study.settings, findings)
     offers = source.offers_for(study, max((each.body for each in checks.values()), key=lambda body: body.solid.area))
     first, checks = [each.suggestion for each in offers], {name: warned(each, offers) for name, each in checks.items()}

@@ -19,6 +19,7 @@ from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
 from topple.fixes.printability import OtherBuild, other_builds, thinness_remarks
 from topple.fixes.proposals import Proposal, propose, propose_pair
+from topple.fixes.registry import AUTO
 from topple.report.assumptions import odd_size_remark, way_up_remark
 from topple.report.fix_sentences import build_sentences, build_warnings, describe_proposal, pair_sentences
 from topple.studies.edits import with_steps_waiting
@@ -108,7 +109,9 @@ def run_fix(
         builds = other_builds(fixed)
         cautions = [*proposal.fix.remarks(fixed), *thinness_remarks(fixed), *build_warnings(builds)]
     if proposal.fix and proposal.reaches:
-        request = Request(method_named(method).key, options, editable.settings.min_angle_deg)
+        asked = method_named(method)
+        own = options if asked.key == AUTO else options.of_methods(*asked.keys)
+        request = Request(asked.key, own, editable.settings.min_angle_deg)
         after = with_step(study, before.body, Step(study.settings, proposal.fix, request=request), fixed)
     if proposal.reaches and rest.waiting and not is_draft and (rest.waiting[1:] or rest.afterwards != Settings()):
         later = tuple(moved_request(each, fixed.from_results) if after else each for each in rest.waiting[1:])
@@ -133,7 +136,7 @@ def run_fix(
 def step_replaced_by(study: Study, method: str) -> int | None:
     """Return the index of the step that a fix by this method would replace, or None if it would be one more."""
     asked = set(method_named(method).keys)
-    asked |= {"base"} if "auto" in asked else set()
+    asked |= {"base"} if AUTO in asked else set()
     return next((index for index, step in enumerate(study.steps) if asked & _keys_of(step)), None)
 
 
@@ -144,17 +147,20 @@ def _keys_of(step: Step) -> set[str]:
 
 
 def _joined_with(before: Evaluation, index: int, method: str, options: FixOptions) -> tuple[str, FixOptions]:
-    """Return the method and the options that replace a step. They keep those of its methods that were not named."""
+    """Return the method and the options that replace a step.
+
+    They keep those of its methods that were not named, and its options if no others are given.
+    """
     step, asked = before.study.steps[index], method_named(method).keys
     assert step.request
     request = replace(step.request, options=options)
     for count in range(len(before.study.steps), index, -1):  # Its points were given on the fixed model.
         request = moved_request(request, np.linalg.inv(before.source.left_by(before.study.steps[:count]).placement))
-    others = set() if "auto" in asked else _keys_of(step) - {"auto", *asked}
+    others = set() if AUTO in asked else _keys_of(step) - {AUTO, *asked}
     kept = {
         name: getattr(step.request.options, name)
         for name, each in options.declarations().items()
-        if each.group in others and getattr(options, name) == each.default
+        if (each.group in others or options == FixOptions()) and getattr(options, name) == each.default
     }
     return "+".join([*asked, *sorted(others)]), replace(request.options, **kept)
 

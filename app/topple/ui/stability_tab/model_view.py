@@ -173,7 +173,7 @@ class ModelView(QWidget):
     def _show_state(self) -> None:
         before, state = self._state, self._controller.state
         assert state
-        self.bar.show_body(state.body)
+        self.bar.show_body(state.figure)
         was_moving, self._frame = self._frame is not None, None
         if state is before:
             if was_moving:

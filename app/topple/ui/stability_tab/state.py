@@ -54,6 +54,11 @@ class State:
         return self.evaluation.body
 
     @property
+    def figure(self) -> Body:
+        """The body before its fixes, whose size and pose the user sets."""
+        return self.evaluation.figure or self.body
+
+    @property
     def check(self) -> Check | None:
         return self.evaluation.check
 

@@ -87,7 +87,7 @@ class UpStrip(QFrame):
         """Start on the ways up, if the body has changed. Until they come, those of the same solid stay on show."""
         if self.isHidden() or not (state := self._controller.state):
             return
-        body = state.body
+        body = state.figure
         if state.display is not self._drawn:
             self._drawn, self._pictures, self._ways = state.display, {}, []
             self.chances.setEnabled(False)

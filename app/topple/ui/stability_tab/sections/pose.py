@@ -1,7 +1,7 @@
 """Which way up: turning the model by angles, by dragging or by a face."""
 
 from topple.geometry.arrays import Floats
-from topple.geometry.transforms import euler_angles, rotation_to_floor, up_frame
+from topple.geometry.transforms import rotation_to_floor
 from topple.studies.edits import turn_by
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.model_view import ModelView
@@ -30,7 +30,7 @@ class PoseSection(StateSection):
         self.fill(turn, row(self.drag, self.face), row(self.adopt, self.reset), self.ways_up)
 
     def show_state(self, state: State) -> None:
-        settings = state.study.settings
+        settings = state.study.figure.settings
         for field, angle in zip(self.angles, settings.turn_deg, strict=True):
             field.show_value(angle)
         self.adopt.setEnabled(state.check is not None and state.check.result.settle_angle_deg > 0.005)
@@ -54,4 +54,6 @@ class PoseSection(StateSection):
 
     def _adopt(self) -> None:
         if (state := self.state) and state.check:
-            self.editor.edit(turn_deg=euler_angles(state.check.stability.end_frame @ up_frame(state.body.up).T))
+            self.editor.edit(
+                **turn_by(state.study.figure.settings, state.check.stability.end_frame @ state.body.frame.T)
+            )
