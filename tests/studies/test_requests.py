@@ -144,5 +144,7 @@ def test_the_command_saves_a_study_that_keeps_what_was_typed(model, tmp_path, ru
     assert_same(topple.check(study), topple.check(out))
     assert run("fix", study, "--method", "base", "--height", "30", "-o", out).code == 0
     assert topple.check(out).size[0] == approx(70, abs=0.1)
-    assert run("fix", model, "--method", "base", "-o", tmp_path / "p.stl", "--save-study", tmp_path / "s.json").code == 2
+    assert (
+        run("fix", model, "--method", "base", "-o", tmp_path / "p.stl", "--save-study", tmp_path / "s.json").code == 2
+    )
     assert not (tmp_path / "p.stl").exists()
