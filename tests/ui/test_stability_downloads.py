@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QColor, QImage
 
 from driving import CTRL, Key, choose, click, drop, open_and_check, press, settled
 from shapes import box, write
@@ -42,7 +43,7 @@ def test_each_picture_shows_what_a_click_on_it_gives(qtbot, tab, strip):
         click(card)
         result = settled(qtbot, tab)
         narrowest = min({20, 30, 60} - {round(result.height_mm)})
-        assert f"Stands, {math.degrees(math.atan(narrowest / result.height_mm)):.1f}°" in said
+        assert f"Tips at {math.degrees(math.atan(narrowest / result.height_mm)):.1f}°" in said
         assert (aspect > 1.5) == (round(result.height_mm) == 60)
         assert [each.isChecked() for each in strip.cards] == [each is card for each in strip.cards]
         heights.add(round(result.height_mm))
@@ -63,7 +64,7 @@ def test_the_strip_works_by_keyboard_and_follows_the_axes(qtbot, tab, strip):
     settled(qtbot, tab)
     click(tab.view.bar.ways_up)
     settled(qtbot, tab)
-    assert [card.text() for card in strip.cards if card.isChecked()] == ["Z up (now)\nStands, 18.4°"]
+    assert [card.text() for card in strip.cards if card.isChecked()] == ["Z up (now)\nTips at 18.4°"]
     chances = [float(each.text().partition("%")[0]) for each in strip.chances.menu().actions()]
     assert (len(chances), sum(chances)) == (6, pytest.approx(100, abs=3))
 
@@ -90,6 +91,25 @@ def test_a_model_in_a_zip_is_saved_beside_the_zip_and_read_again_when_that_chang
     with qtbot.waitSignal(tab.controller.reloaded):
         zip_of(tmp_path, pawn=box((20, 30, 40)))
     assert settled(qtbot, tab).height_mm == pytest.approx(40)
+
+
+def test_a_texture_from_a_zip_in_a_zip_colours_the_pictures(qtbot, tab, tmp_path):
+    (image := QImage(4, 4, QImage.Format.Format_RGB32)).fill(QColor("red"))
+    image.save(str(tmp_path / "skin.png"))
+    faces = "".join(f"f {a}/1 {b}/1 {c}/1\n" for a, b, c in ("132", "124", "143", "234"))
+    with zipfile.ZipFile(inner := tmp_path / "inner.zip", "w") as archive:
+        corners = "v 0 0 0\nv 30 0 0\nv 0 30 0\nv 0 0 30\nvt 0.5 0.5\n"
+        archive.writestr("die.obj", f"mtllib die.mtl\n{corners}usemtl skin\n{faces}")
+        archive.writestr("die.mtl", "newmtl skin\nmap_Kd maps/skin.png\n")
+        archive.write(tmp_path / "skin.png", "maps/skin.png")
+    with zipfile.ZipFile(path := tmp_path / "download.zip", "w") as archive:
+        archive.write(inner, "source/die.zip")
+    open_and_check(qtbot, tab, path)
+    click(tab.view.bar.ways_up)
+    settled(qtbot, tab)
+    picture = tab.view.up_strip.cards[0].icon().pixmap(88).toImage()
+    middle = picture.pixelColor(picture.rect().center())
+    assert middle.red() > 60 + 2 * middle.green()
 
 
 def test_a_zip_opens_as_a_kit_or_a_table_or_says_why_not(qtbot, tab, tmp_path):

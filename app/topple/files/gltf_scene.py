@@ -29,6 +29,7 @@ _ACCEPTED_EXTENSIONS = (
     "animation",
     "visibility",
     "audio",
+    "VRM",
     "image",
 )
 

@@ -83,11 +83,6 @@ def headline(result: Judged, brief: bool = False) -> str:
     return briefly[shown] if brief and shown in briefly else _STATUSES[shown].headline
 
 
-def verdict_in_brief(verdict: str, tip_angle_deg: float | None) -> str:
-    """Return a bare verdict in a word or two, with its tip angle if it has one."""
-    return _STATUSES[verdict].headline + ("" if tip_angle_deg is None else f", {_angle(tip_angle_deg)}")
-
-
 def format_point(coordinates: Iterable[float], size: float) -> str:
     """Return coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
     decimals = 4 - round(math.log10(size))

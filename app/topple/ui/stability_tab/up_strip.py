@@ -12,8 +12,10 @@ from topple.analysis.verdict.check import resting_poses
 from topple.analysis.verdict.ways_up import WayUp, ways_up
 from topple.balance.poses import Pose
 from topple.geometry.transforms import euler_angles, rotation_to_floor, up_frame
-from topple.report.sentences import format_percent, verdict_in_brief
+from topple.report.painting import paint_model
+from topple.report.sentences import format_percent
 from topple.ui.stability_tab.controller import StudyController
+from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.inputs import menu_button
 from topple.ui.widgets.layout import IconButton, column, described, row, with_role
 
@@ -104,9 +106,10 @@ class UpStrip(QFrame):
 
         ways = ways_up(body, _CARDS)
         yield partial(self._show_ways, body.up, ways)
-        for way in ways:
-            if _key(way) not in pictures:
-                pictures[_key(way)] = thumbnail(body.solid, way.frame, pixels)
+        if undrawn := [way for way in ways if _key(way) not in pictures]:
+            paint = paint_model(body.model, decode_texture).paint
+            for way in undrawn:
+                pictures[_key(way)] = thumbnail(body.solid, way.frame, pixels, paint)
                 yield partial(self._show_cards)
         yield partial(self._show_chances, body.up, resting_poses(body))
 
@@ -124,7 +127,7 @@ class UpStrip(QFrame):
             card.setIcon(QIcon(picture))
             card.setVisible(bool(way) or not self._ways)
             card.setChecked(bool(way and way.is_current))
-            said = verdict_in_brief(way.verdict, way.tip_angle_deg) if way else ""
+            said = _tipping(way) if way else ""
             card.setText(f"{_name(way)}\n{said}" if way else "…\n")
             described(card, f"Way up {index + 1}", f"{_name(way)}. {said}. Key: {index + 1}" if way else "")
 
@@ -167,6 +170,11 @@ class _Card(QToolButton):
 
 def _key(way: WayUp) -> bytes:
     return (way.frame.round(2) + 0.0).tobytes()
+
+
+def _tipping(way: WayUp) -> str:
+    """Return when it tips. This never says "Stands", as only the check knows of leaning, close calls and tests."""
+    return "Tips over" if way.tip_angle_deg is None else f"Tips at {way.tip_angle_deg:.1f}°"
 
 
 def _name(way: WayUp) -> str:
