@@ -6,6 +6,9 @@ import struct
 
 import numpy as np
 
+import sample_colours
+from topple.geometry.appearance import to_linear
+
 # Each bone's parent, and its place at rest: in millimetres, with z up and the face towards -y.
 BONES = {
     "Root": (None, (0, 0, 0)),
@@ -77,10 +80,11 @@ def actor_glb(parts):
         joints, weights = skin(name, vertices)
         attributes = {
             "POSITION": add(vertices @ TO_GLTF.T / 1000, "<f4"),
+            "COLOR_0": add(to_linear(sample_colours.actor(name, vertices) / 255), "<f4"),
             "JOINTS_0": add(joints, "<u2"),
             "WEIGHTS_0": add(weights, "<f4"),
         }
-        meshes.append({"primitives": [{"attributes": attributes, "indices": add(faces.ravel(), "<u2")}]})
+        meshes.append({"primitives": [{"attributes": attributes, "indices": add(faces.ravel(), "<u2"), "material": 0}]})
         nodes.append({"name": name, "mesh": len(meshes) - 1, "skin": 0})
     animations = []
     for clip, bones in CLIPS.items():
@@ -99,6 +103,7 @@ def actor_glb(parts):
         "scenes": [{"nodes": [0, *range(len(names), len(nodes))]}],
         "nodes": nodes,
         "meshes": meshes,
+        "materials": [{"pbrMetallicRoughness": {"metallicFactor": 0}}],
         "skins": [{"joints": list(range(len(names))), "inverseBindMatrices": add(binds, "<f4")}],
         "animations": animations,
         "accessors": accessors,

@@ -13,12 +13,17 @@ import trimesh
 from manifold3d import CrossSection, Manifold, OpType
 from scipy.interpolate import CubicSpline
 
+import sample_colours
 from make_actor import actor_glb
 from topple.common.assets import RESOURCES
+from topple.files.read import read_mesh
 from topple.files.write import encode_model
-from topple.geometry.arrays import Floats, Ints, concatenate_meshes, lengths
+from topple.geometry.appearance import Appearance
+from topple.geometry.arrays import Floats, lengths
+from topple.geometry.transforms import up_frame
 from topple.report.render import camera_rotation, render
 from topple.solid.booleans import to_arrays
+from topple.solid.paint import Paint
 
 Joint = tuple[float, float, float, float]  # x, y, z and radius.
 Field = Callable[[Floats], Floats]
@@ -186,19 +191,26 @@ SAMPLES: dict[str, Callable[[], Manifold]] = {
 }
 
 
-def save_picture(name: str, vertices: Floats, faces: Ints) -> None:
-    seen = vertices @ camera_rotation(-32, 14).T
-    (RESOURCES / "samples" / f"{name}.png").write_bytes(render(seen, faces, 260).png)
-    print(name, len(faces), "triangles")
+def save_sample(name: str, content: bytes) -> None:
+    """Write a sample, and beside it a picture of it as it is read back."""
+    (path := RESOURCES / "samples" / name).write_bytes(content)
+    mesh = read_mesh(path)
+    own, seen = mesh.appearance(), mesh.vertices @ (camera_rotation(-32, 14) @ up_frame(mesh.up)).T
+    paint = Paint(np.insert(own.colours, 3, 255, axis=2), own.uvs, own.texture_of_face)
+    path.with_suffix(".png").write_bytes(render(seen, mesh.faces, 260, paint).png)
+    print(name, len(mesh.faces), "triangles")
+
+
+def save_glb_samples() -> None:
+    save_sample("actor.glb", actor_glb({name: to_arrays(solid) for name, solid in actor().items()}))
+    parts = {name: to_arrays(solid) for name, solid in dresser().items()}
+    colours = {name: np.divide(sample_colours.dresser(name), 255) for name in parts}
+    appearances = {name: Appearance.of(len(faces), colours[name]) for name, (_, faces) in parts.items()}
+    save_sample("dresser.glb", encode_model(".glb", parts, appearances=appearances))
 
 
 if __name__ == "__main__":
     for name, make in SAMPLES.items():
-        trimesh.Trimesh(*(arrays := to_arrays(make()))).export(RESOURCES / "samples" / f"{name}.stl")
-        save_picture(name, *arrays)
-    parts = {name: to_arrays(solid) for name, solid in actor().items()}
-    (RESOURCES / "samples" / "actor.glb").write_bytes(actor_glb(parts))
-    save_picture("actor", *concatenate_meshes(parts.values()))
-    parts = {name: to_arrays(solid) for name, solid in dresser().items()}
-    (RESOURCES / "samples" / "dresser.glb").write_bytes(encode_model(".glb", parts))
-    save_picture("dresser", *concatenate_meshes(parts.values()))
+        plain = trimesh.Trimesh(*to_arrays(make())).export(file_type="stl")
+        save_sample(f"{name}.stl", sample_colours.coloured_stl(plain, sample_colours.PAINTERS[name]))
+    save_glb_samples()

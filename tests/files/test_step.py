@@ -10,7 +10,7 @@ import pytest
 from cad_files import Step
 from shapes import box
 from topple import ToppleError
-from topple.files.read import parse_mesh
+from topple.files.read import parse_mesh, read_mesh
 
 pytest.importorskip("cascadio")
 
@@ -111,3 +111,25 @@ def test_the_child_process_finds_a_topple_that_is_not_installed(tmp_path):
     command = [sys.executable, Path(__file__).parents[2] / "main.py", "check", tmp_path / "block.step", "--json"]
     done = subprocess.run(command, env={**os.environ, "PYTHONPATH": str(tmp_path)}, capture_output=True, check=True)
     assert json.loads(done.stdout)["volume"] == pytest.approx(1000)
+
+
+def test_a_body_has_its_colour(tmp_path):
+    step = Step()
+    step.product("Red", red := step.solid(*SMALL))
+    step.product("Plain", step.solid(*BIG))
+    style = step.add("COLOUR_RGB('',1.,0.2,0.)")
+    for pattern in (
+        "FILL_AREA_STYLE_COLOUR('',{})",
+        "FILL_AREA_STYLE('',({}))",
+        "SURFACE_STYLE_FILL_AREA({})",
+        "SURFACE_SIDE_STYLE('',({}))",
+        "SURFACE_STYLE_USAGE(.BOTH.,{})",
+        "PRESENTATION_STYLE_ASSIGNMENT(({}))",
+        f"STYLED_ITEM('',({{}}),{red})",
+        f"MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',({{}}),{step.space})",
+    ):
+        style = step.add(pattern.format(style))
+    (tmp_path / "a.step").write_text(step.text())
+    mesh = read_mesh(tmp_path / "a.step")
+    assert (mesh.only(["Red"]).appearance().colours == (255, 51, 0)).all()
+    assert not mesh.only(["Plain"]).appearance().is_coloured.any()

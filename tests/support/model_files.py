@@ -44,7 +44,7 @@ class Gltf:
                 "bufferView": self.view(rows.tobytes()),
                 "componentType": {"<f4": 5126, "<u2": 5123}[kind],
                 "count": len(rows),
-                "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[rows.shape[1]],
+                "type": {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[rows.shape[1]],
             }
         )
         return len(self.json["accessors"]) - 1

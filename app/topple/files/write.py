@@ -9,6 +9,8 @@ from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.files.text import format_rows
 from topple.files.write_3mf import PrintJob, encode_3mf
+from topple.files.write_glb import encode_coloured_glb
+from topple.geometry.appearance import Appearance
 from topple.geometry.arrays import Arrays, Floats, Ints
 from topple.geometry.transforms import normalize_rows, up_frame
 
@@ -22,8 +24,13 @@ def check_format(path: Path) -> str:
     return suffix
 
 
-def encode_model(suffix: str, parts: dict[str, Arrays], job: PrintJob | None = None) -> bytes:
-    """Return the bytes of a model file that holds the named parts. For STL there must be one. Only 3MF keeps `job`."""
+def encode_model(
+    suffix: str, parts: dict[str, Arrays], job: PrintJob | None = None, appearances: dict[str, Appearance] | None = None
+) -> bytes:
+    """Return the bytes of a model file that holds the named parts. For STL there must be one.
+
+    Only 3MF keeps `job`, and only GLB the parts' `appearances`.
+    """
     if suffix == ".3mf":
         return encode_3mf(parts, job or PrintJob())
     if suffix == ".obj":
@@ -39,6 +46,8 @@ def encode_model(suffix: str, parts: dict[str, Arrays], job: PrintJob | None = N
     if suffix == ".stl":
         (only,) = parts.values()
         return _encode_stl(*only)
+    if appearances:
+        return encode_coloured_glb(parts, appearances)
     import trimesh
 
     scene = trimesh.Scene()

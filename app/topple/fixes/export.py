@@ -20,6 +20,7 @@ from topple.common.saving import save, save_as_new
 from topple.files.write import check_format, encode_model
 from topple.files.write_3mf import PrintJob
 from topple.fixes.editable import EditableSolid
+from topple.fixes.export_colours import export_appearances
 from topple.fixes.parts import known_mass_name
 from topple.fixes.polyhedron import EMPTY, Polyhedron, union
 from topple.geometry.mesh import Part
@@ -54,9 +55,11 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
         raise ToppleError(ONLY_3MF)
     figure = _on_bed(editable.figure)
     job = _print_job(figure, editable.check.body.pauses_mm)
-    content = encode_model(suffix, {name: each.printable for name, each in _written_parts(figure, suffix).items()}, job)
+    parts = {name: each.printable for name, each in _written_parts(figure, suffix).items()}
+    appearances, remarks = export_appearances(figure.original if suffix == ".glb" else None, parts)
+    content = encode_model(suffix, parts, job, appearances)
     warnings = [_fusing_warning(figure)] if suffix == ".stl" and _is_mixed(figure) else []
-    notes = _slicer_notes(job, suffix)
+    notes = [*_slicer_notes(job, suffix), *remarks]
     with ExitStack() as undo:  # The pieces come first: they replace nothing, so they can be taken back.
         for part, solid in editable.solids.items():
             if part.apart == "printed" and not solid.is_empty:

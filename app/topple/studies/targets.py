@@ -28,7 +28,8 @@ def check_summary_target(target: Path, inputs: Iterable[Path]) -> None:
 
 
 def files_read_for(inputs: Iterable[Path]) -> Iterator[Path]:
-    """Yield every file that checking the inputs reads: each itself, a study's model, and a glTF's buffers."""
+    """Yield every file that checking or drawing the inputs reads: each itself, a study's model, and side files."""
+    from topple.files.colours.read import appearance_files
     from topple.files.read import side_files
     from topple.studies.study_file import load_study
 
@@ -37,5 +38,5 @@ def files_read_for(inputs: Iterable[Path]) -> Iterator[Path]:
         if path.suffix.lower() == STUDY_SUFFIX:
             with suppress(ToppleError):
                 for model in load_study(path).study.files:
-                    yield from (model, *side_files(model))
-        yield from side_files(path)
+                    yield from (model, *side_files(model), *appearance_files(model))
+        yield from (*side_files(path), *appearance_files(path))

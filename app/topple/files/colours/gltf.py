@@ -22,6 +22,12 @@ _FAINTEST = 0.15  # A blended material is drawn opaque, and cut out where its al
 _OTHER_IMAGES = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds")
 
 
+def named_files(data: bytes, sides: SideFiles) -> list[str]:
+    """Return the names of the images that are not inside the file."""
+    uris = (image.get("uri") for image in Document(data, sides.folder).json.get("images", ()))
+    return [uri for uri in uris if uri and not uri.startswith("data:")]
+
+
 def read_appearance(data: bytes, sides: SideFiles) -> Appearance:
     """Return the appearance of the default scene."""
     return joined_appearance(_ColouredScene(Document(data, sides.folder), sides).roots)

@@ -8,12 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from topple.common.errors import ToppleError
-from topple.files.refusals import MALFORMED
+from topple.files.refusals import MALFORMED, check_bytes
 from topple.geometry.appearance import Appearance, Looks
 from topple.geometry.mesh import Mesh
 
 # Each is named as its format's reader is, and has `read_appearance(data, side_files)`, which may return None.
 _MODULES = ("collada", "fbx", "gltf", "obj", "ply", "step", "stl", "threemf")
+# Those that also have `named_files(data, side_files)`, by suffix.
+_NAMING_MODULES = {".dae": "collada", ".fbx": "fbx", ".obj": "obj", ".ply": "ply"}
+_NAMING_MODULES |= dict.fromkeys((".gltf", ".glb", ".vrm"), "gltf")
 _UNREADABLE = "Its colours cannot be read, so it is shown without them."
 _CHANGED = "The file has changed since it was opened; open it again to see its colours."
 
@@ -23,6 +26,23 @@ def with_looks(mesh: Mesh, path: Path) -> Mesh:
     if mesh.is_gcode:
         return mesh
     return replace(mesh, looks=Looks(partial(_read_appearance, path.absolute(), _stamp(path), len(mesh.faces))))
+
+
+def appearance_files(path: Path) -> list[Path]:
+    """Return the material files and images that a model names, and that are there. It reads the model and its MTL."""
+    from topple.files.colours.side_files import SideFiles
+
+    if not (module := _NAMING_MODULES.get(path.suffix.lower())):
+        return []
+    sides = SideFiles(path)
+    try:
+        if not path.is_file():
+            return []
+        check_bytes(path.stat().st_size)
+        names = import_module(f"topple.files.colours.{module}").named_files(path.read_bytes(), sides)
+        return [found for name in names if (found := sides.find(name))]
+    except (OSError, ToppleError, *MALFORMED):
+        return []
 
 
 def _stamp(path: Path) -> tuple[int, int]:
