@@ -9,6 +9,7 @@ from topple.cli.display import require_display
 from topple.cli.terminal import expand_patterns
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target
+from topple.studies.targets import files_read_for
 
 _OTHER_COMMANDS = """\
 commands that need no window (each has its own --help):
@@ -51,5 +52,5 @@ def _parse(arguments: list[str]) -> tuple[list[Path], dict[str, Any], Path | Non
     settings = given_options(options, Settings)
     files = list(map(Path, expand_patterns(options.files)))
     if options.screenshot:
-        check_target(options.screenshot, files)
+        check_target(options.screenshot, files_read_for(files))
     return files, settings, options.screenshot
