@@ -18,6 +18,7 @@ from topple.solid.surface import Surface, flat_surface
 from topple.ui.theme import theme
 from topple.ui.viewport.shadow import SIZE, cast_shadow
 from topple.ui.viewport.stage import Layer, Stage
+from topple.ui.viewport.support import opengl_support
 
 SECTION = "#a8734f"
 _FLOOR_RADIUS = 1.25  # Scene lengths.
@@ -161,8 +162,13 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
             for axis, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), image.wrap, strict=True):
                 GL.glTexParameteri(target, axis, _WRAPS[wrap])
             GL.glTexParameteri(target, GL.GL_TEXTURE_MAX_LEVEL, _COARSEST_MIPMAP)
-            GL.glTexParameteri(target, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
             GL.glGenerateMipmap(target)
+        is_hurried = self.is_moving and opengl_support() == "software"  # Where blending texels is slow.
+        for key, smooth, quick in (
+            (GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST, GL.GL_NEAREST_MIPMAP_NEAREST),
+            (GL.GL_TEXTURE_MAG_FILTER, GL.GL_LINEAR, GL.GL_NEAREST),
+        ):
+            GL.glTexParameteri(target, key, quick if is_hurried else smooth)
 
     def _use_program(self, program: int, model_view: Floats) -> None:
         """Make a shader program current, and give it the model-view and projection matrices."""
