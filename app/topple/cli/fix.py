@@ -11,6 +11,7 @@ from topple.cli.terminal import printable, quote_for_shell
 from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
 from topple.fixes.export import options_for_checking
+from topple.fixes.loose import printed_pieces
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS
 from topple.report.assumptions import way_up_remark
@@ -56,6 +57,7 @@ def run(arguments: list[str]) -> int:
             "fix": proposal.fix and proposal.fix.to_stored(),
             "added_g": proposal.added_grams,
             "pauses_mm": proposal.editable.check.body.pauses_mm if proposal.reaches else [],
+            "pieces": printed_pieces(proposal.editable).count,
             "instead": outcome.instead and outcome.instead.method.key,
             "file_notes": outcome.file_notes,
             "warnings": warnings,

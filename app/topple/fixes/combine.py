@@ -62,6 +62,7 @@ def method_named(key: str) -> Method:
         find=partial(_find, methods),
         if_impossible=methods[-1].if_impossible,
         is_asked_for=lambda options: any(each.is_asked_for(options) for each in methods),
+        is_needed=lambda editable: any(each.is_needed(editable) for each in methods),
         needs_3mf=any(each.needs_3mf for each in methods),
     )
 

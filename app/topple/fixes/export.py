@@ -21,6 +21,7 @@ from topple.files.write import check_format, encode_model
 from topple.files.write_3mf import PrintJob
 from topple.fixes.editable import EditableSolid
 from topple.fixes.export_colours import export_appearances
+from topple.fixes.loose import printed_pieces
 from topple.fixes.parts import known_mass_name
 from topple.fixes.polyhedron import EMPTY, Polyhedron, union
 from topple.geometry.mesh import Part
@@ -60,6 +61,7 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
     content = encode_model(suffix, parts, job, appearances)
     warnings = [_fusing_warning(figure)] if suffix == ".stl" and _is_mixed(figure) else []
     notes = [*_slicer_notes(job, suffix), *remarks]
+    warnings += _pieces_warnings(printed_pieces(editable).count)
     with ExitStack() as undo:  # The pieces come first: they replace nothing, so they can be taken back.
         for part, solid in editable.solids.items():
             if part.apart == "printed" and not solid.is_empty:
@@ -73,6 +75,11 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
         save(path, content, inputs)
         undo.pop_all()
     return Exported(notes, warnings)
+
+
+def _pieces_warnings(count: int) -> list[str]:
+    said = f"It is written in {count:,} pieces, and {count - 1:,} will fall off; add the fix “join” to make it one."
+    return [said] if count > 1 else []
 
 
 def _on_bed(figure: EditableSolid) -> EditableSolid:

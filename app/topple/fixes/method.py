@@ -75,12 +75,13 @@ class Method:
     if_impossible: str = ""  # What to say when there is none.
     if_overshooting: str = ""  # Why no smaller fix will do, when the angle is far past the target.
     is_asked_for: Callable[[FixOptions], bool] = lambda _: False  # Even of a model that stands already.
+    is_needed: Callable[[EditableSolid], bool] = lambda _: False  # For a fault other than falling.
     needs_3mf: bool = False
     partners: tuple[str, ...] = ()  # The methods to join it with when it is not enough, the gentlest first.
 
     def is_wanted(self, editable: EditableSolid, options: FixOptions) -> bool:
-        """Return whether there is a fix to look for: the model misses its target, or the options ask for one."""
-        return not meets_target(editable.check.result) or self.is_asked_for(options)
+        """Return whether there is a fix to look for: the model misses its target, or needs or is asked one."""
+        return not meets_target(editable.check.result) or self.is_asked_for(options) or self.is_needed(editable)
 
     @property
     def keys(self) -> list[str]:

@@ -13,7 +13,7 @@ from topple.fixes.editable import EditableSolid
 from topple.fixes.flatten import find_gentle_flatten
 from topple.fixes.method import Fix, Method, Trial
 from topple.fixes.options import FixOptions
-from topple.fixes.registry import AUTO, METHODS, single_method
+from topple.fixes.registry import AUTO, single_method
 from topple.fixes.search import first_reaching
 
 
@@ -32,7 +32,7 @@ def find_recommended(editable: EditableSolid, options: FixOptions) -> Trial | No
 
 
 def _needs_joining(editable: EditableSolid) -> bool:
-    return "join" in METHODS and editable.figure.model.solid.pieces > 1
+    return single_method("join").is_needed(editable)
 
 
 def _candidates(editable: EditableSolid, options: FixOptions) -> Iterator[Trial | None]:

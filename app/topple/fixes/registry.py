@@ -25,6 +25,7 @@ METHODS = {  # In the order in which they are offered.
     "hollow": Listing("hollow", 4),
     "ballast": Listing("ballast_search", 6),
     "fill": Listing("fill", 5, "A resin print has no infill; hollow it instead."),
+    "join": Listing("join", -1),
 }
 
 
