@@ -79,9 +79,9 @@ def read_mesh(path: Path) -> Mesh:
         if path.suffix.lower() == ".stl":
             with path.open("rb") as stream:
                 if mesh := read_large_stl(stream, path.stat().st_size):
-                    return with_looks(mesh, path)
+                    return with_looks(mesh, path, _reader_of)
         mesh = parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent, ".gcode" in path.stem.lower())
-        return with_looks(mesh, path)
+        return with_looks(mesh, path, _reader_of)
     except FileNotFoundError as error:
         raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
@@ -146,6 +146,10 @@ def format_of(data: bytes, suffix: str) -> Format:
     heads = data[:2000], as_utf8(data[:2000])
     proven = (each for each in FORMATS if each.signature and any(re.match(each.signature, head) for head in heads))
     return next(proven, None) or _FORMAT_OF_SUFFIX[".3mf" if data.startswith(b"PK\x03\x04") else suffix]
+
+
+def _reader_of(data: bytes, suffix: str) -> str:
+    return format_of(data, suffix).module
 
 
 def _sliced_plates(data: bytes, is_sliced: bool) -> Mesh | None:

@@ -152,7 +152,7 @@ def from_top(uvs: Floats) -> Floats:
 def to_fractions(colours: Floats) -> Floats:
     """Return colours from 0 to 1, given them so, or as whole numbers of 8 or 16 bits. Floats may overshoot a little."""
     most = np.nanmax(colours, initial=0)
-    return colours / (1 if most < 2 else 255 if most < 256 else 65535)
+    return np.asarray(colours / (1 if most < 2 else 255 if most < 256 else 65535))
 
 
 def to_srgb(linear: ArrayLike) -> Floats:

@@ -24,12 +24,12 @@ class Material:
     def placed(self, uvs: Floats) -> Floats:
         """Return texture coordinates scaled and shifted as the options say."""
         scale, offset = ([*self.options.get(key, ()), usual, usual][:2] for key, usual in (("s", "1"), ("o", "0")))
-        return uvs * np.array(scale, float) + np.array(offset, float)
+        return np.asarray(uvs * np.array(scale, float) + np.array(offset, float))
 
 
 def library_names(obj: bytes, sides: SideFiles) -> list[str]:
     """Return the names of an OBJ file's MTL files. A line may hold several, or one with spaces, or a stale one."""
-    names = []
+    names = list[str]()
     for line in dict.fromkeys(map(decode_name, re.findall(rb"mtllib[ \t]+([^\r\n]+)", obj))):
         names += [line] if sides.find(line) else re.split(r"(?i)(?<=\.mtl)\s+", line)
     namesake = f"{sides.model.stem}.mtl"
