@@ -158,7 +158,7 @@ def to_fractions(colours: Floats) -> Floats:
 def to_srgb(linear: ArrayLike) -> Floats:
     """Return amounts of light from 0 to 1 as the sRGB values that show them."""
     light = np.asarray(linear, np.float32).clip(0, 1)
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return np.asarray(np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055))
 
 
 def to_linear(srgb: ArrayLike) -> Floats:

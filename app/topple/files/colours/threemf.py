@@ -88,4 +88,4 @@ def _values(group: Element) -> Floats:
     if group.tag == "texture2dgroup":
         return np.array([(each.attrib["u"], each.attrib["v"]) for each in group], float)
     codes = (each.get("color") or each.attrib["displaycolor"] for each in group)
-    return np.array([list(bytes.fromhex(code.strip()[1:7])) for code in codes]) / 255
+    return np.asarray(np.array([list(bytes.fromhex(code.strip()[1:7])) for code in codes]) / 255)
