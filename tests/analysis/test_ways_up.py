@@ -36,7 +36,8 @@ CHAIR = sum(LEGS, block(36, 36, 4, at=(0, 0, 30)) + block(36, 4, 45, at=(0, 16, 
 PAWN = rod(5, 13) + rod(40, 8, 4) + head(8, 0, 42)
 BOTTLE = (rod(100, 24) + rod(25, 24, 8, 100) + rod(160, 8)).scale((1, 0.6, 1))
 CRANE = rod(2, 5) + rod(40, 3) + head(11, 9, 42)
-THINGS = {"chair": CHAIR, "pawn": PAWN, "bottle": BOTTLE}
+DRESSER = block(60, 45, 100) + block(60, 40, 16, at=(0, -40, 4))  # Its lowest drawer is open.
+THINGS = {"dresser": DRESSER, "chair": CHAIR, "pawn": PAWN, "bottle": BOTTLE}
 
 
 def body_of(model, **options):
@@ -52,7 +53,7 @@ def check_as_suggested(run, path):
     return first, json.loads(run("check", path, "--json", *shlex.split(suggestion_as_option(first))).out)
 
 
-@pytest.mark.parametrize("name", THINGS)
+@pytest.mark.parametrize("name", ["chair", "pawn", "bottle"])
 @pytest.mark.parametrize("angles", [(12, 0, 0), (0, -22, 0), (-24, 25, 40)], ids=str)
 def test_a_tilted_model_is_turned_back_by_the_option_that_is_suggested(tmp_path, run, name, angles):
     first, after = check_as_suggested(run, write(tmp_path / "a.stl", arrays(THINGS[name].rotate(angles))))
@@ -69,6 +70,7 @@ def test_a_tilted_model_is_turned_back_by_the_option_that_is_suggested(tmp_path,
     ("name", "angles", "file", "up", "said"),
     [
         ("pawn", (0, 0, 0), "a.glb", "z", "on its side"),
+        ("dresser", (0, 0, 0), "a.obj", "z", "on its side"),
         ("chair", (0, 0, 0), "a.obj", "z", "on its side"),
         ("bottle", (0, 0, 0), "a.obj", "z", "on its side"),
         ("bottle", (-90, 0, 0), "a.stl", "y", "on its side"),

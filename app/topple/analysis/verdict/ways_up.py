@@ -30,8 +30,10 @@ _LOOKS_THE_SAME = math.cos(math.radians(20))
 _ROUGH = math.radians(8)  # How far from the true rest a way up of the stand-in may be.
 _CLEARLY = 0.7  # The lead in score at which another way up is suggested: odds of two to one.
 _FIRMLY = 0.5  # The cue for steadiness at a tip angle of 5 degrees.
+_FLAT_SOLE = 0.5  # The cue for a sole of 4% of the area seen from above.
+_MIX_UP = 1.0  # Once another axis is wanted, the other of Y and Z gains this if the model stands on it.
 _PEBBLE = 0.98  # Of the ellipsoid. A can holds 0.93 of it, and a box 0.89.
-_LAID_DOWN = 0.5  # Of its height.
+_LAID_DOWN = 0.9  # Of its height.
 _TWINS = 0.01  # Of the diagonal: ways up whose floors and tops agree so well are two sides of a symmetric shape.
 
 
@@ -98,11 +100,16 @@ class _Ranking:
         """Every candidate, beginning with the axes."""
         principal = np.linalg.eigh(self._stand_in.spread).eigenvectors.T
         others = np.vstack([self._stand_in.resting_ups(), principal, -principal])
-        ups, scores = np.vstack([_AXES, others]), np.append(score(self._axis_cues), score(self._cues(others)))
+        axes, cues = self._axis_cues, self._cues(others)
+        ups, scores = np.vstack([_AXES, others]), np.append(score(axes), score(cues))
         heights, own = ups @ self._stand_in.outline.T, self._own_cues
-        if own["sole"] > 0.5 and own["steady"] > 0 and own["height"] > 0:
-            # What stands tall on a flat sole was put so on purpose, however slim it is.
+        is_on_sole = own["sole"] > _FLAT_SOLE and own["steady"] > 0
+        if is_on_sole and own["height"] > 0:  # It was put so on purpose, however slim it is.
             scores[np.ptp(heights, axis=1) < _LAID_DOWN * np.ptp(heights[self._own])] = -np.inf
+        if is_on_sole and own["steady"] > _FIRMLY:  # Nor is what stands well offered a way in which it falls.
+            scores[np.append(axes["steady"], cues["steady"]) == 0] = -np.inf
+        if scores[: len(_AXES)].max() > max(scores[self._own] + _CLEARLY, scores[len(_AXES) :].max() - _CLEARLY):
+            scores[: len(_AXES)] += _MIX_UP * axes["y_or_z"] * (axes["steady"] > _FIRMLY)
         return _Candidates(ups, scores, np.column_stack([heights.min(axis=1), heights.max(axis=1)]))
 
     @cached_property
