@@ -153,13 +153,14 @@ def poses(model: ModelLike, **options: Any) -> list[Pose]:
 @_with_signature_of(_OneFix)
 def fix(model: ModelLike, method: str, output: FilePath | None = None, **options: Any) -> Fixed:
     """Return the fix by `method`, or by several joined by "+", that makes a model stand, and write it to `output`."""
-    from topple.studies.fixing import check_fix_request, evaluate_to_fix, run_fix
+    from topple.studies.fixing import check_fix_request, evaluate_to_fix, or_earlier_options, run_fix
 
     check_keywords(options, Settings, FixOptions)
     wanted = FixOptions(**{name: options.pop(name) for name in FixOptions.declarations() if name in options})
     target = None if output is None else Path(output)
     check_fix_request(method, target, list(map(Path, paths_of(model))))
-    outcome = run_fix(evaluate_to_fix(open_study(model, options)), method, wanted, target)
+    before = evaluate_to_fix(open_study(model, options))
+    outcome = run_fix(before, method, or_earlier_options(before, method, wanted), target)
     proposal = outcome.proposal
     return Fixed(
         reached=proposal.reaches,

@@ -12,7 +12,7 @@ from topple import ToppleError
 from topple.fixes.options import FixOptions
 from topple.studies.document import Document
 from topple.studies.evaluate import evaluate_study, open_study
-from topple.studies.fixing import run_fix
+from topple.studies.fixing import export_study, run_fix
 
 TYPED = {"base_size_mm": 70, "base_thickness_mm": 3}
 
@@ -148,3 +148,21 @@ def test_the_command_saves_a_study_that_keeps_what_was_typed(model, tmp_path, ru
         run("fix", model, "--method", "base", "-o", tmp_path / "p.stl", "--save-study", tmp_path / "s.json").code == 2
     )
     assert not (tmp_path / "p.stl").exists()
+
+
+def test_the_command_writes_several_heights(model, tmp_path, run):
+    (taken := tmp_path / "o-30mm.stl").write_text("mine")
+    typed = ["--base-size", "70", "--base-thickness", "3"]
+    done = run("fix", model, "--method", "base", *typed, "--heights", "30,6cm", "-o", tmp_path / "o.stl", "--json")
+    sizes = [topple.check(each["output"]).size for each in done.objects]
+    assert sizes == [approx([70, 70, 32.7], abs=0.4), approx([70, 70, 62.7], abs=0.4)]
+    assert (done.code, taken.read_text()) == (0, "mine")
+    assert run("fix", model, "--method", "base", "--heights", "30,tall", "-o", tmp_path / "o.stl").code == 2
+
+
+def test_an_export_names_the_masses_that_it_cannot_hold(model, tmp_path):
+    def said(**settings):
+        return " ".join(export_study(fixed(model, "base", settings).evaluation, tmp_path / "o.stl"))
+
+    assert "cannot hold" not in said()
+    assert "cannot hold the known masses or 1 weight" in said(mass_g=50, weights=[(1, (5, 5, 5))])

@@ -11,6 +11,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.posing import pose_name
 from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
+from topple.common.number_format import format_count, format_mass
 from topple.common.saving import check_target
 from topple.files.write import check_format
 from topple.fixes.combine import method_named, stored_fix
@@ -24,7 +25,7 @@ from topple.report.assumptions import odd_size_remark, way_up_remark
 from topple.report.fix_sentences import build_sentences, build_warnings, describe_proposal, pair_sentences
 from topple.studies.edits import with_steps_waiting
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
-from topple.studies.requests import moved_request, step_problems, with_step, work_out
+from topple.studies.requests import listed_fixes, moved_request, step_problems, with_step, work_out
 from topple.studies.study import Request, Step, Study
 
 
@@ -140,6 +141,14 @@ def step_replaced_by(study: Study, method: str) -> int | None:
     return next((index for index, step in enumerate(study.steps) if asked & _keys_of(step)), None)
 
 
+def or_earlier_options(before: Evaluation, method: str, options: FixOptions) -> FixOptions:
+    """Return the options or, if none are given, those of the study's fix that this method would replace."""
+    if options != FixOptions() or (index := step_replaced_by(before.study, method)) is None:
+        return options
+    request = listed_fixes(before.study, before.source)[index].request
+    return request.options if request else options
+
+
 def _keys_of(step: Step) -> set[str]:
     """Return the methods that a step asked for or has used. A fix of 1.0 or 1.1 has none, as it is never replaced."""
     used = stored_fix(step.fix)["method"].split("+") if step.fix else []
@@ -147,10 +156,7 @@ def _keys_of(step: Step) -> set[str]:
 
 
 def _joined_with(before: Evaluation, index: int, method: str, options: FixOptions) -> tuple[str, FixOptions]:
-    """Return the method and the options that replace a step.
-
-    They keep those of its methods that were not named, and its options if no others are given.
-    """
+    """Return the method and the options that replace a step. They keep those of its methods that were not named."""
     step, asked = before.study.steps[index], method_named(method).keys
     assert step.request
     request = replace(step.request, options=options)
@@ -160,7 +166,7 @@ def _joined_with(before: Evaluation, index: int, method: str, options: FixOption
     kept = {
         name: getattr(step.request.options, name)
         for name, each in options.declarations().items()
-        if (each.group in others or options == FixOptions()) and getattr(options, name) == each.default
+        if each.group in others and getattr(options, name) == each.default
     }
     return "+".join([*asked, *sorted(others)]), replace(request.options, **kept)
 
@@ -196,4 +202,17 @@ def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
     warnings += [f"As it is, it fails the test {each['test']}." for each in result.tests if not each["passed"]]
     written = _export(make_editable(evaluation.body), path, evaluation)
-    return [*warnings, *written.warnings, *written.notes]
+    problems = filter(None, step_problems(evaluation.study))
+    return [*warnings, *problems, *written.warnings, *written.notes, *_masses_not_written(evaluation)]
+
+
+def _masses_not_written(evaluation: Evaluation) -> list[str]:
+    """Return a sentence that names the masses which the verdict counts and no file holds, if there are any."""
+    body, study = evaluation.body, evaluation.study
+    has_known = any(each.mass_g or each.part_masses for each in (study.settings, *(s.settings for s in study.steps)))
+    weights, inserted = len(body.weights) - len(body.inserts), sum(each.grams for each in body.inserts)
+    lost = ["the known masses"] if has_known else []
+    lost += [format_count(weights, "weight")] if weights else []
+    lost += [f"the {format_mass(round(inserted, 2))} to be put inside"] if body.inserts else []
+    said = f"The file cannot hold {' or '.join(lost)}, which the verdict counts; save a study to keep that."
+    return [said] if lost else []

@@ -1,7 +1,7 @@
 """Working out the fixes that a study asks for, and saying which of them no longer do their job."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,15 @@ from topple.studies.study import Request, Step, Study
 
 if TYPE_CHECKING:
     from topple.fixes.editable import EditableSolid
+
+
+class ListedFix(NamedTuple):
+    """An applied fix, as a list shows it."""
+
+    title: str
+    problem: str
+    request: Request | None  # With its points on the model as it is now. None for a fix of 1.0 or 1.1.
+    method: str  # The single method whose options matter most to it.
 
 
 def work_out(study: Study, source: Source) -> Study:
@@ -66,6 +75,26 @@ def step_problems(study: Study) -> list[str]:
     """Return what is wrong with each step, or nothing. A shortfall that a later fix makes up for is not wrong."""
     last = max((index for index, step in enumerate(study.steps) if step.fix and not step.problem), default=-1)
     return ["" if step.fix and index < last else step.problem for index, step in enumerate(study.steps)]
+
+
+def listed_fixes(study: Study, source: Source) -> list[ListedFix]:
+    """Return a study's steps in words, each with the request that would make it again."""
+    if not study.steps:
+        return []
+    from topple.fixes.combine import Combined
+    from topple.fixes.registry import method_key
+
+    listed = []
+    for index, (step, problem) in enumerate(zip(study.steps, step_problems(study), strict=True)):
+        request, fixes = step.request, step.fix.fixes if isinstance(step.fix, Combined) else (step.fix,)
+        made = {method_key(fix): fix.summary if request else "from an earlier Topple" for fix in fixes if fix}
+        keys = [*made] or (request.method.split("+") if request else [])
+        words = made or {" + ".join(keys): "left out" if problem else "not needed now"}
+        for count in range(index + 1, len(study.steps) + 1):
+            request = request and moved_request(request, source.left_by(study.steps[:count]).placement)
+        title = "; ".join(f"{key.capitalize()}, {summary}" for key, summary in words.items())
+        listed.append(ListedFix(title, problem, request, keys[-1]))
+    return listed
 
 
 def _with_request(study: Study, source: Source, request: Request) -> tuple[Study, Floats]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from topple.analysis.verdict.result import Outcome
 from topple.common.assets import RESOURCES
@@ -17,8 +17,10 @@ from topple.common.saving import check_target, save
 from topple.common.zips import on_disk
 from topple.studies.animation import check_frames, save_frames
 from topple.studies.batch import CheckTask, check_all, copy_standing
+from topple.studies.document import Document
 from topple.studies.evaluate import Evaluation, Opened
 from topple.studies.targets import files_read_for
+from topple.ui.preferences import Preferences
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.viewport.images import decode_texture
@@ -26,11 +28,15 @@ from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.dialogs import ask_to_save, ask_whether_to_save
 
 _ONLY_A_PREVIEW = "The fix on show is only a preview; apply it, and then export."
+_FOLDER, _HEIGHTS = "export_folder", "export_heights"  # Keys of the preferences.
 _PAGE = {".html": "Web page"}
 
 
 class Outputs:
-    def __init__(self, parent: QWidget, controller: StudyController, batch: BatchTable, banner: Banner) -> None:
+    def __init__(
+        self, parent: QWidget, controller: StudyController, batch: BatchTable, banner: Banner, preferences: Preferences
+    ) -> None:
+        self._preferences = preferences
         self._parent, self._controller, self._batch, self._banner = parent, controller, batch, banner
         self._worker = controller.new_worker()
         self.is_previewing: Callable[[], bool] = lambda: False
@@ -63,15 +69,48 @@ class Outputs:
         return self.save_study() if answer == buttons.Save else answer == buttons.Discard
 
     def export(self) -> None:
-        from topple.fixes.export import export_formats
         from topple.studies.fixing import export_study
 
+        if document := self._document_to_export():
+            job = document.job(checking=True)
+            self._write(self._ask_where_to_export(document), lambda path: " ".join(export_study(job(), path)))
+
+    def export_heights(self) -> None:
+        """Ask for several heights, and write a file for each, with the fixes worked out for it."""
+        from topple.studies.heights import export_heights, read_heights
+
+        if not (document := self._document_to_export()):
+            return
+        question, last = "The figure's heights in mm, without its base:", self._preferences.get(_HEIGHTS, "32, 75, 150")
+        text, is_given = QInputDialog.getText(self._parent, "Export several heights", question, text=last)
+        if not is_given:
+            return
+        try:
+            heights = read_heights(text)
+        except ToppleError as error:
+            self._banner.show_error(str(error))
+            return
+        self._preferences.set(_HEIGHTS, text)
+        if path := self._ask_where_to_export(document):
+            work = partial(export_heights, Opened(document.study, document.evaluation.source), heights, path)
+            self._worker.request(work, self._banner.show_notice, self._banner.show_error)
+
+    def _document_to_export(self) -> Document | None:
+        """Return the document, with a number that is still being typed, unless a preview is on show."""
+        if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox):
+            field.interpretText()
         if self.is_previewing():
             self._banner.show_error(_ONLY_A_PREVIEW)
-        elif document := self._controller.document:
-            ending, job = "-fixed" if document.study.steps else "-solid", document.job(checking=True)
-            path = self._ask("Export to print", document.model_path, ending, export_formats(document.study.settings))
-            self._write(path, lambda path: " ".join(export_study(job(), path)))
+            return None
+        return self._controller.document
+
+    def _ask_where_to_export(self, document: Document) -> Path | None:
+        from topple.fixes.export import export_formats
+
+        ending, kinds = "-fixed" if document.study.has_fixes else "-solid", export_formats(document.study.settings)
+        if path := self._ask("Export to print", document.model_path, ending, kinds, self._preferences.get(_FOLDER, "")):
+            self._preferences.set(_FOLDER, str(path.absolute().parent))
+        return path
 
     def withdraw_preview_warning(self) -> None:
         """Take back the refusal to export a preview, once there is none."""
@@ -127,8 +166,10 @@ class Outputs:
             self._banner.show_error("Another file is still being written; wait for it, or cancel it.")
         return self.busy
 
-    def _ask(self, title: str, beside: Path, ending: str, kinds: dict[str, str]) -> Path | None:
+    def _ask(self, title: str, beside: Path, ending: str, kinds: dict[str, str], last: str = "") -> Path | None:
+        """Ask for a name, in the `last` folder if that is still there, or else beside the model."""
         folder = Path.home() if beside.is_relative_to(RESOURCES) else on_disk(beside).parent
+        folder = Path(last) if last and Path(last).is_dir() else folder
         name = (beside.stem + ending).replace(".", "-")  # So that the dialog adds the chosen suffix.
         return None if self._is_refused() else ask_to_save(self._parent, title, folder / name, kinds)
 

@@ -74,6 +74,8 @@ class Panel(QFrame):
         for each in (self.suggestions, self.overview.warnings, self.repairs.list):
             each.rebuilt.connect(partial(chain_tab_order, view, self))
         view.frame_shown.connect(self._show_frame)
+        self.fix.applied.grown.connect(partial(chain_tab_order, view, self))
+        self.fix.removal_wanted.connect(controller.remove_fix)
         self.fix.previewed.connect(self._show_verdict)
         controller.changed.connect(self._show_state)
         controller.opened.connect(self._start_afresh)

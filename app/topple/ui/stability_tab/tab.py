@@ -56,7 +56,7 @@ class StabilityTab(Tab):
         self._preferences, self._remember = preferences, remember
         self.controller, self.banner, self.batch = StudyController(self), Banner(), BatchTable()
         self._kit_finder = self.controller.new_worker()
-        self.outputs = Outputs(self, self.controller, self.batch, self.banner)
+        self.outputs = Outputs(self, self.controller, self.batch, self.banner, preferences)
         self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
         self.view = ModelView(self.controller)
         self.view.bar.clay.setChecked(preferences.get("clay", False))
@@ -68,6 +68,7 @@ class StabilityTab(Tab):
             self.outputs.parts,
             lambda: self.open_paths([sample_path("crystal")]),
         )
+        self.panel.fix.heights_wanted.connect(self.outputs.export_heights)
         self.outputs.is_previewing = self.panel.fix.is_previewing
         self.panel.fix.previewed.connect(self.outputs.withdraw_preview_warning)
         self.pages = QStackedWidget()
@@ -115,6 +116,7 @@ class StabilityTab(Tab):
             Command("&File", "&Save study", "Ctrl+S", outputs.save_study, has_model),
             Command("&File", "Save study &as…", "Ctrl+Shift+S", partial(outputs.save_study, ask=True), has_model),
             Command("&File", "&Export to print…", "Ctrl+E", outputs.export, has_model),
+            Command("&File", "Export several &heights…", "", outputs.export_heights, has_model),
             Command("&File", "Save re&port…", "Ctrl+R", outputs.report, has_model),
             Command("&File", "Save the &frames…", "", outputs.frames, self.view.timeline.isVisible),
             Command("&Edit", "&Undo", "Ctrl+Z", partial(controller.move, -1), partial(controller.can_move, -1)),

@@ -86,7 +86,8 @@ class Number(QDoubleSpinBox):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = QKeySequence.StandardKey
-            if event.matches(keys.Undo) or event.matches(keys.Redo):  # They are for the model, not for the digits.
+            is_export = event.key() == Qt.Key.Key_E and event.modifiers() == Qt.KeyboardModifier.ControlModifier
+            if event.matches(keys.Undo) or event.matches(keys.Redo) or is_export:  # For the model, not the digits.
                 event.ignore()
                 return True
         return super().event(event)

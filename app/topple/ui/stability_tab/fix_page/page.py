@@ -16,8 +16,10 @@ from topple.fixes.registry import METHODS, offered_methods
 from topple.geometry.arrays import Floats
 from topple.studies.evaluate import Evaluation
 from topple.studies.print_edits import choose_process
+from topple.studies.requests import listed_fixes
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import number_box
+from topple.ui.stability_tab.fix_page.applied_list import AppliedList
 from topple.ui.stability_tab.fix_page.controls import FixControls
 from topple.ui.stability_tab.fix_page.offer_list import OfferList
 from topple.ui.stability_tab.fix_page.queue import OfferQueue
@@ -40,6 +42,8 @@ _DRAGGING = "Preview. Drag the figure on its base."
 
 class FixSection(QWidget, StateFollower):
     previewed = Signal(object)  # The result of the fix on show, or None.
+    removal_wanted = Signal(int)  # The index of an applied fix.
+    heights_wanted = Signal()
 
     def __init__(
         self, editor: Editor, view: ModelView, worker: Worker, apply: ApplyFix, export: Callable[[], object]
@@ -47,7 +51,7 @@ class FixSection(QWidget, StateFollower):
         super().__init__()
         self.view, self._editor, self._apply_fix = view, editor, apply
         self.options, self.target_deg = FixOptions(), TARGETS_DEG["Shelf"]
-        self._is_wanted_anyway = self._is_framed = False
+        self._is_wanted_anyway = self._is_changing = self._is_framed = False
         self._shown_for: object = None
         self.queue = OfferQueue(worker)
         self.queue.changed.connect(self._show_row)
@@ -69,11 +73,16 @@ class FixSection(QWidget, StateFollower):
         view.point_withheld.connect(self._show_choice)
         self.slicer = Choice("Slicer for 3MF", SLICERS, lambda slicer: editor.edit(slicer=slicer))
         self.export = button("Export to print…", export, "Ctrl+E", "primary")
+        self.heights = button("Several heights…", self.heights_wanted.emit, "Export a file for each height.")
+        self.back = button("Cancel", self._stop_offering, "Leave the model as it is.")
+        self.applied = AppliedList(self._change_applied, self._remove_applied)
         self.anyway = button("Add a base or a prop…", self._offer_anyway)
         self._aim = frame(row(self.use, self.target, self.process, grow=self.use))
-        self._done = frame(column(form(("3MF for", self.slicer)), row(self.anyway, None)))
-        actions = row(self.apply, self.export, None, self.section)
-        layout = column(self._aim, self.list, actions, self.details, self.cautions, self.controls, self._done)
+        self._done = frame(column(form(("3MF for", self.slicer)), row(self.anyway, self.heights, None)))
+        actions = row(self.apply, self.back, self.export, None, self.section)
+        layout = column(
+            self._aim, self.applied, self.list, actions, self.details, self.cautions, self.controls, self._done
+        )
         layout.setContentsMargins(0, 8, 0, 10)
         self.setLayout(layout)
 
@@ -95,6 +104,7 @@ class FixSection(QWidget, StateFollower):
         self.list.setCurrentRow(0)
 
     def show_state(self, state: State) -> None:
+        self.applied.setEnabled(True)
         settings, is_gcode = state.body.settings, state.body.model.mesh.is_gcode
         target = max(self.target_deg, settings.min_angle_deg)
         if (state, target, self._is_wanted_anyway) == self._shown_for:
@@ -107,6 +117,8 @@ class FixSection(QWidget, StateFollower):
         is_ready = state.check is not None and not is_gcode
         is_done = is_ready and bool(state.check and state.check.reaches(target)) and not self._is_wanted_anyway
         had_focus = self.hasFocus()
+        self.applied.show_fixes(listed_fixes(state.study, state.evaluation.source))
+        self.back.setVisible(self._is_wanted_anyway)
         for widgets, is_shown in (
             ((self._aim, self.section), is_ready),
             ((self.list, self.apply, self.controls), is_ready and not is_done),
@@ -160,11 +172,8 @@ class FixSection(QWidget, StateFollower):
 
     def _asked_options(self) -> FixOptions:
         """Return the options, which ask for a base if the user wants one under a model that stands."""
-        return (
-            replace(self.options, base_shape=self.options.base_shape or "round")
-            if self._is_wanted_anyway
-            else self.options
-        )
+        is_adding = self._is_wanted_anyway and not self._is_changing
+        return replace(self.options, base_shape=self.options.base_shape or "round") if is_adding else self.options
 
     def _aim_at(self, angle_deg: float) -> None:
         self.target_deg = angle_deg
@@ -177,10 +186,33 @@ class FixSection(QWidget, StateFollower):
             self._editor.edit(**choose_process(self.state.body, self._editor.settings, is_resin))
 
     def _offer_anyway(self) -> None:
-        self._is_wanted_anyway = True
+        self._is_wanted_anyway, self._is_changing = True, False
         self.list.setCurrentRow(0)
         self.setFocus()
         self.refresh()
+
+    def _stop_offering(self) -> None:
+        self._is_wanted_anyway = False
+        self.setFocus()
+        self.refresh()
+
+    def _change_applied(self, index: int) -> None:
+        """Offer an applied fix again, with its options. What is applied then takes its place."""
+        assert self.state
+        fix = listed_fixes(self.state.study, self.state.evaluation.source)[index]
+        assert fix.request
+        self.options, self._shown_for = fix.request.options, None
+        self._is_wanted_anyway = self._is_changing = True
+        self.list.setCurrentRow(list(METHODS).index(fix.method))
+        self.setFocus()
+        self.refresh()
+
+    def _remove_applied(self, index: int) -> None:
+        self.forget_offers()
+        self._is_wanted_anyway = False
+        self.setFocus()
+        self.applied.setEnabled(False)  # Until the list is the new one, an index would name another fix.
+        self.removal_wanted.emit(index)
 
     def _change(self, is_draft: bool = False, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
