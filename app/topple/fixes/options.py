@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from topple.analysis.settings.kinds import FARTHEST, POSITION, MaterialName
-from topple.common.declarations import Declared, Flag, Number, Numbers, OneOf, declare
+from topple.common.declarations import Declared, Flag, Kind, Number, Numbers, OneOf, as_list, declare
 from topple.fixes.stock import FOR_RECESS
 
 BASE_SHAPES = ("round", "oval", "square", "hex", "outline")
@@ -13,6 +14,18 @@ BALLAST_FORMS = ("shot", "nuts", "coins", "ball", "bar")
 
 # An option's group is the key of the method that reads it.
 _base, _prop, _hollow, _ballast = (partial(declare, group=key) for key in ("base", "prop", "hollow", "ballast"))
+
+
+class _Positions(Kind):
+    """A list of positions."""
+
+    repeatable = True
+
+    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        return tuple(map(POSITION.check, as_list(value)))
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        return POSITION.parse(text)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +82,10 @@ class FixOptions(Declared):
         None,
         "--hollow-wall MM",
         "the least wall (1.2; resin 1.5)",
+    )
+    hollow_all: bool = _hollow("hollow_all", Flag(), False, "--hollow-all", "the whole model, also one that stands")
+    drain_at: Sequence[Sequence[float]] = _hollow(
+        "drain_at", _Positions(), (), "--drain-at X,Y,Z", "where a drain hole comes out; may be repeated"
     )
 
     ballast: str = _ballast("ballast", MaterialName(), "steel", "--ballast MATERIAL", "what shot or a bar is made of")

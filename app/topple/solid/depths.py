@@ -18,6 +18,7 @@ from topple.solid.rays import cast_grid
 from topple.solid.solid import Solid
 
 _INSIDE_NODES, _MOST_NODES, _DISCS = 50_000, 3_000_000, 30_000
+_FINE_NODES, _FINE_DISCS = 700_000, 60_000
 _DIAGONAL = math.sqrt(3)  # In cells: the longest edge of a tetrahedron.
 _TETRAHEDRA = np.array(
     [np.cumsum([[0, 0, 0], *np.eye(3, dtype=int)[[*axes]]], axis=0) for axes in permutations(range(3))]
@@ -72,19 +73,18 @@ class DepthGrid:
         return self.corner + (start + (end - start) * share[:, None]) * self.cell, faces
 
 
-def measure_depths(solid: Solid, deepest: float) -> DepthGrid:
-    """Return the depths in a solid, as far down as `deepest`."""
+def measure_depths(solid: Solid, deepest: float, fine_cell: float = 0) -> DepthGrid:
+    """Return the depths in a solid, as far down as `deepest`. The grid is refined towards `fine_cell`, if given."""
     checkpoint("Measuring the inside")
-    cell = max(solid.volume / _INSIDE_NODES, float(np.prod(solid.size + solid.size.max() / 50)) / _MOST_NODES) ** (
-        1 / 3
-    )
+    count = np.clip(solid.volume / fine_cell**3, _INSIDE_NODES, _FINE_NODES) if fine_cell else _INSIDE_NODES
+    cell = max(solid.volume / count, float(np.prod(solid.size + solid.size.max() / 50)) / _MOST_NODES) ** (1 / 3)
     rods = cast_grid(solid.vertices, solid.faces, cell, np.eye(3)).inside(TOUCHING * solid.diagonal)
     corner = rods.starts.min(axis=0, initial=0 if not len(rods.starts) else np.inf) - np.array([1, 1, 1.5]) * cell
     starts, ends = (rods.starts - corner) / cell, (rods.ends - corner) / cell
     first = np.column_stack([np.rint(starts[:, :2]), np.ceil(starts[:, 2])]).astype(int)
     rod, step = ragged_indices(np.ceil(ends[:, 2]).astype(int) - first[:, 2])
     nodes = first[rod] + np.outer(step, [0, 0, 1])
-    surface, _, spacing = surface_discs(solid, _DISCS)
+    surface, _, spacing = surface_discs(solid, _DISCS if count == _INSIDE_NODES else _FINE_DISCS)
     cap = deepest + 3 * cell + spacing
     depths = np.full(nodes.max(axis=0, initial=0) + 2, -_DIAGONAL * cell)
     depths[tuple(nodes.T)] = nearest_neighbours(surface, corner + nodes * cell, 1, cap)[0][:, 0].clip(max=cap)
