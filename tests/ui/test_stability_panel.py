@@ -1,12 +1,13 @@
 from dataclasses import replace
 
 import pytest
+from manifold3d import Manifold
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from driving import CTRL, SHIFT, Key, click, drop, open_and_check, opened, press, settled, turn_to, type_into
 from pixels import is_colour, pixels
-from shapes import box, close_call, leaning, without, write
+from shapes import arrays, box, close_call, leaning, without, write
 from topple.geometry.arrays import concatenate_meshes
 from topple.geometry.mesh import Mesh, Part
 from topple.geometry.print_objects import PrintObject, PrintSetup
@@ -35,9 +36,13 @@ def is_red(widget):
     return is_colour(pixels(widget.grab().toImage()), theme().tips_wash, 2).mean() > 0.5
 
 
-@pytest.mark.parametrize(("answer", "up", "headline"), [("Use Y up", "y", "Stands"), ("Keep Z up", "z", "Tips over")])
-def test_a_doubt_about_up_comes_before_a_quiet_verdict(qtbot, tab, tmp_path, answer, up, headline):
-    open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(30)))
+@pytest.mark.parametrize(
+    ("tilt", "answer", "up", "headline"),
+    [(-90, "Use Y up", "y", "Stands"), (-90, "Keep Z up", "z", "Tips over"), (30, "Turn it upright", "z", "Stands")],
+)
+def test_a_doubt_about_up_comes_before_a_quiet_verdict(qtbot, tab, tmp_path, tilt, answer, up, headline):
+    cone = arrays(Manifold.cylinder(40, 20, 0, 32).rotate((tilt, 0, 0)))
+    open_and_check(qtbot, tab, write(tmp_path / "cone.stl", cone))
     panel = tab.panel
     assert panel.verdict.headline.text() == "Tips over, if Z is up"
     assert not is_red(panel.verdict)
@@ -45,7 +50,7 @@ def test_a_doubt_about_up_comes_before_a_quiet_verdict(qtbot, tab, tmp_path, ans
     assert panel.suggestions.geometry().bottom() < panel.verdict.y()
     click(panel.suggestions.buttons[answer])
     assert (settled(qtbot, tab).up, panel.verdict.headline.text()) == (up, headline)
-    assert is_red(panel.verdict) == panel.overview.fix_button.isVisible() == (up == "z")
+    assert is_red(panel.verdict) == panel.overview.fix_button.isVisible() == (headline != "Stands")
     assert not panel.suggestions.isVisible()
 
 

@@ -113,4 +113,5 @@ def _faces_by_size(solid: Solid) -> tuple[Ints, Floats]:
 def _draw(weights: Floats, places: Floats) -> Ints:
     """Return an index for each place, and each as often as its weight deserves, by stratified sampling."""
     totals = np.cumsum(weights, dtype=float)
-    return np.searchsorted(totals, places * (totals[-1] / len(places)))
+    drawn: Ints = np.searchsorted(totals, places * (totals[-1] / len(places)))
+    return drawn

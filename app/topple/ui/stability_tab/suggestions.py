@@ -11,12 +11,12 @@ from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
-_SHARED_ROWS = {"units": "size", "height_mm": "size"}
+_SHARED_ROWS = {"units": "size", "height_mm": "size", "turn_deg": "up"}
 
 
 def doubts_up(state: State) -> bool:
-    """Return whether another up axis is on offer, so that the verdict may be for a model on its side."""
-    return any(each.setting == "up" for each in state.evaluation.suggestions)
+    """Return whether another way up is on offer, so that the verdict may be for a model on its side."""
+    return any(each.is_way_up for each in state.evaluation.suggestions)
 
 
 def offered_extra(state: State) -> str:
