@@ -13,8 +13,8 @@ from manifold3d import Manifold
 
 from topple.analysis.settings.kinds import MaterialName
 from topple.common.choices import DENSITIES
-from topple.common.declarations import OneOf, Rows, declare
-from topple.common.number_format import format_number
+from topple.common.declarations import Flag, OneOf, Rows, declare
+from topple.common.number_format import format_mass, format_number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import COORDINATE, Fix, length
 from topple.fixes.options import BALLAST_FORMS
@@ -110,6 +110,11 @@ class Ballast(Fix):
     form: str = declare("form", OneOf("The form of ballast", ("solid", *BALLAST_FORMS)), "solid")
     item: str | None = declare("item", OneOf("The ballast", STOCK), None)
     shafts: tuple[Shaft, ...] = declare("shafts", Rows("Shafts", Shaft, (COORDINATE,)), ())  # For each pocket, or none.
+    is_counterweight: bool = declare("counterweight", Flag(), False)  # It is built into a product, with no pause.
+
+    @property
+    def grams(self) -> float:
+        return sum(map(self.grams_in, self.pockets))
 
     @property
     def filling(self) -> Filling:
@@ -124,7 +129,7 @@ class Ballast(Fix):
             Insert(
                 self.grams_in(each),
                 each.middle - settled,
-                None if self.shafts else np.array([each.x, each.y, each.top]),
+                None if self.shafts or self.is_counterweight else np.array([each.x, each.y, each.top]),
             )
             for each in self.pockets
         ]
@@ -144,15 +149,21 @@ class Ballast(Fix):
     def summary(self) -> str:
         if self.item:
             return STOCK[self.item].counted(sum(map(self.filling.count_in, self.pockets)))
+        if self.is_counterweight:
+            return f"a counterweight of {format_mass(float(f'{self.grams:.3g}'))}"
         what = self.material if self.form == "solid" or self.material in _POURED else self.form
-        return f"{format_number(sum(map(self.grams_in, self.pockets)), 2)} g of {what}"
+        return f"{format_number(self.grams, 2)} g of {what}"
 
     def describe(self, growth: float = 1.0) -> str:
         said = []
         for pocket in sorted(self.pockets, key=lambda each: each.top):
             what, size = self.filling.describe(pocket, growth), pocket.resized(growth)
             across, tall = format_number(size.diameter, 3), format_number(size.height, 3)
-            said.append(f"{what[0].upper()}{what[1:]} in a pocket {across} mm across and {tall} mm tall.")
+            if self.is_counterweight:
+                x, y, z = (f"{round(each * growth) + 0:d}" for each in pocket.middle)
+                said.append(f"Build in a counterweight: {what}, with its middle at {x}, {y}, {z} mm.")
+            else:
+                said.append(f"{what[0].upper()}{what[1:]} in a pocket {across} mm across and {tall} mm tall.")
         return " ".join(
             said + (["Put it in from below once the print is cured, and glue the plug in."] if self.shafts else [])
         )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ _PLACES, _MOST_POCKETS, _MOST_COMPARED = 1500, 4, 250
 _DIAMETER_STEPS, _HEIGHT_STEPS = 14, 5
 _LAYER_MM = 0.2  # Ceilings are on multiples of this, so that with the usual layers none is half open.
 _NARROWEST_MM = 3.0  # For shot or a bar.
-_BAR_DIAMETERS_MM = (3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 30, 40, 50, 60, 80, 100)
+_BAR_DIAMETERS_MM = (3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 30, 40, 50, 60, 80, 100, 120, 150, 200)
 _EXTRA_DEG = (0, 0.4, 1, 2, 4)  # Tried in turn, if the check finds an estimate too hopeful.
 _LEAST_GAIN_DEG = 0.1  # For which another pocket is worth it.
 
@@ -39,12 +40,17 @@ class _Room(NamedTuple):
 
 
 def find_ballast(editable: EditableSolid, options: FixOptions) -> Trial | None:
-    """Return the ballast of the form that is asked for. Without one, shot, and a bar only if shot is too light."""
+    """Return the ballast of the form that is asked for. Without one, shot, and a bar only if shot is too light.
+
+    A product gets bars as counterweights.
+    """
+    if editable.is_product and not options.ballast_form:
+        return first_reaching(_trials(editable, options.ballast, "bar", is_counterweight=True))
     forms = [options.ballast_form] if options.ballast_form else ["shot", "bar"]
     return first_reaching(trial for form in forms for trial in _trials(editable, options.ballast, form))
 
 
-def _trials(editable: EditableSolid, material: str, form: str) -> Iterator[Trial]:
+def _trials(editable: EditableSolid, material: str, form: str, is_counterweight: bool = False) -> Iterator[Trial]:
     if not editable.carvable:
         return iter(())
     fillings = [Filling("steel", form, key) for key, item in STOCK.items() if item.kind == form]
@@ -60,7 +66,7 @@ def _trials(editable: EditableSolid, material: str, form: str) -> Iterator[Trial
             ballast, angle = min(
                 found, key=lambda p: (max(aim - p[1], 0), len(p[0].pockets), sum(map(p[0].grams_in, p[0].pockets)))
             )
-            yield ballast
+            yield replace(ballast, shafts=(), is_counterweight=True) if is_counterweight else ballast
             if angle < target_deg(editable.check) - HOPELESS_DEG:
                 return
 

@@ -17,7 +17,7 @@ from topple.fixes.options import BASE_SHAPES
 from topple.fixes.polyhedron import Polyhedron, upright_cylinder
 from topple.fixes.soles import Drain
 from topple.fixes.stock import CLEARANCE_MM, FOR_RECESS
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, lengths
 from topple.geometry.changes import Change
 from topple.geometry.inserts import Insert
 from topple.geometry.mesh import Part
@@ -25,7 +25,8 @@ from topple.geometry.mesh import Part
 GLUE_MM = 0.2  # Room over what is in the recess, and around the feet in their prints.
 FOOTPRINT_MM = 0.5  # How deep the feet of a separate figure go into its base.
 _TOUCH_MM = 0.002  # By this they overlap, so as to be weighed as one piece.
-_NAMES = {"round": "A round base", "oval": "An oval base", "square": "A square base", "hex": "A hexagonal base"}
+_SHAPE_NAMES = {"round": "A round", "oval": "An oval", "square": "A square", "hex": "A hexagonal"}
+_STYLE_NAMES = {"base": "base", "plinth": "plinth", "plate": "base plate"}
 _SEPARATE = Part("Base", 0, apart="printed")
 
 
@@ -54,6 +55,7 @@ class Base(Fix):
     is_separate: bool = declare("separate", Flag(), False)
     lean_x_deg: float = declare("lean_x_deg", LEAN, 0.0)  # The figure is first leaned onto its own flat underside.
     lean_y_deg: float = declare("lean_y_deg", LEAN, 0.0)
+    style: str = declare("style", OneOf("A base's style", _STYLE_NAMES), "base")  # It changes only what it is called.
 
     @property
     def outline(self) -> Floats:
@@ -115,11 +117,15 @@ class Base(Fix):
 
     @property
     def summary(self) -> str:
-        return f"{format_number(self.diameter, 3)} mm {self.shape}"
+        return f"{format_number(self.diameter, 3)} mm {self.shape} {_STYLE_NAMES[self.style]}"
 
     def describe(self, growth: float = 1.0) -> str:
         across, thick = format_number(self.diameter * growth, 3), format_number(self.thickness * growth, 2)
-        said = [f"{_NAMES.get(self.shape, 'A base that follows the feet')}, {across} mm across and {thick} mm thick."]
+        if self.shape == "oval":
+            across += f" by {format_number(2 * float(lengths(self.outline).min()) * growth, 3)}"
+        noun = _STYLE_NAMES[self.style]
+        name = f"{_SHAPE_NAMES[self.shape]} {noun}" if self.shape in _SHAPE_NAMES else f"A {noun} that follows the feet"
+        said = [f"{name}, {across} mm across and {thick} mm thick."]
         if lean := np.hypot(self.lean_x_deg, self.lean_y_deg):
             said.append(f"The figure is turned by {lean:.1f}°, to sit flat on it.")
         if self.recess:

@@ -4,14 +4,16 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_number
 from topple.fixes.base import FOOTPRINT_MM, GLUE_MM, Base, Corner
-from topple.fixes.base_shapes import area_of, circle, clearances, outline_maker
+from topple.fixes.base_shapes import area_of, circle, clearances, outline_maker, oval_along
 from topple.fixes.editable import EditableSolid
+from topple.fixes.figures import is_bust, is_for_tabletop, long_axis
 from topple.fixes.flatten import leaned
 from topple.fixes.method import Method, Trial
 from topple.fixes.options import FixOptions
@@ -22,12 +24,29 @@ from topple.fixes.target import target_deg, target_rise_deg
 from topple.geometry.arrays import Floats
 
 STANDARD_SIZES_MM = (25, 32, 40, 50, 60)
-_PROPORTION = 0.42  # Of the figure's longest side: a smaller base looks like a stub.
+_STANDARD_OVALS_MM: dict[float, float] = {60: 35, 75: 42, 90: 52, 105: 70, 120: 92, 170: 105}  # Length: width.
+_OVAL_WIDTHS = (0.42, 0.7)  # Of the length, under a long figure.
 _RIM = 0.03  # Of the same: room around the soles.
-_BEVEL = 0.4  # Of the thickness.
 _WALL_MM = 1.0  # Over and around a recess.
 _EXTRA_DEG = (SPARE_DEG, 1, 2.5, 5, 10, 20)  # Tried in turn, if the check finds an estimate too hopeful.
 _MOST_STACKED, _MOST_STEPS = 3, 400
+
+
+class _Style(NamedTuple):
+    """The proportions of the base for one kind of figure."""
+
+    name: str
+    size: float  # At least this share of the figure's longest side: a smaller base looks like a stub.
+    thickness: float  # Of the height.
+    bevel: float  # Of the thickness.
+    deepest: float = 1.0  # Of the height: how far the figure may sink in, to make a sound joint ...
+    joint_width: float = 0.045  # ... with a section as large as a square of this share of its size.
+
+
+_USUAL = _Style("base", 0.42, 0.04, 0.4)
+_UNDER_LONG = _Style("base", 0.6, 0.03, 0.4, deepest=0.04)
+_PLINTH = _Style("plinth", 0.42, 0.11, 0.2, deepest=0.1, joint_width=0.2)
+_PLATE = _Style("plate", 0, 0.012, 0.25, deepest=0.01)
 
 
 def find_base(editable: EditableSolid, options: FixOptions) -> Trial | None:
@@ -55,11 +74,14 @@ class _Designer:
         if any(lean):
             editable = editable.kept(("levelled", editable.settings), partial(leaned, editable, lean))
         self._editable = editable
-        soles = editable.kept("soles", partial(find_soles, editable))
+        self._axis = editable.kept("long axis", partial(long_axis, editable))
+        style = _style_for(editable, self._axis is not None)
+        soles = editable.kept(("soles", style), partial(find_soles, editable, style.deepest, style.joint_width))
         height, longest = editable.height, float(editable.model.solid.size.max())
         roof = _WALL_MM + FOOTPRINT_MM * options.separate_base
         thinnest = FOR_RECESS[recess].height * count + GLUE_MM + roof if recess else 0
-        usual = max(0.04 * height, min(2.5, 0.08 * height), 0 if options.separate_base else soles.sink + 0.015 * height)
+        under_soles = 0 if options.separate_base else soles.sink + min(0.015, style.thickness / 2) * height
+        usual = max(style.thickness * height, min(2.5, 0.08 * height), under_soles)
         thickness = options.base_thickness_mm or _rounded_up(max(usual, thinnest), 0.5)
         narrowest = FOR_RECESS[recess].diameter + 4 * _WALL_MM if recess else 0
         if thickness < thinnest - 1e-9 or (options.base_size_mm or math.inf) < narrowest:
@@ -75,19 +97,31 @@ class _Designer:
             1,
             thickness,
             sink,
-            options.base_shape or _usual_shape(soles.hull, longest, options),
-            bevel=min(_BEVEL * thickness if options.base_bevel_mm is None else options.base_bevel_mm, thickness),
+            options.base_shape or self._usual_shape(style, soles.hull, longest),
+            bevel=min(style.bevel * thickness if options.base_bevel_mm is None else options.base_bevel_mm, thickness),
             recess=recess,
             recess_count=count,
             drains=soles.drains,
             is_separate=options.separate_base,
             lean_x_deg=lean[0],
             lean_y_deg=lean[1],
+            style=style.name,
         )
+        self._is_long_oval = self._draft.shape == "oval" and self._axis is not None
+        self._is_tabletop = style is not _PLINTH and is_for_tabletop(self._original)
         self._soles, self._rim = soles.hull, _RIM * longest + self._draft.bevel
         self._grams, self._centres = editable.readings()
         self._feet = (soles.hull.min(axis=0) + soles.hull.max(axis=0)) / 2
-        self.least_size = max(_PROPORTION * longest, narrowest, float(np.ptp(soles.hull, axis=0).max()) + 2 * self._rim)
+        self.least_size = max(style.size * longest, narrowest, float(np.ptp(soles.hull, axis=0).max()) + 2 * self._rim)
+
+    def _usual_shape(self, style: _Style, soles: Floats, longest: float) -> str:
+        """Return "round", unless that would be a great disc under a long figure or one long, narrow sole."""
+        if self._options.base_size_mm or self._options.standard_base:
+            return "round"
+        if style is _UNDER_LONG:
+            return "oval"
+        narrow, long = np.sort(np.ptp(soles, axis=0))
+        return "outline" if style is _PLATE or long > max(2.2 * narrow, 0.75 * longest) else "round"
 
     def best(self) -> Trial | None:
         """Return the first design that meets the target, or else the steadiest."""
@@ -119,7 +153,10 @@ class _Designer:
         return base
 
     def _round_size(self, size: float) -> float:
-        if self._options.standard_base:
+        is_free = self._is_tabletop and not self._options.standard_base
+        if is_free and self._is_long_oval and size <= max(_STANDARD_OVALS_MM):
+            return next(each for each in _STANDARD_OVALS_MM if each >= size)
+        if self._options.standard_base or (is_free and self._draft.shape in ("round", "square", "hex")):
             return next(each for each in (*STANDARD_SIZES_MM, 10 * math.ceil(size / 10)) if each >= size)
         return _rounded_up(size, 1 if size < 40 else 2 if size < 60 else 5)
 
@@ -133,7 +170,15 @@ class _Designer:
         held = np.vstack([self._soles, centre[:2] + circle(2 * margin, 16)]) - middle
         if base.shape == "outline":  # It goes where the feet are, so the offset must move it.
             held -= self._options.base_offset_mm or (0, 0)
-        return replace(base, corners=tuple(Corner(*each) for each in outline_maker(base.shape, held)(size).tolist()))
+        outline = self._long_oval(held, size) if self._is_long_oval else outline_maker(base.shape, held)(size)
+        return replace(base, corners=tuple(Corner(*each) for each in outline.tolist()))
+
+    def _long_oval(self, held: Floats, size: float) -> Floats:
+        """Return an oval along the figure, as narrow as looks right around some points (n, 2)."""
+        assert self._axis is not None
+        needed = 2.6 * (float(np.abs(held @ [-self._axis[1], self._axis[0]]).max()) + self._rim)
+        width = _rounded_up(float(np.clip(needed / size, *_OVAL_WIDTHS)) * size, 1)
+        return oval_along(self._axis, size, _STANDARD_OVALS_MM.get(size, width) if self._is_tabletop else width)
 
     def _room(self, base: Base) -> float:
         """Return the least distance from a sole to the base's edge."""
@@ -154,11 +199,12 @@ class _Designer:
         return float((angles - rise).min())
 
 
-def _usual_shape(soles: Floats, longest: float, options: FixOptions) -> str:
-    """Return "round", unless that would be a great plate under one long, narrow sole."""
-    narrow, long = np.sort(np.ptp(soles, axis=0))
-    is_long = long > max(2.2 * narrow, 0.75 * longest)
-    return "outline" if is_long and not (options.base_size_mm or options.standard_base) else "round"
+def _style_for(editable: EditableSolid, is_long: bool) -> _Style:
+    if editable.is_product:
+        return _PLATE
+    if is_long:
+        return _UNDER_LONG
+    return _PLINTH if editable.kept("bust", partial(is_bust, editable)) else _USUAL
 
 
 def _rounded_up(length: float, step: float) -> float:

@@ -36,6 +36,11 @@ def outline_maker(shape: str, held: Floats) -> Callable[[float], Floats]:
     return lambda size: unit * size
 
 
+def oval_along(axis: Floats, length: float, width: float) -> Floats:
+    """Return an ellipse whose length lies along a direction (2)."""
+    return circle(1) * np.array([length, width]) @ np.array([axis, [-axis[1], axis[0]]])
+
+
 def clearances(outline: Floats, points: Floats) -> Floats:
     """Return how far inside an outline each point (n, 2) is; negative outside."""
     outward = outward_normals(outline)

@@ -67,10 +67,14 @@ def method_named(key: str) -> Method:
     )
 
 
+def parts_of(fix: Fix) -> tuple[Fix, ...]:
+    """Return the single fixes that a fix is made of, in their order."""
+    return fix.fixes if isinstance(fix, Combined) else (fix,)
+
+
 def stored_fix(fix: Fix) -> dict[str, Any]:
     """Return a fix as a study keeps it: its method's key, and its dimensions."""
-    parts = fix.fixes if isinstance(fix, Combined) else (fix,)
-    return {"method": "+".join(method_key(each) for each in parts), "fix": fix.to_stored()}
+    return {"method": "+".join(map(method_key, parts_of(fix))), "fix": fix.to_stored()}
 
 
 def _find(methods: Sequence[Method], editable: EditableSolid, options: FixOptions) -> Trial | None:
@@ -94,7 +98,6 @@ def _trials(first: Method, rest: Sequence[Method], editable: EditableSolid, opti
         begun = start.editable if start else editable
         begun = begun.with_settings(replace(begun.settings, min_angle_deg=asked.min_angle_deg, tests=asked.tests))
         if end := _find(rest, begun, options):
-            later = end.fix.fixes if isinstance(end.fix, Combined) else (end.fix,)
-            yield replace(end, fix=Combined((fix, *later))) if fix else end
+            yield replace(end, fix=Combined((fix, *parts_of(end.fix)))) if fix else end
         elif fix:
             yield Trial(fix, begun)

@@ -36,6 +36,7 @@ from topple.solid.solid import Finding, Solid
 T = TypeVar("T")
 _MOST_KEPT = 12
 _GRAZE = 1e-6  # Of a part's volume: a cut that takes less only touches it.
+_LARGEST_PRINT_MM = 500
 _BEFORE = "Before the fix: "
 _UNJOINED = "Its many overlapping parts are not fused into one surface; slicers fuse them as they slice."
 
@@ -62,6 +63,7 @@ class EditableSolid:
     changes: tuple[Change, ...] = ()
     from_results: Floats = field(default_factory=lambda: np.eye(4))  # From the coordinates of the original's results.
     original: Original | None = None
+    is_product: bool = False  # Whether it is built rather than printed: it is large, or its whole mass is known.
     _kept: Cache[Hashable, Any] = field(default_factory=lambda: Cache(_MOST_KEPT), init=False)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -256,6 +258,7 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
     ]
     if is_tangle(model.solid):
         findings.append(Finding(_UNJOINED, kind="unjoined"))
+    is_print = body.settings.printing or body.settings.is_resin
     earlier = model.traces.original
     coloured = earlier.moved_like(model.mesh) if earlier else model.mesh.only(model.printed_parts)
     return EditableSolid(
@@ -270,6 +273,7 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
         tuple(change.transformed(from_file) for change in model.traces.changes),
         from_results,
         Original(coloured, from_file) if coloured.looks else None,
+        is_product=bool((high - low).max() > _LARGEST_PRINT_MM or (body.settings.mass_g and not is_print)),
     )
 
 

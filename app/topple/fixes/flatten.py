@@ -25,7 +25,7 @@ from topple.solid.core import inside_spans
 from topple.solid.edges import find_edges, side_vertices
 from topple.solid.surface import decimate
 
-_DEEPEST, _DRASTIC = 0.45, 0.1  # Of the height.
+_DEEPEST = 0.45  # Of the height.
 _GENTLE_DEPTH, _GENTLE_LEAN_DEG = 0.02, 4  # Nobody notices a trim of this share of the height, or such a lean.
 _CRUMB = 1e-3  # Of the volume: the tip of a claw that the trim has cut loose goes too.
 _DEPTHS = np.geomspace(2e-4, _DEEPEST, 16)
@@ -53,10 +53,11 @@ class Flatten(Fix):
         lean, trim = math.hypot(self.lean_x_deg, self.lean_y_deg), f"{format_number(self.depth, 2)} mm off"
         return f"{lean:.1f}° lean, {trim}" if lean >= 0.05 else trim
 
-    def remarks(self, fixed: EditableSolid) -> list[str]:
-        share = self.depth / (fixed.height + self.depth)
-        remark = f"That cuts away {share:.0%} of its height; a base or a prop would keep it whole."
-        return [remark] if share > _DRASTIC else []
+    def highest_cut(self, before: EditableSolid) -> float:
+        """Return how far above the floor the highest vertex that it trims off was, before the lean."""
+        vertices = before.whole.vertices
+        heights = vertices @ _lean_matrix((self.lean_x_deg, self.lean_y_deg))[2]
+        return float(vertices[heights <= heights.min() + self.depth, 2].max())
 
     def describe(self, growth: float = 1.0) -> str:
         lean = math.hypot(self.lean_x_deg, self.lean_y_deg)

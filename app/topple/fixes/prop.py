@@ -27,6 +27,7 @@ from topple.geometry.arrays import Bools, Floats, lengths, subsample
 from topple.geometry.mesh import Part
 from topple.geometry.transforms import transform_points
 from topple.solid.booleans import union
+from topple.solid.core import inside_spans
 from topple.solid.depths import measure_depths
 
 _THINNEST_MM = 2.0  # A thinner strut prints badly, and snaps.
@@ -37,6 +38,8 @@ _ROCK_DEG = 2.5  # Less than counts as leaning.
 _EXTRA_DEG = (0.2, 1, 2, 3.5, 6)  # Tried in turn, if the check finds an estimate too hopeful.
 _MOST_STRUTS, _MOST_ANCHORS, _FEET_ACROSS = 3, 2500, 44
 _MOST_COMPARED = (1000, 250, 45)  # Of the struts, to take one, two and three from.
+_LEGS = 0.25  # Of the height.
+_NEARBY, _BULKY = 0.3, 0.33  # A ball of this share of the volume's cube root is this full around a point of the trunk.
 _ROD, _ACRYLIC_DENSITY = Part("Rod", 0, apart="bought"), 1.18
 _ROD_CLEARANCE_MM, _SOCKET_WALL_MM, _TOUCH_MM = 0.2, 1.0, 0.01
 
@@ -78,6 +81,10 @@ class Prop(Fix):
         )
         return editable.cut(sockets).with_added(rods, _ROD, _ACRYLIC_DENSITY)
 
+    def is_discreet(self, before: EditableSolid) -> bool:
+        """Return whether every strut meets the legs or the trunk of the figure."""
+        return bool(_is_discreet(before, np.array([each[:3] for each in self.struts])).all())
+
     def _printed(self, strut: Strut) -> Manifold:
         """Return a tapering strut with a round top, and a foot that flares out to lie flat."""
         radius, rise = self.diameter / 2, strut.z - strut.foot_z
@@ -114,27 +121,70 @@ class _Choices(NamedTuple):
 
 def find_prop(editable: EditableSolid, options: FixOptions) -> Trial | None:
     """Return the least conspicuous props that will do, or None if the body is nowhere thick enough to take one."""
-    height, rod = editable.height, options.prop_rod_mm
-    diameter = rod or max(round(_THICKNESS * height, 1), min(_THINNEST_MM, 0.07 * height))
-    depth = diameter / 2 + (_SOCKET_WALL_MM if rod else 0.1 * diameter)
-    if not (held := editable.carvable if rod else editable.figure.model.solid):
+    rod = options.prop_rod_mm
+    diameter = rod or _usual_diameter(editable.height)
+    if not len(anchors := _anchors(editable, diameter, bool(rod))):
         return None
-    grid = editable.kept(("depths", held, depth), lambda: measure_depths(held, depth))
-    depth = depth if rod else min(depth, 0.8 * float(grid.depths.max()))
-    anchors = grid.nodes_between(depth, depth + 1.2 * grid.cell)
-    if not len(anchors := anchors[anchors[:, 2] > 2 * diameter]):
-        return None
-    choices, given = _choices(editable, subsample(anchors, _MOST_ANCHORS), bool(rod)), None
+    few, given = subsample(anchors, _MOST_ANCHORS), None
+    discreet = few[_is_discreet(editable, few)]
     if options.prop_at is not None:
         point = transform_points(editable.from_results, np.array(options.prop_at))
         given = _choices(editable, anchors[[lengths(anchors - point).argmin()]], bool(rod))
 
     def props() -> Iterator[Prop]:
-        for extra in _EXTRA_DEG:
-            if struts := _struts(editable, choices, given, diameter, bool(rod), aim_deg(editable.check) + extra):
-                yield Prop(struts, diameter, bool(rod))
+        for tops in (discreet, few) if 0 < len(discreet) < len(few) else (few,):
+            choices = _choices(editable, tops, bool(rod))
+            for extra in _EXTRA_DEG:
+                if struts := _struts(editable, choices, given, diameter, bool(rod), aim_deg(editable.check) + extra):
+                    yield Prop(struts, diameter, bool(rod))
 
     return first_reaching(attempts(props(), editable))
+
+
+def brace_under(figure: EditableSolid) -> Prop | None:
+    """Return an upright strut from the floor to the belly, near the centre of mass; None if nothing is there."""
+    diameter, centre = _usual_diameter(float(figure.model.solid.size.max())), figure.check.body.centre
+    anchors = _anchors(figure, diameter, is_rod=False)
+    if not len(anchors := anchors[anchors[:, 2] < centre[2]]):
+        return None
+    x, y, z = anchors[(lengths(anchors[:, :2] - centre[:2]) + anchors[:, 2] / 2).argmin()].tolist()
+    return Prop((Strut(x, y, z, x, y, 0),), diameter)
+
+
+def _usual_diameter(size: float) -> float:
+    return max(round(_THICKNESS * size, 1), min(_THINNEST_MM, 0.07 * size))
+
+
+def _anchors(editable: EditableSolid, diameter: float, is_rod: bool) -> Floats:
+    """Return the points (n, 3) that are just deep enough inside the body to hold the top of a strut."""
+    depth = diameter / 2 + (_SOCKET_WALL_MM if is_rod else 0.1 * diameter)
+    if not (held := editable.carvable if is_rod else editable.figure.model.solid):
+        return np.empty((0, 3))
+    grid = editable.kept(("depths", held, depth), lambda: measure_depths(held, depth))
+    depth = depth if is_rod else min(depth, 0.8 * float(grid.depths.max()))
+    anchors = grid.nodes_between(depth, depth + 1.2 * grid.cell)
+    return anchors[anchors[:, 2] > 2 * diameter]
+
+
+def _is_discreet(editable: EditableSolid, tops: Floats) -> Bools:
+    """Return which points (n, 3) are on the legs, or low on the trunk: not on a face, an ear or the tip of a tail."""
+    solid, centre = editable.figure.model.solid, editable.check.body.centre
+    rods, radius = inside_spans(solid, 3000), _NEARBY * solid.volume ** (1 / 3)
+    spans = lengths(rods.ends - rods.starts)
+    along, starts = (rods.ends - rods.starts) / spans.clip(1e-12)[:, None], rods.starts + solid.origin
+
+    def volume_near(top: Floats) -> float:
+        nearest = ((top - starts) * along).sum(axis=1)
+        half = np.sqrt((radius**2 - lengths(top - starts) ** 2 + nearest**2).clip(0))
+        return float(((nearest + half).clip(0, spans) - (nearest - half).clip(0, spans)).sum() * rods.section)
+
+    outward = tops[:, :2] - centre[:2]
+    is_low = tops[:, 2] < _LEGS * editable.height
+    is_discreet: Bools = is_low & (lengths(outward) < solid.size.max() / 3)
+    # The front is towards -y, and high up there is the face.
+    may_be = ~is_discreet & (tops[:, 2] < centre[2]) & (is_low | (outward[:, 1] > -radius))
+    is_discreet[may_be] = [volume_near(each) > _BULKY * 4 / 3 * math.pi * radius**3 for each in tops[may_be]]
+    return is_discreet
 
 
 def _choices(editable: EditableSolid, anchors: Floats, upright: bool) -> _Choices:

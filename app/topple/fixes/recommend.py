@@ -7,14 +7,24 @@ hides inside a print is never recommended, since it depends on a pause, or on on
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from topple.balance.polygons import convex_hull_2d
+from topple.fixes.base import Base
 from topple.fixes.base_design import find_base, find_weighted_base
-from topple.fixes.combine import Combined
+from topple.fixes.base_shapes import clearances
+from topple.fixes.combine import Combined, parts_of
 from topple.fixes.editable import EditableSolid
+from topple.fixes.figures import is_for_tabletop, long_axis
 from topple.fixes.flatten import find_gentle_flatten
 from topple.fixes.method import Fix, Method, Trial
+from topple.fixes.objections import objection_to
 from topple.fixes.options import FixOptions
+from topple.fixes.prop import Strut, brace_under
 from topple.fixes.registry import AUTO, single_method
-from topple.fixes.search import first_reaching
+from topple.fixes.search import attempt, first_reaching
+
+_OVERHANG = 0.08  # Of the length: with its centre of mass further than this from its paws, a figure would snap off.
 
 
 class _Recommended(Method):
@@ -37,10 +47,31 @@ def _needs_joining(editable: EditableSolid) -> bool:
 
 def _candidates(editable: EditableSolid, options: FixOptions) -> Iterator[Trial | None]:
     """Yield the ways to make it stand, the least conspicuous first."""
-    if not single_method("base").is_asked_for(options):
-        yield find_gentle_flatten(editable)
-    yield find_base(editable, options)
+    is_free = not single_method("base").is_asked_for(options)
+    if is_free and not (editable.is_product or is_for_tabletop(editable)):  # A miniature is expected to have a base.
+        trimmed = find_gentle_flatten(editable)
+        yield trimmed if trimmed and not objection_to(trimmed.fix, editable, options) else None
+    based = find_base(editable, options)
+    yield based and _braced(based, editable)
     yield find_weighted_base(editable, options)
+
+
+def _braced(based: Trial, figure: EditableSolid) -> Trial:
+    """Return the base with a strut under the belly, if a long figure would otherwise hang from a paw."""
+    base = based.fix
+    assert isinstance(base, Base)
+    if base.is_separate or base.lean_x_deg or base.lean_y_deg or figure.is_product or long_axis(figure) is None:
+        return based
+    paws = (figure.whole & figure.box_below(base.sink)).vertices[:, :2]
+    inside = clearances(paws[convex_hull_2d(paws)], figure.check.body.centre[None, :2])[0] if len(paws) else 0
+    if inside > -_OVERHANG * figure.model.solid.size.max() or not (brace := brace_under(figure)):
+        return based
+    x, y, z, *_ = brace.struts[0]
+    if clearances(base.outline, np.array([[x - base.x, y - base.y]]))[0] < 2 * brace.diameter:
+        return based
+    on_base = replace(brace, struts=(Strut(x, y, z + base.lift, x, y, 0.95 * base.thickness),))
+    braced = attempt(on_base, based.editable)
+    return replace(braced, fix=Combined((base, on_base))) if braced.reaches else based
 
 
 def _one_after_another(*trials: Trial | None) -> Trial | None:
@@ -48,7 +79,7 @@ def _one_after_another(*trials: Trial | None) -> Trial | None:
     made = [each for each in trials if each]
     if len(made) < 2:
         return next(iter(made), None)
-    fixes: tuple[Fix, ...] = tuple(each.fix for each in made)
+    fixes: tuple[Fix, ...] = tuple(fix for each in made for fix in parts_of(each.fix))
     return replace(made[-1], fix=Combined(fixes))
 
 

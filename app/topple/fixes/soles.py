@@ -15,7 +15,6 @@ from topple.geometry.arrays import Floats
 from topple.solid.prisms import area_vectors
 from topple.solid.sections import cross_sections, cut_faces
 
-_JOINT_WIDTH = 0.045  # Of the size: the feet sink in until their section is as large as such a square.
 # Shares of the height.
 _SINKS = np.geomspace(0.004, 0.2, 17)
 _SOLE, _FOOT = 0.03, 0.07  # What begins below the first is a foot, up to the second.
@@ -53,12 +52,16 @@ def lean_onto_underside(editable: EditableSolid) -> Lean:
     return settled_lean(editable) if flat > _BROAD * solid.size[0] * solid.size[1] else (0.0, 0.0)
 
 
-def find_soles(editable: EditableSolid) -> Soles:
-    """Return the soles of a figure. Each of them, and enough of them for a sound joint, is below `sink`."""
+def find_soles(editable: EditableSolid, deepest: float, joint_width: float) -> Soles:
+    """Return the soles of a figure. Each of them, and enough of them for a sound joint, is below `sink`.
+
+    The joint is sought only as deep as a share `deepest` of the height. Its width is a share of the figure's size.
+    """
     whole, height = editable.whole, editable.height
-    areas = whole.section_areas(_SINKS * height)
-    wanted = min((_JOINT_WIDTH * editable.model.solid.diagonal) ** 2, 0.6 * areas.max())
-    sink = float(height * _SINKS[np.argmax(areas >= wanted)])
+    sinks = _SINKS[deepest >= _SINKS] * height
+    areas = whole.section_areas(sinks)
+    wanted = min((joint_width * editable.model.solid.diagonal) ** 2, 0.6 * areas.max())
+    sink = float(sinks[np.argmax(areas >= wanted)])
     low = whole & editable.box_below(max(sink, _FOOT * height))
     shell, _, volumes = low.shells()
     bottoms = np.full(len(volumes), np.inf)

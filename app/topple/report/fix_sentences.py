@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from topple.analysis.mass.body import Body
+from topple.analysis.settings.declared import USUAL_INFILL_PERCENT
 from topple.analysis.verdict.check import WOULD, Check
 from topple.common.number_format import format_number
 
@@ -66,6 +67,17 @@ def cost(proposal: "Proposal") -> str:
     size = proposal.fix.summary if proposal.fix else "no change"
     grams = ("+" if proposal.added_grams >= 0 else "−") + format_number(round(abs(proposal.added_grams), 3), 2)
     return f"{size}, {grams} g"
+
+
+def proposal_warnings(proposal: "Proposal") -> list[str]:
+    """Return what speaks against a proposal: how it spoils the figure, and whether it falls short with infill."""
+    said = [proposal.objection] if proposal.objection else []
+    if proposal.printed_deg is not None:
+        said.append(
+            f"It meets its target only if it is printed solid: with {USUAL_INFILL_PERCENT:g}% infill it falls short, "
+            f"and may tip at {proposal.printed_deg:.1f}°."
+        )
+    return said
 
 
 def pair_sentences(pair: "Proposal | None") -> list[str]:

@@ -22,7 +22,13 @@ from topple.fixes.printability import OtherBuild, other_builds, thinness_remarks
 from topple.fixes.proposals import Proposal, propose, propose_pair
 from topple.fixes.registry import AUTO
 from topple.report.assumptions import odd_size_remark, way_up_remark
-from topple.report.fix_sentences import build_sentences, build_warnings, describe_proposal, pair_sentences
+from topple.report.fix_sentences import (
+    build_sentences,
+    build_warnings,
+    describe_proposal,
+    pair_sentences,
+    proposal_warnings,
+)
 from topple.studies.edits import with_steps_waiting
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
 from topple.studies.requests import listed_fixes, moved_request, step_problems, with_step, work_out
@@ -108,7 +114,8 @@ def run_fix(
     builds, cautions = list[OtherBuild](), list[str]()
     if proposal.fix and proposal.reaches and not is_draft:
         builds = other_builds(fixed)
-        cautions = [*proposal.fix.remarks(fixed), *thinness_remarks(fixed), *build_warnings(builds)]
+        cautions = [*proposal_warnings(proposal), *proposal.fix.remarks(fixed)]
+        cautions += [*thinness_remarks(fixed), *build_warnings(builds)]
     if proposal.fix and proposal.reaches:
         asked = method_named(method)
         own = options if asked.key == AUTO else options.of_methods(*asked.keys)

@@ -48,6 +48,8 @@ class OfferList(QListWidget):
             title = " + ".join([_title(method), *(key for key in proposal.method.keys if key != method)])
             picture = _picture(offer) or self.rows[method].data(_PICTURE)
             self._fill(method, title, cost(proposal), f"{result.tip_angle_deg:.1f}°", picture)
+        elif proposal.objection:
+            self.show_words(method, f"Not offered. {proposal.objection}")
         elif proposal.reaches:
             self.show_words(method, "Not needed")
         else:

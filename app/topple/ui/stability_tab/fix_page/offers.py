@@ -49,6 +49,8 @@ class OfferFinder:
         with one_stage(f"Trying {method}"):
             editable = self._editable.get(None, lambda: editable_for(evaluation, self._target_deg))
             outcome = run_fix(evaluation, method, options, editable=editable, may_pair=True, is_draft=is_draft)
+            if objection := outcome.proposal.objection:
+                return Offer(replace(outcome, study=None, description=f"Not offered. {objection}", cautions=()))
             is_designed = outcome.proposal.fix and outcome.proposal.method.is_asked_for(options)
             return self._drawn(Offer(outcome), is_draft) if outcome.study or is_designed else Offer(outcome)
 

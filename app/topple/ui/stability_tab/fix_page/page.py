@@ -236,7 +236,7 @@ class FixSection(QWidget, StateFollower):
             return None
         start = self.options.base_offset_mm or (0, 0)
         return lambda drag: self._change(
-            True, base_size_mm=base.diameter, base_offset_mm=(drag.level() + start).round(1)
+            True, base_shape=base.shape, base_size_mm=base.diameter, base_offset_mm=(drag.level() + start).round(1)
         )
 
     def _show_row(self, method: str) -> None:
