@@ -14,7 +14,7 @@ _LONG = 2.0  # How many times further the bulk of a long figure spreads along it
 _LOW = 0.85  # Of the height: the least length of a long figure.
 _SQUARE_DEG = 8  # A figure that is this near to an axis is taken to lie along it.
 _MINIATURE_MM, _LARGEST_ON_TABLE_MM = (20, 45), 120
-_NECK = 0.7  # Of the section of the head, and of the shoulders.
+_NECK, _HEAD = 0.7, 0.9  # A bust's neck is narrower than its shoulders, and its head's section about as large.
 _BROAD = 0.25  # Of the height: the least width of a bust's shoulders.
 
 
@@ -40,15 +40,16 @@ def is_bust(editable: EditableSolid) -> bool:
     """Return whether it is a head on a neck and broad shoulders, with no legs under those."""
     whole, heights = editable.whole, np.linspace(0.06, 0.8, 20) * editable.height
     areas = whole.section_areas(heights)
-    neck = 4 + int(areas[4:12].argmin())
-    shoulders = int(areas[:neck].argmax())
-    if areas[neck] > _NECK * min(areas[shoulders], areas[neck:].max()) or shoulders > 6:
+    if not areas.min() > 0 or areas[10:].max() < _HEAD * areas[:9].max():
         return False
-    lower = heights[: neck + 1]
-    sections = cross_sections(cut_faces(whole.vertices, whole.faces, lower), len(lower), editable.height / 500)
-    is_one = all(max((each.area() for each in one.decompose()), default=0) > 0.85 * one.area() for one in sections)
-    width = np.ptp(np.reshape(sections[shoulders].bounds(), (2, 2)), axis=0).max()
-    return is_one and bool(width > _BROAD * editable.height)
+    sections = cross_sections(cut_faces(whole.vertices, whole.faces, heights[:16]), 16, editable.height / 500)
+    widths = np.array([np.ptp(np.reshape(each.bounds(), (2, 2)), axis=0).max() for each in sections])
+    shoulders = int(widths[:9].argmax())
+    neck = shoulders + int(widths[shoulders:].argmin())
+    if widths[neck] > _NECK * widths[shoulders] or areas[neck:].max() < 1.15 * areas[neck]:
+        return False
+    largest = np.array([max((each.area() for each in one.decompose()), default=0) for one in sections[:9]])
+    return bool((largest > 0.85 * areas[:9]).all() and widths[shoulders] > _BROAD * editable.height)
 
 
 def is_for_tabletop(editable: EditableSolid) -> bool:

@@ -38,7 +38,7 @@ _ROCK_DEG = 2.5  # Less than counts as leaning.
 _EXTRA_DEG = (0.2, 1, 2, 3.5, 6)  # Tried in turn, if the check finds an estimate too hopeful.
 _MOST_STRUTS, _MOST_ANCHORS, _FEET_ACROSS = 3, 2500, 44
 _MOST_COMPARED = (1000, 250, 45)  # Of the struts, to take one, two and three from.
-_LEGS = 0.25  # Of the height.
+_LEGS, _HIPS = 0.25, 0.5  # Of the height.
 _NEARBY, _BULKY = 0.3, 0.33  # A ball of this share of the volume's cube root is this full around a point of the trunk.
 _ROD, _ACRYLIC_DENSITY = Part("Rod", 0, apart="bought"), 1.18
 _ROD_CLEARANCE_MM, _SOCKET_WALL_MM, _TOUCH_MM = 0.2, 1.0, 0.01
@@ -180,9 +180,9 @@ def _is_discreet(editable: EditableSolid, tops: Floats) -> Bools:
 
     outward = tops[:, :2] - centre[:2]
     is_low = tops[:, 2] < _LEGS * editable.height
-    is_discreet: Bools = is_low & (lengths(outward) < solid.size.max() / 3)
+    is_discreet: Bools = is_low & (lengths(outward) < solid.size.max() / 4)
     # The front is towards -y, and high up there is the face.
-    may_be = ~is_discreet & (tops[:, 2] < centre[2]) & (is_low | (outward[:, 1] > -radius))
+    may_be = ~is_discreet & (tops[:, 2] < min(centre[2], _HIPS * editable.height)) & (is_low | (outward[:, 1] > -radius))
     is_discreet[may_be] = [volume_near(each) > _BULKY * 4 / 3 * math.pi * radius**3 for each in tops[may_be]]
     return is_discreet
 
