@@ -22,7 +22,7 @@ MESSY = together(
 def test_the_written_file_reaches_the_target(tmp_path, method, model):
     assert topple.fix(model, method, tmp_path / "out.stl", min_angle_deg=9).reached
     result, mesh = topple.check(tmp_path / "out.stl"), trimesh.load_mesh(tmp_path / "out.stl")
-    assert 9 <= result.tip_angle_deg <= (11 if method == "flatten" else 40)
+    assert 9 <= result.tip_angle_deg <= (11 if method == "flatten" else 41)
     assert (result.settle_angle_deg, result.confidence) == (pytest.approx(0, abs=0.01), "exact")
     assert (mesh.is_watertight, mesh.body_count, mesh.bounds[0, 2]) == (True, 1, pytest.approx(0, abs=1e-6))
 

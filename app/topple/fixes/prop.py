@@ -182,7 +182,9 @@ def _is_discreet(editable: EditableSolid, tops: Floats) -> Bools:
     is_low = tops[:, 2] < _LEGS * editable.height
     is_discreet: Bools = is_low & (lengths(outward) < solid.size.max() / 4)
     # The front is towards -y, and high up there is the face.
-    may_be = ~is_discreet & (tops[:, 2] < min(centre[2], _HIPS * editable.height)) & (is_low | (outward[:, 1] > -radius))
+    may_be = (
+        ~is_discreet & (tops[:, 2] < min(centre[2], _HIPS * editable.height)) & (is_low | (outward[:, 1] > -radius))
+    )
     is_discreet[may_be] = [volume_near(each) > _BULKY * 4 / 3 * math.pi * radius**3 for each in tops[may_be]]
     return is_discreet
 

@@ -17,32 +17,29 @@ from topple.fixes.combine import Combined, parts_of
 from topple.fixes.editable import EditableSolid
 from topple.fixes.figures import is_for_tabletop, long_axis
 from topple.fixes.flatten import find_gentle_flatten
-from topple.fixes.method import Fix, Method, Trial
+from topple.fixes.method import Method, Trial
 from topple.fixes.objections import objection_to
 from topple.fixes.options import FixOptions
 from topple.fixes.prop import Strut, brace_under
 from topple.fixes.registry import AUTO, single_method
 from topple.fixes.search import attempt, first_reaching
 
+_STEPS = ("join", "base", "prop", "hollow")  # The last two are taken only if the options ask for them.
 _OVERHANG = 0.08  # Of the length: with its centre of mass further than this from its paws, a figure would snap off.
-
-
-class _Recommended(Method):
-    def is_wanted(self, editable: EditableSolid, options: FixOptions) -> bool:
-        return super().is_wanted(editable, options) or _needs_joining(editable)
 
 
 def find_recommended(editable: EditableSolid, options: FixOptions) -> Trial | None:
     """Return the fixes that make the model one piece that meets its target, or else those that come nearest."""
-    joined = single_method("join").find(editable, options) if _needs_joining(editable) else None
-    whole = joined.editable if joined else editable
-    if not single_method("base").is_wanted(whole, options):
-        return joined
-    return _one_after_another(joined, first_reaching(filter(None, _candidates(whole, options))))
-
-
-def _needs_joining(editable: EditableSolid) -> bool:
-    return single_method("join").is_needed(editable)
+    made: list[Trial] = []
+    for key in _STEPS:
+        method, so_far = single_method(key), made[-1].editable if made else editable
+        if key == "base" and method.is_wanted(so_far, options):
+            made += filter(None, [first_reaching(filter(None, _candidates(so_far, options)))])
+        elif method.is_needed(so_far) or method.is_asked_for(options):
+            made += filter(None, [method.find(so_far, options)])
+    if len(made) < 2:
+        return next(iter(made), None)
+    return replace(made[-1], fix=Combined(tuple(fix for each in made for fix in parts_of(each.fix))), baseline=None)
 
 
 def _candidates(editable: EditableSolid, options: FixOptions) -> Iterator[Trial | None]:
@@ -74,18 +71,10 @@ def _braced(based: Trial, figure: EditableSolid) -> Trial:
     return replace(braced, fix=Combined((base, on_base))) if braced.reaches else based
 
 
-def _one_after_another(*trials: Trial | None) -> Trial | None:
-    """Return one trial for several, each of which began where the one before it ended."""
-    made = [each for each in trials if each]
-    if len(made) < 2:
-        return next(iter(made), None)
-    fixes: tuple[Fix, ...] = tuple(fix for each in made for fix in parts_of(each.fix))
-    return replace(made[-1], fix=Combined(fixes))
-
-
-METHOD = _Recommended(
+METHOD = Method(
     key=AUTO,
     fix_type=Combined,
     find=find_recommended,
-    is_asked_for=single_method("base").is_asked_for,
+    is_asked_for=lambda options: any(single_method(key).is_asked_for(options) for key in _STEPS),
+    is_needed=single_method("join").is_needed,
 )
