@@ -74,7 +74,7 @@ def test_a_miniature_gets_a_standard_base(model, size):
     assert np.ptp(underside(fixed), axis=0) == pytest.approx(size, abs=0.01)
 
 
-@pytest.mark.parametrize("product", [{"mass_g": 900}, {"height_mm": 900}])
+@pytest.mark.parametrize("product", [{"mass_g": 40}, {"height_mm": 900}])
 def test_a_product_gets_a_plate_or_a_counterweight_and_no_pause(product):
     cabinet = box((30, 40, 100))
     plate, weight = (
@@ -83,7 +83,7 @@ def test_a_product_gets_a_plate_or_a_counterweight_and_no_pause(product):
     assert (plate.reached, "base plate" in plate.description) == (True, True)
     assert plate.result.size[2] < 1.03 * product.get("height_mm", 100)
     assert (weight.pauses_mm, "shot" in weight.description) == ([], False)
-    assert "counterweight" in weight.description or not weight.reached
+    assert (weight.reached, "counterweight" in weight.description) == (True, True)
 
 
 def test_a_fix_for_filament_holds_with_the_usual_infill(tmp_path):

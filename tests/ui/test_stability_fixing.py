@@ -116,3 +116,15 @@ def test_the_table_fixes_those_that_fall(qtbot, tab, tmp_path, monkeypatch):
     tab.batch.fix_all.menu().actions()[0].trigger()
     settled(qtbot, tab)
     assert [topple.check(each).stands for each in folder.iterdir()] == [True]
+
+
+def test_a_row_that_would_ruin_the_figure_says_why_it_is_not_offered(qtbot, tab, tmp_path):
+    open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(45)))
+    turn_to(tab, tab.panel.fix_page)
+    fix = tab.panel.fix
+    assert ready(qtbot, fix).preview
+    assert fix.list.currentItem().text().startswith("Recommended")
+    choose_row(fix, "flatten")
+    assert ready(qtbot, fix).preview is None
+    assert fix.list.currentItem().text().startswith("Flatten: Not offered. That ")
+    assert not fix.apply.isEnabled()
