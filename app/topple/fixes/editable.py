@@ -236,6 +236,38 @@ class EditableSolid:
             original=self.original and self.original.transformed(matrix),
         )
 
+    def warped(self, move: Callable[[Floats], Floats]) -> "EditableSolid":
+        """Return it with its points (n, 3) moved by a smooth map. Ballast and modifiers go with their middles."""
+
+        def near(point: Floats) -> Floats:
+            step = 1e-4 * self.height
+            there, *beside = move(point + np.vstack([np.zeros(3), step * np.eye(3)]))
+            linear = (np.array(beside) - there).T / step
+            return affine_matrix(linear, there - linear @ point)
+
+        def warp(change: Change) -> Change:
+            return replace(change, make=lambda: (move((shape := change.shape())[0]), shape[1]), placement=np.eye(4))
+
+        def moved(weight: GivenWeight) -> GivenWeight:
+            return weight[0], move(np.array([weight[1]]))[0]
+
+        overall, settings = near(self.check.body.centre), self.settings
+        coloured = self.original and self.original.mesh.transformed(self.original.placement)
+        return replace(
+            self,
+            solids={part: replace(solid, vertices=move(solid.vertices)) for part, solid in self.solids.items()},
+            settings=replace(
+                _transform_positions(settings, overall),
+                weights=[*map(moved, settings.weights)],
+                part_weights=[(part, moved(weight)) for part, weight in settings.weights_on_parts],
+            ),
+            inserts=tuple(each.transformed(near(each.centre)) for each in self.inserts),
+            doubts=tuple(each.transformed(overall) for each in self.doubts),
+            modifiers=tuple(each.transformed(near(each.vertices.mean(axis=0))) for each in self.modifiers),
+            changes=tuple(map(warp, self.changes)),
+            original=Original(replace(coloured, vertices=move(coloured.vertices)), np.eye(4)) if coloured else None,
+        )
+
 
 def make_editable(body: Body, old_names: Collection[str] | None = None) -> EditableSolid:
     """Return the body as it is put down, centred on the origin and standing on z = 0.

@@ -19,12 +19,13 @@ class Listing(NamedTuple):
 AUTO = "auto"  # The recommended fix, which chooses among the others.
 METHODS = {  # In the order in which they are offered.
     AUTO: Listing("recommend", 0),
-    "base": Listing("base_design", 2),
+    "base": Listing("base_design", 3),
     "flatten": Listing("flatten", 1),
-    "prop": Listing("prop", 3),
-    "hollow": Listing("hollow", 4),
-    "ballast": Listing("ballast_search", 6),
-    "fill": Listing("fill", 5, "A resin print has no infill; hollow it instead."),
+    "bend": Listing("bend", 2),
+    "prop": Listing("prop", 4),
+    "hollow": Listing("hollow", 5),
+    "ballast": Listing("ballast_search", 7),
+    "fill": Listing("fill", 6, "A resin print has no infill; hollow it instead."),
     "join": Listing("join", -1),
 }
 
