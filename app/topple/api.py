@@ -70,7 +70,10 @@ class MassProperties:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Fixed:
-    """A model after a fix, in millimetres with z up, and its check."""
+    """A model after a fix, in millimetres with z up, and its check.
+
+    After "bend" alone, `vertices` and `faces` are in the order, axes and unit in which they were given.
+    """
 
     reached: bool
     description: str
@@ -153,7 +156,7 @@ def poses(model: ModelLike, **options: Any) -> list[Pose]:
 @_with_signature_of(_OneFix)
 def fix(model: ModelLike, method: str, output: FilePath | None = None, **options: Any) -> Fixed:
     """Return the fix by `method`, or by several joined by "+", that makes a model stand, and write it to `output`."""
-    from topple.studies.fixing import check_fix_request, evaluate_to_fix, or_earlier_options, run_fix
+    from topple.studies.fixing import check_fix_request, evaluate_to_fix, or_earlier_options, resulting_arrays, run_fix
 
     check_keywords(options, Settings, FixOptions)
     wanted = FixOptions(**{name: options.pop(name) for name in FixOptions.declarations() if name in options})
@@ -162,13 +165,14 @@ def fix(model: ModelLike, method: str, output: FilePath | None = None, **options
     before = evaluate_to_fix(open_study(model, options))
     outcome = run_fix(before, method, or_earlier_options(before, method, wanted), target)
     proposal = outcome.proposal
+    vertices, faces = resulting_arrays(before, proposal)
     return Fixed(
         reached=proposal.reaches,
         description=outcome.description,
         added_g=proposal.added_grams,
         result=outcome.result,
-        vertices=proposal.editable.mesh.vertices,
-        faces=proposal.editable.mesh.faces,
+        vertices=vertices,
+        faces=faces,
         warnings=outcome.result.warnings,
         pauses_mm=proposal.editable.check.body.pauses_mm if proposal.reaches else [],
         instead=outcome.instead.method.key if outcome.instead else None,

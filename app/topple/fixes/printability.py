@@ -5,14 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Result
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
+from topple.fixes.loose import printed_pieces
+from topple.geometry.arrays import Floats, lengths, subsample
+from topple.solid.prisms import area_vectors
+from topple.solid.rays import winding_at
 from topple.solid.sections import count_cuts, cross_sections, cut_faces
+from topple.solid.solid import Finding, Solid
 
 LOW_INFILL_PERCENT = 10.0
 _THINNEST_FILAMENT_MM, _THINNEST_RESIN_MM = 2.0, 1.2  # Of something that carries the figure.
+_FINEST_FILAMENT_MM, _FINEST_RESIN_MM = 0.8, 0.3  # Of anything at all. With filament that is two lines.
+_MOST_PROBED = 30_000  # Faces.
+_NOTABLE = 0.002  # Of the surface: every claw and sharp edge ends in something thinner.
 _LEVELS, _MOST_CUTS = 40, 300_000
 
 
@@ -51,3 +60,37 @@ def thinness_remarks(editable: EditableSolid) -> list[str]:
             where = "The join" if height in joins else f"At {format_number(height, 2)} mm up, what carries it"
             return [f"{where} is under {thinnest:g} mm thick, and may snap or fail to print; enlarge it or add a prop."]
     return []
+
+
+def weak_triangles(editable: EditableSolid) -> Floats:
+    """Return the triangles (n, 3, 3) of the pieces that would fall off, and of all that is too thin to print."""
+    pieces, body = printed_pieces(editable), editable.check.body
+    loose = pieces.vertices[subsample(pieces.faces[pieces.piece > 0], _MOST_PROBED)]
+    return np.concatenate([loose, *(each.triangles + body.solid.origin for each in thin_findings(body))])
+
+
+def thin_findings(body: Body) -> list[Finding]:
+    """Return a finding with the triangles that are too thin to print at this size and by this process, if any are."""
+    settings = body.settings
+    if body.model.mesh.is_gcode or not (settings.is_resin or settings.is_filament):
+        return []
+    finest, process = (_FINEST_RESIN_MM, "resin") if settings.is_resin else (_FINEST_FILAMENT_MM, "filament")
+    depth = 0.99 * finest / (body.scale * body.millimetres)
+    triangles, share = body.model.kept(("thin", depth), lambda: _thin_faces(body.solid, depth))
+    if share <= _NOTABLE:
+        return []
+    where = f"Over {format_number(100 * share, 2)}% of its surface"
+    text = f"{where} it is under {finest:g} mm thick, which is too thin to print in {process}; make it larger."
+    return [Finding(text, triangles, "thin")]
+
+
+def _thin_faces(solid: Solid, depth: float) -> tuple[Floats, float]:
+    """Return the triangles with air both just over their middles and at a depth under, and their share of the area."""
+    triangles = solid.vertices[subsample(solid.faces, _MOST_PROBED)]
+    vectors, middles = area_vectors(triangles), triangles.mean(axis=1)
+    areas = lengths(vectors)
+    steps = depth * vectors / areas.clip(1e-300)[:, None]
+    probes = np.vstack([middles + 0.01 * steps, middles - steps])
+    is_outer, is_through = winding_at(solid.vertices, solid.faces, probes).reshape(2, -1) <= 0
+    is_thin = is_outer & is_through
+    return triangles[is_thin], float(areas[is_thin].sum() / (areas[is_outer].sum() or 1))

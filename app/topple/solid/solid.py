@@ -13,7 +13,7 @@ from topple.geometry.mesh import Confidence
 from topple.solid.prisms import shifted_moments
 
 # A repair is routine, and can be folded away; one that matters also has a warning of its own.
-FindingKind = Literal["warning", "repair", "pieces", "pose", "unjoined", "extra"]
+FindingKind = Literal["warning", "repair", "pieces", "pose", "unjoined", "extra", "thin"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -85,6 +85,15 @@ class Evaluation:
         """Every warning, with the triangles that it is about."""
         return self.check.findings if self.check else (*self.remarks, *self.body.solid.findings)
 
+    @cached_property
+    def print_findings(self) -> tuple[Finding, ...]:
+        """Where it is too thin to print. That takes time, so only if it is fixed, or set up to print."""
+        if not (self.study.steps or self.body.settings.printing or self.body.settings.is_resin):
+            return ()
+        from topple.fixes.printability import thin_findings
+
+        return tuple(thin_findings(self.body))
+
     def outcome(self, name: str, with_pictures: bool, decode: "Decoder | None" = None) -> Outcome:
         """Return the result as tables and reports take it."""
         said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.body))

@@ -14,13 +14,16 @@ from topple.common.errors import ToppleError
 from topple.common.number_format import format_count, format_mass
 from topple.common.saving import check_target
 from topple.files.write import check_format
+from topple.fixes.bend import Bend
 from topple.fixes.combine import method_named, stored_fix
 from topple.fixes.editable import EditableSolid, make_editable
 from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
-from topple.fixes.printability import OtherBuild, other_builds, thinness_remarks
+from topple.fixes.printability import OtherBuild, other_builds, thin_findings, thinness_remarks
 from topple.fixes.proposals import Proposal, propose, propose_pair
 from topple.fixes.registry import AUTO
+from topple.geometry.arrays import Arrays
+from topple.geometry.transforms import transform_points
 from topple.report.assumptions import odd_size_remark, way_up_remark
 from topple.report.fix_sentences import (
     build_sentences,
@@ -116,6 +119,7 @@ def run_fix(
         builds = other_builds(fixed)
         cautions = [*proposal_warnings(proposal), *proposal.fix.remarks(fixed)]
         cautions += [*thinness_remarks(fixed), *build_warnings(builds)]
+        cautions += [each.text for each in thin_findings(fixed.check.body)]
     if proposal.fix and proposal.reaches:
         asked = method_named(method)
         own = options if asked.key == AUTO else options.of_methods(*asked.keys)
@@ -178,6 +182,21 @@ def _joined_with(before: Evaluation, index: int, method: str, options: FixOption
     return "+".join([*asked, *sorted(others)]), replace(request.options, **kept)
 
 
+def resulting_arrays(before: Evaluation, proposal: Proposal) -> Arrays:
+    """Return the fixed model's vertices and faces, in millimetres with z up.
+
+    The method "bend" by itself gives those of the model as it was given, in its own order, axes and unit.
+    """
+    if proposal.method.key != "bend" or before.study.steps:
+        return proposal.editable.mesh.vertices, proposal.editable.mesh.faces
+    mesh, vertices = before.body.model.mesh, before.body.model.mesh.vertices.astype(float)
+    if isinstance(proposal.fix, Bend):
+        to_fixed = proposal.editable.from_results @ np.diag([before.body.scale] * 3 + [1])
+        placed = transform_points(to_fixed, vertices)
+        vertices += (proposal.fix.moved(placed) - placed) @ np.linalg.inv(to_fixed[:3, :3]).T
+    return vertices, mesh.faces.copy()
+
+
 def _export(editable: EditableSolid, path: Path, evaluation: Evaluation) -> Exported:
     written, study, mesh = export(editable, path, evaluation.source.files), evaluation.study, evaluation.source.mesh
     if mesh.clips:
@@ -208,6 +227,7 @@ def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
     warnings += [f"As it is, it fails the test {each['test']}." for each in result.tests if not each["passed"]]
+    warnings += [each.text for each in thin_findings(evaluation.body)]
     written = _export(make_editable(evaluation.body), path, evaluation)
     problems = filter(None, step_problems(evaluation.study))
     return [*warnings, *problems, *written.warnings, *written.notes, *_masses_not_written(evaluation)]

@@ -16,7 +16,7 @@ from topple.solid.surface import Surface, flat_surface
 from topple.studies.edits import turn_by
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.controller import StudyController
-from topple.ui.stability_tab.scenes import Scene, finished_stage, standing, with_ghost
+from topple.ui.stability_tab.scenes import HIGHLIGHT, Scene, finished_stage, standing, with_ghost
 from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
 from topple.ui.stability_tab.timeline.timeline import Timeline
@@ -31,7 +31,6 @@ from topple.ui.widgets.layout import column, label
 
 Picker = Callable[[Floats, Floats], object]  # Takes a point of the solid, and the normal there.
 _FALL_MS, _LYING_MS, _HELD_MS = 1100, 600, 500
-HIGHLIGHT = "#f0359b"
 _NO_OPENGL = "The 3D view needs OpenGL 3.3, which is not available here.\nThe verdict and the plots still work."
 
 

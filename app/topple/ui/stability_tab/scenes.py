@@ -18,6 +18,7 @@ from topple.ui.stability_tab.state import State
 from topple.ui.theme import theme
 from topple.ui.viewport.stage import Layer, Stage
 
+HIGHLIGHT = "#f0359b"
 ADDS, SUBTRACTS = "#3d8bf2", "#f28a2e"
 _ADDED_OUTSIDE = "#8fbcf7"
 _DOWN = np.array([0, 0, -1.0])

@@ -50,7 +50,7 @@ class OfferList(QListWidget):
             self._fill(method, title, cost(proposal), f"{result.tip_angle_deg:.1f}°", picture)
         elif proposal.objection:
             self.show_words(method, f"Not offered. {proposal.objection}")
-        elif proposal.reaches:
+        elif proposal.reaches or (method == "join" and not proposal.fix):
             self.show_words(method, "Not needed")
         else:
             best = f"; at best {result.tip_angle_deg:.1f}°" if proposal.fix and result.tip_angle_deg else ""

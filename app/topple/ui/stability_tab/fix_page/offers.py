@@ -8,16 +8,19 @@ from topple.common.cache import Cache
 from topple.common.progress import one_stage
 from topple.fixes.base import Base
 from topple.fixes.editable import EditableSolid
+from topple.fixes.join import Join
 from topple.fixes.options import FixOptions
+from topple.fixes.printability import weak_triangles
 from topple.geometry.arrays import concatenate_meshes
 from topple.geometry.transforms import affine_matrix, transform_points
 from topple.report.painting import paint_model
 from topple.report.render import camera_rotation, render
+from topple.solid.surface import flat_surface
 from topple.studies.fixing import FixOutcome, editable_for, run_fix
-from topple.ui.stability_tab.scenes import ADDS, SUBTRACTS, Scene, standing
+from topple.ui.stability_tab.scenes import ADDS, HIGHLIGHT, SUBTRACTS, Scene, standing
 from topple.ui.stability_tab.state import State, make_tints
 from topple.ui.viewport.images import decode_texture
-from topple.ui.viewport.stage import make_display_mesh
+from topple.ui.viewport.stage import Layer, make_display_mesh
 from topple.ui.viewport.support import OpenGLSupport
 
 _THUMBNAIL_PIXELS = 72
@@ -52,20 +55,29 @@ class OfferFinder:
             if objection := outcome.proposal.objection:
                 return Offer(replace(outcome, study=None, description=f"Not offered. {objection}", cautions=()))
             is_designed = outcome.proposal.fix and outcome.proposal.method.is_asked_for(options)
-            return self._drawn(Offer(outcome), is_draft) if outcome.study or is_designed else Offer(outcome)
+            offer = Offer(outcome)
+            return self._drawn(offer, editable, is_draft) if outcome.study or is_designed else offer
 
-    def _drawn(self, offer: Offer, is_draft: bool) -> Offer:
+    def _drawn(self, offer: Offer, before: EditableSolid, is_draft: bool) -> Offer:
         editable = offer.outcome.proposal.editable
         body = editable.check.body
         evaluation = replace(self._state.evaluation, body=body, check=editable.check)
         display = make_display_mesh(body.solid, self._support, paint_model(body.model, decode_texture).paint)
         state = State(evaluation, display, make_tints(editable.changes, body), True)
         scene = standing(state, state.placement())
+        if not is_draft and len(weak := weak_triangles(before if _only_joins(offer) else editable)):
+            layer = Layer(flat_surface(weak - body.solid.origin), scene.stage.placement, HIGHLIGHT, 0.85, True)
+            scene = replace(scene, stage=replace(scene.stage, layers=(*scene.stage.layers, layer)))
         if base := offer.base:  # The base stays put, so that the figure follows a drag.
             x, y, _ = transform_points(state.placement(), np.array([base.x, base.y, 0]) - body.centre)
             shift = affine_matrix(np.eye(3), np.array([-x, -y, 0]))
             scene = replace(scene, stage=replace(scene.stage, shift=shift))
         return replace(offer, preview=scene, thumbnail=() if is_draft else _thumbnail(state))
+
+
+def _only_joins(offer: Offer) -> bool:
+    """Return whether its preview shows the pieces that were loose, in place of those that still are."""
+    return isinstance(offer.outcome.proposal.fix, Join)
 
 
 def _thumbnail(state: State) -> tuple[tuple[bytes, str], ...]:

@@ -33,7 +33,7 @@ class Overview(QWidget, StateFollower):
         self.objects.show_state(state)
         can_be_fixed = not doubts_up(state) and not state.body.model.mesh.is_gcode
         self.fix_button.setVisible(bool(check and not check.result.is_steady) and can_be_fixed)
-        warnings = sort_findings(state.evaluation.findings).warnings
+        warnings = [*sort_findings(state.evaluation.findings).warnings, *state.evaluation.print_findings]
         is_first_in_verdict = bool(check and check.result.too_close_to_call)
         self.warnings.show_findings(warnings[1:] if is_first_in_verdict else warnings)
         for widget in (self.figures, self.plot):
