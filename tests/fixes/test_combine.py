@@ -5,8 +5,6 @@ from shapes import ball, box, leaning, write
 from topple.fixes.combine import method_named
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS
-from topple.studies.batch import CheckTask
-from topple.studies.batch_fixing import fix_falling
 from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.fixing import run_fix
 from topple.studies.study_file import save_study
@@ -75,15 +73,3 @@ def test_it_says_how_the_fix_stands_in_other_builds(tmp_path):
     solid, light = (topple.check(tmp_path / "out.stl", infill_percent=each).tip_angle_deg for each in (None, 10))
     assert f"{solid:.1f}° if printed solid and at {light:.1f}° with 10% infill" in fixed.description
     assert "If printed solid, it would be precarious." in topple.fix(leaning(16), "fill").warnings
-
-
-def test_a_batch_fixes_those_that_fall_and_replaces_nothing(tmp_path):
-    models = {"stands": box(), "falls": leaning(30), "tiny": (leaning(30)[0] / 100, leaning(30)[1])}
-    task = CheckTask({"up": "z"})
-    outcomes = [task(str(write(tmp_path / f"{name}.stl", model))) for name, model in models.items()]
-    (folder := tmp_path / "new").mkdir()
-    (folder / "falls-fixed.stl").write_text("mine")
-    said = fix_falling(outcomes, task, "base", folder)
-    assert sorted(each.name for each in folder.iterdir()) == ["falls-fixed-2.stl", "falls-fixed.stl"]
-    assert topple.check(folder / "falls-fixed-2.stl").tip_angle_deg >= 10
-    assert ("Wrote 1 fixed model" in said, "Passed over 1" in said) == (True, True)

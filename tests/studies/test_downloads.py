@@ -15,7 +15,7 @@ from topple import ToppleError
 from topple.cli import main
 from topple.common import zips
 from topple.files import archives
-from topple.studies.batch import CheckTask, copy_standing, find_models
+from topple.studies.batch import find_models
 from topple.studies.evaluate import open_study
 from topple.studies.study_file import save_study
 
@@ -100,8 +100,6 @@ def test_several_models_fill_the_table_and_the_workers_leave_nothing_behind(down
     assert find_models([str(path.parent)], ["b.*"]) == [str(path / "a.stl")]
     with pytest.raises(ToppleError, match=r"holds 2 models; name one, as in download\.zip/a\.stl"):
         topple.check(path)
-    copy_standing([CheckTask()(path / "a.stl")], path.parent)
-    assert (path.parent / "a.stl").read_bytes() == block()
 
 
 def test_a_kit_opens_as_one_figure_and_its_study_moves_with_the_zip(download, tmp_path):

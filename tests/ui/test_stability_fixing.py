@@ -1,10 +1,13 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 import topple
-from driving import CTRL, Key, choose, click, drag, drop, open_and_check, press, settled, turn_to, type_into
+from driving import CTRL, Key, choose, click, drag, open_and_check, press, settled, turn_to, type_into
 from pixels import is_colour, pixels
 from shapes import box, leaning, write
 from topple.ui.viewport.item import SECTION
@@ -106,18 +109,6 @@ def test_a_model_that_stands_can_have_a_base_anyway(qtbot, tab, tmp_path):
     assert ready(qtbot, fix).base
 
 
-def test_the_table_fixes_those_that_fall(qtbot, tab, tmp_path, monkeypatch):
-    for name, model in {"a": box(), "b": leaning(30)}.items():
-        (tmp_path / f"{name}.obj").write_text("# up: z\n# units: mm\n" + write(tmp_path / "x.obj", model).read_text())
-    (folder := tmp_path / "new").mkdir()
-    drop(tab.window(), tmp_path / "a.obj", tmp_path / "b.obj")
-    qtbot.waitUntil(lambda: len(tab.batch.outcomes) == 2, timeout=60_000)
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
-    tab.batch.fix_all.menu().actions()[0].trigger()
-    settled(qtbot, tab)
-    assert [topple.check(each).stands for each in folder.iterdir()] == [True]
-
-
 def test_a_row_that_would_ruin_the_figure_says_why_it_is_not_offered(qtbot, tab, tmp_path):
     open_and_check(qtbot, tab, write(tmp_path / "lean.stl", leaning(45)))
     turn_to(tab, tab.panel.fix_page)
@@ -128,3 +119,29 @@ def test_a_row_that_would_ruin_the_figure_says_why_it_is_not_offered(qtbot, tab,
     assert ready(qtbot, fix).preview is None
     assert fix.list.currentItem().text().startswith("Flatten: Not offered. That ")
     assert not fix.apply.isEnabled()
+
+
+def test_the_table_delivers_what_it_judged_and_shows_the_new_verdicts(qtbot, tab, tmp_path, monkeypatch):
+    for name, (vertices, faces) in {"a": box(), "b": leaning(30)}.items():
+        write(tmp_path / f"{name}.stl", (vertices / 100, faces))
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile())))
+    batch = tab.batch
+    tab.open_paths([tmp_path], {"up": "z"})
+    for height in (75.0, 32.0):  # The second time, it starts from the originals again.
+        (folder := tmp_path / f".{height:g}").mkdir()
+        batch.start([tmp_path], batch.task.with_options(height_mm=height))
+        qtbot.waitUntil(lambda: not batch.worker.busy, timeout=60_000)
+        assert [each.result.stands for each in batch.outcomes] == [True, False]
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_, folder=folder: str(folder))
+        click(batch.make_ready)
+        qtbot.waitUntil(lambda: not batch.worker.busy, timeout=60_000)
+        assert [each.file for each in batch.outcomes] == [str(folder / "a.stl"), str(folder / "b.stl")]
+        for outcome in batch.outcomes:
+            written = topple.check(outcome.file)
+            assert written.is_steady
+            assert 0.97 * height <= written.height_mm <= height + 6
+            assert outcome.result.tip_angle_deg == pytest.approx(written.tip_angle_deg)
+        assert "2 of 2 models ready" in tab.banner.message.text()
+    tab.banner.action.click()
+    assert opened == [folder / "review.html"]

@@ -2,10 +2,9 @@
 
 import json
 import re
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Outcome, Result
 from topple.cli import ERROR, refuse
 from topple.cli.options import add_options, given_options
-from topple.cli.terminal import expand_patterns, is_closed_pipe, printable, stop_printing
+from topple.cli.terminal import expand_patterns, printable, printing, show_progress
 from topple.common.errors import ToppleError
 from topple.common.saving import save
 from topple.report.assumptions import suggestion_as_option, suggestion_sentences
@@ -23,7 +22,6 @@ from topple.studies.batch import CheckTask, check_all, find_models
 from topple.studies.targets import check_summary_targets
 
 _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
-_BAR_WIDTH = 30
 
 
 def run(arguments: list[str]) -> int:
@@ -49,19 +47,19 @@ def run(arguments: list[str]) -> int:
     task = CheckTask(given, with_pictures=bool(options.report), is_batch=is_batch)
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
-    printing = partial(_printing, may_stop=bool(options.csv or options.report or options.parts_csv))
+    saying = partial(printing, may_stop=bool(options.csv or options.report or options.parts_csv))
     if as_table:
-        with printing():
+        with saying():
             print(_ROW.format(*COLUMNS, "File"), flush=True)
     outcomes = []
     with closing(_in_order(task, files, options.jobs)) as stream:
         for outcome in stream:
             outcomes.append(outcome)
-            with printing():
+            with saying():
                 _print(outcome, options, as_table, is_alone=len(files) == 1)
     results = [outcome.result for outcome in outcomes]
     if as_table:
-        with printing():
+        with saying():
             print(tally(results), flush=True)
     if options.csv:
         from topple.report.table import csv_table
@@ -78,17 +76,6 @@ def run(arguments: list[str]) -> int:
     return max(ERROR if result is None else int(not result.passes) for result in results)
 
 
-@contextmanager
-def _printing(may_stop: bool) -> Iterator[None]:
-    """If `may_stop`, a reader that closes the pipe only ends the printing, as there are still files to write."""
-    try:
-        yield
-    except OSError as error:
-        if not (may_stop and is_closed_pipe(error)):
-            raise
-        stop_printing()
-
-
 def _check_options(options: Namespace, inputs: list[Path]) -> None:
     if options.jobs is not None and options.jobs < 1:
         raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
@@ -103,24 +90,17 @@ def _in_order(task: CheckTask, files: Sequence[str | list[str]], jobs: int | Non
     early: dict[int, Outcome] = {}
     given = 0
     try:
-        _show_progress(0, len(files))
+        show_progress(0, len(files))
         with closing(check_all(files, task, jobs)) as stream:
             for index, outcome in stream:
                 early[index] = outcome
-                _show_progress(None, len(files))
+                show_progress(None, len(files))
                 while given in early:
                     yield early.pop(given)
                     given += 1
-                _show_progress(given + len(early), len(files))
+                show_progress(given + len(early), len(files))
     finally:
-        _show_progress(None, len(files))
-
-
-def _show_progress(done: int | None, total: int) -> None:
-    """Draw a bar, on a terminal only. None wipes the bar, so that a line can be printed."""
-    if sys.stderr.isatty():
-        bar = "" if done is None else f"[{'#' * (_BAR_WIDTH * done // total):.<{_BAR_WIDTH}}] {done:,} of {total:,}"
-        print(f"\r{bar:<{_BAR_WIDTH + 26}}\r", end="", file=sys.stderr, flush=True)
+        show_progress(None, len(files))
 
 
 def _print(outcome: Outcome, options: Namespace, as_table: bool, is_alone: bool) -> None:

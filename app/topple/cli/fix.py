@@ -7,6 +7,7 @@ from typing import Any
 
 from topple.analysis.settings.declared import Settings
 from topple.cli import complain, one_model, refuse
+from topple.cli.fix_many import add_options_for_many, fix_many, is_for_many
 from topple.cli.options import add_options, given_options
 from topple.cli.terminal import printable, quote_for_shell
 from topple.common.choices import EXPORT_FORMATS
@@ -14,7 +15,7 @@ from topple.common.errors import ToppleError
 from topple.fixes.export import options_for_checking
 from topple.fixes.loose import printed_pieces
 from topple.fixes.options import FixOptions
-from topple.fixes.registry import METHODS
+from topple.fixes.registry import AUTO, METHODS
 from topple.report.assumptions import way_up_remark
 from topple.report.fix_sentences import cost_and_gain
 from topple.studies.evaluate import Options, open_study
@@ -26,15 +27,18 @@ from topple.studies.study_file import check_study_target, save_study
 
 def run(arguments: list[str]) -> int:
     parser = ArgumentParser("topple fix", description="Make a model stand, and write it to print.")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; with --together, several files")
-    parser.add_argument("--method", required=True, help=f"{', '.join(METHODS)}, or several joined by +")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; or several, a zip or a folder")
+    parser.add_argument("--method", default=AUTO, help=f"{', '.join(METHODS)}, or several joined by + ({AUTO})")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=", ".join(EXPORT_FORMATS))
     parser.add_argument("--save-study", type=Path, metavar="OUT.topple", help="also save it with its fix as a study")
     parser.add_argument("--heights", metavar="MM,MM", help="write a file for each height, as OUT-32mm")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, FixOptions)
     add_options(parser, Settings)
+    add_options_for_many(parser)
     parsed = parser.parse_intermixed_args(arguments)
+    if is_for_many(parsed):
+        return fix_many(parsed)
     model = one_model(parsed.files, "together" in parsed)
     options, wanted = given_options(parsed, Settings), FixOptions(**given_options(parsed, FixOptions))
     check_fix_request(parsed.method, parsed.output, list(map(Path, paths_of(model))))

@@ -9,10 +9,12 @@ import re
 import shlex
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _PLAIN = {"°": " deg", "×": "x", "−": "-", "–": "-", "³": "^3", "²": "^2", "…": "...", "·": "-", "µ": "u", "→": "->"}
 _ERRORS = "topple-plain"
+_BAR_WIDTH = 30
 
 
 def is_windows() -> bool:
@@ -79,3 +81,21 @@ def _plain_stand_in(error: UnicodeError) -> tuple[str, int]:
     character = error.object[error.start]
     bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
     return _PLAIN.get(character) or bare or character.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+@contextmanager
+def printing(may_stop: bool) -> Iterator[None]:
+    """If `may_stop`, a reader that closes the pipe only ends the printing, as there are still files to write."""
+    try:
+        yield
+    except OSError as error:
+        if not (may_stop and is_closed_pipe(error)):
+            raise
+        stop_printing()
+
+
+def show_progress(done: int | None, total: int) -> None:
+    """Draw a bar, on a terminal only. None wipes the bar, so that a line can be printed."""
+    if sys.stderr.isatty():
+        bar = "" if done is None else f"[{'#' * (_BAR_WIDTH * done // total):.<{_BAR_WIDTH}}] {done:,} of {total:,}"
+        print(f"\r{bar:<{_BAR_WIDTH + 26}}\r", end="", file=sys.stderr, flush=True)

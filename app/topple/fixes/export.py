@@ -172,16 +172,27 @@ def _fusing_warning(figure: EditableSolid) -> str:
 
 def options_for_checking(editable: EditableSolid, suffix: str) -> list[str]:
     """Return the options with which `topple check` gives the figure's result for its written file."""
-    settings, options = _settings_for_file(_on_bed(editable.figure), suffix), []
-    if suffix == ".glb":  # It is in metres, with y up.
-        settings = replace(
-            settings, weights=[(g, (x / 1000, z / 1000, -y / 1000)) for g, (x, y, z) in settings.weights]
-        )
+    settings, options = _settings_as_written(editable, suffix), []
     for name, declared in settings.declarations().items():
         if (value := getattr(settings, name)) != declared.default:
             flag, values = declared.option.partition(" ")[0], value if declared.kind.repeatable else [value]
             options += [flag if each is True else f"{flag}={_option_text(each)}" for each in values]
     return options
+
+
+def settings_for_checking(editable: EditableSolid, suffix: str) -> dict[str, Any]:
+    """Return those options by their Python keywords, with the file's way up and units, so that neither is guessed."""
+    settings = _settings_as_written(editable, suffix)
+    given = {name: getattr(settings, name) for name in settings.declarations()}
+    own = {name: given[name] for name, declared in settings.declarations().items() if given[name] != declared.default}
+    return own | ({"up": "y", "units": "m"} if suffix == ".glb" else {"up": "z", "units": "mm"})
+
+
+def _settings_as_written(editable: EditableSolid, suffix: str) -> Settings:
+    settings = _settings_for_file(_on_bed(editable.figure), suffix)
+    if suffix != ".glb":  # That is in metres, with y up.
+        return settings
+    return replace(settings, weights=[(g, (x / 1000, z / 1000, -y / 1000)) for g, (x, y, z) in settings.weights])
 
 
 def _option_text(value: Any) -> str:

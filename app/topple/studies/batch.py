@@ -12,10 +12,8 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Outcome
 from topple.common.choices import MODEL_SUFFIXES, ZIP_SUFFIX
 from topple.common.errors import ToppleError, error_message
-from topple.common.number_format import format_count
 from topple.common.processes import Crashed, core_count, map_in_processes
 from topple.common.progress import checkpoint
-from topple.common.saving import save_as_new
 from topple.common.zips import is_zip
 from topple.studies.names import name_of
 
@@ -133,21 +131,3 @@ def _is_excluded(file: Path, given: Path, patterns: Collection[str]) -> bool:
     return any(
         fnmatchcase(each, pattern.lower().replace("\\", "/").rstrip("/")) for pattern in patterns for each in spellings
     )
-
-
-def copy_standing(outcomes: Iterable[Outcome], folder: Path) -> str:
-    """Copy the models that stand steadily, replacing nothing, and return a sentence about what was done."""
-    from topple.files.archives import unpack
-
-    standing = [Path(o.file) for o in outcomes if o.result and o.result.is_steady]
-    for source in standing:
-        checkpoint("Copying")
-        try:
-            unpacked = unpack([source])
-            save_as_new(folder / source.name, unpacked.paths[0].read_bytes())
-        except OSError as error:
-            raise ToppleError(f"Cannot copy {source} ({error.strerror}); check the folder again.") from error
-    said = f"Copied {format_count(len(standing), 'model')} to {folder}."
-    if any(path.suffix.lower() == ".gltf" for path in standing):
-        said += " A .gltf file also needs its .bin file."
-    return said

@@ -6,7 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QInputDialog, QMessageBox, QWidget
 
 from topple.analysis.verdict.result import Outcome
 from topple.common.assets import RESOURCES
@@ -16,7 +18,7 @@ from topple.common.progress import checkpoint
 from topple.common.saving import check_target, save
 from topple.common.zips import on_disk
 from topple.studies.animation import check_frames, save_frames
-from topple.studies.batch import CheckTask, check_all, copy_standing
+from topple.studies.batch import CheckTask, check_all
 from topple.studies.document import Document
 from topple.studies.evaluate import Evaluation, Opened
 from topple.studies.targets import files_read_for
@@ -146,20 +148,9 @@ class Outputs:
             path = self._ask("Save the table", inputs[0].with_name("stability"), "", {".csv": "CSV table"})
             self._write(path, lambda path: save(path, csv_table(outcomes), files_read_for(inputs)))
 
-    def copy_standing(self) -> None:
-        if not self._is_refused() and (folder := QFileDialog.getExistingDirectory(self._parent, "Copy them to")):
-            self._worker.request(
-                partial(copy_standing, self._batch.outcomes, Path(folder)),
-                self._banner.show_notice,
-                self._banner.show_error,
-            )
-
-    def fix_falling(self, method: str) -> None:
-        if not self._is_refused() and (
-            folder := QFileDialog.getExistingDirectory(self._parent, "Write the fixed models to")
-        ):
-            work = partial(_fix_all, self._batch.outcomes, self._batch.task, method, Path(folder))
-            self._worker.request(work, self._banner.show_notice, self._banner.show_error)
+    def offer_sheet(self, said: str, sheet: Path) -> None:
+        """Say what was made of the table's models, with a button that opens their sheet."""
+        self._banner.show_notice(said, "Review them", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(sheet)))
 
     def _is_refused(self) -> bool:
         if self.busy:
@@ -196,12 +187,6 @@ def _parts(job: Callable[[], Evaluation], path: Path) -> None:
 def _frames(opened: Opened, path: Path) -> None:
     is_table = path.suffix.lower() == ".csv"
     save_frames(check_frames(opened), path if is_table else None, None if is_table else path, decode_texture)
-
-
-def _fix_all(outcomes: list[Outcome], task: CheckTask, method: str, folder: Path) -> str:
-    from topple.studies.batch_fixing import fix_falling
-
-    return fix_falling(outcomes, task, method, folder)
 
 
 def _report(job: Callable[[], Evaluation], path: Path) -> None:
