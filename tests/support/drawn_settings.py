@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from topple.analysis.settings import kinds
+from topple.analysis.settings import joint_kinds, kinds
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.tip_tests import TipTests
 from topple.common.declarations import Flag, Names, Number, Numbers, OneOf, Text
@@ -76,6 +76,11 @@ def _of_kind(kind, name, specimen):
             return MATERIALS
         case kinds.NameOrDensity():
             return MATERIALS | between(2, 9)
+        case joint_kinds.OneJoint(is_hinge=True):  # Its limits leave out 0, so that it is ajar with no value given.
+            return st.tuples(position, st.sampled_from([(0, 0, 1), (0, 0, -2)]), st.tuples(between(3, 9), st.just(40)))
+        case joint_kinds.OneJoint():
+            limits = between(3, 9).map(lambda low: (low * specimen.mm, 20 * specimen.mm))
+            return st.tuples(st.sampled_from([(0, 1, 0), (3, -4, 0)]), limits)
         case kinds.ByPart():
             return st.dictionaries(part, _of_kind(kind._kind, name, specimen), min_size=1, max_size=2)
         case kinds.OneWeight():
@@ -98,6 +103,7 @@ def mixes(draw, specimen, always=(), never=(), most=4):
     strategies = {name: values(name, specimen) for name in DECLARED}
     # A name of something that the specimen lacks would only have the whole mix refused.
     lacking = ([] if specimen.clips else ["animation", "time_s"]) + ([] if specimen.objects else ["object_name"])
+    lacking += ["joints"]  # tests/laws/test_joints.py draws values together with their joints.
     free = [name for name in DECLARED if name not in (*always, *never, *lacking)]
     mix = {}
     for name in (*always, *draw(st.lists(st.sampled_from(free), max_size=most, unique=True))):
@@ -112,6 +118,8 @@ def _text(kind, value):
             return f"{value[0]}={_text(kind._kind, value[1])}"
         case kinds.Weights() | kinds.OneWeight():
             return f"{value[0]}@{_text(kinds.POSITION, value[1])}"
+        case joint_kinds.OneJoint():
+            return "@".join(",".join(map(str, each)) for each in value)
         case Numbers():
             return ",".join(map(str, value))
     return str(value)

@@ -13,6 +13,7 @@ from topple.common.errors import ToppleError
 from topple.geometry.appearance import Appearance, Looks
 from topple.geometry.arrays import Bools, Floats, Ints, concatenate_meshes, drop_unused_vertices
 from topple.geometry.deposits import Deposit
+from topple.geometry.joints import Joint, transformed_joints
 from topple.geometry.names import with_unique_names
 from topple.geometry.print_objects import PrintObject
 from topple.geometry.transforms import transform_points
@@ -74,6 +75,7 @@ class Mesh:
     clips: tuple[Clip, ...] = ()
     placements: Mapping[str, Floats] = field(default_factory=dict)  # The 4 x 4 matrix of each part that is moved.
     looks: Looks | None = None  # Of its faces, row by row.
+    joints: tuple[Joint, ...] = ()  # The file's own, as they are before any part is moved.
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -174,10 +176,11 @@ class Mesh:
         return replace(self, vertices=vertices, faces=faces)
 
     def transformed(self, matrix: Floats) -> "Mesh":
-        """Return it moved by a 4 x 4 matrix that does not mirror, with its modifiers and its bed."""
+        """Return it moved by a 4 x 4 matrix that does not mirror, with its modifiers, its joints and its bed."""
         objects = (replace(o, modifiers=tuple(m.transformed(matrix) for m in o.modifiers)) for o in self.objects)
         parts = tuple(_moved_part(part, matrix) for part in self.parts)
-        return replace(self, vertices=transform_points(matrix, self.vertices), parts=parts, objects=tuple(objects))
+        vertices, joints = transform_points(matrix, self.vertices), transformed_joints(self.joints, matrix)
+        return replace(self, vertices=vertices, parts=parts, objects=tuple(objects), joints=joints)
 
     def with_parts_moved(self, matrices: dict[str, Floats]) -> "Mesh":
         """Return it with some parts moved by 4 x 4 matrices. Each gets its own vertices, as parts may share some."""
@@ -214,7 +217,7 @@ class Mesh:
 def concatenate(meshes: Sequence[Mesh]) -> Mesh:
     """Return one mesh with the parts, objects and notes of all, and the first one's units and up axis.
 
-    It has no clips, as a clip poses a whole mesh.
+    It has no clips or joints, as those pose a whole mesh.
     """
     check_triangle_count(sum(len(each.faces) for each in meshes))
     parts, objects, first = list[Part](), list[PrintObject](), 0
@@ -232,6 +235,7 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
         confidence=least_confidence(*(each.confidence for each in meshes)),
         objects=with_unique_names(objects, lambda _: "Object"),
         clips=(),
+        joints=(),
         looks=Looks.joined([(each.looks, len(each.faces)) for each in meshes]),
     )
 

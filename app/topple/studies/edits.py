@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from topple.analysis.settings.declared import PART_LISTS, PART_PAIRS, Settings
-from topple.analysis.settings.part_names import chosen_parts, matching_parts, with_exact_names
+from topple.analysis.settings.part_names import check_joint_parts, chosen_parts, matching_parts, with_exact_names
+from topple.analysis.shape.linkage import scaled_joints
 from topple.analysis.shape.objects import check_object_name
 from topple.analysis.shape.picking import nearest_part
 from topple.analysis.shape.posing import clip_of
@@ -81,6 +82,11 @@ def _edit_settings(study: Study, source: Source, changes: Mapping[str, Any], pat
     if set(edited.settings.named_parts) - set(study.settings.named_parts):
         changes = with_exact_names(source.parts_of(edited), changes, study.settings.named_parts, patterns_may_miss)
         edited = replace(study, settings=study.settings.changed(changes))
+    for name in edited.settings.given_joints.keys() - study.settings.given_joints.keys():
+        check_joint_parts(source.parts_of(edited), name)
+    if "joints" not in changes and (gone := study.settings.given_joints.keys() - edited.settings.given_joints.keys()):
+        kept = {name: value for name, value in dict(edited.settings.joints).items() if name not in gone}
+        edited = replace(edited, settings=replace(edited.settings, joints=kept))
     if changes.keys() & {"animation", "time_s"} and (clip := clip_of(source.parts_of(edited), edited.settings)):
         edited = replace(edited, settings=replace(edited.settings, animation=clip.name))
     if study.settings.named_parts and _stages_changed(study, edited) & {Stage.SHELLS, Stage.CLEANING}:
@@ -199,11 +205,12 @@ def _keep_positions(before: Study, after: Study, source: Source, changes: Mappin
     carried = [] if "part_weights" in changes else after.settings.weights_on_parts
     plane = None if "solid_beyond" in changes else old.solid_beyond
     moves = {} if "moves" in changes else dict(old.moves)
-    if not (weights or carried or plane or moves or after.waiting):
+    if not (weights or carried or plane or moves or old.given_joints or old.joints or after.waiting):
         return after
-    unmoved = (replace(each, settings=replace(each.settings, moves=())) for each in (before, after))
+    unmoved = (replace(each, settings=each.settings.unmoved()) for each in (before, after))
     was, now = (find_sizing(source.model_of(each), each.settings).scale for each in unmoved)
-    settings = after.settings
+    resized_joints = scaled_joints(source.mesh, after.settings, now / was)
+    settings = replace(after.settings, **{key: each for key, each in resized_joints.items() if key not in changes})
     if weights:
         settings = replace(settings, weights=[(grams, [now / was * x for x in at]) for grams, at in weights])
     if carried:

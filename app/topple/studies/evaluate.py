@@ -83,7 +83,7 @@ class Evaluation:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Every warning, with the triangles that it is about."""
-        return self.check.findings if self.check else (*self.remarks, *self.body.solid.findings)
+        return self.check.findings if self.check else (*self.remarks, *self.body.findings)
 
     @cached_property
     def print_findings(self) -> tuple[Finding, ...]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from topple.analysis.mass.body import Body, make_body
 from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.settings.declared import Settings
+from topple.analysis.shape.linkage import Linkage
 from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.shape.sizing import find_sizing
@@ -61,6 +62,10 @@ class Source:
     def parts_of(self, study: Study) -> Mesh:
         """Return the same, but at rest and with no part moved, which is all that is needed to tell names."""
         return self.mesh_of(replace(study, settings=study.settings.shaping(Stage.CLEANING, Stage.SHELLS)))
+
+    def linkage_of(self, study: Study) -> Linkage:
+        """Return the joints that the file and the study give the model."""
+        return self._after(study.steps).preparer.linkage_for(study.settings)
 
     def offers_for(self, study: Study, body: Body) -> tuple[Offer, ...]:
         """Return the offers to leave out what is not the thing itself. After a fix it is too late for that."""

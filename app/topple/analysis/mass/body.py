@@ -18,7 +18,7 @@ from topple.geometry.arrays import Floats, Ints
 from topple.geometry.inserts import Insert
 from topple.geometry.transforms import affine_matrix, euler_matrix, up_frame
 from topple.solid.prisms import centre_of_mass, point_moments
-from topple.solid.solid import Solid
+from topple.solid.solid import Finding, Solid
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,12 @@ class Body:
     @property
     def solid(self) -> Solid:
         return self.model.solid
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """What there is to say of its mesh. An assembly, with joints or known masses, is meant to be in pieces."""
+        is_assembly = self.model.linkage.joints or self.scales.known
+        return tuple(each for each in self.solid.findings if not (is_assembly and each.kind == "pieces"))
 
     @property
     def units(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from topple.analysis.settings.joint_kinds import JOINT_VALUE, GivenJoint, Hinge, OneJoint, Slide
 from topple.analysis.settings.kinds import (
     DENSITY,
     FARTHEST,
@@ -22,6 +23,7 @@ from topple.analysis.settings.kinds import (
 from topple.analysis.settings.tip_tests import TipTests
 from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
 from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Stage, Text, declare
+from topple.common.errors import ToppleError
 
 # The settings that name parts: in a list, and paired with values.
 PART_LISTS, PART_PAIRS = ("only", "without"), ("part_materials", "part_masses", "moves")
@@ -126,6 +128,30 @@ class Settings(Declared):
         (),
         "--move PART=X,Y,Z",
         "shift a part",
+        stage=Stage.MOVES,
+    )
+    hinges: Mapping[str, GivenJoint] | Sequence[tuple[str, GivenJoint]] = _shape(
+        "hinges",
+        ByPart(OneJoint(is_hinge=True), "hinges as {part: (point, axis, (from, to))}"),
+        (),
+        "--hinge PART=X,Y,Z@AX,AY,AZ@FROM,TO",
+        "a joint that swings: a point, an axis and limits in degrees",
+        stage=Stage.MOVES,
+    )
+    slides: Mapping[str, GivenJoint] | Sequence[tuple[str, GivenJoint]] = _shape(
+        "slides",
+        ByPart(OneJoint(is_hinge=False), "slides as {part: (direction, (from, to))}"),
+        (),
+        "--slide PART=AX,AY,AZ@FROM,TO",
+        "a joint that slides: a direction and limits",
+        stage=Stage.MOVES,
+    )
+    joints: Mapping[str, float] | Sequence[tuple[str, float]] = _shape(
+        "joints",
+        ByPart(JOINT_VALUE, "joints as {name: value}"),
+        (),
+        "--joint NAME=VALUE",
+        "set a joint; angles are degrees",
         stage=Stage.MOVES,
     )
     shells: bool = _shape(
@@ -351,6 +377,16 @@ class Settings(Declared):
         return [PartWeight(*each) for each in cast(Sequence[tuple[str, Weight]], self.part_weights)]
 
     @property
+    def given_joints(self) -> dict[str, Hinge | Slide]:
+        """The hinges and the slides by their names, in the form in which they are kept."""
+        hinges, slides = (cast(dict[str, Hinge | Slide], dict(each)) for each in (self.hinges, self.slides))
+        if both := hinges.keys() & slides.keys():
+            raise ToppleError(
+                f"{min(both)!r} has both a hinge and a slide; a joint is named for its part, so keep one."
+            )
+        return hinges | slides
+
+    @property
     def named_parts(self) -> list[str]:
         """Every part that a setting names, once each."""
         listed = (name for key in PART_LISTS for name in getattr(self, key))
@@ -367,6 +403,11 @@ class Settings(Declared):
         """Return only the settings that change the shape, at the stages from the first to the last."""
         declared = self.declarations().items()
         return Settings(**{name: getattr(self, name) for name, each in declared if first <= (each.stage or 0) <= last})
+
+    def unmoved(self) -> "Settings":
+        """Return these settings with no move and no joint."""
+        declared = self.declarations().items()
+        return replace(self, **{name: each.default for name, each in declared if each.stage is Stage.MOVES})
 
     @property
     def last_stage(self) -> Stage | None:

@@ -32,6 +32,19 @@ def matching_parts(mesh: Mesh, name: str) -> list[str]:
     ]
 
 
+def carried_parts(mesh: Mesh, joint: str) -> list[str]:
+    """Return the parts that a joint's name stands for: a part, a sub-assembly, a pattern, or several joined by "+"."""
+    if found := matching_parts(mesh, joint):
+        return found
+    return list(dict.fromkeys(part for name in joint.split("+") for part in matching_parts(mesh, name.strip())))
+
+
+def check_joint_parts(mesh: Mesh, joint: str) -> None:
+    """Refuse a joint whose name has anything in it that fits no part."""
+    if not matching_parts(mesh, joint):
+        with_exact_names(mesh, {"only": [name.strip() for name in joint.split("+")]}, (), may_miss=False)
+
+
 def by_part(mesh: Mesh, values: Mapping[str, T] | Iterable[tuple[str, T]]) -> dict[str, T]:
     """Return the value for each part, given values by name. A part's own beats that of the whole that it is in."""
     widest_first = sorted(dict(values).items(), key=lambda each: -len(mesh.parts_named(each[0])))

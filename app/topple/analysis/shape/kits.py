@@ -35,7 +35,8 @@ def load_kit(paths: Sequence[Path]) -> Mesh:
             mesh = mesh.transformed(np.diag([factor, factor, factor, 1]))
         names = [f"{path.stem}: {name}" for name in mesh.part_names] if len(mesh.parts) > 1 else [path.stem]
         parts = tuple(replace(part, name=name) for part, name in zip(mesh.parts, names, strict=True))
-        notes = (f"{path.name} is in its rest pose; a kit has no clips.",) if mesh.clips else ()
+        lost = "clips" if mesh.clips else "joints of its files" if mesh.joints else ""
+        notes = (f"{path.name} is in its rest pose; a kit has no {lost}.",) if lost else ()
         meshes.append(replace(mesh, parts=parts, notes=(*mesh.notes, *notes)))
         check_triangle_count(sum(len(each.faces) for each in meshes))
     return replace(concatenate(meshes), is_one_body=True)

@@ -1,6 +1,6 @@
 """A model: the parts of a mesh that are switched on, as a solid."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ import numpy as np
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.part_names import chosen_parts
+from topple.analysis.shape.linkage import Linkage
 from topple.analysis.shape.mesh_solid import is_cut, make_solid
 from topple.analysis.shape.part_shapes import PartShape, measure_parts
 from topple.analysis.shape.traces import NO_TRACES, FixTraces
@@ -44,6 +45,8 @@ class Model:
     object_name: str | None = None  # If its file has several objects.
     traces: FixTraces = NO_TRACES
     unmoved_size: Floats | None = None  # What a height refers to, if parts are moved.
+    linkage: Linkage = field(default_factory=Linkage)
+    joint_values: Mapping[str, float] = field(default_factory=dict)  # Of every joint, in the pose that it is in.
     _subsets: Cache[frozenset[str], Solid | None] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _cores: Cache[tuple[Solid, float, int | None], Core] = field(default_factory=lambda: Cache(_MOST_KEPT**2))
     _layers: Cache[Slicing, Layers | None] = field(default_factory=lambda: Cache(_MOST_KEPT))

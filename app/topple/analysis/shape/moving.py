@@ -1,6 +1,6 @@
-"""Shifting parts, as when a drawer is opened, with the modifiers and negative parts that belong to them."""
+"""Moving parts rigidly, as when a door is opened, with the modifiers and negative parts that belong to them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,16 +8,15 @@ import numpy as np
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats, bounds
 from topple.geometry.mesh import Mesh
-from topple.geometry.transforms import affine_matrix
 
 _TORN = "A modifier or a negative part spans parts that are moved apart; it goes with the one that it overlaps most."
 
 
-def moved_mesh(mesh: Mesh, shifts: Mapping[str, Collection[float]]) -> Mesh:
-    """Return the mesh with some parts shifted, in the file's unit."""
+def moved_mesh(mesh: Mesh, motions: Mapping[str, Floats]) -> Mesh:
+    """Return the mesh with some parts moved by 4 x 4 matrices, in the file's unit."""
     if mesh.is_gcode:
         raise ToppleError("The parts of G-code cannot be moved; move them in the model, and slice it again.")
-    matrices = {name: affine_matrix(np.eye(3), np.array(shift)) for name, shift in shifts.items()}
+    matrices = dict(motions)
     notes = dict.fromkeys(mesh.notes)
 
     def carrying(points: Floats, group: int) -> Floats:

@@ -1,5 +1,6 @@
 """What fixes leave behind besides triangles. No file's mesh has any of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,14 +46,14 @@ class FixTraces:
     findings: tuple[Finding, ...] = ()
     original: Original | None = None  # If the file may have colours.
 
-    def following_parts(self, mesh: Mesh, shape: Settings) -> "FixTraces":
+    def following_parts(self, mesh: Mesh, shape: Settings, motions: Mapping[str, Floats]) -> "FixTraces":
         """Return it with each insert moved, in the file's unit, or switched off with the part that holds it."""
-        on, moves, inserts = chosen_parts(mesh, shape), dict(shape.moves), []
-        if not moves and len(on) == len(mesh.parts):
+        on, inserts = chosen_parts(mesh, shape), []
+        if not motions and len(on) == len(mesh.parts):
             return self
         for insert in self.inserts:
             if (part := nearest_part(mesh, mesh.part_names, insert.centre)) in on:
-                inserts.append(insert.transformed(affine_matrix(np.eye(3), np.array(moves.get(part, (0, 0, 0))))))
+                inserts.append(insert.transformed(motions.get(part, np.eye(4))))
         return replace(self, inserts=tuple(inserts), changes=())
 
     def added_to(self, solid: Solid) -> Solid:

@@ -49,21 +49,21 @@ Checks = dict[str | None, Check]
 
 def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] = ()) -> Check:
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
-    body, solid = make_body(model, settings), model.solid
-    mixed = mixed_setups_remark(model.mesh, settings)
-    settings, printing = body.settings, body.settings.printing
+    body = make_body(model, settings)
+    said = (mixed_setups_remark(model.mesh, settings), buried_parts_remark(body), unprintable_parts_remark(body))
+    return check_body(body, (*remarks, *map(Finding, said)))
+
+
+def check_body(body: Body, remarks: tuple[Finding, ...] = ()) -> Check:
+    """Settle a body that has been weighed, and judge it."""
+    model, solid, settings, printing = body.model, body.solid, body.settings, body.settings.printing
     checkpoint("Settling")
     stability = judge_stability(
         body.outer_points, body.frame, settings.min_angle_deg, settings.lean_limit_deg, body.points_below
     )
     readings = list(other_readings(body, stability))
     close_call = _close_call(stability, readings)
-    said = (
-        Finding(close_call),
-        *remarks,
-        *map(Finding, (mixed, buried_parts_remark(body), unprintable_parts_remark(body))),
-        *solid.findings,
-    )
+    said = (Finding(close_call), *remarks, *body.findings)
     findings = tuple(each for each in said if each.text)
     if (settings.push_height_mm or 0) > 1.001 * stability.extent.height * body.millimetres:
         findings += (Finding("The push height is above the top of the model."),)
@@ -99,6 +99,7 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
         infill_percent=printing.infill_percent if printing else None,
         settings_from=body.settings_from,
         tests=tests,
+        joints=dict(model.joint_values),
         center_height=stability.extent.centre_height,
         animations=[clip.name for clip in model.mesh.clips],
         animation=None if settings.animation is None else str(settings.animation),

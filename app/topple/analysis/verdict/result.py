@@ -64,6 +64,7 @@ class Result:
     part_figures: list[dict[str, Any]] = field(default_factory=list)
     tests: list[dict[str, Any]] = field(default_factory=list)
     center_height: float = 0.0  # Above the floor.
+    joints: dict[str, float] = field(default_factory=dict)
 
     @property
     def stands(self) -> bool:
