@@ -33,7 +33,7 @@ class FixOptions(Declared):
     """The fields are the keywords of `topple.fix`. None leaves the choice to Topple."""
 
     base_shape: str | None = _base(
-        "base_shape", OneOf("The base's shape", BASE_SHAPES), None, f"--base-shape {'|'.join(BASE_SHAPES)}", "(round)"
+        "base_shape", OneOf("The base's shape", BASE_SHAPES), None, f"--base-shape {'|'.join(BASE_SHAPES)}", "(to suit)"
     )
     base_size_mm: float | None = _base(
         "base_size_mm",
