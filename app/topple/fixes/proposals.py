@@ -31,14 +31,17 @@ class Proposal:
         return meets_target(self.editable.check.result)
 
 
-def propose(method: Method, editable: EditableSolid, options: FixOptions) -> Proposal:
-    """Return the method's best fix. A model that meets its target gets none, unless the options ask for one."""
+def propose(method: Method, editable: EditableSolid, options: FixOptions, is_draft: bool = False) -> Proposal:
+    """Return the method's best fix. A model that meets its target gets none, unless the options ask for one.
+
+    A draft is quick, and makes no allowance for infill.
+    """
     for key in method.keys:
         if editable.settings.is_resin and METHODS[key].not_for_resin:
             raise ToppleError(METHODS[key].not_for_resin)
     if not (trial := method.is_wanted(editable, options) and method.find(editable, options)):
         return Proposal(method, None, editable, 0.0)
-    trial, printed = _allowing_for_infill(trial, method, editable, options)
+    trial, printed = (trial, None) if is_draft else _allowing_for_infill(trial, method, editable, options)
     added = trial.editable.check.body.grams - (trial.baseline or editable).check.body.grams
     objection = objection_to(trial.fix, editable, options) if trial.reaches else ""
     return Proposal(method, trial.fix, trial.editable, added, objection, printed)

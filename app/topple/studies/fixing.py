@@ -109,7 +109,7 @@ def run_fix(
         before = evaluate_study(without, before.source, checking=False)
         editable = editable_for(before, editable and editable.settings.min_angle_deg)
     editable = editable or editable_for(before)
-    proposal = propose(method_named(method), editable, options)
+    proposal = propose(method_named(method), editable, options, is_draft)
     pair = None if proposal.reaches or is_draft else propose_pair(proposal.method, editable, options)
     if pair and may_pair:
         proposal, pair, method = pair, None, pair.method.key

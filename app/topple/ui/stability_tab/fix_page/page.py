@@ -173,7 +173,9 @@ class FixSection(QWidget, StateFollower):
     def _asked_options(self) -> FixOptions:
         """Return the options, which ask for a base if the user wants one under a model that stands."""
         is_adding = self._is_wanted_anyway and not self._is_changing
-        return replace(self.options, base_shape=self.options.base_shape or "round") if is_adding else self.options
+        if is_adding and self.options.of_methods("base") == FixOptions():
+            return replace(self.options, base_offset_mm=(0, 0))  # It asks for one, and leaves the shape to Topple.
+        return self.options
 
     def _aim_at(self, angle_deg: float) -> None:
         self.target_deg = angle_deg
