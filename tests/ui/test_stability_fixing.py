@@ -41,7 +41,7 @@ def test_offers_arrive_one_by_one_in_rows_that_stay_put(qtbot, tab, tmp_path):
     settled(qtbot, tab)
     assert sorted({count for count, _ in seen}) == list(range(len(fix.list.rows) + 1))
     assert len({height for _, height in seen}) == 1
-    assert fix.target.value() == 10
+    assert tab.view.bar.target.angle.value() == 10
     assert all(offer.outcome.result.tip_angle_deg >= 10 for offer in fix.queue.offers.values() if offer.preview)
 
 
@@ -52,10 +52,11 @@ def test_an_option_recomputes_only_its_own_row_and_a_use_all(qtbot, tab, fix):
     type_into(fix.controls.numbers["base_size_mm"], "60")
     assert ready(qtbot, fix).outcome.description.startswith("A square base, 60 mm")
     assert [method for method, offer in fix.queue.offers.items() if offer is not before[method]] == ["base"]
-    choose(fix.use, "Tabletop")
+    type_into(tab.view.bar.target.angle, "tabletop game")
+    settled(qtbot, tab)
     choose_row(fix, "flatten")
     assert ready(qtbot, fix).outcome.result.min_angle_deg == 20
-    assert tab.controller.settings.min_angle_deg == 5
+    assert tab.controller.settings.min_angle_deg == 20
 
 
 def test_dragging_the_figure_moves_it_on_its_base_and_changes_the_angle(qtbot, tab, fix):
@@ -95,7 +96,7 @@ def test_a_section_shows_the_hollow_after_apply(qtbot, tab, fix):
 
 
 def test_resin_is_offered_no_fill(qtbot, tab, fix):
-    choose(fix.process, "Resin")
+    click(fix.build.buttons["resin"])
     qtbot.waitUntil(fix.list.rows["fill"].isHidden, timeout=60_000)
     assert (tab.controller.settings.material, fix.queue.is_pending("fill")) == ("resin", False)
 

@@ -171,7 +171,7 @@ def test_the_tilt_table_and_the_minimum(qtbot, tab):
     assert tab.view.viewport.item.stage.tilt[2, 2] == pytest.approx(np.cos(np.radians(19)))
     click(section.polar, section.polar.point_at(270, 20))
     assert section.outcome.text() == "At 19.0° it holds."
-    type_into(section.minimum, "15")
+    type_into(tab.view.bar.target.angle, "15")
     assert settled(qtbot, tab).min_angle_deg == 15
 
 

@@ -57,5 +57,5 @@ DENSITIES = {
     "tungsten": 19.3,
 }
 
-# The tilt that a fixed model should survive. The more it is handled, the more it must take.
+# The tilt that a model must take, by where it will stand. The window starts with a shelf.
 TARGETS_DEG = {"Shelf": 10.0, "Desk": 15.0, "Tabletop game": 20.0}

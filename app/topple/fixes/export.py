@@ -62,6 +62,7 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
     warnings = [_fusing_warning(figure)] if suffix == ".stl" and _is_mixed(figure) else []
     notes = [*_slicer_notes(job, suffix), *remarks]
     warnings += _pieces_warnings(printed_pieces(editable).count)
+    warnings += _solid_warnings(figure.settings, suffix)
     with ExitStack() as undo:  # The pieces come first: they replace nothing, so they can be taken back.
         for part, solid in editable.solids.items():
             if part.apart == "printed" and not solid.is_empty:
@@ -80,6 +81,17 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
 def _pieces_warnings(count: int) -> list[str]:
     said = f"It is written in {count:,} pieces, and {count - 1:,} will fall off; add the fix “join” to make it one."
     return [said] if count > 1 else []
+
+
+def _solid_warnings(settings: Settings, suffix: str) -> list[str]:
+    """Return a warning if the model is weighed as a hollow shell, and its file cannot tell a slicer so."""
+    printing = settings.printing
+    if not printing or printing.infill_percent or (suffix == ".3mf" and not settings.is_resin):
+        return []
+    return [
+        f"It is set to hollow, but the file is solid. Hollow it in the slicer with {printing.wall_mm:g} mm walls, "
+        "or here with Hollow it on the Fix page (--method hollow --hollow-all)."
+    ]
 
 
 def _on_bed(figure: EditableSolid) -> EditableSolid:

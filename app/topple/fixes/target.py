@@ -11,7 +11,10 @@ import numpy as np
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.result import Result
 from topple.analysis.verdict.tests import GRAVITY
+from topple.common.choices import TARGETS_DEG
 from topple.geometry.arrays import Floats
+
+_LITTLE_DEG = 2.0  # A print can differ from its model by about this much.
 
 
 def meets_target(result: Result) -> bool:
@@ -56,3 +59,11 @@ def _test_deg(
             tilt = np.degrees(np.arctan2(moment, extent.centre_height if centre_heights is None else centre_heights))
         angle = np.maximum(angle, tilt)
     return angle
+
+
+def steadier_target_deg(result: Result) -> float | None:
+    """Return the next usual target for a model that meets its own by little, or would not do for a shelf; else None."""
+    angle = result.tip_angle_deg or 0
+    if not meets_target(result) or angle >= max(result.min_angle_deg + _LITTLE_DEG, min(TARGETS_DEG.values())):
+        return None
+    return min((each for each in TARGETS_DEG.values() if each > angle), default=None)

@@ -66,6 +66,16 @@ class CheckTask:
         own = {file: merged(each) for file, each in self.own_options.items()}
         return replace(self, options=merged(self.options), own_options=own)
 
+    @property
+    def target_deg(self) -> float:
+        """The tilt that each model must take, unless it is a study with a target of its own."""
+        return float(self.options.get("min_angle_deg", self.carried_over.min_angle_deg))
+
+    def with_target(self, angle_deg: float) -> "CheckTask":
+        """Return it with another `target_deg`."""
+        carried_over = replace(self.carried_over, min_angle_deg=angle_deg)
+        return replace(self.with_options(min_angle_deg=None), carried_over=carried_over)
+
     def following(self, file: str, suggestion: Mapping[str, Any]) -> "CheckTask":
         """Return it with one of the suggestions for a file as an option of that file."""
         flags = {each.option.partition(" ")[0]: name for name, each in Settings.declarations().items()}

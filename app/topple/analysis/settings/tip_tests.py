@@ -13,9 +13,9 @@ REQUIRED = {
 }
 HEIGHT = Number("A test's height", 0.001, 1e9, "mm")
 PRESETS = {
-    "Tilt by 5°, as on a shelf": "tilt=5",
-    "Tilt by 10°, as for an appliance": "tilt=10",
-    "Tilt by 15°": "tilt=15",
+    "Tilt by 5°": "tilt=5",
+    "Tilt by 10°, as on a shelf or for an appliance": "tilt=10",
+    "Tilt by 15°, as on a desk": "tilt=15",
     "Push with 13% of its weight": "push=13%",
     "Push with 100 N": "push=100N",
 }

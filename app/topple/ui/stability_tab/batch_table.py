@@ -17,6 +17,7 @@ from topple.fixes.registry import AUTO, METHODS
 from topple.report.sentences import tally
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.ui.stability_tab.batch_rows import FILE_INDEX, RESULT, SORT_KEY, SUGGESTION, BatchRows
+from topple.ui.stability_tab.target_box import TargetBox
 from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.inputs import Choice, menu_button, presets_button
@@ -40,7 +41,7 @@ class BatchTable(QFrame):
     report_wanted = Signal()
     _made = Signal(str)  # How far the fixing has come.
 
-    def __init__(self) -> None:
+    def __init__(self, aim: Callable[[float], object]) -> None:
         super().__init__()
         with_role(self, "bar").hide()
         self.worker = Worker(self)
@@ -65,6 +66,7 @@ class BatchTable(QFrame):
         self.status = label(role="strong")
         self.status.setMinimumWidth(1)
         self._made.connect(self._show_progress)
+        self.target = TargetBox(aim)  # Only while there is no view, whose bar has it otherwise.
         self.stop = button("Stop", self._stop)
         heights = {None: "Each its own height"} | {float(each): f"All {each} mm tall" for each in HEIGHTS_MM}
         self.height_for_all = Choice("Height for all", heights, self._set_height)
@@ -81,7 +83,7 @@ class BatchTable(QFrame):
             self.excluded, self.height_for_all, row(self.make_ready, self.other_fixes, spacing=0), self.saving
         )
         close = IconButton("close", "Close the table", self._close)
-        bar = WrappingBar(frame(row(self.status, self.stop)), frame(row(buttons, close)))
+        bar = WrappingBar(frame(row(self.target, self.status, self.stop)), frame(row(buttons, close)))
         self.setLayout(column(bar, self.table, spacing=0))
 
     @property
@@ -146,6 +148,12 @@ class BatchTable(QFrame):
     def _show_progress(self, said: str) -> None:
         if self.worker.busy:
             self.status.setText(said)
+
+    def follow_target(self, angle_deg: float) -> None:
+        """Check the models again if they were checked for another target."""
+        self.target.angle.show_value(angle_deg)
+        if not self.isHidden() and angle_deg != self.task.target_deg:
+            self.start(self._paths, self.task.with_target(angle_deg))
 
     def _add(self, index: int, total: int, outcome: Outcome) -> None:
         self._outcomes[index] = outcome

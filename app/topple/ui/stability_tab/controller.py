@@ -1,6 +1,7 @@
 """Runs the open study's evaluations in the background, and watches its file. `Document` makes the decisions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from topple.analysis.settings.declared import Settings
+from topple.common.choices import TARGETS_DEG
 from topple.common.errors import ToppleError
 from topple.studies.document import Document
 from topple.studies.evaluate import Evaluation, Options, evaluate_study, is_study_file, open_study
@@ -35,6 +37,7 @@ class Editor(Protocol):
 class StudyController(QObject):
     asked = Signal()  # For a change, which is now on its way.
     changed = Signal()
+    aimed = Signal()  # The target has changed while no model is open.
     opened = Signal()
     reloaded = Signal()
     failed = Signal(str)
@@ -45,6 +48,7 @@ class StudyController(QObject):
         self._stages: dict[Worker, str] = {}
         self.worker, self._idler = self.new_worker(), Worker(self)
         self.document: Document | None = None
+        self._first = Settings(min_angle_deg=TARGETS_DEG["Shelf"])  # Until a model is open.
         self.state: State | None = None
         self._is_opening = False  # Until the next model arrives, the one on show takes no edits.
         self._watch = FileWatch(self)
@@ -68,7 +72,7 @@ class StudyController(QObject):
     @property
     def settings(self) -> Settings:
         """The settings as the user has asked for them, whether or not their result has arrived."""
-        return self.document.settings if self.document else Settings()
+        return self.document.settings if self.document else self._first
 
     def open(
         self,
@@ -108,6 +112,14 @@ class StudyController(QObject):
     def edit(self, gesture: object = None, **changes: Any) -> None:
         """Change settings. Edits with the same `gesture`, such as the moments of a drag, are undone together."""
         self._ask(lambda document: document.edit(changes, gesture))
+
+    def aim(self, angle_deg: float) -> None:
+        """Change the target, whether or not a model is open."""
+        if self.document:
+            self.edit(min_angle_deg=angle_deg)
+        else:
+            self._first = replace(self._first, min_angle_deg=angle_deg)
+            self.aimed.emit()
 
     def edit_in_passing(self, gesture: object, **changes: Any) -> None:
         """Change settings at once, but check the model only when no more such changes have come for a moment."""

@@ -58,7 +58,7 @@ class ModelView(QWidget):
         self.timeline = Timeline(controller, self._show_frame)
         self.timeline.track_changed.connect(self.redraw)
         self.up_strip = UpStrip(controller, self.bar.ways_up)
-        self.setLayout(column(shown, self.timeline, self.up_strip, self.bar, spacing=0, grow=shown))
+        self.setLayout(column(shown, self.timeline, self.up_strip, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
         for moment in (self.fall.valueChanged, self.fall.finished, self._held.timeout, self.selection.lit):

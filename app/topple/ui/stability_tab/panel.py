@@ -72,9 +72,9 @@ class Panel(QFrame):
         self._turn_page(0)
         self.tabs.currentChanged.connect(self._turn_page)
         for each in (self.suggestions, self.overview.warnings, self.repairs.list):
-            each.rebuilt.connect(partial(chain_tab_order, view, self))
+            each.rebuilt.connect(partial(chain_tab_order, view, view.bar, self))
         view.frame_shown.connect(self._show_frame)
-        self.fix.applied.grown.connect(partial(chain_tab_order, view, self))
+        self.fix.applied.grown.connect(partial(chain_tab_order, view, view.bar, self))
         self.fix.removal_wanted.connect(controller.remove_fix)
         self.fix.previewed.connect(self._show_verdict)
         controller.changed.connect(self._show_state)

@@ -54,7 +54,8 @@ class StabilityTab(Tab):
     ) -> None:
         super().__init__()
         self._preferences, self._remember = preferences, remember
-        self.controller, self.banner, self.batch = StudyController(self), Banner(), BatchTable()
+        self.controller, self.banner = StudyController(self), Banner()
+        self.batch = BatchTable(self.controller.aim)
         self._kit_finder = self.controller.new_worker()
         self.outputs = Outputs(self, self.controller, self.batch, self.banner, preferences)
         self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
@@ -74,7 +75,8 @@ class StabilityTab(Tab):
         self.pages = QStackedWidget()
         self.pages.setMinimumSize(700, 280)
         self.pages.addWidget(self.welcome)
-        self._model_page = frame(row(self.view, self.panel, spacing=0, grow=self.view))
+        beside = frame(row(self.view, self.panel, spacing=0, grow=self.view))
+        self._model_page = frame(column(beside, self.view.bar, spacing=0, grow=beside))
         self.pages.addWidget(self._model_page)
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
         self._split.addWidget(self.pages)
@@ -88,6 +90,7 @@ class StabilityTab(Tab):
         self.batch.chosen.connect(lambda path, task: self._open([path], task, checking=True))
         self.batch.closed.connect(self.pages.show)
         self.controller.changed.connect(self._show_model)
+        self.controller.aimed.connect(self._show_target)
         self.controller.failed.connect(self.banner.show_error)
         self.controller.reloaded.connect(
             lambda: self.banner.show_notice("The file changed on disk, and has been read again.")
@@ -177,6 +180,9 @@ class StabilityTab(Tab):
         self.pages.setVisible(self.controller.state is not None)
         self.batch.excluded.clear()
         self.batch.start(list(paths), task)
+        if self.controller.settings.min_angle_deg != task.target_deg:
+            self.controller.aim(task.target_deg)
+        self._show_target()
         self.batch.table.setFocus()
 
     def check_for_picture(self, paths: Sequence[Path], options: Options) -> None:
@@ -238,7 +244,14 @@ class StabilityTab(Tab):
             self.controller.open(paths, task.options, task.carried_over, checking, opened)
         return may_open
 
+    def _show_target(self) -> None:
+        angle = self.controller.settings.min_angle_deg
+        self.view.bar.target.angle.show_value(angle)
+        self.batch.target.setVisible(self.controller.state is None)
+        self.batch.follow_target(angle)
+
     def _show_model(self) -> None:
+        self._show_target()
         self.pages.setCurrentIndex(1)
         if self.pages.isHidden():
             self.pages.show()

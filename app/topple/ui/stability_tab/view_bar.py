@@ -1,4 +1,4 @@
-"""The bar under the view: which way up the model is, how large, and how it is shown."""
+"""The bar under the view: which way up the model is, how large, how it is shown, and the tilt that it must take."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from topple.common.choices import HEIGHTS_MM, MILLIMETRES, UP_AXES
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import setting_box
 from topple.ui.stability_tab.markers import MARKERS
+from topple.ui.stability_tab.target_box import TargetBox
 from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.inputs import Choice, menu_button, presets_button
@@ -17,7 +18,7 @@ from topple.ui.widgets.layout import IconButton, button, frame, label, row, with
 
 
 class ViewBar(WrappingBar):
-    """Edits the up axis, the units and the height. `hidden` holds the markers that the user has switched off."""
+    """Edits the up axis, the units, the height and the target. `hidden` holds the markers that are switched off."""
 
     markers_changed = Signal()
 
@@ -33,6 +34,7 @@ class ViewBar(WrappingBar):
             "Usual heights", {f"{each} mm": partial(_set_height, editor, each) for each in HEIGHTS_MM}
         )
         self._as_in_file = self.heights.menu().addAction("As in the file", partial(_set_height, editor, None))
+        self.target = TargetBox(lambda angle: editor.edit(min_angle_deg=angle))
         self.replay = IconButton("play", "Replay the fall", replay)
         self.show_menu, views = menu_button("Show"), menu_button("Views")
         self.hidden: set[str] = set()
@@ -54,7 +56,7 @@ class ViewBar(WrappingBar):
         height_row = row(label("Height", "muted"), row(self.height_mm, self.heights, spacing=2))
         super().__init__(
             frame(row(self.ways_up, self.up, self._units_name, self.units)),
-            frame(row(height_row, None, self.replay, self.show_menu, views)),
+            frame(row(height_row, None, self.replay, self.show_menu, views, self.target)),
             stretches_right=True,
         )
         with_role(self, "bar")

@@ -1,6 +1,6 @@
 """The options of the chosen method. One that is left to Topple reads "Auto"."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from topple.ui.widgets.inputs import Choice, Number, presets_button
 from topple.ui.widgets.layout import button, column, form, frame, label, row
 
 Change = Callable[..., object]  # Takes options by their keywords.
+AskForPoint = Callable[[Callable[[list[float]], object], str], object]  # Takes what uses the point, and a question.
 _SHAPES = {
     None: "Auto",
     "round": "Round",
@@ -29,7 +30,7 @@ _FARTHEST_MM = 1e5
 
 
 class FixControls(QWidget):
-    def __init__(self, change: Change, pick_prop: Callable[[], object]) -> None:
+    def __init__(self, change: Change, ask_for_point: AskForPoint) -> None:
         super().__init__()
         self._change = change
         self.numbers: dict[str, Number] = {}
@@ -51,17 +52,28 @@ class FixControls(QWidget):
             ("Recess for", self._choice("base_recess", "Recess", recesses)),
             ("Figure", row(*self.offset)),
         )
+        pick_prop = partial(ask_for_point, lambda at: change(prop_at=at), "Click where the prop should meet the body.")
         self.place = button("Place it…", pick_prop, "Click where it should meet the body.")
         self.automatic = button("Automatic", partial(change, prop_at=None))
         prop = form(
             ("Prop", self._choice("prop_rod_mm", "Prop", _RODS)), ("Where", row(self.place, self.automatic, None))
+        )
+        self.whole = QCheckBox("Hollow the whole model")
+        self.whole.clicked.connect(lambda is_on: change(hollow_all=is_on))
+        self._drains: Sequence[Sequence[float]] = ()
+        pick_drain = partial(ask_for_point, self._add_drain, "Click where a drain hole should come out.")
+        self.place_drain = button("Place one…", pick_drain, "Click where it should come out. The last two are kept.")
+        self.hide_drains = button("Automatic", partial(change, drain_at=()), "Underneath, or out of sight.")
+        hollow = form(
+            ("Least wall", self._number("hollow_wall_mm")),
+            ("Drain holes", row(self.place_drain, self.hide_drains, None)),
         )
         heavy = {name: name.capitalize() for name, density in DENSITIES.items() if density >= DENSITIES["sand"]}
         ballast = row(self._choice("ballast_form", "Form", _FORMS), self._choice("ballast", "Ballast", heavy))
         self._groups = {
             "base": frame(column(base, self.separate)),
             "prop": frame(prop),
-            "hollow": frame(form(("Least wall", self._number("hollow_wall_mm")))),
+            "hollow": frame(column(self.whole, hollow)),
             "ballast": frame(form(("Ballast", ballast))),
         }
         self.setLayout(column(*self._groups.values()))
@@ -76,6 +88,9 @@ class FixControls(QWidget):
         for box, value in zip(self.offset, options.base_offset_mm or (0, 0), strict=True):
             box.show_value(value)
         self.separate.setChecked(options.separate_base)
+        self.whole.setChecked(options.hollow_all)
+        self._drains = options.drain_at
+        self.hide_drains.setEnabled(bool(options.drain_at))
         self.automatic.setEnabled(options.prop_at is not None)
         self.choices["ballast"].setEnabled(options.ballast_form in (None, "shot", "bar"))
 
@@ -102,6 +117,9 @@ class FixControls(QWidget):
     def _choice(self, name: str, title: str, texts: dict[Any, str]) -> Choice:
         self.choices[name] = Choice(title, texts, lambda value: self._change(**{name: value}))
         return self.choices[name]
+
+    def _add_drain(self, point: list[float]) -> None:
+        self._change(drain_at=[*self._drains[-1:], point])
 
     def _move(self, _: float) -> None:
         self._change(base_offset_mm=[box.value() for box in self.offset])

@@ -1,4 +1,4 @@
-"""Make it stand: the target, the offers as they are found, their previews, and applying one."""
+"""Make it stand: the offers as they are found, their previews, and applying one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,27 +8,25 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Result
-from topple.common.choices import SLICERS, TARGETS_DEG
+from topple.common.choices import SLICERS
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS, offered_methods
 from topple.geometry.arrays import Floats
 from topple.studies.evaluate import Evaluation
-from topple.studies.print_edits import choose_process
 from topple.studies.requests import listed_fixes
 from topple.ui.stability_tab.controller import Editor
-from topple.ui.stability_tab.controls import number_box
 from topple.ui.stability_tab.fix_page.applied_list import AppliedList
 from topple.ui.stability_tab.fix_page.controls import FixControls
 from topple.ui.stability_tab.fix_page.offer_list import OfferList
 from topple.ui.stability_tab.fix_page.queue import OfferQueue
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import StateFollower
+from topple.ui.stability_tab.sections.materials import BuildSwitch
 from topple.ui.stability_tab.state import State
 from topple.ui.viewport.drag import Drag
 from topple.ui.widgets.inputs import Choice
-from topple.ui.widgets.layout import button, column, described, form, frame, label, row
+from topple.ui.widgets.layout import button, column, form, frame, label, row
 from topple.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
@@ -50,18 +48,13 @@ class FixSection(QWidget, StateFollower):
     ) -> None:
         super().__init__()
         self.view, self._editor, self._apply_fix = view, editor, apply
-        self.options, self.target_deg = FixOptions(), TARGETS_DEG["Shelf"]
+        self.options = FixOptions()
         self._is_wanted_anyway = self._is_changing = self._is_framed = False
         self._shown_for: object = None
         self.queue = OfferQueue(worker)
         self.queue.changed.connect(self._show_row)
-        uses = {None: "Other"} | {angle: use for use, angle in TARGETS_DEG.items()}
-        self.use = Choice("Where it will stand", uses, lambda angle: self._aim_at(angle or self.target.value()))
-        self.target = described(
-            number_box(Settings.declarations()["min_angle_deg"].kind, self._aim_at, 1, 1), "Angle to reach"
-        )
-        self.process = Choice("Printed in", {False: "Filament", True: "Resin"}, self._set_process)
-        self.list, self.controls = OfferList(), FixControls(self._change, self._ask_for_prop)
+        self.build = BuildSwitch(editor)
+        self.list, self.controls = OfferList(), FixControls(self._change, self._ask_for_point)
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemActivated.connect(self.apply_preview)
         self.apply = button("Apply", self.apply_preview, "Ctrl+Z undoes it.", "primary")
@@ -77,11 +70,13 @@ class FixSection(QWidget, StateFollower):
         self.back = button("Cancel", self._stop_offering, "Leave the model as it is.")
         self.applied = AppliedList(self._change_applied, self._remove_applied)
         self.anyway = button("Add a base or a prop…", self._offer_anyway)
-        self._aim = frame(row(self.use, self.target, self.process, grow=self.use))
-        self._done = frame(column(form(("3MF for", self.slicer)), row(self.anyway, self.heights, None)))
+        self.hollow = button("Hollow it…", self._offer_hollow, "Hollow the whole model, to save resin.")
+        self._done = frame(
+            column(form(("3MF for", self.slicer)), row(self.anyway, self.hollow, None), row(self.heights, None))
+        )
         actions = row(self.apply, self.back, self.export, None, self.section)
         layout = column(
-            self._aim, self.applied, self.list, actions, self.details, self.cautions, self.controls, self._done
+            self.build, self.applied, self.list, actions, self.details, self.cautions, self.controls, self._done
         )
         layout.setContentsMargins(0, 8, 0, 10)
         self.setLayout(layout)
@@ -106,13 +101,11 @@ class FixSection(QWidget, StateFollower):
     def show_state(self, state: State) -> None:
         self.applied.setEnabled(True)
         settings, is_gcode = state.body.settings, state.body.model.mesh.is_gcode
-        target = max(self.target_deg, settings.min_angle_deg)
+        target = settings.min_angle_deg
         if (state, target, self._is_wanted_anyway) == self._shown_for:
             return
         self._shown_for = state, target, self._is_wanted_anyway
-        self.target.show_value(target)
-        self.use.show_value(target if target in TARGETS_DEG.values() else None)
-        self.process.show_value(settings.is_resin)
+        self.build.show_body(state.body)
         self.slicer.show_value(settings.slicer)
         is_ready = state.check is not None and not is_gcode
         is_done = is_ready and bool(state.check and state.check.reaches(target)) and not self._is_wanted_anyway
@@ -120,7 +113,7 @@ class FixSection(QWidget, StateFollower):
         self.applied.show_fixes(listed_fixes(state.study, state.evaluation.source))
         self.back.setVisible(self._is_wanted_anyway)
         for widgets, is_shown in (
-            ((self._aim, self.section), is_ready),
+            ((self.build, self.section), is_ready),
             ((self.list, self.apply, self.controls), is_ready and not is_done),
             ((self.export, self._done), is_done),
         ):
@@ -167,7 +160,7 @@ class FixSection(QWidget, StateFollower):
             self.queue.stop()
             self.setFocus()
             self._shown_for, self._is_wanted_anyway = None, False
-            self.options = replace(self.options, prop_at=None, base_offset_mm=None)
+            self.options = replace(self.options, prop_at=None, drain_at=(), base_offset_mm=None)
             self._apply_fix(offer.outcome, self.state.evaluation)
 
     def _asked_options(self) -> FixOptions:
@@ -177,19 +170,16 @@ class FixSection(QWidget, StateFollower):
             return replace(self.options, base_offset_mm=(0, 0))  # It asks for one, and leaves the shape to Topple.
         return self.options
 
-    def _aim_at(self, angle_deg: float) -> None:
-        self.target_deg = angle_deg
-        if angle_deg < self._editor.settings.min_angle_deg:
-            self._editor.edit(min_angle_deg=angle_deg)
-        self.refresh()
-
-    def _set_process(self, is_resin: bool) -> None:
-        if self.state:
-            self._editor.edit(**choose_process(self.state.body, self._editor.settings, is_resin))
-
     def _offer_anyway(self) -> None:
         self._is_wanted_anyway, self._is_changing = True, False
         self.list.setCurrentRow(0)
+        self.setFocus()
+        self.refresh()
+
+    def _offer_hollow(self) -> None:
+        self.options = replace(self.options, hollow_all=True)
+        self._is_wanted_anyway = self._is_changing = True
+        self.list.setCurrentRow(list(METHODS).index("hollow"))
         self.setFocus()
         self.refresh()
 
@@ -221,12 +211,12 @@ class FixSection(QWidget, StateFollower):
         self.controls.show_options(self.list.method, self.options)
         self.queue.change(self.list.method, self._asked_options(), is_draft)
 
-    def _ask_for_prop(self) -> None:
+    def _ask_for_point(self, use: Callable[[list[float]], object], question: str) -> None:
         def picked(point: Floats, _: Floats) -> None:
             assert self.state
-            self._change(prop_at=self.state.body.in_results(point).tolist())
+            use(self.state.body.in_results(point).tolist())
 
-        self.view.ask_for_point(picked, "Click where the prop should meet the body.")
+        self.view.ask_for_point(picked, question)
 
     def _grab(self, point: Floats) -> Callable[[Drag], object] | None:
         """Return what moves the figure on its base, unless the drag begins on the base itself."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import USUAL_MATERIAL, Settings
 from topple.analysis.settings.kinds import DENSITY, Material, density_of
 from topple.analysis.settings.project import setup_of
@@ -17,7 +18,7 @@ from topple.ui.widgets.inputs import Choice, Switch
 from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 from topple.ui.widgets.section import Section
 
-_BUILDS = {"solid": "Solid", "printed": "Printed", "hollow": "Hollow"}
+_BUILDS = {"solid": "Solid", "printed": "Filament", "resin": "Resin", "hollow": "Hollow"}
 _CUSTOM = "Custom"
 
 
@@ -39,13 +40,30 @@ class MaterialChoice(QWidget):
         self.density.show_value(density or density_of(material or 1.0))
 
 
+class BuildSwitch(Switch):
+    """How the model is made, for the verdict and the fixes alike."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__("How it is made", _BUILDS, self.choose)
+        self._editor = editor
+        self._body: Body | None = None
+
+    def show_body(self, body: Body) -> None:
+        self._body = body
+        self.show_value(build_of(body))
+
+    def choose(self, build: str) -> None:
+        if self._body:
+            self._editor.edit(**choose_build(self._body, self._editor.settings, build))
+
+
 class MaterialSection(StateSection):
     def __init__(self, editor: Editor) -> None:
         super().__init__("How it is made")
         self.editor = editor
         self.origin = label(role="muted", wrap=True)
         self.material = MaterialChoice("Material", self._set_material)
-        self.build = Switch("Build", _BUILDS, self._set_build)
+        self.build = BuildSwitch(editor)
         self.mass = MassBox("Known mass of the whole", lambda grams: editor.edit(mass_g=grams))
         self.wall = setting_box(editor, "wall_mm", 2, 0.1)
         self.infill = setting_box(editor, "infill_percent", 0, 5)
@@ -55,7 +73,6 @@ class MaterialSection(StateSection):
         self.layers.fill(form(("Top", self.top), ("Bottom", self.bottom), ("Solid infill under", self.solid_area)))
         self._form = form(
             ("Material", self.material),
-            ("Build", self.build),
             ("Walls", self.wall),
             ("Infill", self.infill),
             ("Known mass", self.mass),
@@ -66,7 +83,7 @@ class MaterialSection(StateSection):
         self.ignore.clicked.connect(lambda is_on: editor.edit(ignore_project=is_on))
         self.restore = button("Use the project's values", lambda: editor.edit(**back_to_project(editor.settings)))
         self._project = frame(row(self.ignore, None, self.restore))
-        self.controls = frame(column(self._form, self.layers, self._unfill, self._project))
+        self.controls = frame(column(self.build, self._form, self.layers, self._unfill, self._project))
         self.fill(self.origin, self.controls)
 
     def show_state(self, state: State) -> None:
@@ -81,8 +98,8 @@ class MaterialSection(StateSection):
         self.material.show_material(used.material or used.density or USUAL_MATERIAL, used.density)
         self.mass.show_automatic(float(f"{body.scales.moments[0, 0]:.4g}"))
         self.mass.show_value(float(given.mass_g or 0))
-        self.build.show_value(build_of(body))
-        self._form.setRowVisible(self.build, not body.model.mesh.is_gcode)
+        self.build.show_body(body)
+        self.build.setVisible(not body.model.mesh.is_gcode)
         for field in (self.wall, self.infill):
             self._form.setRowVisible(field, printing is not None)
         self.layers.setVisible(printing is not None)
@@ -96,11 +113,10 @@ class MaterialSection(StateSection):
 
     def _set_material(self, material: Material | None) -> None:
         name = material if isinstance(material, str) else None
-        self.editor.edit(material=name, density=None if name else material)
-
-    def _set_build(self, build: str) -> None:
-        if self.state:
-            self.editor.edit(**choose_build(self.state.body, self.editor.settings, build))
+        if name == "resin" and self.state and build_of(self.state.body) == "printed":  # Resin has no infill.
+            self.build.choose("resin")
+        else:
+            self.editor.edit(material=name, density=None if name else material)
 
 
 def _origin(state: State, project: str) -> str:

@@ -32,7 +32,6 @@ class TiltSection(StateSection):
         self.direction = Choice("Direction of the tilt", {}, self._aim)
         self.push_height = setting_box(editor, "push_height_mm")
         self.friction = setting_box(editor, "friction", 2, 0.05)
-        self.minimum = setting_box(editor, "min_angle_deg")
         self.lean = setting_box(editor, "lean_limit_deg")
         table = row(label("Tilt table", "strong"), self.slider, self.direction, grow=self.slider)
         push = row(label("Push at", "muted"), self.push_height, label("  Friction", "muted"), self.friction, None)
@@ -41,7 +40,7 @@ class TiltSection(StateSection):
         self.strict = QCheckBox("A lean or a close call fails")
         self.strict.setToolTip("When the saved study is checked on the command line, as with --strict.")
         self.strict.clicked.connect(lambda is_on: editor.edit(strict=is_on))
-        limits = form(("Must survive", self.minimum), ("May rock by", self.lean))
+        limits = form(("May rock by", self.lean))
         self.fill(self._idle, self._standing, limits, self.strict)
         self._azimuth: float | None = None  # None follows the weakest direction.
         self._framed: tuple[State, float] | None = None
@@ -50,7 +49,6 @@ class TiltSection(StateSection):
 
     def show_state(self, state: State) -> None:
         settings, check = state.study.settings, state.check
-        self.minimum.show_value(settings.min_angle_deg)
         self.strict.setChecked(settings.strict)
         self.lean.show_value(settings.lean_limit_deg)
         self._standing.setVisible(check is not None and not state.tips)
