@@ -136,7 +136,7 @@ class _Beam:
             table = np.column_stack([self.z, axis, force * curvature, force * shear, np.zeros(_LEVELS)])
             bend = Bend(azimuth_deg, tuple(map(Level._make, table.tolist())))
             reached = np.average(bend.moved(self.points) @ azimuth_vector(azimuth_deg) - ahead, weights=self.volumes)
-            force *= distance / max(reached, distance / 2)
+            force *= distance / max(float(reached), distance / 2)
         return bend
 
     def is_grotesque(self, bend: Bend) -> bool:

@@ -33,8 +33,8 @@ _THICKNESS = 0.3  # Of the cube root of the volume that a strut carries.
 _SLENDEREST = 8  # Its length over its diameter.
 _SINK = 0.04  # Of the diameter: how far it goes into each piece.
 _CONSPICUOUS = 0.1  # Of the height: a longer strut gets a warning.
-_MOST_CORNERS, _MOST_NEAR_FACES = 20_000, 1500
-_AROUND = np.array([each / np.linalg.norm(each) for each in product((-1.0, 0, 1), repeat=3) if any(each)])
+_SAMPLES, _MOST_CORNERS, _MOST_NEAR_FACES = 20_000, 20_000, 1500
+_AROUND = np.array([np.divide(each, math.hypot(*each)) for each in product((-1.0, 0, 1), repeat=3) if any(each)])
 
 
 class Bridge(NamedTuple):
@@ -96,18 +96,23 @@ class _Surface:
     def near(self, point: Floats, reach: float) -> Ints:
         """Return the faces whose boxes come within reach of a point."""
         some = np.flatnonzero((self.low[:, 2] <= point[2] + reach) & (self.high[:, 2] >= point[2] - reach))
-        return some[((self.low[some] <= point + reach) & (self.high[some] >= point - reach)).all(axis=1)]
+        return some.compress(((self.low[some] <= point + reach) & (self.high[some] >= point - reach)).all(axis=1))
 
     def closest(self, faces: Ints, points: Floats) -> tuple[Floats, Ints]:
         """Return the place (n, 3) on these faces that is closest to each point, and the face that it is on."""
-        from trimesh.triangles import closest_point
-
-        corners = self.pieces.vertices[self.pieces.faces[faces]]
-        with np.errstate(all="ignore"):  # A face without area has no closest point.
-            places = closest_point(np.tile(corners, (len(points), 1, 1)), np.repeat(points, len(faces), axis=0))
-        places = places.reshape(len(points), -1, 3)
-        best = np.nan_to_num(np.linalg.norm(places - points[:, None], axis=2), nan=np.inf).argmin(axis=1)
-        return places[np.arange(len(points)), best], faces[best]
+        starts, normals, at = (
+            self.pieces.vertices[self.pieces.faces[faces]],
+            self.pieces.normals(faces),
+            points[:, None],
+        )
+        sides, offsets = np.roll(starts, -1, axis=1) - starts, at[:, None] - starts
+        shares = (np.vecdot(offsets, sides) / np.vecdot(sides, sides).clip(1e-300)).clip(0, 1)
+        on_sides = starts + shares[..., None] * sides
+        is_over = (np.vecdot(offsets, np.cross(normals[:, None], sides)) > 0).all(axis=2)
+        feet = at - np.vecdot(offsets[:, :, 0], normals)[..., None] * normals
+        places = np.where(is_over[..., None, None], feet[:, :, None], on_sides).reshape(len(points), -1, 3)
+        best = np.linalg.norm(places - at, axis=2).argmin(axis=1)
+        return places[np.arange(len(points)), best], faces[best // 3]
 
     def patch(self, end: Floats, diameter: float) -> Floats:
         """Return points just under the surface of the piece that a strut ends on, around that end."""
@@ -151,7 +156,7 @@ def _bridges(pieces: Pieces, thinnest: float) -> tuple[Bridge, ...]:
 
 def _spanning_tree(pieces: Pieces) -> Iterator[tuple[int, int, Floats, Floats]]:
     """Yield each piece in the order of joining, the piece that it joins, and a point on each where they are nearest."""
-    points, faces = pieces.samples()
+    points, faces = pieces.samples(_SAMPLES)
     # Corners too, as the nearest point is often one. Each is moved into a face, so that it is on one piece alone.
     face, corner = np.divmod(subsample(np.arange(pieces.faces.size), _MOST_CORNERS), 3)
     middles = pieces.vertices[pieces.faces[face]].mean(axis=1)
@@ -168,9 +173,9 @@ def _spanning_tree(pieces: Pieces) -> Iterator[tuple[int, int, Floats, Floats]]:
         is_loose[joined], gaps[joined] = False, np.inf
         low, high = bounds(points[joined])
         asking = np.flatnonzero(is_loose & (lengths(points - points.clip(low, high)) < gaps))
-        distances, nearest = (each[:, 0] for each in nearest_neighbours(points[joined], points[asking], 1))
-        is_nearer = distances < gaps[asking]
-        gaps[asking[is_nearer]], partner[asking[is_nearer]] = distances[is_nearer], joined[nearest[is_nearer]]
+        distances, nearest = nearest_neighbours(points[joined], points[asking], 1)
+        is_nearer = distances[:, 0] < gaps[asking]
+        gaps[asking[is_nearer]], partner[asking[is_nearer]] = distances[is_nearer, 0], joined[nearest[is_nearer, 0]]
         best = int(gaps.argmin())
         piece, host = int(owner[best]), int(owner[partner[best]])
         # Where much of it is about as near, the middle of that hides a strut best.

@@ -16,7 +16,7 @@ from topple.solid.overlap import JOINED
 from topple.solid.prisms import area_vectors, areas_and_volumes
 from topple.solid.rays import crossings
 
-_SAMPLES, _FEWEST_SAMPLES = 20_000, 100  # In all, and on each piece.
+_PROBES, _FEWEST_SAMPLES = 4000, 100  # In all, and on each piece.
 _MOST_PROBED = 2000  # With more shells than this, the check's pieces are taken as they are.
 _CONTACT = 0.005  # Of the smaller shell's area: what must lie against another for the two to print as one.
 
@@ -40,13 +40,14 @@ class Pieces:
     def normals(self, faces: Ints) -> Floats:
         """Return the outward unit normals (n, 3) of the faces with these indices."""
         vectors = area_vectors(self.vertices[self.faces[faces]])
-        return vectors / lengths(vectors).clip(1e-300)[:, None]
+        normals: Floats = vectors / lengths(vectors).clip(1e-300)[:, None]
+        return normals
 
-    def samples(self) -> tuple[Floats, Ints]:
-        """Return points (n, 3) that are spread evenly over each piece, however small, and the face of each."""
+    def samples(self, count: int) -> tuple[Floats, Ints]:
+        """Return over `count` points (n, 3), spread evenly over each piece, however small, and the face of each."""
         areas, order = areas_and_volumes(self.vertices, self.faces)[0], np.argsort(self.piece, kind="stable")
         totals, random = sum_by_group(self.piece, areas), np.random.default_rng(0)
-        counts = (_SAMPLES * totals / totals.sum()).astype(int) + _FEWEST_SAMPLES
+        counts = (count * totals / totals.sum()).astype(int) + _FEWEST_SAMPLES
         running = np.cumsum((areas * (counts / totals.clip(1e-300))[self.piece])[order])
         faces = order[np.searchsorted(running, np.arange(0.5, running[-1]))]
         shares = random.dirichlet(np.ones(3), len(faces))
@@ -70,8 +71,8 @@ def _find_pieces(figure: EditableSolid) -> Pieces:
         return Pieces(solid.vertices + solid.origin, solid.faces, solid.piece[solid.shell])
     whole = figure.whole.rounded
     shells = Pieces(whole.vertices, whole.faces, whole.shell)
-    if shells.count == 1:
-        return shells
+    if (shells.volumes > 0).sum() < 2:  # Any others are cavities.
+        return Pieces(whole.vertices, whole.faces, np.zeros(len(whole.faces), np.int32))
     piece = connected_components(shells.count, *_bonds(shells))
     rank = np.argsort(np.argsort(-sum_by_group(piece, shells.volumes), kind="stable"))
     return Pieces(shells.vertices, shells.faces, rank[piece][shells.piece])
@@ -79,7 +80,7 @@ def _find_pieces(figure: EditableSolid) -> Pieces:
 
 def _bonds(shells: Pieces) -> tuple[Ints, Ints]:
     """Return the pairs of shells that print as one: those that lie face to face, and each cavity with its host."""
-    points, faces = shells.samples()
+    points, faces = shells.samples(_PROBES)
     own, volumes, count = shells.piece[faces], shells.volumes, shells.count
     step = np.sign(volumes[own])[:, None] * JOINED * diagonal(shells.vertices)
     probe, face, sign = crossings(shells.vertices, shells.faces, points + step * shells.normals(faces))

@@ -12,15 +12,18 @@ from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.loose import printed_pieces
 from topple.geometry.arrays import Floats, lengths, subsample
+from topple.geometry.transforms import normalize_rows
+from topple.solid.overlap import TOUCHING
 from topple.solid.prisms import area_vectors
-from topple.solid.rays import winding_at
+from topple.solid.rays import SKEW, cast
 from topple.solid.sections import count_cuts, cross_sections, cut_faces
 from topple.solid.solid import Finding, Solid
 
 LOW_INFILL_PERCENT = 10.0
 _THINNEST_FILAMENT_MM, _THINNEST_RESIN_MM = 2.0, 1.2  # Of something that carries the figure.
 _FINEST_FILAMENT_MM, _FINEST_RESIN_MM = 0.8, 0.3  # Of anything at all. With filament that is two lines.
-_MOST_PROBED = 30_000  # Faces.
+_RAYS, _MOST_SHOWN = 30_000, 30_000
+_SQUARELY = 0.5  # A cosine. One of three perpendicular rays meets any face more squarely than this.
 _NOTABLE = 0.002  # Of the surface: every claw and sharp edge ends in something thinner.
 _LEVELS, _MOST_CUTS = 40, 300_000
 
@@ -65,7 +68,7 @@ def thinness_remarks(editable: EditableSolid) -> list[str]:
 def weak_triangles(editable: EditableSolid) -> Floats:
     """Return the triangles (n, 3, 3) of the pieces that would fall off, and of all that is too thin to print."""
     pieces, body = printed_pieces(editable), editable.check.body
-    loose = pieces.vertices[subsample(pieces.faces[pieces.piece > 0], _MOST_PROBED)]
+    loose = pieces.vertices[subsample(pieces.faces[pieces.piece > 0], _MOST_SHOWN)]
     return np.concatenate([loose, *(each.triangles + body.solid.origin for each in thin_findings(body))])
 
 
@@ -85,12 +88,20 @@ def thin_findings(body: Body) -> list[Finding]:
 
 
 def _thin_faces(solid: Solid, depth: float) -> tuple[Floats, float]:
-    """Return the triangles with air both just over their middles and at a depth under, and their share of the area."""
-    triangles = solid.vertices[subsample(solid.faces, _MOST_PROBED)]
-    vectors, middles = area_vectors(triangles), triangles.mean(axis=1)
-    areas = lengths(vectors)
-    steps = depth * vectors / areas.clip(1e-300)[:, None]
-    probes = np.vstack([middles + 0.01 * steps, middles - steps])
-    is_outer, is_through = winding_at(solid.vertices, solid.faces, probes).reshape(2, -1) <= 0
-    is_thin = is_outer & is_through
-    return triangles[is_thin], float(areas[is_thin].sum() / (areas[is_outer].sum() or 1))
+    """Return the triangles that are mostly thinner than a depth, and the share of the surface that is.
+
+    It is measured along three grids of rays, where one enters and leaves by faces that are roughly back to back.
+    """
+    met, is_thin = [], []
+    for shift in range(3):
+        hits = cast(solid.vertices, solid.faces, _RAYS, np.roll(SKEW, shift, axis=0))
+        ends = hits.boundary(TOUCHING * solid.diagonal)
+        normals = normalize_rows(area_vectors(solid.vertices[solid.faces[hits.faces[ends]]]))
+        across = np.abs(normals @ hits.frame[2])
+        thickness = np.repeat(lengths(hits.points[ends[1::2]] - hits.points[ends[::2]]), 2) * across
+        is_wall = np.repeat(np.vecdot(normals[::2], normals[1::2]) < -_SQUARELY, 2)
+        met.append(hits.faces[ends][across > _SQUARELY])
+        is_thin.append((is_wall & (thickness < depth))[across > _SQUARELY])
+    faces, thin = np.concatenate(met), np.concatenate(is_thin)
+    is_mostly = np.bincount(faces, thin - 0.5, len(solid.faces)) > 0
+    return solid.vertices[solid.faces[is_mostly]], float(thin.sum() / max(len(thin), 1))
