@@ -117,3 +117,16 @@ def test_a_bad_request_is_refused_before_anything_is_made(capsys, folder, monkey
     assert main(["fix", "in", *words]) == 2
     assert said in capsys.readouterr().err
     assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_the_height_is_that_of_the_model_once_it_is_turned(capsys, folder):
+    write(folder / "lying.stl", block((30, 60, 20), (0, 0, 10)))
+    _, [row] = fix(capsys, folder, "-o", folder.parent / "out", "--height", 90, "--up", "z", "--turn", "90,0,0")
+    assert trimesh.load(row["output"]).extents == pytest.approx([45, 30, 90])
+
+
+@pytest.mark.parametrize(("size", "height", "is_warned"), [(900, 75, False), (10, 900, True)])
+def test_the_warning_about_a_large_print_goes_by_the_size_written(capsys, folder, size, height, is_warned):
+    write(folder / "a.stl", block((size,) * 3, (0, 0, 0)))
+    _, [row] = fix(capsys, folder, "-o", folder.parent / "out", "--height", height)
+    assert any("most printers" in each for each in row["warnings"]) == is_warned

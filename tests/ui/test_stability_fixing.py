@@ -146,3 +146,16 @@ def test_the_table_delivers_what_it_judged_and_shows_the_new_verdicts(qtbot, tab
         assert "2 of 2 models ready" in tab.banner.message.text()
     tab.banner.action.click()
     assert opened == [folder / "review.html"]
+
+
+def test_a_row_keeps_what_fixing_said_and_its_picture_fits_under_an_error(qtbot, tab, tmp_path, monkeypatch):
+    (tmp_path / "a.stl").write_text("junk")
+    write(tmp_path / "b.stl", (box()[0] / 100, box()[1]))
+    tab.open_paths([tmp_path])
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "ready"))
+    qtbot.waitUntil(lambda: not tab.batch.worker.busy, timeout=60_000)
+    click(tab.batch.make_ready)
+    qtbot.waitUntil(lambda: not tab.batch.worker.busy, timeout=60_000)
+    table, rows = tab.batch.table, tab.batch.table.model()
+    assert "size is a guess" in rows.index(1, rows.columnCount() - 1).data()
+    assert table.visualRect(rows.index(1, 0)).height() >= table.iconSize().height()

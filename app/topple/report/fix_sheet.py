@@ -44,6 +44,11 @@ class Delivery:
         return self.output is not None and self.pieces == 1
 
     @property
+    def remark(self) -> str:
+        """Its warnings, or else why it was not written."""
+        return " ".join(self.warnings) if self.output else f"Not written. {self.error or self.description}"
+
+    @property
     def status(self) -> str:
         if self.output:
             return "Ready" if self.is_ready else "In pieces"

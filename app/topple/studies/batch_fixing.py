@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from topple.analysis.mass.body import Body
 from topple.analysis.verdict.suggestions import Suggestion
 from topple.common.errors import ToppleError, error_message
@@ -32,9 +34,10 @@ from topple.report.render import thumbnail
 from topple.studies.batch import CheckTask
 from topple.studies.edits import edit_study
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study, open_study
-from topple.studies.fixing import editable_for, run_fix
+from topple.studies.fixing import editable_for, or_earlier_options, run_fix
 
 _SHEET_NAME = "review.html"
+_NO_FIX = "It needs no fix to stand."
 _PIXELS = 240
 _LONGEST_PRINT_MM = 400  # Few printers hold more.
 _LONGEST_NAME = 50  # Of a file's or an object's, so that both together fit any file system.
@@ -60,7 +63,8 @@ class FixTask:
     def __call__(self, job: _Job) -> list[Delivery]:
         """Return a delivery for each object of the file."""
         try:
-            opened = open_study(job.file, self.check.for_file(job.file).options, self.check.carried_over, True)
+            options = self.check.for_file(job.file).options
+            opened = open_study(job.file, options, self.check.carried_over, True)
             prepared, taken = _follow_suggestions(opened) if self.takes_suggestions else (opened, [])
             wanted = prepared.study.settings.object_name
             names = [wanted] if wanted is not None else list(prepared.source.models_of(prepared.study))
@@ -71,7 +75,9 @@ class FixTask:
             own = re.sub(r"[^\w -]", "_", name or "")[:_LONGEST_NAME]
             place = job.scratch / str(number) / "-".join(filter(None, (job.stem, own)))
             try:
-                delivery = self._deliver(job.file, _of_object(opened, name), _of_object(prepared, name), taken, place)
+                one = _of_object(prepared, name)
+                one = _with_height_as_turned(one) if taken or "height_mm" in options else one
+                delivery = self._deliver(job.file, _of_object(opened, name), one, taken, place)
             except Exception as error:  # noqa: BLE001
                 delivery = Delivery(job.file, error=error_message(error))
             deliveries.append(replace(delivery, object=name))
@@ -85,7 +91,8 @@ class FixTask:
             method = f"join+{method}"
         suffix = self.suffix or _suffix_for(method, before.body)
         place.parent.mkdir(parents=True)
-        outcome = run_fix(before, method, self.options, output := place.with_name(place.name + suffix), editable)
+        output = place.with_name(place.name + suffix)
+        outcome = run_fix(before, method, or_earlier_options(before, method, self.options), output, editable)
         fixed, reaches = outcome.proposal.editable, outcome.proposal.reaches
         said = [f"{each.reason} Done: {each.action[0].lower()}{each.action[1:]}." for each in taken]
         repairs = [each.text for each in sort_findings(fixed.check.findings).repairs]
@@ -95,7 +102,7 @@ class FixTask:
             method=method,
             output=output if reaches else None,
             preparation=tuple(said),
-            description=outcome.description,
+            description=_NO_FIX if reaches and not outcome.proposal.fix else outcome.description,
             file_notes=outcome.file_notes,
             warnings=(*_size_warnings(before.body, taken), *warnings),
             repairs=tuple(repairs),
@@ -213,6 +220,17 @@ def _edited(opened: Opened, changes: dict[str, Any]) -> Opened:
     return opened._replace(study=edit_study(study, opened.source, {"height_mm": height}) if height else study)
 
 
+def _with_height_as_turned(opened: Opened) -> Opened:
+    """Return the study with its height measured as it stands. The setting itself is measured before any turn."""
+    settings = opened.study.settings
+    if opened.study.steps or not (settings.height_mm and any(settings.turn_deg)):
+        return opened
+    body = evaluate_study(*opened, checking=False).body
+    standing_mm = float(np.ptp(body.solid.shown.vertices @ body.frame[2])) * body.sizing.mm_per_file_unit
+    changes = {"height_mm": settings.height_mm**2 / standing_mm}
+    return opened._replace(study=edit_study(opened.study, opened.source, changes))
+
+
 def _suffix_for(method: str, body: Body) -> str:
     """Return ".3mf" if the file must hold a pause, print settings or several materials, and otherwise ".stl"."""
     asked, settings = method_named(method), body.settings
@@ -222,7 +240,8 @@ def _suffix_for(method: str, body: Body) -> str:
 
 def _size_warnings(body: Body, taken: Sequence[Suggestion]) -> list[str]:
     """Return warnings about a size that the user has not chosen."""
-    is_guessed, longest_mm = any(each.setting in _SIZES for each in taken), body.solid.size.max() * body.millimetres
+    is_guessed = any(each.setting in _SIZES for each in taken)
+    longest_mm = body.solid.size.max() * body.sizing.mm_per_file_unit
     said = ["Its size is a guess; choose a height if it is wrong."] if is_guessed else []
     if longest_mm > _LONGEST_PRINT_MM:
         said.append(f"It is {format_length(longest_mm, 2)} long, more than most printers hold; choose a lower height.")

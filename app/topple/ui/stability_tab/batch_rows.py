@@ -16,12 +16,14 @@ from topple.ui.widgets.layout import plain_tip
 SORT_KEY, FILE_INDEX, RESULT = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
 HEADINGS = ("File", "Suggestion", COLUMNS[0], "Height", *COLUMNS[1:], "Remarks")
 SUGGESTION, VERDICT = 1, 2
+_BLANK_PIXELS = 96
 
 
 class BatchRows(QStandardItemModel):
     def __init__(self) -> None:
         super().__init__(0, len(HEADINGS))
         self.setHorizontalHeaderLabels(HEADINGS)
+        self.notes: dict[str, str] = {}  # By file: what to say of it besides its own warnings.
         self._results: list[Result | None] = []  # Kept here, as Qt would turn them into its own types.
 
     def result_of(self, key: int) -> Result | None:
@@ -39,14 +41,15 @@ class BatchRows(QStandardItemModel):
 
     def add_file(self, index: int, outcome: Outcome) -> None:
         for number, result in enumerate(outcome.rows):
-            items = _items(outcome, result)
+            items = _items(outcome, result, self.notes.get(outcome.file, ""))
             for item in items:
                 item.setData(index, FILE_INDEX)
                 item.setData(len(self._results), RESULT)
+            picture = QPixmap(_BLANK_PIXELS, _BLANK_PIXELS)
+            picture.fill(Qt.GlobalColor.transparent)  # Every row is as tall as the first, even if that is an error.
             if outcome.thumbnails:
-                picture = QPixmap()
                 picture.loadFromData(outcome.thumbnails[number])
-                items[0].setIcon(QIcon(picture))
+            items[0].setIcon(QIcon(picture))
             self._results.append(result)
             _colour(items[SUGGESTION], items[VERDICT], result)
             self.appendRow(items)
@@ -56,7 +59,7 @@ class BatchRows(QStandardItemModel):
             _colour(self.item(line, SUGGESTION), self.item(line, VERDICT), self._results[self.item(line).data(RESULT)])
 
 
-def _items(outcome: Outcome, result: Result | None) -> list[QStandardItem]:
+def _items(outcome: Outcome, result: Result | None, note: str) -> list[QStandardItem]:
     """Return a row's cells under HEADINGS, each with the key that it is sorted by."""
     name = Path(outcome.file).name + (f": {result.object}" if result and result.object else "")
     verdict, *figures, confidence = table_cells(result)
@@ -68,7 +71,7 @@ def _items(outcome: Outcome, result: Result | None) -> list[QStandardItem]:
         angle = -1.0 if result.tip_angle_deg is None else result.tip_angle_deg
         keys, remarks = (
             [angle, result.height_mm, angle, result.settle_angle_deg, result.mass_g],
-            " ".join([tests_in_brief(result), *result.warnings]).strip(),
+            " ".join(filter(None, [tests_in_brief(result), note, *(w for w in result.warnings if w not in note)])),
         )
     items = [QStandardItem(text) for text in (name, offer, verdict, height, *figures, confidence, remarks)]
     for item, key in zip(items, (name, offer, *keys, confidence, remarks), strict=True):

@@ -91,7 +91,7 @@ class BatchTable(QFrame):
         return [self._outcomes[index] for index in sorted(self._outcomes)]
 
     def start(self, paths: list[Path], task: CheckTask) -> None:
-        self._paths = paths
+        self._paths, self._rows.notes = paths, {}
         self._fill(partial(find_models, list(map(str, paths)), self._patterns()), task)
 
     def _patterns(self) -> list[str]:
@@ -142,6 +142,7 @@ class BatchTable(QFrame):
 
         deliveries = fixing.deliveries
         files = list(dict.fromkeys(str(each.output or each.file) for each in deliveries))
+        self._rows.notes = {str(each.output or each.file): each.remark for each in deliveries}
         self._fill(files.copy, task_for_written(self.task, deliveries), "As written.")
         self.delivered.emit(f"{delivery_tally(deliveries)} They are in {fixing.folder}.", fixing.sheet)
 
