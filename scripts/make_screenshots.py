@@ -69,7 +69,7 @@ def stability(window: Window) -> None:
     loads = {"mass_g": "30kg", "moves": {"Top drawer": (0, 0, 0.3)}, "tests": ["push=45N", "tilt=10"]}
     tab.open_paths([sample_path("dresser")], loads, checking=True)
     wait()
-    tab.panel.tests.open_and_focus()
+    tab.panel.tilt.open_and_focus()
     take(window, "tip-test")
     window.choose_theme("dark")
     tab.open_paths([sample_path("dinosaur-big-feet")], {"tests": []}, checking=True)

@@ -17,6 +17,7 @@ from topple.analysis.verdict.result import Result
 from topple.balance.poses import Pose
 from topple.common.declarations import check_keywords
 from topple.common.errors import ToppleError
+from topple.common.saving import save
 from topple.files.in_memory import mesh_from
 from topple.fixes.options import FixOptions
 from topple.geometry.arrays import Floats, Ints
@@ -26,8 +27,9 @@ from topple.solid.build import solidify
 from topple.solid.prisms import centre_of_mass, inertia_tensor
 from topple.studies.animation import USUAL_FPS, check_frames, save_frames
 from topple.studies.batch import CheckTask, check_all
+from topple.studies.cases import with_cases
 from topple.studies.evaluate import evaluate_study, open_study
-from topple.studies.names import paths_of
+from topple.studies.names import name_of, paths_of
 from topple.studies.targets import check_summary_targets
 
 if TYPE_CHECKING:
@@ -95,6 +97,14 @@ class _OneModel(Settings):
 
 
 @dataclass(frozen=True)
+class _OneCheck(_OneModel):
+    cases: Mapping[str, Mapping[str, Any]] | None = field(default=None, kw_only=True)
+    report: FilePath | None = field(default=None, kw_only=True)
+    title: str = field(default="", kw_only=True)
+    author: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True)
 class _ManyModels(Settings):
     models: Iterable[ModelLike]
     jobs: int | None = None
@@ -122,16 +132,34 @@ def _with_signature_of(arguments: Callable[P, object]) -> Callable[[Callable[...
     return decorate
 
 
-@_with_signature_of(_OneModel)
-def check(model: ModelLike, **options: Any) -> Result:
+@_with_signature_of(_OneCheck)
+def check(
+    model: ModelLike,
+    *,
+    cases: Mapping[str, Mapping[str, Any]] | None = None,
+    report: FilePath | None = None,
+    title: str = "",
+    author: str = "",
+    **options: Any,
+) -> Result:
     """Return whether a model stands, with all its figures.
 
     `model` is the path of a model or a study, a list of files that share coordinates, (vertices, faces), a dict of
     those by part name, or a trimesh Trimesh or Scene. What is in memory has z up, and is in millimetres unless trimesh
     knows otherwise. The options are listed in docs/command-line.md, and override a study's.
+    `cases` gives each load case's own options by its name. `report` is a page to write, with that title and author.
     Bad input raises ToppleError.
     """
-    return evaluate_study(*open_study(model, options)).result
+    if report is not None:
+        check_summary_targets([Path(report)], list(map(Path, paths_of(model))))
+    study, source, remarks = open_study(model, options)
+    evaluation = evaluate_study(study if cases is None else with_cases(study, source, cases), source, remarks)
+    if report is not None:
+        from topple.report.page import report_page
+
+        outcome = evaluation.outcome(name_of(model) or "Model", with_pictures=True)
+        save(Path(report), report_page([outcome], title, author), source.files)
+    return evaluation.overall
 
 
 @_with_signature_of(_ManyModels)

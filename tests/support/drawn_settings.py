@@ -88,7 +88,11 @@ def _of_kind(kind, name, specimen):
         case kinds.Weights():
             return st.lists(st.tuples(between(1, 5), position), min_size=1, max_size=2)
         case TipTests():
-            return st.lists(st.sampled_from(["tilt=20", "push=15%", "tilt=3", "push=0.02N@10"]), min_size=1, max_size=1)
+            return st.lists(
+                st.sampled_from(["tilt=20", "push=15%", "tilt=3", "push=0.02N@10", "tilt=12:left", "push=9%@8:front"]),
+                min_size=1,
+                max_size=1,
+            )
     raise NotImplementedError(f"The laws cannot draw a {type(kind).__name__}, for {name}; add it to _of_kind.")
 
 

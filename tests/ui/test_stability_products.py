@@ -49,7 +49,7 @@ def test_a_drawer_is_opened_by_typing_and_by_dragging(qtbot, tab, dresser):
 
 
 def test_tests_are_added_changed_and_drawn(qtbot, tab, dresser):
-    section, viewport = opened(tab, tab.panel.tests), tab.view.viewport
+    section, viewport = opened(tab, tab.panel.tilt).tests, tab.view.viewport
     section.add.menu().actions()[1].trigger()
     assert [each["test"] for each in settled(qtbot, tab).tests] == ["tilt=10"]
     assert np.degrees(np.arccos(viewport.item.stage.tilt[2, 2])) == pytest.approx(10)
@@ -88,7 +88,7 @@ def test_a_clicked_weight_takes_kilograms_and_rides_on_the_drawer(qtbot, tab, dr
 
 
 def test_boxes_take_units_or_refuse_them(qtbot, tab, dresser):
-    section = opened(tab, tab.panel.tests)
+    section = opened(tab, tab.panel.tilt).tests
     section.add.menu().actions()[4].trigger()
     settled(qtbot, tab)
     type_into(section.force, "10 lbf")
@@ -112,3 +112,48 @@ def test_tests_make_the_headline_and_stay_with_their_file(qtbot, tab, dresser, t
     (tmp_path / "other.stl").write_bytes(named_solids({"Box": box((40, 40, 40))}))
     assert open_and_check(qtbot, tab, tmp_path / "other.stl").tests == []
     assert tab.panel.verdict.headline.text() == "Stands"
+
+
+def test_a_test_gets_a_side_and_the_view_comes_back(qtbot, tab, dresser):
+    before = tab.view.viewport.opts["distance"]
+    section = opened(tab, tab.panel.tilt)
+    section.tests.add.menu().actions()[1].trigger()
+    settled(qtbot, tab)
+    choose(section.tests.side, "The back")
+    assert settled(qtbot, tab).tests[0]["achieved"] == pytest.approx(np.degrees(np.arctan(0.6)), abs=0.1)
+    section.slider.setValue(400)
+    assert tab.view.viewport.opts["distance"] > 1.05 * before
+    click(section.header)
+    assert tab.view.viewport.opts["distance"] == pytest.approx(before, rel=0.01)
+
+
+def test_the_limit_of_a_weight_is_found_and_undone(qtbot, tab, dresser):
+    tab.controller.edit(weights=[(50, (900, 300, 900))])
+    settled(qtbot, tab)
+    section = opened(tab, tab.panel.weights)
+    click(section.find_limit)
+    result = settled(qtbot, tab)
+    assert result.tip_angle_deg == pytest.approx(result.min_angle_deg, abs=0.01)
+    assert tab.controller.settings.weights[0].grams == section.grams.value() == result.mass_range_g[1]
+    assert "at most" in section.limit.text()
+    press(Key.Key_Z, CTRL)
+    settled(qtbot, tab)
+    assert (section.grams.value(), section.limit.isVisible()) == (50, False)
+
+
+def test_load_cases_share_a_table_and_edits_go_to_the_one_on_show(qtbot, tab, dresser):
+    table = tab.panel.cases
+    assert not table.isVisible()
+    click(opened(tab, tab.panel.tilt).tests.add_case)
+    settled(qtbot, tab)
+    type_into(table.name, "Drawer out")
+    tab.controller.edit(moves={"Drawer": (300, 0, 0)}, tests=["tilt=21"])
+    assert not settled(qtbot, tab).passes
+    assert (table.summary.text(), list(table.list.rows)) == ("It fails 1 of 2 load cases.", ["Case 1", "Drawer out"])
+    click(table.list.viewport(), table.list.visualItemRect(table.list.rows["Case 1"]).center())
+    assert settled(qtbot, tab).tip_angle_deg == dresser.tip_angle_deg
+    assert tab.panel.name.text() == "dresser.stl: Case 1"
+    for _ in range(2):
+        click(table.remove)
+        settled(qtbot, tab)
+    assert (table.isVisible(), tab.controller.settings.tests) == (False, ("tilt=21",))

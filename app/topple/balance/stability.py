@@ -88,6 +88,11 @@ class Stability:
         """The footprint in the pose of `frame`. It counts a foot that hovers by a wobble, but not a wheel's curve."""
         return self._footprint_in(self.frame, self.feet.firm_points @ self.frame if self.feet else None)
 
+    @cached_property
+    def put_down(self) -> Footprint:
+        """The footprint before it settles."""
+        return self._footprint_in(self.start_frame)
+
     def _footprint_in(self, frame: Floats, firm: Floats | None = None) -> Footprint:
         """Return the footprint in a pose. Its polygon is around the `firm` points, or else all that nearly touch."""
         heights = self.points @ frame[2]
@@ -114,7 +119,7 @@ class Stability:
     @cached_property
     def _firm_as_put_down(self) -> Footprint | None:
         """The footprint before it settles, if that spans a fair share of the body both ways."""
-        footprint = self._footprint_in(self.start_frame)
+        footprint = self.put_down
         if len(footprint.polygon) < 3:
             return None
         sides = subsample(outward_normals(footprint.polygon), 90)

@@ -16,8 +16,25 @@ from topple.cli.terminal import expand_patterns, printable, printing, show_progr
 from topple.common.errors import ToppleError
 from topple.common.saving import save
 from topple.report.assumptions import suggestion_as_option, suggestion_sentences
-from topple.report.loads import sentence_of_test, tests_in_brief
-from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally
+from topple.report.loads import (
+    CASE_COLUMNS,
+    cases_in_brief,
+    cells_of_case,
+    mass_range_in_words,
+    sentence_of_test,
+    tests_in_brief,
+)
+from topple.report.sentences import (
+    COLUMNS,
+    TIPPING,
+    explanation,
+    headline,
+    key_figures,
+    model_figures,
+    table_cells,
+    tally,
+    tipping_figures,
+)
 from topple.studies.batch import CheckTask, check_all, find_models
 from topple.studies.targets import check_summary_targets
 
@@ -32,6 +49,9 @@ def run(arguments: list[str]) -> int:
     style.add_argument("--urdf", action="store_true", help="print a URDF <inertial> block for each")
     parser.add_argument("--jobs", type=int, metavar="N", help="files at a time (all cores)")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with pictures")
+    parser.add_argument("--title", default="", metavar="TEXT", help="of the report")
+    parser.add_argument("--author", default="", metavar="NAME", help="of the report")
+    parser.add_argument("--case", metavar="NAME", help="check only this load case of a study")
     parser.add_argument("--csv", type=Path, metavar="OUT.csv", help="write a table")
     parser.add_argument("--parts-csv", type=Path, metavar="OUT.csv", help="write a table of the parts")
     parser.add_argument(
@@ -44,7 +64,7 @@ def run(arguments: list[str]) -> int:
     inputs = list(map(Path, found))
     files: Sequence[str | list[str]] = [found] if "together" in options and len(found) > 1 else found
     is_batch = len(files) > 1 or any(Path(each).is_dir() for each in options.files)
-    task = CheckTask(given, with_pictures=bool(options.report), is_batch=is_batch)
+    task = CheckTask(given, with_pictures=bool(options.report), is_batch=is_batch, case=options.case)
     _check_options(options, inputs)
     as_table = len(files) > 1 and not (options.json or options.urdf)
     saying = partial(printing, may_stop=bool(options.csv or options.report or options.parts_csv))
@@ -72,13 +92,15 @@ def run(arguments: list[str]) -> int:
     if options.report:
         from topple.report.page import report_page
 
-        save(options.report, report_page(outcomes), inputs)
+        save(options.report, report_page(outcomes, options.title, options.author), inputs)
     return max(ERROR if result is None else int(not result.passes) for result in results)
 
 
 def _check_options(options: Namespace, inputs: list[Path]) -> None:
     if options.jobs is not None and options.jobs < 1:
         raise ToppleError(f"The number of jobs must be 1 or more, not {options.jobs}.")
+    if (options.title or options.author) and not options.report:
+        raise ToppleError("A title and an author are for a report; add --report OUT.html.")
     check_summary_targets([options.report, options.csv, options.parts_csv], inputs)
 
 
@@ -129,16 +151,30 @@ def _labelled_urdf(file: str, result: Result) -> str:
 def _name_in_table(file: str, result: Result | None) -> str:
     tries = " or ".join(map(suggestion_as_option, result.suggestions if result else ()))
     failed = ", ".join(each["test"] for each in (result.tests if result else ()) if not each["passed"])
+    if result and result.cases:
+        failed = ", ".join(each.case or "" for each in result.cases if not each.passes)
     said = [f"{file}: {result.object}" if result and result.object else file]
     return "  ".join(said + [f"({words} {each})" for words, each in (("fails", failed), ("try", tries)) if each])
 
 
+def _cases_text(cases: Sequence[Result]) -> str:
+    rows = [(printable(name), *rest) for name, *rest in (CASE_COLUMNS, *map(cells_of_case, cases))]
+    width = max(len(row[0]) for row in rows) + 2
+    table = [f"{name:<{width}}{outcome:<14}{call}" for name, outcome, call in rows]
+    return "\n\n".join([*map(_full_text, cases), "\n".join([*table, cases_in_brief(cases)])])
+
+
 def _full_text(result: Result) -> str:
-    name = f"{result.file}: {result.object}" if result.object else result.file
+    if result.cases:
+        return _cases_text(result.cases)
+    name = ": ".join(filter(None, (result.file, result.case, result.object)))
     lines = [f"? {sentence}" for sentence in suggestion_sentences(result)]
     lines += [f"{name}: {headline(result).upper()}", explanation(result)]
-    lines += [*filter(None, [tests_in_brief(result)]), *map(sentence_of_test, result.tests), ""]
-    lines += [f"  {name:<18}{value}" for figures in all_figures(result) for name, value in figures]
+    lines += filter(None, [tests_in_brief(result), mass_range_in_words(result)])
+    tipping = [f"  {name:<17} {value}" for name, value in tipping_figures(result)]
+    tipping += [f"  {sentence_of_test(each)}" for each in result.tests]
+    lines += ["", TIPPING, *tipping] if tipping else []
+    lines += ["", "The model", *(f"  {name:<18}{value}" for name, value in key_figures(result) + model_figures(result))]
     lines += [f"  ! {warning}" for warning in result.warnings]
     if len(result.objects) > 1:
         lines += ["", _ROW.format(*COLUMNS, "Object")]

@@ -1,6 +1,6 @@
 """Tip tests and parts, in words and as rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from topple.analysis.verdict.result import Result
@@ -14,10 +14,11 @@ from topple.common.number_format import (
     format_si,
     format_volume,
 )
-from topple.report.sentences import format_point
+from topple.report.sentences import format_point, headline
 
 Test = Mapping[str, Any]  # One of a result's `tests`.
-TEST_COLUMNS = ("Test", "Required", "Achieved", "Worst direction", "Outcome")
+TEST_COLUMNS = ("Test", "Required", "Achieved", "Towards", "Outcome")
+CASE_COLUMNS = ("Load case", "Outcome", "Closest call")
 PART_COLUMNS = ("Part", "Volume", "Mass", "Centre")
 HOW_TESTS_ARE_JUDGED = (
     "A test is passed if no foot lifts, with the model kept from sliding. One that leans or tips fails."
@@ -32,7 +33,9 @@ def amount(value: float, unit: str) -> str:
 
 
 def name_of_test(test: Test) -> str:
-    return "Tilt" if test["unit"] == "deg" else f"Push at {format_length(test['height_mm'])}"
+    """Return the kind of test, with its side if it has one, and a push's height."""
+    side = f" to the {test['side']}" if test.get("side") else ""
+    return f"Tilt{side}" if test["unit"] == "deg" else f"Push{side} at {format_length(test['height_mm'])}"
 
 
 def cells_of_test(test: Test) -> tuple[str, ...]:
@@ -66,6 +69,41 @@ def tests_in_brief(result: Result) -> str:
     return (
         f"{passes}, but {'is not steady enough for a strict check' if result.stands else 'misses the minimum angle'}."
     )
+
+
+def cells_of_case(result: Result) -> tuple[str, str, str]:
+    """Return a row under `CASE_COLUMNS`: the test with the least to spare, or else the tip angle."""
+    said = "It falls by itself" if result.tip_angle_deg is None else f"Tips at {result.tip_angle_deg:.1f}°"
+    if result.tests and result.tip_angle_deg is not None:
+        test = min(result.tests, key=lambda each: each["achieved"] / each["required"])
+        if result.stands or not test["passed"]:
+            said = f"{amount(test['achieved'], test['unit'])}, needs {amount(test['required'], test['unit'])}"
+    return result.case or "", headline(result, brief=True), said
+
+
+def cases_in_brief(cases: Sequence[Result]) -> str:
+    """Return a sentence that counts the load cases that fail."""
+    if failed := sum(not each.passes for each in cases):
+        return f"It fails {failed} of {format_count(len(cases), 'load case')}."
+    return "It passes every load case."
+
+
+def mass_range_in_words(result: Result) -> str:
+    """Return a sentence on the masses that will do for the weight that was solved for; nothing if none was."""
+    if result.solved_mass_g is None:
+        return ""
+    aim = "passes its tests" if result.tests else f"survives a tilt of {result.min_angle_deg:g}°"
+    if result.mass_range_g is None:
+        return f"There is no mass at that place with which it {aim}. The figures are without one."
+    least, most = result.mass_range_g
+    bounds = [f"{word} {_exact_mass(grams)}" for word, grams in (("at least", least), ("at most", most)) if grams]
+    allowed = " and ".join(bounds) or ("any mass" if most is None else "no added mass")
+    return f"It {aim} with {allowed} at that place. The figures are with {_exact_mass(result.solved_mass_g)}."
+
+
+def _exact_mass(grams: float) -> str:
+    """Return a limit with all its digits, as a rounded one could be on the wrong side."""
+    return f"{grams / 1000:.9g} kg" if grams >= 1000 else f"{grams:.9g} g"
 
 
 def part_rows(result: Result) -> list[tuple[str, ...]]:

@@ -9,20 +9,49 @@ from topple import __version__
 from topple.analysis.verdict.result import Outcome, Result
 from topple.common.assets import RESOURCES
 from topple.report.assumptions import suggestion_sentences
-from topple.report.loads import PART_COLUMNS, TEST_COLUMNS, cells_of_test, part_rows, tests_in_brief
-from topple.report.sentences import COLUMNS, all_figures, explanation, headline, table_cells, tally, tone
+from topple.report.loads import (
+    CASE_COLUMNS,
+    PART_COLUMNS,
+    TEST_COLUMNS,
+    cases_in_brief,
+    cells_of_case,
+    cells_of_test,
+    mass_range_in_words,
+    part_rows,
+    tests_in_brief,
+)
+from topple.report.sentences import (
+    COLUMNS,
+    TIPPING,
+    explanation,
+    headline,
+    key_figures,
+    model_figures,
+    table_cells,
+    tally,
+    tipping_figures,
+    tone,
+)
 
 
-def report_page(outcomes: Sequence[Outcome]) -> bytes:
-    """Return the page. Assumptions that hold for every model stand once at the end, and others with their model."""
-    checked = [outcome.assumptions for outcome in outcomes if outcome.result] or [()]
+def report_page(outcomes: Sequence[Outcome], title: str = "", author: str = "") -> bytes:
+    """Return the page. Assumptions that hold for every model stand once at the end, and others with their model.
+
+    A study that is reported alone gives the title and the author, unless they are given here.
+    """
+    checked = [each.assumptions for whole in outcomes for each in whole.cases or [whole] if each.result] or [()]
     shared = [sentence for sentence in checked[0] if all(sentence in own for own in checked)]
-    title = Path(outcomes[0].file).name if len(outcomes) == 1 else f"{len(outcomes):,} models"
-    body = [_overview(outcomes)] if len(outcomes) > 1 else []
-    body += [_section(index, outcome, shared) for index, outcome in enumerate(outcomes)]
-    return html_page(
-        f"{title}: stability", "Stability report", f"{''.join(body)}<h2>Assumptions</h2>{html_list(shared)}"
-    )
+    name = Path(outcomes[0].file).name if len(outcomes) == 1 else f"{len(outcomes):,} models"
+    if len(outcomes) == 1:
+        title, author = title or outcomes[0].title, author or outcomes[0].author
+    body = [f"<p>By {escape(author)}</p>"] if author else []
+    body += [_overview(outcomes)] if len(outcomes) > 1 else []
+    for index, outcome in enumerate(outcomes):
+        body += [_cases(index, outcome)] if outcome.cases else []
+        body += [_section(f"{index}-{at}", each, shared) for at, each in enumerate(outcome.cases)]
+        body += [] if outcome.cases else [_section(str(index), outcome, shared)]
+    whole = f"{''.join(body)}<h2>Assumptions</h2>{html_list(shared)}"
+    return html_page(title or f"{name}: stability", title or "Stability report", whole)
 
 
 def html_page(title: str, heading: str, body: str) -> bytes:
@@ -53,39 +82,61 @@ def _overview(outcomes: Sequence[Outcome]) -> str:
     return f'<p>{summary}</p><table class="overview"><thead><tr>{head}</tr></thead>{"".join(rows)}</table>'
 
 
-def _section(index: int, outcome: Outcome, shared: Sequence[str]) -> str:
-    start, result = f'<section class="model" id="model-{index}"><h2>{escape(outcome.file)}</h2>', outcome.result
+def _cases(index: int, outcome: Outcome) -> str:
+    results = [each.result for each in outcome.cases if each.result]
+    table = _table(cases_in_brief(results), CASE_COLUMNS, [*map(cells_of_case, results)])
+    return f'<section id="model-{index}"><h2>{escape(outcome.file)}</h2>{_hashes(outcome.cases[0])}{table}</section>'
+
+
+def _hashes(outcome: Outcome) -> str:
+    return "".join(f'<p class="muted hash">SHA-256 of {escape(name)}: {each}</p>' for name, each in outcome.hashes)
+
+
+def _section(anchor: str, outcome: Outcome, shared: Sequence[str]) -> str:
+    result = outcome.result
+    heading = f"Load case: {result.case}" if result and result.case else outcome.file
+    start = f'<section class="model" id="model-{anchor}"><h2>{escape(heading)}</h2>'
     if result is None:
         return f'{start}<p class="verdict tips"><b>Not checked</b>{escape(outcome.error)}</p></section>'
-    hashes = "".join(f'<p class="muted hash">SHA-256 of {escape(name)}: {each}</p>' for name, each in outcome.hashes)
-    figures = "".join(
-        "<table>" + "".join(f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in figures) + "</table>"
-        for figures in all_figures(result)
-    )
+    hashes = "" if result.case else _hashes(outcome)
+    figures = _figures(key_figures(result)) + _figures(model_figures(result))
     objects = _table(
         "Objects", ("Object", *COLUMNS), [(each.object or "", *table_cells(each)) for each in result.objects]
     )
-    angles = [(side, f"{lift:.1f}°", f"{tip:.1f}°") for side, lift, tip in outcome.by_direction]
     parts = part_rows(result)
     blocks = [
         start + hashes,
         objects and f"{objects}<h3>{escape(result.object or '')}</h3>",
         html_list(suggestion_sentences(result), "warnings"),
         f'<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>',
-        _tests(result),
         html_list(result.warnings, "warnings"),
-        f'<div class="row">{outcome.pictures}</div><div class="row">{figures}</div><div class="row">',
-        _table("Tilt by direction", ("Towards", "A foot lifts at", "It topples at"), angles),
-        _inertia(result) + "</div>",
+        f'<div class="row">{outcome.pictures}</div><div class="row">{figures}</div>',
+        _tipping(outcome, result),
+        f'<div class="row">{_inertia(result)}</div>',
         _table("Parts, each taken by itself", PART_COLUMNS, parts if len(parts) > 1 else []),
         html_list(each for each in outcome.assumptions if each not in shared),
     ]
     return f"{''.join(blocks)}</section>"
 
 
-def _tests(result: Result) -> str:
-    table = _table(f"Tests. {tests_in_brief(result)}", TEST_COLUMNS, [cells_of_test(each) for each in result.tests])
-    return table.replace("<td>Failed</td>", '<td class="failed">Failed</td>')
+def _tipping(outcome: Outcome, result: Result) -> str:
+    """Return the one section on how far a model is from tipping; nothing if it tips and has no tests."""
+    tests = _table(f"Tests. {tests_in_brief(result)}", TEST_COLUMNS, [cells_of_test(each) for each in result.tests])
+    angles = [(side, f"{lift:.1f}°", f"{tip:.1f}°") for side, lift, tip in outcome.by_direction]
+    by_direction = _table("", ("Tilted towards", "A foot lifts at", "It topples at"), angles)
+    limit = mass_range_in_words(result)
+    blocks = [
+        limit and f"<p>{escape(limit)}</p>",
+        by_direction and f'<div class="row">{_figures(tipping_figures(result))}{by_direction}</div>',
+        tests,
+        outcome.workings,
+    ]
+    return f"<h3>{TIPPING}</h3>{''.join(blocks)}" if any(blocks) else ""
+
+
+def _figures(figures: Iterable[tuple[str, str]]) -> str:
+    rows = "".join(f"<tr><th>{name}</th><td>{escape(value)}</td></tr>" for name, value in figures)
+    return f"<table>{rows}</table>"
 
 
 def _inertia(result: Result) -> str:
@@ -103,7 +154,6 @@ def _table(title: str, columns: Iterable[str], rows: Sequence[Iterable[str]]) ->
     """Return a table under its title, or nothing if it has no rows."""
     head = "".join(f"<th>{name}</th>" for name in columns)
     body = "".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
-    return (
-        body
-        and f'<table class="overview"><caption>{escape(title)}</caption><thead><tr>{head}</tr></thead>{body}</table>'
-    )
+    body = body.replace("<td>Failed</td>", '<td class="failed">Failed</td>')
+    caption = title and f"<caption>{escape(title)}</caption>"
+    return body and f'<table class="overview">{caption}<thead><tr>{head}</tr></thead>{body}</table>'

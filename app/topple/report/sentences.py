@@ -19,6 +19,7 @@ from topple.common.number_format import (
     format_volume,
 )
 
+TIPPING = "Tilt, push and tests"  # The heading over all that says how far it is from tipping.
 COLUMNS = ("Verdict", "Tip angle", "Settle angle", "Mass", "Confidence")
 
 
@@ -133,7 +134,6 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
     """Return the names and values of the figures that stand right under the verdict."""
     unit, size = result.units, max(result.size)
     figures = [
-        ("Tip angle", _angle(result.tip_angle_deg)),
         ("Settle angle", _angle(result.settle_angle_deg)),
         ("Mass", format_mass(result.mass_g)),
         ("Volume", format_volume(result.volume * MILLIMETRES[unit] ** 3)),
@@ -162,21 +162,26 @@ def model_figures(result: Result) -> list[tuple[str, str]]:
     return [*figures, ("Confidence", result.confidence)]
 
 
-def push_figures(result: Result) -> list[tuple[str, str]]:
-    """Return the names and values for pushes and knocks; none if it tips."""
+def tipping_figures(result: Result) -> list[tuple[str, str]]:
+    """Return the tilt, the push and the knock that topple it; none if it tips.
+
+    What lifts a foot, by which tests are judged, stands beside each where it is less.
+    """
     if result.tip_angle_deg is None:
         return []
+    tilt, tilt_to_lift = _angle(result.tip_angle_deg), _angle(result.lift_angle_deg)
+    push, push_to_lift = format_si(result.push_force_n, "N"), format_si(result.lift_force_n, "N")
+    if result.push_force_n and not result.lift_force_n:
+        tilt, push = f"{tilt}; a foot has lifted already", f"{push} topples it"
+    else:
+        tilt += "" if tilt == tilt_to_lift else f"; a foot lifts at {tilt_to_lift}"
+        push += " topples it" + ("" if push == push_to_lift else f"; a foot lifts at {push_to_lift}")
     return [
-        ("A foot lifts at", _angle(result.lift_angle_deg)),
-        ("Least push", f"{format_si(result.push_force_n, 'N')} at {format_length(result.push_height_mm)}"),
+        ("Tip angle", tilt),
+        (f"Push at {format_length(result.push_height_mm)}", push),
         ("When pushed", "it slides first" if result.slides_first else "it tips before it slides"),
         ("Least knock", format_si(result.topple_energy_j, "J")),
     ]
-
-
-def all_figures(result: Result) -> list[list[tuple[str, str]]]:
-    """Return every figure, in three tables."""
-    return [key_figures(result), push_figures(result), model_figures(result)]
 
 
 def inertia_in_words(result: Result) -> str:

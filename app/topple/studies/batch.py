@@ -32,13 +32,16 @@ class CheckTask:
     own_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # By file, in place of `options`.
     is_batch: bool = True  # So a pattern for parts need not fit any in one file.
     decode: "Decoder | None" = None  # For the textures in pictures and thumbnails.
+    case: str | None = None  # The only load case to check.
 
     def __call__(self, model: Any) -> Outcome:
+        from topple.studies.cases import only_case
         from topple.studies.evaluate import evaluate_study, open_study
 
         try:
             options = self.for_file(name_of(model)).options
-            evaluation = evaluate_study(*open_study(model, options, self.carried_over, self.is_batch))
+            study, source, remarks = open_study(model, options, self.carried_over, self.is_batch)
+            evaluation = evaluate_study(study if self.case is None else only_case(study, self.case), source, remarks)
             outcome = evaluation.outcome(name_of(model), self.with_pictures, self.decode)
             if not self.with_thumbnails:
                 return outcome

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.unknown_mass import count_unknown
 from topple.common.errors import ToppleError
-from topple.studies.edits import OF_THE_FIGURE, PLACING, edit_study, without_step
+from topple.studies.cases import edit_cases, in_case
+from topple.studies.edits import OF_THE_FIGURE, PLACING, without_step
 from topple.studies.evaluate import Evaluation, evaluate_study, read_source
 from topple.studies.history import History
 from topple.studies.study import Study
@@ -70,7 +72,18 @@ class Document:
         """Change some settings. Raises ToppleError, and changes nothing, if they are impossible."""
         if self.study.waiting and changes.keys() - OF_THE_FIGURE:  # They would be about a model that is not there yet.
             raise ToppleError("Its fixes are being worked out again; change that when they are done.")
-        self._change(self._history.with_edit(edit_study(self.study, self.evaluation.source, changes), gesture))
+        self._change(self._history.with_edit(edit_cases(self.study, self.evaluation.source, changes), gesture))
+
+    def revise(self, change: Callable[[Study], Study]) -> None:
+        """Change something that is no setting, such as the list of load cases or the title."""
+        self._change(self._history.with_edit(change(self.study)))
+
+    def show_case(self, index: int) -> None:
+        """Turn to another load case. That is no edit: it is not undone, and need not be saved."""
+        if index < len(self.study.cases) and index != self.study.case:
+            turned = in_case(self.study, index)
+            self._saved = turned if self.is_saved else self._saved
+            self._change(replace(self._history.with_current(turned), gesture=None))
 
     def apply_fix(self, outcome: "FixOutcome", found_for: Evaluation) -> None:
         """Apply a fix, unless the study or its model has changed since the fix was found."""
@@ -105,10 +118,11 @@ class Document:
         )
 
     def accept(self, evaluation: Evaluation) -> None:
-        """Take the answer of the latest job. The fixes that it has worked out take the place of their requests."""
-        if self.study.waiting:
+        """Take the answer of the latest job. The fixes and the mass that it has worked out replace their requests."""
+        if self.study.waiting or count_unknown(self.study.settings):
             self._saved = evaluation.study if self.is_saved else self._saved
             self._history = self._history.with_current(evaluation.study)
+        self.is_checking |= evaluation.check is not None
         self.evaluation, self.is_rereading, self._unconfirmed = evaluation, False, []
 
     def reject(self) -> None:

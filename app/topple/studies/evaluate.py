@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +12,7 @@ from topple.analysis.mass.part_figures import part_figures
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.part_names import chosen_parts, collision_proxies, names_in, naming_remarks, proxy_remarks
 from topple.analysis.settings.project import without_print_settings
+from topple.analysis.settings.unknown_mass import count_unknown
 from topple.analysis.shape.kits import load_kit
 from topple.analysis.shape.model import Models, load_mesh
 from topple.analysis.shape.posing import pose_remarks
@@ -30,10 +31,12 @@ from topple.geometry.mesh import Mesh
 from topple.report.assumptions import assumptions
 from topple.report.fix_sentences import pause_sentences
 from topple.solid.solid import Finding
+from topple.studies.cases import each_case, edit_cases, with_case_noted
 from topple.studies.downloads import one_model_in
 from topple.studies.edits import OF_THE_FIGURE, edit_study
 from topple.studies.names import is_kit_of_paths, name_of
 from topple.studies.requests import step_problems, work_out
+from topple.studies.solving import given_mass, solve_for_mass
 from topple.studies.source import Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
@@ -64,6 +67,7 @@ class Evaluation:
     fix_sentences: tuple[str, ...]  # What each fix is, at the model's present size.
     suggestions: tuple[Suggestion, ...] = ()
     figure: Body | None = None  # The model before its fixes, if it has any. The size and the pose are this one's.
+    cases: tuple[Result, ...] = ()  # Of each load case, once it is checked. All else is about the present one.
 
     @property
     def mesh(self) -> Mesh:
@@ -79,6 +83,13 @@ class Evaluation:
     def result(self) -> Result:
         assert self.check
         return self.check.result
+
+    @property
+    def overall(self) -> Result:
+        """The result or, with load cases, that of the first which fails or else the first, with them all in it."""
+        if not self.cases:
+            return self.result
+        return replace(next((each for each in self.cases if not each.passes), self.cases[0]), cases=[*self.cases])
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -96,15 +107,37 @@ class Evaluation:
 
     def outcome(self, name: str, with_pictures: bool, decode: "Decoder | None" = None) -> Outcome:
         """Return the result as tables and reports take it."""
+        if not self.cases:
+            alone = self._outcome_alone(name, with_pictures, decode)
+            return replace(alone, title=self.study.title, author=self.study.author)
+        drawn = []
+        for result, case in zip(self.cases, each_case(self.study) if with_pictures else (), strict=False):
+            alone = evaluate_study(case, self.source)._outcome_alone(name, with_pictures, decode, is_case=True)
+            drawn.append(replace(alone, result=result))
+        return Outcome(name, self.overall, cases=tuple(drawn), title=self.study.title, author=self.study.author)
+
+    def _outcome_alone(
+        self, name: str, with_pictures: bool, decode: "Decoder | None", is_case: bool = False
+    ) -> Outcome:
         said = (*(f"With a fix: {each}" for each in self.fix_sentences), *assumptions(self.body))
         if not (with_pictures and self.check):
             return Outcome(name, self.result, assumptions=said)
         from topple.report.pictures import angles_by_direction, pictures_of
+        from topple.report.workings import workings_of
 
         files = dict.fromkeys(file.absolute() for file in self.source.files)
         hashes = tuple((file.name, digest) for file in files if (digest := file_sha256(file)))
         pictures, angles = pictures_of(self.check, decode), angles_by_direction(self.check)
-        return Outcome(name, self.result, pictures=pictures, assumptions=said, hashes=hashes, by_direction=angles)
+        workings = workings_of(self.check, decode, always=is_case)
+        return Outcome(
+            name,
+            self.result,
+            pictures=pictures,
+            assumptions=said,
+            hashes=hashes,
+            by_direction=angles,
+            workings=workings,
+        )
 
 
 def is_study_file(path: Path) -> bool:
@@ -155,7 +188,7 @@ def _with_options(study: Study, source: Source, options: Options, in_batch: bool
         own = {name: value for name, value in options.items() if name in OF_THE_FIGURE}
         study = work_out(edit_study(study, source, own), source)
         options = {name: value for name, value in options.items() if name not in own}
-    return work_out(edit_study(study, source, options, in_batch), source)
+    return work_out(edit_cases(study, source, options, in_all=True, patterns_may_miss=in_batch), source)
 
 
 def read_source(study: Study, name: str | None) -> Source:
@@ -175,7 +208,11 @@ def read_source(study: Study, name: str | None) -> Source:
 
 def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:
     """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands."""
+    if study.cases:
+        return _with_all_cases(study, source, remarks, checking)
     study = work_out(study, source)
+    if count_unknown(study.settings):
+        return _at_the_limit(study, source, remarks)
     figure = source.body_of(study.figure) if study != study.figure else None
     models, wanted = source.models_of(study), study.settings.object_name
     mesh = source.mesh_of(study)
@@ -211,6 +248,41 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     check = replace(check, result=replace(shown, objects=list(results.values()) if shown.object else []))
     fixes = _describe_fixes(study, source, check.body)
     return Evaluation(study, source, check.body, check, findings, fixes, suggestions[shown.object], figure)
+
+
+def _with_all_cases(study: Study, source: Source, remarks: tuple[str, ...], checking: bool) -> Evaluation:
+    """Return the evaluation of the present load case, with the results of all. Unchanged ones are not checked again."""
+
+    def evaluated(index: int, case: Study) -> Evaluation:
+        try:
+            return evaluate_study(case, source, remarks, checking=checking)
+        except ToppleError as error:
+            raise ToppleError(f"In the load case {study.cases[index].name!r}: {error}") from error
+
+    def result_of(index: int, case: Study) -> Result:
+        return evaluated(index, case).result
+
+    cases = each_case(study)
+    shown = evaluated(study.case, cases[study.case])
+    worked_out = with_case_noted(replace(study, settings=shown.study.settings))
+    if not (checking and shown.check):
+        return replace(shown, study=worked_out)
+    source.case_results.put(cases[study.case], shown.result)
+    results = tuple(
+        replace(source.case_results.get(case, partial(result_of, index, case)), case=study.cases[index].name)
+        for index, case in enumerate(cases)
+    )
+    return replace(shown, study=worked_out, check=replace(shown.check, result=results[study.case]), cases=results)
+
+
+def _at_the_limit(study: Study, source: Source, remarks: tuple[str, ...]) -> Evaluation:
+    """Return the evaluation with the limit in place of a mass of "?", or with 0 if no mass will do."""
+    found = solve_for_mass(study, source)
+    grams = found.limit if found else 0.0
+    evaluation = evaluate_study(given_mass(study, grams), source, remarks)
+    assert evaluation.check
+    result = replace(evaluation.result, mass_range_g=[*found] if found else None, solved_mass_g=grams)
+    return replace(evaluation, check=replace(evaluation.check, result=result))
 
 
 def _describe_fixes(study: Study, source: Source, body: Body) -> tuple[str, ...]:

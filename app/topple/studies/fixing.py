@@ -8,6 +8,7 @@ import numpy as np
 from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_figures import part_figures
 from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.unknown_mass import refuse_unknown
 from topple.analysis.shape.posing import pose_name
 from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
@@ -32,6 +33,7 @@ from topple.report.fix_sentences import (
     pair_sentences,
     proposal_warnings,
 )
+from topple.studies.cases import NO_FIXES
 from topple.studies.edits import with_steps_waiting
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
 from topple.studies.requests import listed_fixes, moved_request, step_problems, with_step, work_out
@@ -76,6 +78,8 @@ def _check_editable(body: Body) -> None:
 def editable_for(before: Evaluation, target_deg: float | None = None) -> EditableSolid:
     """Return the solid that fixes start from. They must reach `target_deg`, or else the study's minimum angle."""
     _check_editable(before.body)
+    if before.study.cases:
+        raise ToppleError(f"{NO_FIXES}; remove the cases, or fix the model itself.")
     editable = make_editable(before.body)
     return (
         editable
@@ -215,6 +219,7 @@ def _remarks_on(before: Evaluation) -> list[str]:
 
 def evaluate_to_fix(opened: Opened) -> Evaluation:
     """Weigh a study's model. Only a file of several objects is checked as well, to find the least stable."""
+    refuse_unknown(opened.study.settings)
     evaluation = evaluate_study(*opened, checking=len(opened.source.models_of(opened.study)) > 1)
     _check_editable(evaluation.body)
     return evaluation

@@ -13,6 +13,7 @@ from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.shape.sizing import find_sizing
 from topple.analysis.verdict.leaving_out import Offer, offers_to_leave_out
+from topple.analysis.verdict.result import Result
 from topple.common.cache import Cache
 from topple.common.declarations import Stage
 from topple.common.saving import Stamp
@@ -54,6 +55,7 @@ class Source:
     unpacked: ScratchFolder | None = None  # Keeps what came out of a zip, as textures are read later.
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _left: Cache[Steps, Left] = field(default_factory=lambda: Cache(_MOST_LEFT))
+    case_results: Cache[Study, Result] = field(default_factory=lambda: Cache(_MOST_LEFT))
 
     def mesh_of(self, study: Study) -> Mesh:
         """Return the mesh as the study's fixes leave it, with the parts that its settings give it."""

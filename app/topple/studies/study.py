@@ -1,6 +1,6 @@
 """A study: a model, its settings, and the fixes that have been applied to it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +36,14 @@ class Step:
 
 
 @dataclass(frozen=True)
+class LoadCase:
+    """A named pose, with its weights and its tests."""
+
+    name: str
+    settings: Settings  # Only those that belong to a case.
+
+
+@dataclass(frozen=True)
 class Study:
     """All that the user has said about a model. Nothing in it has been worked out, so it is cheap to keep."""
 
@@ -46,6 +54,10 @@ class Study:
     # The fixes that follow the steps, but are still to be worked out. Their points are in the results' coordinates.
     waiting: tuple[Request, ...] = ()
     afterwards: Settings = field(default_factory=Settings)  # What is to be set once they have been, as for a base.
+    cases: tuple[LoadCase, ...] = ()
+    case: int = 0  # The one that `settings` show, and that edits go to.
+    title: str = ""  # Of its report.
+    author: str = ""
 
     @property
     def has_fixes(self) -> bool:
@@ -56,8 +68,10 @@ class Study:
         """The study before its first fix that can be worked out again. A size or a pose is this one's."""
         for index, step in enumerate(self.steps):
             if step.request:
-                return Study(self.path, step.settings, self.steps[:index], self.more_paths)
-        return Study(self.path, self.settings, self.steps, self.more_paths)
+                return replace(
+                    self, settings=step.settings, steps=self.steps[:index], waiting=(), afterwards=Settings()
+                )
+        return replace(self, waiting=(), afterwards=Settings())
 
     @property
     def paths(self) -> tuple[Path, ...]:

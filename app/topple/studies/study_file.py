@@ -15,6 +15,7 @@ from topple.common.errors import ToppleError
 from topple.common.saving import check_target, file_sha256, save
 from topple.common.zips import name_in_zip, on_disk
 from topple.files.text import as_utf8
+from topple.studies.cases import stored_cases, with_stored_cases
 from topple.studies.study import Request, Step, Study
 
 VERSION = 3
@@ -51,6 +52,8 @@ def save_study(study: Study, path: Path, inputs: Iterable[Path] = ()) -> None:
         "settings": study.settings.to_stored(),
         **({"waiting": [*map(_stored_request, study.waiting)]} if study.waiting else {}),
         **({"afterwards": study.afterwards.to_stored()} if study.waiting else {}),
+        **stored_cases(study),
+        **{key: text for key, text in (("title", study.title), ("author", study.author)) if text},
     }
     save(path, json.dumps(content, indent=1).encode(), [*study.files, *inputs])
 
@@ -92,6 +95,8 @@ def _read_study(model: Path, content: dict[str, Any]) -> Study:
         study = Study(model, settings[-1], tuple(map(_read_step, content["fixes"], settings, settings[1:])))
         waiting = tuple(map(_read_request, content.get("waiting", ())))
         study = replace(study, waiting=waiting, afterwards=Settings.from_stored(content.get("afterwards", {})))
+        study = replace(study, title=str(content.get("title", "")), author=str(content.get("author", "")))
+        study = with_stored_cases(study, content)
     except ToppleError as error:
         raise ToppleError(f"The study is damaged. {error} Correct it, or open the model itself.") from error
     return _from_version_1(study) if content["version"] < 2 else study

@@ -8,7 +8,7 @@ import numpy as np
 from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_weights import carrier_of, moved_with
 from topple.analysis.settings.declared import Settings
-from topple.analysis.settings.kinds import Weight
+from topple.analysis.settings.kinds import OneWeight, Weight
 from topple.analysis.shape.picking import nearest_part
 from topple.geometry.mesh import Mesh
 
@@ -20,7 +20,7 @@ class ListedWeight(NamedTuple):
 
 def listed_weights(settings: Settings) -> list[ListedWeight]:
     """Return all the user's weights."""
-    free = (ListedWeight(None, Weight(float(grams), tuple(at))) for grams, at in settings.weights)
+    free = (ListedWeight(None, OneWeight().check(each)) for each in settings.weights)
     return [*free, *(ListedWeight(*each) for each in settings.weights_on_parts)]
 
 

@@ -11,6 +11,7 @@ from topple.analysis.mass.weighing import Scales
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import Weight
 from topple.analysis.settings.project import setup_of, with_project_settings
+from topple.analysis.settings.unknown_mass import refuse_unknown
 from topple.analysis.shape.model import Model
 from topple.analysis.shape.sizing import Sizing, find_sizing
 from topple.common.choices import MILLIMETRES
@@ -137,6 +138,7 @@ class Body:
 
 def make_body(model: Model, settings: Settings) -> Body:
     """Size, weigh and turn a model as the settings say, and where they are silent, as its slicer project does."""
+    refuse_unknown(settings)
     given, settings = settings, with_project_settings(model.mesh, settings)
     setup = setup_of(model.mesh, given) if settings != given else None
     solid, sizing = model.solid, find_sizing(model, settings)

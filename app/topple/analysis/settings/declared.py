@@ -295,7 +295,7 @@ class Settings(Declared):
         "slicer", OneOf("The slicer", SLICERS), "prusa", f"--slicer {'|'.join(SLICERS)}", "whose 3MF to write"
     )
     weights: Sequence[GivenWeight] = _making(
-        "weights", Weights(), (), "--weight MASS@X,Y,Z", "a point mass", lifetime=Lifetime.THIS_MODEL
+        "weights", Weights(), (), "--weight MASS@X,Y,Z", "a point mass; ? finds its limit", lifetime=Lifetime.THIS_MODEL
     )
     part_weights: Mapping[str, GivenWeight] | Sequence[tuple[str, GivenWeight]] = _making(
         "part_weights",
@@ -318,7 +318,7 @@ class Settings(Declared):
         TipTests(),
         (),
         "--test TEST",
-        "no foot may lift: tilt=10, push=250N, or push=13%@800 (mm up)",
+        "no foot may lift: tilt=10, push=250N, or push=13%@800:front (mm up, towards)",
         lifetime=Lifetime.THIS_MODEL,
     )
     push_height_mm: float | None = _demand(

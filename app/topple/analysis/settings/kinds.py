@@ -1,7 +1,7 @@
 """Materials, masses, weights and moves, as settings take them."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from topple.common.choices import DENSITIES
 from topple.common.declarations import Kind, Number, Numbers, as_list
@@ -12,6 +12,8 @@ FARTHEST = 1e12  # No coordinate or mass that a user gives may be larger.
 DENSITY = Number("The density", 0.0001, 1000, "g/cm³")
 GRAMS = Number("A weight", 0, FARTHEST, "g")
 KNOWN_GRAMS = Number("A known mass", 1e-9, FARTHEST, "g")
+# Stands for the mass of a weight until that has been solved for. Nothing is weighed before then.
+UNKNOWN = cast(float, "?")
 POSITION = Numbers("A position", 3, FARTHEST)
 
 
@@ -76,11 +78,12 @@ class ByPart(Kind):
 
 
 class OneWeight(Kind):
-    """A mass and a position."""
+    """A mass, or "?", and a position."""
 
     def check(self, value: Any) -> Weight:
         ((grams, at),) = _pairs([value], "weights as (grams, (x, y, z))")
-        return Weight(GRAMS.check(grams), POSITION.check(at))
+        is_unknown = isinstance(grams, str) and grams.strip() == "?"
+        return Weight(UNKNOWN if is_unknown else GRAMS.check(grams), POSITION.check(at))
 
     def parse(self, text: str) -> tuple[str, tuple[float, ...]]:
         mass, position = text.split("@")

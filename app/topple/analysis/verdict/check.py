@@ -15,7 +15,7 @@ from topple.analysis.shape.picking import nearest_part
 from topple.analysis.verdict.readings import Reading, other_readings
 from topple.analysis.verdict.result import Result, least_stable
 from topple.analysis.verdict.sides import side_with_axes
-from topple.analysis.verdict.tests import GRAVITY, is_mass_assumed, judge_tests, loads_remarks
+from topple.analysis.verdict.tests import GRAVITY, first_lift, is_mass_assumed, judge_tests, loads_remarks
 from topple.balance.hull import hull_vertex_indices
 from topple.balance.knock import least_rise
 from topple.balance.poses import Pose, find_poses
@@ -163,6 +163,7 @@ def _push_figures(body: Body, stability: Stability) -> dict[str, Any]:
     return {
         "push_height_mm": height,
         "push_force_n": force,
+        "lift_force_n": min(weight * first_lift(stability).arm.value * body.millimetres / height, force),
         "slides_first": force > settings.friction * weight,
         "topple_energy_j": energy,
     }

@@ -65,6 +65,11 @@ class Result:
     tests: list[dict[str, Any]] = field(default_factory=list)
     center_height: float = 0.0  # Above the floor.
     joints: dict[str, float] = field(default_factory=dict)
+    lift_force_n: float = 0.0
+    mass_range_g: list[float | None] | None = None
+    solved_mass_g: float | None = None
+    case: str | None = None
+    cases: list["Result"] = field(default_factory=list)
 
     @property
     def stands(self) -> bool:
@@ -77,9 +82,11 @@ class Result:
 
     @property
     def passes(self) -> bool:
-        """Whether `topple check` counts it as a success: it stands or, if `strict`, is steady, and fails no test."""
+        """Whether `topple check` succeeds: it stands or, if `strict`, is steady, and fails no test or load case."""
         fails = any(not test["passed"] for each in (self, *self.objects) for test in each.tests)
-        return (self.is_steady if self.strict else self.stands) and not fails
+        return (
+            (self.is_steady if self.strict else self.stands) and not fails and all(each.passes for each in self.cases)
+        )
 
     @property
     def height_mm(self) -> float:
@@ -88,7 +95,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the object that `topple check --json` prints."""
-        return vars(self) | {"objects": [each.to_dict() for each in self.objects]}
+        return vars(self) | {key: [each.to_dict() for each in getattr(self, key)] for key in ("objects", "cases")}
 
     def to_urdf(self) -> str:
         """Return a URDF `<inertial>` block, in kilograms and metres."""
@@ -120,6 +127,10 @@ class Outcome:
     thumbnails: tuple[bytes, ...] = ()  # A PNG for each of `rows`, if they were asked for.
     hashes: tuple[tuple[str, str], ...] = ()  # For the report: the name and the SHA-256 of each file that was read.
     by_direction: tuple[tuple[str, float, float], ...] = ()  # And each side's lift angle and tip angle.
+    workings: str = ""  # HTML: the sums of moments.
+    cases: tuple["Outcome", ...] = ()  # For the report: one for each load case.
+    title: str = ""  # Of the report, as the study gives it.
+    author: str = ""
 
     @property
     def rows(self) -> list[Result | None]:

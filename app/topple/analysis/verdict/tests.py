@@ -7,8 +7,10 @@ of atan(m / h), or under a level push of W m / H at a height H. The body is take
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 from topple.analysis.mass.body import Body
-from topple.analysis.settings.tip_tests import TipTest, parse_test
+from topple.analysis.settings.tip_tests import SIDES, TipTest, parse_test
 from topple.analysis.verdict.sides import side_with_axes
 from topple.balance.stability import Stability
 from topple.balance.tilt import Limits, Minimum
@@ -26,6 +28,15 @@ def first_lift(stability: Stability) -> Limits:
         return stability.feet.to_lift
     none = Minimum(0.0, stability.settle_azimuth_deg if stability.feet else stability.azimuth_deg)
     return Limits(none, none)
+
+
+def limit_of(test: TipTest, stability: Stability) -> Minimum:
+    """Return the tilt, or the push's moment arm, that lifts a foot towards a test's side or else the worst one."""
+    feet, is_tilt = stability.feet, test.unit == "deg"
+    if test.side is None or not (feet and stability.is_on_its_feet):
+        return first_lift(stability).tilt if is_tilt else first_lift(stability).arm
+    measure, azimuth = feet.tilts_deg if is_tilt else feet.arms, SIDES[test.side]
+    return Minimum(float(measure(np.array([azimuth]), to_lift=True)[0]), azimuth)
 
 
 def judge_tests(body: Body, stability: Stability) -> list[dict[str, Any]]:
@@ -56,7 +67,7 @@ def is_mass_assumed(body: Body) -> bool:
 
 
 def _judge(test: TipTest, body: Body, stability: Stability) -> dict[str, Any]:
-    achieved, azimuth = first_lift(stability).tilt if test.unit == "deg" else first_lift(stability).arm
+    achieved, azimuth = limit_of(test, stability)
     height = None if test.unit == "deg" else test.height_mm or stability.extent.height * body.millimetres
     if height is not None:
         achieved *= body.millimetres / height * (100 if test.unit == "%" else body.grams / 1000 * GRAVITY)
@@ -68,6 +79,7 @@ def _judge(test: TipTest, body: Body, stability: Stability) -> dict[str, Any]:
         "passed": bool(achieved >= test.required * (1 - _ROUNDING)),
         "unit": test.unit,
         "height_mm": height,
+        "side": test.side,
         "direction": direction.tolist(),
         "towards": side_with_axes(azimuth, direction),
     }

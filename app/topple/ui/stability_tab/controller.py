@@ -13,6 +13,7 @@ from topple.common.choices import TARGETS_DEG
 from topple.common.errors import ToppleError
 from topple.studies.document import Document
 from topple.studies.evaluate import Evaluation, Options, evaluate_study, is_study_file, open_study
+from topple.studies.study import Study
 from topple.ui.stability_tab.state import State, make_state
 from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.file_watch import FileWatch
@@ -131,6 +132,12 @@ class StudyController(QObject):
 
     def apply_fix(self, outcome: "FixOutcome", found_for: Evaluation) -> None:
         self._ask(lambda document: document.apply_fix(outcome, found_for))
+
+    def revise(self, change: Callable[[Study], Study]) -> None:
+        self._ask(lambda document: document.revise(change))
+
+    def show_case(self, index: int) -> None:
+        self._ask(lambda document: document.show_case(index))
 
     def remove_fix(self, index: int) -> None:
         self._ask(lambda document: document.remove_fix(index))

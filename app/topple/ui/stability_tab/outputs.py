@@ -27,7 +27,7 @@ from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.banner import Banner
-from topple.ui.widgets.dialogs import ask_to_save, ask_whether_to_save
+from topple.ui.widgets.dialogs import ask_for_texts, ask_to_save, ask_whether_to_save
 
 _ONLY_A_PREVIEW = "The fix on show is only a preview; apply it, and then export."
 _FOLDER, _HEIGHTS = "export_folder", "export_heights"  # Keys of the preferences.
@@ -123,6 +123,14 @@ class Outputs:
         if document := self._controller.document:
             job = document.job(checking=True)
             self._write(self._ask("Save a report", document.model_path, "-report", _PAGE), partial(_report, job))
+
+    def name_report(self) -> None:
+        """Ask for the report's title and author, which the study keeps."""
+        if not (document := self._controller.document):
+            return
+        texts = {"Title": document.study.title, "Author": document.study.author}
+        if answers := ask_for_texts(self._parent, "Title and author of the report", texts):
+            self._controller.revise(lambda study: replace(study, title=answers[0], author=answers[1]))
 
     def parts(self) -> None:
         if document := self._controller.document:

@@ -12,6 +12,7 @@ from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.fix_page.page import FixSection
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.page import MARGIN, Column, Page
+from topple.ui.stability_tab.sections.cases import CaseTable
 from topple.ui.stability_tab.sections.explain import ExplainSection
 from topple.ui.stability_tab.sections.findings import RepairSection
 from topple.ui.stability_tab.sections.inertia import InertiaSection
@@ -19,7 +20,6 @@ from topple.ui.stability_tab.sections.materials import MaterialSection
 from topple.ui.stability_tab.sections.model import ModelSection
 from topple.ui.stability_tab.sections.overview import Overview
 from topple.ui.stability_tab.sections.pose import PoseSection
-from topple.ui.stability_tab.sections.tests import TipTestSection
 from topple.ui.stability_tab.sections.tilt import TiltSection
 from topple.ui.stability_tab.sections.weights import WeightSection
 from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up, offered_extra
@@ -50,10 +50,10 @@ class Panel(QFrame):
 
         self.overview = Overview(controller, view, lambda: self.open_page(self.fix_page))
         self.repairs, self.tilt = RepairSection(view), TiltSection(controller, view)
-        self.tests = TipTestSection(controller, view)
         self.inertia, self.explain = InertiaSection(save_parts), ExplainSection(view, open_example)
+        self.cases = CaseTable(controller)
         self.result_page = Page(
-            "Result", self.overview, self.repairs, self.tilt, self.tests, self.inertia, self.explain
+            "Result", self.cases, self.overview, self.repairs, self.tilt, self.inertia, self.explain
         )
 
         self.model, self.material = ModelSection(controller, view), MaterialSection(controller)
@@ -76,6 +76,7 @@ class Panel(QFrame):
         view.frame_shown.connect(self._show_frame)
         self.fix.applied.grown.connect(partial(chain_tab_order, view, view.bar, self))
         self.fix.removal_wanted.connect(controller.remove_fix)
+        self.tilt.tests.add_case.clicked.connect(self.result_page.scroll_to_top)
         self.fix.previewed.connect(self._show_verdict)
         controller.changed.connect(self._show_state)
         controller.opened.connect(self._start_afresh)
@@ -118,6 +119,7 @@ class Panel(QFrame):
         assert self._controller.document
         name = self._controller.document.model_path.name
         name += f" and {len(state.study.more_paths)} more" if state.study.more_paths else ""
+        name += f": {state.study.cases[state.study.case].name}" if state.study.cases else ""
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * MARGIN))
         self.name.setToolTip(plain_tip(", ".join(map(str, state.study.paths))))
         self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from topple.analysis.verdict.tests import first_lift
+from topple.analysis.settings.tip_tests import parse_test
+from topple.analysis.verdict.tests import limit_of
 from topple.balance.slope import roll_on_slope
 from topple.geometry.arrays import Floats, diagonal
 from topple.geometry.transforms import affine_matrix, azimuth_vector, rotation_about_line, transform_points
@@ -90,11 +91,10 @@ def on_slope(state: State, azimuth_deg: float, tilt_deg: float) -> tuple[Scene, 
 
 
 def under_test(state: State, test: Test) -> Scene:
-    """Return the model at the moment of a test, in the worst direction: on the tilted floor, or with the push drawn."""
+    """Return the model at the moment of a test, in its direction: on the tilted floor, or with the push drawn."""
     assert state.check
     stability, kind = state.check.stability, "stands" if test["passed"] else "tips"
-    tilted, pushed = first_lift(stability)
-    azimuth, placement = (tilted if test["unit"] == "deg" else pushed).azimuth_deg, state.placement()
+    azimuth, placement = limit_of(parse_test(test["test"]), stability).azimuth_deg, state.placement()
     if test["unit"] == "deg":
         tilt = rotation_about_line(np.zeros(3), azimuth_vector(azimuth + 90), math.radians(test["required"]))
         scene = standing(state, placement, _DOWN @ tilt[:3, :3], (azimuth, kind))

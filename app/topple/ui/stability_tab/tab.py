@@ -101,7 +101,7 @@ class StabilityTab(Tab):
     def commands(self) -> list[Command]:
         controller, outputs, viewport = self.controller, self.outputs, self.view.viewport
         panel = self.panel
-        sections = [*panel.model_page.sections, panel.tilt, panel.tests, panel.inertia, panel.explain]
+        sections = [*panel.model_page.sections, panel.tilt, panel.inertia, panel.explain]
 
         def has_model() -> bool:
             return controller.state is not None
@@ -120,6 +120,7 @@ class StabilityTab(Tab):
             Command("&File", "&Export to print…", "Ctrl+E", outputs.export, has_model),
             Command("&File", "Export several &heights…", "", outputs.export_heights, has_model),
             Command("&File", "Save re&port…", "Ctrl+R", outputs.report, has_model),
+            Command("&File", "Report's &title and author…", "", outputs.name_report, has_model),
             Command("&File", "Save the &frames…", "", outputs.frames, self.view.timeline.isVisible),
             Command("&Edit", "&Undo", "Ctrl+Z", partial(controller.move, -1), partial(controller.can_move, -1)),
             Command(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QMessageBox, QWidget
 
 from topple.ui.preferences import Preferences
 
@@ -78,3 +78,20 @@ def ask_whether_to_save(parent: QWidget, question: str) -> QMessageBox.StandardB
     answer = answers(box.exec())
     box.deleteLater()
     return answer
+
+
+def ask_for_texts(parent: QWidget, title: str, texts: dict[str, str]) -> list[str]:
+    """Return what the user types in a line for each name, which starts with its text; nothing if they cancel."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(420)
+    layout, lines = QFormLayout(dialog), [QLineEdit(text) for text in texts.values()]
+    for name, line in zip(texts, lines, strict=True):
+        layout.addRow(name, line)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    layout.addRow(buttons)
+    answers = [line.text().strip() for line in lines] if dialog.exec() else []
+    dialog.deleteLater()
+    return answers

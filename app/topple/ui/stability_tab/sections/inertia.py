@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from topple.analysis.verdict.result import Result
 from topple.common.number_format import format_inertia
@@ -11,11 +11,11 @@ from topple.report.loads import PART_COLUMNS, part_rows
 from topple.report.sentences import inertia_in_words
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.layout import button, column, described, frame, label, row
+from topple.ui.widgets.layout import button, column, described, frame, label, plain_tip, row
 from topple.ui.widgets.section import Figures
 
-_ORDER = (0, 2, 1, 3)  # Of the columns: in a narrow panel, the mass comes before the volume.
-_MOST_ROWS, _WIDEST_NAME = 7, 120
+_ORDER = (0, 2, 1)  # Of the columns. The panel has no room for the centre, which stands under the table.
+_MOST_ROWS = 7
 
 
 class InertiaSection(StateSection):
@@ -28,11 +28,17 @@ class InertiaSection(StateSection):
         self.parts.setRootIsDecorated(False)
         self.parts.setUniformRowHeights(True)
         self.parts.setHeaderLabels([PART_COLUMNS[each] for each in _ORDER])
+        self.parts.header().setStretchLastSection(False)
+        self.parts.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.parts.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.parts.currentItemChanged.connect(self._show_centre)
+        self.centre = label(wrap=True)
+        self._rows: list[tuple[str, ...]] = []
         self._overlap = label(
             "Where parts overlap, each row counts that; the whole counts it once.", "muted", wrap=True
         )
         self.save = button("Save the parts as CSV…", save_parts)
-        self._several = frame(column(self.parts, self._overlap, row(self.save, None)))
+        self._several = frame(column(self.parts, self.centre, self._overlap, row(self.save, None)))
         self._checked = frame(column(self._several, self._figures, row(self.copy, self.copy_urdf, None)))
         self.fill(self._idle, self._checked)
 
@@ -54,15 +60,22 @@ class InertiaSection(StateSection):
 
     def _show_parts(self, rows: list[tuple[str, ...]]) -> None:
         self._several.setVisible(len(rows) > 1)
+        index = max(min(self.parts.currentIndex().row(), len(rows) - 1), 0)
         self.parts.clear()
-        self.parts.addTopLevelItems([QTreeWidgetItem([cells[each] for each in _ORDER]) for cells in rows])
-        for index in range(len(_ORDER)):
-            self.parts.resizeColumnToContents(index)
-        self.parts.setColumnWidth(0, min(self.parts.columnWidth(0), _WIDEST_NAME))
-        frame_height = (
-            self.parts.header().sizeHint().height() + self.parts.horizontalScrollBar().sizeHint().height() + 4
-        )
+        self._rows = rows
+        items = [QTreeWidgetItem([cells[each] for each in _ORDER]) for cells in rows]
+        for item, (name, *_, centre) in zip(items, rows, strict=True):
+            item.setToolTip(0, plain_tip(f"{name}, with its centre at {centre}"))
+        self.parts.addTopLevelItems(items)
+        if items:
+            self.parts.setCurrentItem(items[index])
+        frame_height = self.parts.header().sizeHint().height() + 4
         self.parts.setFixedHeight(frame_height + min(len(rows), _MOST_ROWS) * self.parts.sizeHintForRow(0))
+
+    def _show_centre(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            name, *_, centre = self._rows[self.parts.indexOfTopLevelItem(item)]
+            self.centre.setText(f"Centre of {name}: {centre}")
 
     def _copy(self, as_text: Callable[[Result], str]) -> None:
         if self.state and self.state.check:

@@ -5,9 +5,10 @@ import math
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
-from topple.analysis.settings.kinds import POSITION, Weight
+from topple.analysis.settings.kinds import POSITION, UNKNOWN, Weight
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats
+from topple.report.loads import mass_range_in_words
 from topple.report.sentences import format_point
 from topple.studies.weight_edits import ListedWeight, handed_to, listed_weights, put_on_surface, set_weights
 from topple.ui.stability_tab.controller import Editor
@@ -16,7 +17,7 @@ from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import StateSection
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Choice, Number
-from topple.ui.widgets.layout import button, column, described, form, frame, row
+from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 
 _FIRST_GRAMS = 10.0
 _NO_PART = "Nothing: it stays in place"
@@ -41,14 +42,26 @@ class WeightSection(StateSection):
         self.relocate = button("Move by clicking", lambda: self._ask(adding=False))
         self.relocate.setEnabled(view.viewport is not None)
         self.remove = button("Remove", self._remove)
-        fields = form(("Mass", self.grams), ("Goes with", self.part), ("x, y, z", row(*self.position)))
-        self._editor = frame(column(self.list, fields, row(self.relocate, self.remove, None)))
+        self.find_limit = button(
+            "Find the limit",
+            lambda: self._change(grams=UNKNOWN),
+            "Set it to the most that can be carried there, or to the least counterweight.",
+        )
+        self.limit = label(role="strong", wrap=True)
+        fields = form(
+            ("Mass", row(self.grams, self.find_limit, grow=self.grams)),
+            ("Goes with", self.part),
+            ("x, y, z", row(*self.position)),
+        )
+        self._editor = frame(column(self.list, self.limit, fields, row(self.relocate, self.remove, None)))
         self.fill(row(self.place, self.add, None), self._editor)
         self._index = 0
 
     def show_state(self, state: State) -> None:
         weights = listed_weights(state.study.settings)
         self._editor.setVisible(bool(weights))
+        self.limit.setText(mass_range_in_words(state.check.result) if state.check else "")
+        self.limit.setVisible(bool(self.limit.text()))
         self._index = min(self._index, max(len(weights) - 1, 0))
         with QSignalBlocker(self.list):
             self.list.clear()

@@ -1,0 +1,79 @@
+import math
+
+import pytest
+from pytest import approx
+
+import topple
+from shapes import box, together, write
+
+CHEST = box((400, 600, 1000))
+G = 9.80665
+
+
+def solved(at, *tests, **options):
+    return topple.check(CHEST, mass_g=10_000, weights=[("?", at)], tests=tests, **options)
+
+
+@pytest.mark.parametrize(("side", "margin"), [("left", 150), ("right", 250), ("front", 400), ("BACK", 200)])
+def test_a_test_with_a_side_meets_the_closed_forms(side, margin):
+    tests = [f"push=10N@800:{side}", f"tilt=20:{side}"]
+    push, tilt = topple.check(CHEST, mass_g=10_000, weights=[(10_000, (100, 500, 500))], tests=tests).tests
+    assert push["achieved"] == approx(20 * G * margin / 800)
+    assert tilt["achieved"] == approx(math.degrees(math.atan(margin / 500)))
+    assert (tilt["passed"], tilt["towards"].split()[0]) == (margin > 150, side.lower())
+
+
+def test_a_side_is_no_way_round_a_fall_and_an_unknown_one_is_refused():
+    assert not topple.check(CHEST, mass_g=1, weights=[(9, (900, 300, 500))], tests=["tilt=1:left"]).tests[0]["passed"]
+    with pytest.raises(topple.ToppleError, match="front, back, left, right"):
+        topple.check(CHEST, tests=["tilt=5:north"])
+
+
+def test_the_greatest_payload_passes_and_a_little_more_does_not():
+    slope = math.tan(math.radians(5))
+    result = solved((700, 300, 900))
+    assert result.mass_range_g == [0, approx(10_000 * (200 - 500 * slope) / (300 + 900 * slope), rel=1e-4)]
+    most = result.mass_range_g[1]
+    assert (result.passes, result.mass_g) == (True, approx(10_000 + most))
+    assert not topple.check(CHEST, mass_g=10_000, weights=[(most * 1.0002, (700, 300, 900))]).passes
+
+
+def test_the_least_counterweight_has_no_upper_limit():
+    assert solved((200, 300, 20), "push=50N").mass_range_g == [approx(50_000 / G * 5 - 10_000, rel=1e-4), None]
+
+
+def test_a_narrow_range_between_two_falls_is_found():
+    slope = math.tan(math.radians(21.7))
+    result = topple.check(
+        CHEST, mass_g=1000, weights=[(9000, (700, 300, 500)), ("?", (-1300, 300, 500))], tests=["tilt=21.7"]
+    )
+    ends = [10_000 * (650 - x) / (x + 1300) for x in (400 - 500 * slope, 500 * slope)]
+    assert result.mass_range_g == approx(ends, rel=1e-4)
+
+
+def test_no_mass_will_do(run, tmp_path):
+    assert solved((200, 300, 1000), "tilt=30").mass_range_g is None
+    done = run("check", write(tmp_path / "chest.stl", CHEST), "--weight", "?@200,300,1000", "--test", "tilt=30")
+    assert (done.code, "There is no mass at that place" in done.out) == (1, True)
+
+
+def test_the_weight_goes_with_its_part():
+    parts = {"Case": CHEST, "Drawer": box((300, 500, 100), (50, 50, 800))}
+    options = {"mass_g": 10_000, "moves": {"Drawer": (300, 0, 0)}}
+    carried = topple.check(parts, part_weights=[("Drawer", ("?", (300, 300, 900)))], **options).mass_range_g
+    assert carried == topple.check(parts, weights=[("?", (600, 300, 900))], **options).mass_range_g
+    with pytest.raises(topple.ToppleError, match="left out"):
+        topple.check(parts, part_weights=[("Drawer", ("?", (300, 300, 900)))], without="Drawer")
+
+
+def test_only_the_object_that_carries_it_counts():
+    both = together(CHEST, box((10, 10, 1000), (3000, 0, 0)))
+    found = topple.check(both, separate=True, weights=[("?", (700, 300, 900))]).mass_range_g
+    assert found == topple.check(CHEST, weights=[("?", (700, 300, 900))]).mass_range_g
+
+
+def test_what_cannot_solve_for_a_mass_says_so():
+    with pytest.raises(topple.ToppleError, match="Only one mass"):
+        topple.check(CHEST, weights=[("?", (0, 0, 0)), ("?", (1, 1, 1))])
+    with pytest.raises(topple.ToppleError, match="Only a check"):
+        topple.fix(CHEST, "base", weights=[("?", (0, 0, 0))])
