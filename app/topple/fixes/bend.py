@@ -135,8 +135,9 @@ class _Beam:
         for _ in range(3):  # That is right for a slight bend.
             table = np.column_stack([self.z, axis, force * curvature, force * shear, np.zeros(_LEVELS)])
             bend = Bend(azimuth_deg, tuple(map(Level._make, table.tolist())))
-            reached = np.average(bend.moved(self.points) @ azimuth_vector(azimuth_deg) - ahead, weights=self.volumes)
-            force *= distance / max(float(reached), distance / 2)
+            shifts = bend.moved(self.points) @ azimuth_vector(azimuth_deg) - ahead
+            reached = float(shifts @ self.volumes / self.volumes.sum())
+            force *= distance / max(reached, distance / 2)
         return bend
 
     def is_grotesque(self, bend: Bend) -> bool:
@@ -171,7 +172,7 @@ def find_bend(editable: EditableSolid, options: FixOptions) -> Trial | None:
                 if beam.is_grotesque(bend := beam.bend(azimuth_deg, distance)):
                     return
                 trial = attempt(beam.keeping_volume(bend, editable), editable)
-                moved = (trial.editable.check.body.centre - editable.check.body.centre)[:2] @ shift / wanted
+                moved = float((trial.editable.check.body.centre - editable.check.body.centre)[:2] @ shift) / wanted
                 if abs(moved - wanted) < 0.002 * editable.check.body.centre[2]:
                     break
                 distance *= wanted / max(moved, wanted / 4)

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from topple.ui.stability_tab.fix_page.offers import Offer
 
 ApplyFix = Callable[["FixOutcome", Evaluation], object]
-_PREVIEW = "Preview: blue is added, orange is cut."
+_PREVIEW = "Preview: blue is added, orange is cut, pink is loose or too thin."
 _DRAGGING = "Preview. Drag the figure on its base."
 
 
@@ -71,8 +71,11 @@ class FixSection(QWidget, StateFollower):
         self.applied = AppliedList(self._change_applied, self._remove_applied)
         self.anyway = button("Add a base or a prop…", self._offer_anyway)
         self.hollow = button("Hollow it…", self._offer_hollow, "Hollow the whole model, to save resin.")
+        self.join = button("Join loose pieces…", self._offer_join, "Make it one piece, so that nothing falls off.")
         self._done = frame(
-            column(form(("3MF for", self.slicer)), row(self.anyway, self.hollow, None), row(self.heights, None))
+            column(
+                form(("3MF for", self.slicer)), row(self.anyway, self.hollow, None), row(self.heights, self.join, None)
+            )
         )
         actions = row(self.apply, self.back, self.export, None, self.section)
         layout = column(
@@ -112,6 +115,8 @@ class FixSection(QWidget, StateFollower):
         had_focus = self.hasFocus()
         self.applied.show_fixes(listed_fixes(state.study, state.evaluation.source))
         self.back.setVisible(self._is_wanted_anyway)
+        solid = state.body.solid  # Shells that only touch are loose too, which it takes the offer to find out.
+        self.join.setVisible(solid.pieces > 1 or (bool(solid.shell.any()) and not state.study.steps))
         for widgets, is_shown in (
             ((self.build, self.section), is_ready),
             ((self.list, self.apply, self.controls), is_ready and not is_done),
@@ -178,8 +183,14 @@ class FixSection(QWidget, StateFollower):
 
     def _offer_hollow(self) -> None:
         self.options = replace(self.options, hollow_all=True)
+        self._offer_row("hollow")
+
+    def _offer_join(self) -> None:
+        self._offer_row("join")
+
+    def _offer_row(self, method: str) -> None:
         self._is_wanted_anyway = self._is_changing = True
-        self.list.setCurrentRow(list(METHODS).index("hollow"))
+        self.list.setCurrentRow(list(METHODS).index(method))
         self.setFocus()
         self.refresh()
 
