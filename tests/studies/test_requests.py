@@ -97,6 +97,8 @@ def test_a_typed_base_that_has_become_too_small_says_so(model):
     result = evaluated(document).result
     assert not result.stands
     assert any("no longer enough" in each for each in result.warnings)
+    document.edit({"height_mm": 200, "min_angle_deg": 1})
+    assert any("sticks out" in each for each in evaluated(document).result.warnings)
 
 
 def test_a_second_base_replaces_the_first_and_the_other_fixes_stay(model):

@@ -59,7 +59,8 @@ def test_a_new_height_is_the_figures_and_is_worked_out_in_the_background(qtbot, 
     settled(qtbot, tab)
     assert tab.view.bar.height_mm.value() == 30
     type_into(tab.view.bar.height_mm, "400")
-    assert not settled(qtbot, tab).stands
+    qtbot.waitUntil(lambda: tab.controller.document.is_evaluated, timeout=60_000)
+    assert not tab.controller.state.check.result.stands
     assert "no longer enough" in fix.applied.rows[0].problem.text()
 
 

@@ -75,7 +75,12 @@ def test_a_frame_becomes_a_figurine_and_other_files_have_no_timeline(qtbot, tab,
     turn_to(tab, tab.panel.fix_page)
     qtbot.waitUntil(tab.panel.fix.apply.isEnabled, timeout=60_000)
     click(tab.panel.fix.apply)
-    assert (settled(qtbot, tab).stands, timeline.isVisible()) == (True, False)
+    first = settled(qtbot, tab)
+    assert (first.stands, timeline.isVisible()) == (True, True)
+    click(timeline.track, on_track(timeline, 0.4))
+    second, (step,) = settled(qtbot, tab), tab.controller.state.study.steps
+    assert (second.stands, step.settings.time_s) == (True, pytest.approx(0.4 * timeline._times[-1], abs=0.1))
+    assert second.center_of_mass != first.center_of_mass
     tab.outputs.may_discard = lambda: True
     open_and_check(qtbot, tab, write(tmp_path / "box.stl", box()))
     assert not timeline.isVisible()

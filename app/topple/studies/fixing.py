@@ -20,7 +20,7 @@ from topple.fixes.combine import method_named, stored_fix
 from topple.fixes.editable import EditableSolid, make_editable
 from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
-from topple.fixes.printability import OtherBuild, other_builds, thin_findings, thinness_remarks
+from topple.fixes.printability import OtherBuild, other_builds, thin_findings
 from topple.fixes.proposals import Proposal, propose, propose_pair
 from topple.fixes.registry import AUTO
 from topple.geometry.arrays import Arrays
@@ -31,12 +31,11 @@ from topple.report.fix_sentences import (
     build_warnings,
     describe_proposal,
     pair_sentences,
-    proposal_warnings,
 )
 from topple.studies.cases import NO_FIXES
 from topple.studies.edits import with_steps_waiting
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study
-from topple.studies.requests import listed_fixes, moved_request, step_problems, with_step, work_out
+from topple.studies.requests import cautions_about, listed_fixes, moved_request, step_problems, with_step, work_out
 from topple.studies.study import Request, Step, Study
 
 
@@ -118,21 +117,22 @@ def run_fix(
     if pair and may_pair:
         proposal, pair, method = pair, None, pair.method.key
     fixed, study, after, unfixed = proposal.editable, before.study, None, before.study
-    builds, cautions = list[OtherBuild](), list[str]()
+    builds, cautions, lasting = list[OtherBuild](), list[str](), tuple[str, ...]()
     if proposal.fix and proposal.reaches and not is_draft:
         builds = other_builds(fixed)
-        cautions = [*proposal_warnings(proposal), *proposal.fix.remarks(fixed)]
-        cautions += [*thinness_remarks(fixed), *build_warnings(builds)]
-        cautions += [each.text for each in thin_findings(fixed.check.body)]
+        lasting = cautions_about(proposal)
+        cautions = [*lasting, *build_warnings(builds)]
     if proposal.fix and proposal.reaches:
         asked = method_named(method)
         own = options if asked.key == AUTO else options.of_methods(*asked.keys)
         request = Request(asked.key, own, editable.settings.min_angle_deg)
-        after = with_step(study, before.body, Step(study.settings, proposal.fix, request=request), fixed)
+        after = with_step(
+            study, before.body, Step(study.settings, proposal.fix, request=request, cautions=lasting), fixed
+        )
     if proposal.reaches and rest.waiting and not is_draft and (rest.waiting[1:] or rest.afterwards != Settings()):
         later = tuple(moved_request(each, fixed.from_results) if after else each for each in rest.waiting[1:])
         after = work_out(replace(after or study, waiting=later, afterwards=rest.afterwards), before.source)
-        cautions += filter(None, step_problems(after))
+        cautions += filter(None, step_problems(after)[len(study.steps) + bool(proposal.fix) :])
         fixed = editable_for(evaluate_study(after, before.source, checking=False), editable.settings.min_angle_deg)
         proposal = replace(proposal, editable=fixed)
         after, unfixed = (after, study) if proposal.fix else (None, after)

@@ -11,12 +11,13 @@ from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import transform_points
-from topple.report.fix_sentences import describe_proposal
+from topple.report.fix_sentences import describe_proposal, proposal_warnings
 from topple.studies.source import Source
 from topple.studies.study import Request, Step, Study
 
 if TYPE_CHECKING:
     from topple.fixes.editable import EditableSolid
+    from topple.fixes.proposals import Proposal
 
 
 class ListedFix(NamedTuple):
@@ -71,10 +72,21 @@ def moved_request(request: Request, matrix: Floats) -> Request:
     return replace(request, options=replace(request.options, **moved)) if moved else request
 
 
+def cautions_about(proposal: "Proposal") -> tuple[str, ...]:
+    """Return the warnings about what a proposal's fix has made."""
+    from topple.fixes.printability import thin_findings, thinness_remarks
+
+    assert proposal.fix
+    fixed = proposal.editable
+    thin = (each.text for each in thin_findings(fixed.check.body))
+    return (*proposal_warnings(proposal), *proposal.fix.remarks(fixed), *thinness_remarks(fixed), *thin)
+
+
 def step_problems(study: Study) -> list[str]:
     """Return what is wrong with each step, or nothing. A shortfall that a later fix makes up for is not wrong."""
     last = max((index for index, step in enumerate(study.steps) if step.fix and not step.problem), default=-1)
-    return ["" if step.fix and index < last else step.problem for index, step in enumerate(study.steps)]
+    shortfalls = ("" if step.fix and index < last else step.problem for index, step in enumerate(study.steps))
+    return [" ".join([said, *step.cautions]).strip() for said, step in zip(shortfalls, study.steps, strict=True)]
 
 
 def listed_fixes(study: Study, source: Source) -> list[ListedFix]:
@@ -122,6 +134,9 @@ def _with_request(study: Study, source: Source, request: Request) -> tuple[Study
             study = replace(study, settings=replace(study.settings, min_angle_deg=target))  # The verdict says so too.
         elif is_designed and not fix:
             problem = f"The fix “{request.method}” is left out. {method.if_impossible or 'There is nothing to do.'}"
-    after = with_step(study, body, Step(study.settings, fix, request=request, problem=problem), fixed)
+    cautions = cautions_about(proposal) if fix else ()
+    after = with_step(
+        study, body, Step(study.settings, fix, request=request, problem=problem, cautions=cautions), fixed
+    )
     source.remember_fixed(after, fixed)
     return after, fixed.from_results

@@ -33,6 +33,7 @@ class Step:
     old_part_names: tuple[str, ...] | None = None
     request: Request | None = None  # None for a fix of 1.0 or 1.1, which is resized with its model.
     problem: str = ""  # Why the request is not met, if it is not.
+    cautions: tuple[str, ...] = ()  # Warnings about what the fix has made, such as a join that is too thin.
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,7 @@ def _stored_step(step: Step) -> dict[str, Any]:
         "old_part_names": step.old_part_names,
         **({"among_weights": True} if step.is_among_weights else {}),
         **({"request": _stored_request(step.request)} if step.request else {}),
+        **({"cautions": step.cautions} if step.cautions else {}),
         **({"problem": step.problem} if step.problem else {}),
     }
 
@@ -135,7 +136,8 @@ def _read_step(stored: dict[str, Any], settings: Settings, later: Settings) -> S
     fix = None if is_left_out else method_named(stored["method"]).fix_type.from_stored(stored["fix"])
     old_names = stored.get("old_part_names", later.named_parts)  # Releases 1.0 and 1.1 wrote no such key.
     old_names = None if old_names is None else Names().check(old_names)
-    return Step(settings, fix, bool(stored.get("among_weights")), old_names, request, str(stored.get("problem", "")))
+    problem, cautions = str(stored.get("problem", "")), tuple(map(str, stored.get("cautions", ())))
+    return Step(settings, fix, bool(stored.get("among_weights")), old_names, request, problem, cautions)
 
 
 def _from_version_1(study: Study) -> Study:

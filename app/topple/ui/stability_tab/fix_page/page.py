@@ -126,6 +126,8 @@ class FixSection(QWidget, StateFollower):
                 each.setVisible(is_shown)
         if is_ready and not is_done:
             methods = offered_methods(settings.is_resin)
+            if self._is_wanted_anyway and self._is_changing and self.list.method in methods:
+                methods = [self.list.method]
             self.list.offer_only(methods)
             self._is_framed = False
             self.queue.start(state, target, methods, self._asked_options(), self.list.method)
@@ -177,6 +179,7 @@ class FixSection(QWidget, StateFollower):
 
     def _offer_anyway(self) -> None:
         self._is_wanted_anyway, self._is_changing = True, False
+        self.list.offer_only(list(METHODS))
         self.list.setCurrentRow(0)
         self.setFocus()
         self.refresh()
@@ -206,6 +209,7 @@ class FixSection(QWidget, StateFollower):
         assert fix.request
         self.options, self._shown_for = fix.request.options, None
         self._is_wanted_anyway = self._is_changing = True
+        self.list.offer_only([fix.method])
         self.list.setCurrentRow(list(METHODS).index(fix.method))
         self.setFocus()
         self.refresh()

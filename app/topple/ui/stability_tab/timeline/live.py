@@ -74,7 +74,7 @@ class LiveFrames(QObject):
 
     def _drawable_state(self, evaluation: Evaluation, study: Study, check: Check) -> State:
         display = self._display.of(check.body.solid, lambda: paint_model(check.body.model, decode_texture).paint)
-        return State(replace(evaluation, study=study, body=check.body, check=check), display)
+        return State(replace(evaluation, study=study, body=check.body, check=check, figure=None), display)
 
     def _add_frame(self, frame: Frame, state: State | None) -> None:
         if state:

@@ -96,7 +96,7 @@ class Timeline(QFrame):
             self._note_failure(str(error))
             return
         self._show_position()
-        self.live.show(document.evaluation, document.study, clip)
+        self.live.show(document.evaluation, document.study.figure, clip)
 
     def _go_to_extreme(self, choose: Callable[..., int]) -> None:
         frames = self.track.frames
@@ -109,12 +109,12 @@ class Timeline(QFrame):
     def _show_position(self) -> None:
         """Show the clip and the time that have been asked for, and start to fill the track if it is out of date."""
         document = self._controller.document
-        clips = document.evaluation.source.mesh.clips if document and not document.study.has_fixes else ()
+        clips = document.evaluation.source.mesh.clips if document and not document.study.figure.steps else ()
         self.setVisible(bool(clips))
         if not (document and clips):
             self._clear_track(None)
             return
-        study, source = document.study, document.evaluation.source
+        study, source = document.study.figure, document.evaluation.source
         chosen = next((each for each in clips if each.name == study.settings.animation), None)
         if (clip := chosen or clips[0]) is not self._shown_clip:
             self._shown_clip = clip
