@@ -31,18 +31,18 @@ def titles(fix):
 
 
 def test_a_fix_is_changed_removed_and_brought_back(qtbot, tab, fix):
-    assert titles(fix) == ["1 Base, 70 mm round"]
+    assert titles(fix) == ["1. 70 mm round base"]
     click(fix.applied.rows[0].change)
     assert fix.controls.numbers["base_size_mm"].value() == 70
     type_into(fix.controls.numbers["base_size_mm"], "80")
     qtbot.waitUntil(fix.apply.isEnabled, timeout=60_000)
     click(fix.apply)
     assert settled(qtbot, tab).size == pytest.approx([80, 80, 62.7], abs=0.4)
-    assert titles(fix) == ["1 Base, 80 mm round"]
+    assert titles(fix) == ["1. 80 mm round base"]
     click(fix.applied.rows[0].remove)
     assert (settled(qtbot, tab).verdict, titles(fix)) == ("tips", [])
     press(Key.Key_Z, CTRL)
-    assert (settled(qtbot, tab).verdict, titles(fix)) == ("stands", ["1 Base, 80 mm round"])
+    assert (settled(qtbot, tab).verdict, titles(fix)) == ("stands", ["1. 80 mm round base"])
 
 
 def test_a_new_height_is_the_figures_and_is_worked_out_in_the_background(qtbot, tab, fix, monkeypatch):

@@ -121,7 +121,7 @@ def run_fix(
     if proposal.fix and proposal.reaches and not is_draft:
         builds = other_builds(fixed)
         lasting = cautions_about(proposal)
-        cautions = [*lasting, *build_warnings(builds)]
+        cautions = [*lasting, *build_warnings(builds), *(each.text for each in thin_findings(fixed.check.body))]
     if proposal.fix and proposal.reaches:
         asked = method_named(method)
         own = options if asked.key == AUTO else options.of_methods(*asked.keys)

@@ -74,12 +74,11 @@ def moved_request(request: Request, matrix: Floats) -> Request:
 
 def cautions_about(proposal: "Proposal") -> tuple[str, ...]:
     """Return the warnings about what a proposal's fix has made."""
-    from topple.fixes.printability import thin_findings, thinness_remarks
+    from topple.fixes.printability import thinness_remarks
 
     assert proposal.fix
     fixed = proposal.editable
-    thin = (each.text for each in thin_findings(fixed.check.body))
-    return (*proposal_warnings(proposal), *proposal.fix.remarks(fixed), *thinness_remarks(fixed), *thin)
+    return (*proposal_warnings(proposal), *proposal.fix.remarks(fixed), *thinness_remarks(fixed))
 
 
 def step_problems(study: Study) -> list[str]:
@@ -104,7 +103,7 @@ def listed_fixes(study: Study, source: Source) -> list[ListedFix]:
         words = made or {" + ".join(keys): "left out" if problem else "not needed now"}
         for count in range(index + 1, len(study.steps) + 1):
             request = request and moved_request(request, source.left_by(study.steps[:count]).placement)
-        title = "; ".join(f"{key.capitalize()}, {summary}" for key, summary in words.items())
+        title = "; ".join(said if key in said else f"{key.capitalize()}, {said}" for key, said in words.items())
         listed.append(ListedFix(title, problem, request, keys[-1]))
     return listed
 

@@ -18,7 +18,7 @@ class AppliedRow(QWidget):
         self.setLayout(column(row(self.title, self.change, self.remove, grow=self.title), self.problem, spacing=2))
 
     def show_fix(self, number: int, fix: ListedFix) -> None:
-        self.title.setText(f"{number}   {fix.title}")
+        self.title.setText(f"{number}.  {fix.title}")
         self.problem.setText(fix.problem)
         self.problem.setVisible(bool(fix.problem))
         self.change.setEnabled(fix.request is not None)
