@@ -77,6 +77,7 @@ def test_a_frame_becomes_a_figurine_and_other_files_have_no_timeline(qtbot, tab,
     click(tab.panel.fix.apply)
     first = settled(qtbot, tab)
     assert (first.stands, timeline.isVisible()) == (True, True)
+    turn_to(tab, tab.panel.result_page)
     click(timeline.track, on_track(timeline, 0.4))
     second, (step,) = settled(qtbot, tab), tab.controller.state.study.steps
     assert (second.stands, step.settings.time_s) == (True, pytest.approx(0.4 * timeline._times[-1], abs=0.1))
