@@ -38,7 +38,8 @@ def outline_maker(shape: str, held: Floats) -> Callable[[float], Floats]:
 
 def oval_along(axis: Floats, length: float, width: float) -> Floats:
     """Return an ellipse whose length lies along a direction (2)."""
-    return circle(1) * np.array([length, width]) @ np.array([axis, [-axis[1], axis[0]]])
+    oval: Floats = circle(1) * np.array([length, width]) @ np.array([axis, [-axis[1], axis[0]]])
+    return oval
 
 
 def clearances(outline: Floats, points: Floats) -> Floats:
