@@ -110,12 +110,12 @@ def run_fix(
         rest = with_steps_waiting(before.study, before.source, index)
         without = replace(rest, waiting=(), afterwards=Settings())
         before = evaluate_study(without, before.source, checking=False)
-        editable = editable_for(before, editable and editable.settings.min_angle_deg)
+        editable = editable_for(before, editable.settings.min_angle_deg if editable else None)
     editable = editable or editable_for(before)
     proposal = propose(method_named(method), editable, options, is_draft)
     pair = None if proposal.reaches or is_draft else propose_pair(proposal.method, editable, options)
     if pair and may_pair:
-        proposal, pair, method = pair, None, pair.method.key
+        method, proposal, pair = pair.method.key, pair, None
     fixed, study, after, unfixed = proposal.editable, before.study, None, before.study
     builds, cautions, lasting = list[OtherBuild](), list[str](), tuple[str, ...]()
     if proposal.fix and proposal.reaches and not is_draft:
