@@ -48,6 +48,7 @@ class BatchTable(QFrame):
         self.task = CheckTask()
         self._outcomes: dict[int, Outcome] = {}
         self._paths: list[Path] = []
+        self._find_files: Callable[[], list[str]] = list  # Of the rows: the originals, or the files that were written.
         self._rows, self._rechecker = BatchRows(), Worker(self)
         ordered = QSortFilterProxyModel(self, sortRole=SORT_KEY, sortCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         ordered.setSourceModel(self._rows)
@@ -99,7 +100,7 @@ class BatchTable(QFrame):
 
     def _fill(self, find_files: Callable[[], list[str]], task: CheckTask, remark: str = "") -> None:
         self._rechecker.cancel()
-        self.task, self._outcomes = task, {}
+        self.task, self._outcomes, self._find_files = task, {}, find_files
         self._rows.forget()
         self.height_for_all.show_value(task.options.get("height_mm"))
         self.status.setText("Looking for models…")
@@ -154,7 +155,7 @@ class BatchTable(QFrame):
         """Check the models again if they were checked for another target."""
         self.target.angle.show_value(angle_deg)
         if not self.isHidden() and angle_deg != self.task.target_deg:
-            self.start(self._paths, self.task.with_target(angle_deg))
+            self._fill(self._find_files, self.task.with_target(angle_deg))
 
     def _add(self, index: int, total: int, outcome: Outcome) -> None:
         self._outcomes[index] = outcome
