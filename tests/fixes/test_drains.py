@@ -63,3 +63,9 @@ def test_a_hollow_that_release_1_1_saved_keeps_its_shape():
 def test_a_model_that_is_set_to_hollow_says_when_its_file_is_solid(tmp_path, name, material, is_solid):
     fixed = topple.fix(box(), "base", tmp_path / name, material=material, infill_percent=0)
     assert any("the file is solid" in each for each in fixed.result.warnings) == is_solid
+
+
+def test_a_model_that_falls_gets_a_base_and_a_whole_hollow():
+    falling = arrays(Manifold.cube((8, 8, 24)) + Manifold.cube((26, 8, 7)).translate((0, 0, 17)))
+    fixed = topple.fix(falling, "base+hollow", hollow_all=True, min_angle_deg=35, **RESIN)
+    assert (fixed.reached, "Hollow throughout" in fixed.description) == (True, True)

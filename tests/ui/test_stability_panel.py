@@ -119,6 +119,7 @@ def test_the_part_list_and_the_view_share_a_selection(qtbot, tab, tmp_path):
 
 
 def test_repairs_fold_into_a_line_but_a_close_call_stays_in_sight(qtbot, tab, tmp_path):
+    tab.controller.aim(5)
     open_and_check(qtbot, tab, write(tmp_path / "lid.stl", without(box(), lambda at: (at[..., 2] == 60).all(axis=1))))
     panel = tab.panel
     assert (panel.repairs.header.text(), panel.repairs.is_open, panel.overview.warnings.rows) == ("1 repair", False, [])

@@ -359,6 +359,7 @@ def test_undo_during_a_check_takes_back_one_edit(qtbot, tab, results_held):
 
 
 def test_a_close_call_is_amber(qtbot, tab, tmp_path):
+    tab.controller.aim(5)
     assert open_and_check(qtbot, tab, write(tmp_path / "open.stl", close_call())).verdict == "stands"
     assert tab.panel.verdict.headline.text() == "Too close to call"
     assert is_colour(pixels(tab.panel.verdict.grab().toImage()), theme().precarious_wash, 2).mean() > 0.5

@@ -16,6 +16,7 @@ from topple.fixes.search import first_reaching
 from topple.fixes.target import target_deg
 
 _SHARES = (0.02, 0.3, 0.55, 0.8)  # Of the target: what the first method is asked for, in turn.
+_WHOLE_SHARES = (1.0, 1.25, 1.6)  # A whole hollow is wanted for itself, and may cost some of the angle.
 
 
 class _Fixes(Kind):
@@ -88,7 +89,7 @@ def _trials(first: Method, rest: Sequence[Method], editable: EditableSolid, opti
     if [first.key, *(each.key for each in rest)] == ["base", "ballast"] and not options.ballast_form:
         yield from filter(None, [find_weighted_base(editable, options)])
     asked, target, seen = editable.settings, target_deg(editable.check), set[Fix | None]()
-    for share in _SHARES:
+    for share in _WHOLE_SHARES if options.hollow_all and rest[-1].key == "hollow" else _SHARES:
         eased = editable.with_settings(replace(asked, min_angle_deg=share * target, tests=()))
         key = (first.key, eased.settings, options.of_methods(first.key))
         start = editable.kept(key, partial(_find, [first], eased, options))
