@@ -55,6 +55,10 @@ def test_each_case_is_the_check_with_its_options(run, model, document, tmp_path)
     assert (done.code, "It fails 1 of 2 load cases." in done.out) == (1, True)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert (page.count('class="working"'), "<on>" in page, "<h1>Dresser B</h1>" in page) == (2, False, True)
+    run("check", study, "--csv", tmp_path / "cases.csv")
+    assert [line.rpartition(",")[2] for line in (tmp_path / "cases.csv").read_text("utf-8").splitlines()[1:]] == [
+        *CASES
+    ]
     assert run("check", study, "--case", "Shut").code == 0
     assert "'Shut', 'Child <on> it'" in run("check", study, "--case", "Open").err
     overridden = json.loads(run("check", study, "--test", "tilt=1", "--json").out)
@@ -83,3 +87,22 @@ def test_what_cannot_be_is_refused(model, document, tmp_path):
     document.save(tmp_path / "dresser.topple")
     with pytest.raises(topple.ToppleError, match="fixes and load cases"):
         topple.fix(tmp_path / "dresser.topple", "base")
+
+
+def test_a_title_outlasts_a_fix(model, tmp_path, run):
+    document = Document(evaluate_study(*open_study(model, {"min_angle_deg": 30})))
+    document.revise(partial(replace, title="Dresser B"))
+    document.save(tmp_path / "a.topple")
+    assert (
+        run(
+            "fix",
+            tmp_path / "a.topple",
+            "--method=base",
+            "-o",
+            tmp_path / "b.stl",
+            "--save-study",
+            tmp_path / "b.topple",
+        ).code
+        == 0
+    )
+    assert open_study(tmp_path / "b.topple", {"height_mm": 900}).study.title == "Dresser B"

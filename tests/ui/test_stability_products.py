@@ -153,6 +153,9 @@ def test_load_cases_share_a_table_and_edits_go_to_the_one_on_show(qtbot, tab, dr
     click(table.list.viewport(), table.list.visualItemRect(table.list.rows["Case 1"]).center())
     assert settled(qtbot, tab).tip_angle_deg == dresser.tip_angle_deg
     assert tab.panel.name.text() == "dresser.stl: Case 1"
+    tab.panel.show_page(tab.panel.fix_page)
+    assert ("Remove the cases" in tab.panel.fix.details.text(), tab.panel.fix.apply.isVisible()) == (True, False)
+    tab.panel.show_page(tab.panel.result_page)
     for _ in range(2):
         click(table.remove)
         settled(qtbot, tab)

@@ -134,17 +134,16 @@ def _print(outcome: Outcome, options: Namespace, as_table: bool, is_alone: bool)
     elif options.json:
         print(json.dumps(outcome.result.to_dict()), flush=True)
     elif options.urdf:
-        for result in filter(None, outcome.rows):
-            print(
-                result.to_urdf() if is_alone and not result.object else _labelled_urdf(outcome.file, result), flush=True
-            )
+        for result in filter(None, outcome.rows_of_all_cases):
+            is_plain = is_alone and not (result.object or result.case)
+            print(result.to_urdf() if is_plain else _labelled_urdf(outcome.file, result), flush=True)
     elif not as_table:
         print(_full_text(outcome.result), flush=True)
 
 
 def _labelled_urdf(file: str, result: Result) -> str:
     """Return the block under a comment that names it. XML allows no two hyphens together there."""
-    name = re.sub("-(?=-)", "- ", printable(f"{file}: {result.object}" if result.object else file))
+    name = re.sub("-(?=-)", "- ", printable(": ".join(filter(None, (file, result.case, result.object)))))
     return f"<!-- {name} -->\n{result.to_urdf()}"
 
 
@@ -154,6 +153,7 @@ def _name_in_table(file: str, result: Result | None) -> str:
     if result and result.cases:
         failed = ", ".join(each.case or "" for each in result.cases if not each.passes)
     said = [f"{file}: {result.object}" if result and result.object else file]
+    said += filter(None, [mass_range_in_words(result) if result else ""])
     return "  ".join(said + [f"({words} {each})" for words, each in (("fails", failed), ("try", tries)) if each])
 
 

@@ -98,7 +98,8 @@ def mass_range_in_words(result: Result) -> str:
     least, most = result.mass_range_g
     bounds = [f"{word} {_exact_mass(grams)}" for word, grams in (("at least", least), ("at most", most)) if grams]
     allowed = " and ".join(bounds) or ("any mass" if most is None else "no added mass")
-    return f"It {aim} with {allowed} at that place. The figures are with {_exact_mass(result.solved_mass_g)}."
+    said = f"It {aim} with {allowed} at that place. The figures are with {_exact_mass(result.solved_mass_g)}."
+    return said if result.stands else f"{said} The limit is the tests' alone, and leaves out the minimum angle."
 
 
 def _exact_mass(grams: float) -> str:

@@ -6,9 +6,10 @@ from html import escape
 
 import numpy as np
 
+from topple.analysis.settings.tip_tests import parse_test
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.sides import side_with_axes
-from topple.analysis.verdict.tests import first_lift
+from topple.analysis.verdict.tests import limit_of
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.transforms import azimuth_vector, transform_points
@@ -35,7 +36,7 @@ def pictures_of(check: Check, decode: Decoder | None = None) -> str:
             (camera_rotation(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
         )
     ]
-    arrow = " The arrow is the tests' worst direction." if check.result.tests else ""
+    arrow = " An arrow is a test's direction." if check.result.tests else ""
     figures.append((_footprint_view(check), f"From above. {margin_in_words(check.result)}{arrow}"))
     if stability.feet:
         figures.append(
@@ -84,6 +85,7 @@ def _model_view(check: Check, camera_vertices: Floats, faces: Ints, view: Floats
 def _footprint_view(check: Check) -> str:
     """Return SVG of the support polygon from above, with its weakest edge and the centre of mass."""
     footprint, reach = check.stability.footprint, max(check.result.size) / 40
+    azimuths = {round(limit_of(parse_test(each["test"]), check.stability).azimuth_deg) for each in check.result.tests}
     low, high = bounds(np.vstack([footprint.polygon, [[-reach, -reach], [reach, reach]]]))
 
     def project(points: Floats) -> Floats:
@@ -94,7 +96,7 @@ def _footprint_view(check: Check) -> str:
         _svg_polygon("support", project(footprint.polygon))
         + _svg_polygon("weak", project(footprint.edge_towards(check.stability.azimuth_deg)))
         + _svg_polygon("dashed", project(np.array([[0, 0], footprint.nearest])))
-        + (_svg_arrow(project(np.zeros(2)), first_lift(check.stability).tilt.azimuth_deg) if check.result.tests else "")
+        + "".join(_svg_arrow(project(np.zeros(2)), each) for each in sorted(azimuths))
         + _svg_dot("centre", project(np.zeros(2)))
         + _svg_text("front", _PIXELS / 2, _PIXELS - 6)
     )

@@ -52,7 +52,7 @@ def workings_of(check: Check, decode: Decoder | None = None, always: bool = Fals
             f"<figcaption>{caption}</figcaption></figure>"
             f"<div>{_table(moments, test)}<p>{escape(_conclusion(check, moments, test))}</p></div></div>"
         )
-    note = f"An arm is the distance inside the tipping edge; outside, it is negative. Gravity is {GRAVITY} m/s²."
+    note = f"A load's arm is how far inside the tipping edge it is, and a push's is its height. g is {GRAVITY} m/s²."
     return f'{"".join(blocks)}<p class="muted hash">{note}</p>'
 
 
@@ -77,8 +77,8 @@ def _table(moments: MomentSum, test: Test | None) -> str:
     is_push = test is not None and test["unit"] != "deg"
     size = max(float(np.abs(each.place).max()) for each in moments.loads)
     unit, factor = ("m", 1) if size > 0.3 else ("mm", 1000)
-    head = ["Load", "Mass", "Weight W, N", f"Arm a, {unit}", f"W a, N {unit}"]
-    head += [] if is_push else [f"Height z, {unit}", f"W z, N {unit}"]
+    head = ["Load", "Mass", "Weight W\nN", f"Arm a\n{unit}", f"W a\nN {unit}"]
+    head += [] if is_push else [f"Height z\n{unit}", f"W z\nN {unit}"]
     rows = []
     for number, load in enumerate(moments.loads, 1):
         arm, height = (round(each / size, 9) * size * factor for each in (load.arm_m, load.height_m))
@@ -90,7 +90,7 @@ def _table(moments: MomentSum, test: Test | None) -> str:
     rows.append(["Sum", format_mass(grams), _figure(newtons), "", _figure(holding), "", _figure(raised)])
     if test and is_push:
         force, arm = _push_n(moments, test), -test["height_mm"] / 1000 * moments.squareness * factor
-        rows.append(["Push, with its height as arm", "", _figure(force), _figure(arm), _figure(force * arm)])
+        rows.append(["Push", "", _figure(force), _figure(arm), _figure(force * arm)])
         rows.append(["Left to hold it down", "", "", "", _figure(holding + force * arm)])
     body = "".join(
         ('<tr class="sum">' if index >= len(moments.loads) else "<tr>")
@@ -137,11 +137,11 @@ def _arrows(moments: MomentSum, test: Test | None, placed: Floats) -> list[tuple
     if test is None:
         return arrows
     if test["unit"] == "deg":
-        start = np.array([0.25 * length, -moments.edge_length_m / 2, 0])
+        start = np.array([0.7 * length, -moments.edge_length_m / 2, 0])
         downhill = ahead - [0, 0, math.tan(math.radians(min(test["required"], 45)))]
         return [*arrows, (amount(test["required"], "deg"), start + np.outer([0, length], downhill))]
     height, middle = test["height_mm"] / 1000, (placed.min(axis=0) + placed.max(axis=0)) / 2
-    behind = np.append(middle[:2], height) + ahead * ((placed - middle) @ ahead).min()
+    behind = np.append(middle[:2], height) + ahead * (((placed - middle) @ ahead).min() - 0.5 * length)
     return [*arrows, (amount(_push_n(moments, test), "N"), behind - np.outer([length, 0], ahead))]
 
 

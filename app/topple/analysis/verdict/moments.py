@@ -114,7 +114,7 @@ def _own_loads(check: Check) -> list[Load]:
     body = check.body
     first = body.centre * body.grams - sum(np.multiply(at, grams) for grams, at in body.weights)
     parts = [each for each in check.result.part_figures if each["center_of_mass"] and each["mass_g"] > 0]
-    heaviest = sorted(parts, key=lambda each: -each["mass_g"])[:_MOST_PARTS]
+    heaviest = parts if len(parts) <= _MOST_PARTS else sorted(parts, key=lambda each: -each["mass_g"])[:_MOST_PARTS]
     loads = [Load(each["part"], each["mass_g"], np.array(each["center_of_mass"])) for each in heaviest]
     rest = body.own_grams - sum(each.grams for each in loads)
     rest_first = first - sum(each.place * each.grams for each in loads)

@@ -1,7 +1,7 @@
 """The outcome of a check, as plain values."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from topple.common.choices import MILLIMETRES
@@ -136,3 +136,9 @@ class Outcome:
     def rows(self) -> list[Result | None]:
         """What a table lists: a result for each object, or None alone for a file that could not be checked."""
         return [*self.result.objects] if self.result and self.result.objects else [self.result]
+
+    @property
+    def rows_of_all_cases(self) -> list[Result | None]:
+        """The same, but for each load case in turn."""
+        cases = self.result.cases if self.result else []
+        return [replace(each, case=case.case) for case in cases for each in case.objects or [case]] or self.rows

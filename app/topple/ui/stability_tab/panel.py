@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 
 from topple.analysis.verdict.result import Result
 from topple.report.assumptions import brief_assumptions
+from topple.report.loads import cases_in_brief
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.fix_page.page import FixSection
 from topple.ui.stability_tab.model_view import ModelView
@@ -122,7 +123,8 @@ class Panel(QFrame):
         name += f": {state.study.cases[state.study.case].name}" if state.study.cases else ""
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * MARGIN))
         self.name.setToolTip(plain_tip(", ".join(map(str, state.study.paths))))
-        self.summary.setText(brief_assumptions(state.body, len(state.study.steps)))
+        said, cases = brief_assumptions(state.body, len(state.study.steps)), state.evaluation.cases
+        self.summary.setText(f"{cases_in_brief(cases)} This one: {said}" if cases else said)
         self._stack.setEnabled(True)
         self.suggestions.show_state(state)
         self.verdict.setVisible(state.check is not None)

@@ -13,6 +13,7 @@ from topple.common.choices import SLICERS
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import METHODS, offered_methods
 from topple.geometry.arrays import Floats
+from topple.studies.cases import NO_FIXES
 from topple.studies.evaluate import Evaluation
 from topple.studies.requests import listed_fixes
 from topple.ui.stability_tab.controller import Editor
@@ -110,7 +111,7 @@ class FixSection(QWidget, StateFollower):
         self._shown_for = state, target, self._is_wanted_anyway
         self.build.show_body(state.body)
         self.slicer.show_value(settings.slicer)
-        is_ready = state.check is not None and not is_gcode
+        is_ready = state.check is not None and not (is_gcode or state.study.cases)
         is_done = is_ready and bool(state.check and state.check.reaches(target)) and not self._is_wanted_anyway
         had_focus = self.hasFocus()
         self.applied.show_fixes(listed_fixes(state.study, state.evaluation.source))
@@ -139,6 +140,8 @@ class FixSection(QWidget, StateFollower):
             from topple.studies.fixing import why_not_editable
 
             self.details.setText(why_not_editable(state.body))
+        elif state.study.cases:
+            self.details.setText(f"{NO_FIXES}. Remove the cases to fix it.")
         elif is_done and state.check:
             stands = f"It tips at {state.check.result.tip_angle_deg:.1f}°."
             self.details.setText(" ".join([*state.evaluation.fix_sentences, stands]))
