@@ -47,7 +47,14 @@ def test_a_misspelt_keyword_names_the_nearest(typed, meant):
 
 
 def test_editors_and_type_checkers_see_the_keywords(tmp_path):
-    assert list(inspect.signature(topple.check).parameters) == ["model", *Settings.declarations()]
+    assert list(inspect.signature(topple.check).parameters) == [
+        "model",
+        *Settings.declarations(),
+        "cases",
+        "report",
+        "title",
+        "author",
+    ]
     (script := tmp_path / "script.py").write_text(
         "import topple\n"
         "topple.check('a.stl', height_mm=5, part_materials={'a': 'oak'}, weights=[(1, (0, 0, 0))], only='a').stands\n"
