@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from driving import CTRL, Key, choose, click, drag, open_and_check, opened, press, settled, type_into
 from model_files import named_solids
@@ -160,3 +161,16 @@ def test_load_cases_share_a_table_and_edits_go_to_the_one_on_show(qtbot, tab, dr
         click(table.remove)
         settled(qtbot, tab)
     assert (table.isVisible(), tab.controller.settings.tests) == (False, ("tilt=21",))
+
+
+def test_the_study_keeps_the_reports_title_and_author(qtbot, tab, dresser):
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        for line, text in zip(dialog.findChildren(QLineEdit), ("Dresser B", "Test lab"), strict=True):
+            qtbot.keyClicks(line, text)
+        qtbot.keyClick(line, Key.Key_Return)
+
+    QTimer.singleShot(0, answer)
+    tab.outputs.name_report()
+    settled(qtbot, tab)
+    assert (tab.controller.state.study.title, tab.controller.state.study.author) == ("Dresser B", "Test lab")
