@@ -110,11 +110,11 @@ def _section(anchor: str, outcome: Outcome, shared: Sequence[str]) -> str:
         html_list(suggestion_sentences(result), "warnings"),
         f'<p class="verdict {tone(result)}"><b>{headline(result)}</b>{escape(explanation(result))}</p>',
         html_list(result.warnings, "warnings"),
+        html_list(each for each in outcome.assumptions if each not in shared),
         f'<div class="row">{outcome.pictures}</div><div class="row">{figures}</div>',
         _tipping(outcome, result),
         f'<div class="row">{_inertia(result)}</div>',
         _table("Parts, each taken by itself", PART_COLUMNS, parts if len(parts) > 1 else []),
-        html_list(each for each in outcome.assumptions if each not in shared),
     ]
     return f"{''.join(blocks)}</section>"
 
