@@ -98,7 +98,7 @@ class Paint:
         counts = np.bincount(groups.ravel())[groups[rows], None]
         colours, uv = (
             sum_rows_by_group(groups.ravel(), each.reshape(groups.size, -1))[groups[rows]] / counts
-            for each in (self.colours, self.uv)
+            for each in (self.colours.astype(np.float32), self.uv)
         )
         return Paint(colours.round().astype(np.uint8), uv.astype(np.float32), self.image[rows], self.images)
 
