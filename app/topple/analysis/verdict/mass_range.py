@@ -6,7 +6,7 @@ search around the best rung does, and bisection finds the ends. Each end is a ma
 Where something catches the body there may be more intervals; this is the lightest.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -32,6 +32,16 @@ class MassRange(NamedTuple):
 def will_do(result: Result) -> bool:
     """Return whether a result passes its tests or, if it has none, meets the minimum angle."""
     return all(each["passed"] for each in result.tests) if result.tests else result.passes
+
+
+def least_near(results: Iterable[Result]) -> Result:
+    """Return the result that is farthest from one that will do."""
+    return min(results, key=lambda each: (will_do(each), _nearness(each)))
+
+
+def greatest_tried(unloaded: Result) -> float:
+    """Return the mass in grams beyond which no limit is sought."""
+    return _rounded(min(unloaded.mass_g * 2.0 ** _RUNGS[-1], FARTHEST))
 
 
 def find_mass_range(result_with: Callable[[float], Result]) -> MassRange | None:
