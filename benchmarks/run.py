@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from jointed import joints
 from many_parts import parts
 from measuring import measure, memory_row, missed, python, row, time_row, topple
 from shapes import shapes
@@ -118,7 +119,7 @@ def window(folder):
 
 
 def main(chosen):
-    groups = {group.__name__: group for group in (files, gcode, frames, window, shapes, parts)}
+    groups = {group.__name__: group for group in (files, gcode, frames, window, shapes, parts, joints)}
     if unknown := set(chosen) - set(groups):
         sys.exit(f"There is no group {min(unknown)}; choose from {', '.join(groups)}.")
     with tempfile.TemporaryDirectory() as folder:

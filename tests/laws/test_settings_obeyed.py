@@ -50,7 +50,7 @@ def test_the_answer_shows_what_was_set(specimen, written, data):
     for body in bodies(result):
         assert {name: body[name] for name in ECHOED & mix.keys()} == {name: mix[name] for name in ECHOED & mix.keys()}
         assert len(body["tests"]) == len(mix.get("tests", ()))
-    if "height_mm" in mix and not result["objects"] and "moves" not in mix:
+    if "height_mm" in mix and not result["objects"] and not mix.keys() & {"moves", "hinges", "slides"}:
         assert in_mm(result, result["size"])["xyz".index(result["up"][-1])] == approx(mix["height_mm"])
 
 

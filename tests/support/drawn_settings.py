@@ -107,7 +107,8 @@ def mixes(draw, specimen, always=(), never=(), most=4):
     strategies = {name: values(name, specimen) for name in DECLARED}
     # A name of something that the specimen lacks would only have the whole mix refused.
     lacking = ([] if specimen.clips else ["animation", "time_s"]) + ([] if specimen.objects else ["object_name"])
-    lacking += ["joints"]  # tests/laws/test_joints.py draws values together with their joints.
+    lacking += ["joints", "worst"]  # test_joint_laws.py draws these together with their joints.
+    lacking += ["hinges", "slides"] if "moves" in never else []  # A joint is a move too.
     free = [name for name in DECLARED if name not in (*always, *never, *lacking)]
     mix = {}
     for name in (*always, *draw(st.lists(st.sampled_from(free), max_size=most, unique=True))):

@@ -17,8 +17,8 @@ from topple.studies.targets import check_summary_targets
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple frames", description="Check every frame of a model's clips, or of --animation.")
-    parser.add_argument("file", metavar="FILE", help="a glTF or FBX model, or a study of one")
+    parser = ArgumentParser("topple frames", description="Check every frame of a model's clips and joints.")
+    parser.add_argument("file", metavar="FILE", help="a model with clips or joints, or a study of one")
     parser.add_argument("--fps", type=float, default=USUAL_FPS, metavar="N", help=f"frames a second ({USUAL_FPS:g})")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a page with a curve for each clip")

@@ -241,7 +241,11 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
 
 
 def _moved_part(part: Part, matrix: Floats) -> Part:
-    return part if part.bed_z is None else replace(part, bed_z=float(matrix[2, 2] * part.bed_z + matrix[2, 3]))
+    """Return the part with its bed moved along. One that is tilted, as a lid is, has left its bed behind."""
+    if part.bed_z is None:
+        return part
+    is_level = np.abs(matrix[2, :2]).max() <= 1e-9 * matrix[2, 2]
+    return replace(part, bed_z=float(matrix[2, 2] * part.bed_z + matrix[2, 3]) if is_level else None)
 
 
 def least_confidence(*grades: Confidence) -> Confidence:

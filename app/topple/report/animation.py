@@ -17,10 +17,15 @@ _CENTRE = [f"center_of_mass_{axis}" for axis in "xyz"]
 _WIDTH, _HEIGHT, _LEFT, _TOP, _FLOOR = 720, 150, 40, 10, 112  # Of a curve's picture.
 
 
-def frame_in_words(frame: Frame) -> str:
-    """Return a frame's time and how it fares: "0.5 s (stands, 12.3°)"."""
+def frame_in_words(frame: Frame, track: str = "") -> str:
+    """Return a frame's time, or its value if the track is a joint, and how it fares: "0.5 s (stands, 12.3°)"."""
     angle = "" if frame.tip_angle_deg is None else f", {frame.tip_angle_deg:.1f}°"
-    return f"{format_number(frame.time_s, 3)} s ({headline(frame).lower()}{angle})"
+    tests = {None: "", True: ", passes its tests", False: ", fails a test"}[frame.tests_passed]
+    return f"{_moment(frame, track)} ({headline(frame).lower()}{angle}{tests})"
+
+
+def _moment(frame: Frame, track: str) -> str:
+    return format_number(frame.joints[track]) if track in frame.joints else f"{format_number(frame.time_s, 3)} s"
 
 
 def clip_summary(animation: Animation) -> str:
@@ -28,7 +33,9 @@ def clip_summary(animation: Animation) -> str:
     if animation.error:
         return animation.error
     by_time = {frame.time_s: frame for frame in animation.frames}
-    best, worst = (frame_in_words(by_time[each or 0]) for each in (animation.best_time_s, animation.worst_time_s))
+    best, worst = (
+        frame_in_words(by_time[each or 0], animation.name) for each in (animation.best_time_s, animation.worst_time_s)
+    )
     counted = f"{format_count(len(animation.frames), 'frame')}: {count_statuses(animation.frames)}"
     return f"{counted}. Steadiest at {best}; worst at {worst}."
 
@@ -37,9 +44,12 @@ def frames_table(animations: Iterable[Animation]) -> bytes:
     """Return a CSV table with a row for each frame, and one for each clip that could not be read."""
     rows: list[dict[str, object]] = []
     for each in animations:
-        own = [vars(frame) | dict(zip(_CENTRE, frame.center_of_mass, strict=True)) for frame in each.frames]
+        own = [
+            vars(f) | dict(zip(_CENTRE, f.center_of_mass, strict=True)) | {"joint_value": f.joints.get(each.name)}
+            for f in each.frames
+        ]
         rows += [row | {"animation": each.name} for row in own or [{"error": each.error}]]
-    return csv_bytes(["animation", *_KEYS, *_CENTRE, "error"], rows)
+    return csv_bytes(["animation", *_KEYS, *_CENTRE, "error", "tests_passed", "joint_value"], rows)
 
 
 def frames_page(
@@ -80,6 +90,8 @@ def _curve(animation: Animation, top_deg: float, min_angle_deg: float) -> str:
     points = " ".join(f"{x:.1f},{y_of(frame.tip_angle_deg):.1f}" for x, frame in zip(xs, frames, strict=True))
     drawing.append(f'<polyline class="curve" points="{points}"/>')
     for share in (0, 0.25, 0.5, 0.75, 1):
-        time = format_number(animation.duration_s * share, 3)
-        drawing.append(f'<text x="{_LEFT + span * share}" y="{_HEIGHT - 8}">{time} s</text>')
+        time = f"{format_number(animation.duration_s * share, 3)} s"
+        if (name := animation.name) in frames[0].joints:
+            time = format_number((1 - share) * frames[0].joints[name] + share * frames[-1].joints[name])
+        drawing.append(f'<text x="{_LEFT + span * share}" y="{_HEIGHT - 8}">{time}</text>')
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="The tip angle">{"".join(drawing)}</svg>'

@@ -101,6 +101,8 @@ def assumptions(body: Body) -> list[str]:
         f"{part} is moved by {', '.join(map(format_number, shift))} {body.units}."
         for part, shift in dict(settings.moves).items()
     ]
+    if body.model.joint_values:
+        said.append(f"Its joints are set: {body.model.linkage.in_words(body.model.joint_values)}.")
     on = set(body.model.parts)
     off = [name for name in body.model.mesh.part_names if name not in on]
     said += [f"These parts are left out: {', '.join(off)}."] if off else []

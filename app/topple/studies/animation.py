@@ -1,4 +1,4 @@
-"""Checking every frame of a study's clips, and writing what comes of it."""
+"""Checking every frame of a study's clips and joints, and writing what comes of it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from topple.analysis.mass.body import Body
 from topple.analysis.shape.posing import AS_A_STATUE, clip_of, find_clip, frame_count, frame_times
 from topple.analysis.verdict.frames import Animation, Frame, FrameChecker
+from topple.analysis.verdict.joint_poses import Sweep
 from topple.common.declarations import Number
 from topple.common.errors import ToppleError
 from topple.common.progress import one_stage
@@ -36,23 +37,30 @@ class Animated:
     warnings: list[str]
     source: Source
     checker: FrameChecker
+    tracks: list[Clip | Sweep]  # One for each animation.
 
 
 def frame_checker(study: Study, source: Source) -> FrameChecker:
     """Return the checker for a study's frames. They all have the scale that its height gives the pose that it is in."""
-    settings = replace(study.settings, animation=None, time_s=None)
+    settings = source.posed_settings(study)
     if settings.height_mm:
         settings = replace(settings, height_mm=None, scale=scale_of(study, source))
-    return FrameChecker(source.mesh, settings, source.name)
+    return FrameChecker(source.preparer_of(study), settings)
+
+
+def sweeps_of(study: Study, source: Source) -> list[Sweep]:
+    """Return the sweep of each joint that can be set and has room to move."""
+    return [Sweep(each) for each in source.linkage_of(study).drivers if each.low < each.high]
 
 
 def check_frames(opened: Opened, fps: float = USUAL_FPS) -> Animated:
-    """Check every frame of the study's clip, or else of all. Among several, one that is damaged gets an error."""
+    """Check every frame of the study's clip, or else of all its clips and joints. Of several, a damaged one gets an error."""
     study, source, remarks = opened
     if study.steps:
         raise ToppleError("A fixed model is one pose, with no clips; give the model, or a study without fixes.")
     chosen = clip_of(source.mesh, study.settings)
-    clips = [chosen] if chosen else source.mesh.clips or [find_clip(source.mesh, None)]
+    clips: list[Clip | Sweep] = [chosen] if chosen else [*source.mesh.clips, *sweeps_of(study, source)]
+    clips = clips or [find_clip(source.mesh, None)]
     if (count := sum(frame_count(clip, FPS.check(fps)) for clip in clips)) > MOST_FRAMES:
         raise ToppleError(
             f"That is {count:,} frames, past the limit of {MOST_FRAMES:,}; choose one clip, or fewer frames a second."
@@ -63,11 +71,14 @@ def check_frames(opened: Opened, fps: float = USUAL_FPS) -> Animated:
     animations = [_check_clip(checker, clip, fps) for clip in clips]
     if all(each.error for each in animations):
         raise ToppleError(animations[0].error)
-    warnings = [AS_A_STATUE, *(each.text for each in sized.findings if each.kind != "pose")]
-    return Animated(animations, sized.body, warnings, source, checker)
+    warnings = [
+        *[AS_A_STATUE][: len(source.mesh.clips)],
+        *(each.text for each in sized.findings if each.kind != "pose"),
+    ]
+    return Animated(animations, sized.body, warnings, source, checker, clips)
 
 
-def _check_clip(checker: FrameChecker, clip: Clip, fps: float) -> Animation:
+def _check_clip(checker: FrameChecker, clip: Clip | Sweep, fps: float) -> Animation:
     try:
         with one_stage(f"Checking {clip.name}"):
             return Animation.of(clip, [Frame.of(time, checker.check(clip, time)) for time in frame_times(clip, fps)])
@@ -98,9 +109,9 @@ def _best_pictures(animated: Animated, decode: "Decoder | None") -> Iterable[byt
     from topple.report.painting import paint_model
     from topple.report.render import thumbnail
 
-    for each in animated.animations:
+    for each, track in zip(animated.animations, animated.tracks, strict=True):
         if each.best_time_s is None:
             yield b""
         else:
-            check = animated.checker.check(find_clip(animated.source.mesh, each.name), each.best_time_s)
+            check = animated.checker.check(track, each.best_time_s)
             yield thumbnail(check.body.solid, check.stability.frame, 150, paint_model(check.body.model, decode).paint)

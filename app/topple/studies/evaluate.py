@@ -20,6 +20,7 @@ from topple.analysis.verdict.check import Check, check_objects, leading_check
 from topple.analysis.verdict.leaving_out import warned
 from topple.analysis.verdict.result import Outcome, Result
 from topple.analysis.verdict.suggestions import Suggestion, suggest
+from topple.analysis.verdict.worst_pose import worst_pose_remark
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.saving import file_sha256, file_stamp
@@ -224,6 +225,7 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
         *([f"It has no object named {wanted!r} now."] if wanted is not None and wanted not in models else []),
     ]
     findings = (*map(Finding, remarks), *pose_remarks(mesh, study.settings), *map(Finding, said))
+    findings += (worst_pose_remark(source.model_of(study)),) if study.settings.worst else ()
     is_fixed = bool(study.steps)
     if not checking:
         body = source.body_of(study)

@@ -12,8 +12,10 @@ from topple.analysis.shape.linkage import Linkage
 from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.shape.sizing import find_sizing
+from topple.analysis.verdict.joint_poses import PoseChecker
 from topple.analysis.verdict.leaving_out import Offer, offers_to_leave_out
 from topple.analysis.verdict.result import Result
+from topple.analysis.verdict.worst_pose import find_worst_pose
 from topple.common.cache import Cache
 from topple.common.declarations import Stage
 from topple.common.saving import Stamp
@@ -56,14 +58,31 @@ class Source:
     _fixed: Cache[Steps, _Fixed] = field(default_factory=lambda: Cache(_MOST_KEPT))
     _left: Cache[Steps, Left] = field(default_factory=lambda: Cache(_MOST_LEFT))
     case_results: Cache[Study, Result] = field(default_factory=lambda: Cache(_MOST_LEFT))
+    _worst: Cache[tuple[Steps, Settings], dict[str, float]] = field(default_factory=lambda: Cache(_MOST_LEFT))
 
     def mesh_of(self, study: Study) -> Mesh:
         """Return the mesh as the study's fixes leave it, with the parts that its settings give it."""
-        return self._after(study.steps).preparer.mesh_for(study.settings)
+        return self._after(study.steps).preparer.mesh_for(self.posed_settings(study))
 
     def parts_of(self, study: Study) -> Mesh:
         """Return the same, but at rest and with no part moved, which is all that is needed to tell names."""
         return self.mesh_of(replace(study, settings=study.settings.shaping(Stage.CLEANING, Stage.SHELLS)))
+
+    def preparer_of(self, study: Study) -> Preparer:
+        """Return the preparer of the mesh as the study's fixes leave it."""
+        return self._after(study.steps).preparer
+
+    def worst_pose(self, study: Study) -> dict[str, float]:
+        """Return the joints' values: those that the study sets, and the others where a search finds it fares worst."""
+        settings = replace(study.settings, worst=False)
+        return self._worst.get(
+            (study.steps, settings), lambda: find_worst_pose(PoseChecker(self.preparer_of(study), settings))
+        )
+
+    def posed_settings(self, study: Study) -> Settings:
+        """Return the study's settings, with the worst pose as the joints' values if they ask for that."""
+        settings = study.settings
+        return replace(settings, worst=False, joints=self.worst_pose(study)) if settings.worst else settings
 
     def linkage_of(self, study: Study) -> Linkage:
         """Return the joints that the file and the study give the model."""
@@ -75,7 +94,7 @@ class Source:
 
     def models_of(self, study: Study) -> Models:
         """Return each object of that mesh as a solid, with the parts that the study leaves on."""
-        return self._after(study.steps).preparer.models_for(study.settings)
+        return self._after(study.steps).preparer.models_for(self.posed_settings(study))
 
     def model_of(self, study: Study) -> Model:
         """Return the object that the study names, or else the first."""

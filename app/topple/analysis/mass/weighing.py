@@ -61,9 +61,12 @@ class Scales:
 
         With `is_quick`, one part of a large model is estimated, and not repaired and sliced by itself.
         """
-        both = self._of_known(parts, is_quick) + self.density_factor * self._by_density(parts, is_quick)
-        made: Floats = both[0]
+        made: Floats = self.both_moments_of(parts, is_quick)[0]
         return made
+
+    def both_moments_of(self, parts: Collection[str], is_quick: bool = False) -> Floats:
+        """Return the same (2, 4, 4): as the parts are made, and were they not printed with a light core."""
+        return self._of_known(parts, is_quick) + self.density_factor * self._by_density(parts, is_quick)
 
     def density_of(self, part: str) -> float:
         """Return the density of a part's material, in g/cm³, before any known mass has its say."""

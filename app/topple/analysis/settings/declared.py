@@ -154,6 +154,9 @@ class Settings(Declared):
         "set a joint; angles are degrees",
         stage=Stage.MOVES,
     )
+    worst: bool = _shape(
+        "worst", Flag(), False, "--worst", "search the other joints for where it fares worst", stage=Stage.MOVES
+    )
     shells: bool = _shape(
         "shells", Flag(), False, "--shells", "each connected shell is a part, from 'Shell 1' down", stage=Stage.SHELLS
     )

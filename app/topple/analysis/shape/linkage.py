@@ -10,7 +10,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.joint_kinds import Hinge, Slide
 from topple.analysis.settings.part_names import carried_parts
 from topple.common.errors import ToppleError
-from topple.common.number_format import format_first
+from topple.common.number_format import format_first, format_number
 from topple.geometry.arrays import Floats
 from topple.geometry.joints import Joint, joint_motions, leaders_first, parents_first, transformed_joints
 from topple.geometry.mesh import Mesh
@@ -43,6 +43,10 @@ class Linkage:
     def unit_of(self, joint: Joint) -> str:
         """Return what follows a joint's value in a sentence: "°" or " mm"."""
         return "°" if joint.kind == "hinge" else f" {self.units}"
+
+    def in_words(self, values: Mapping[str, float]) -> str:
+        """Return the values of the joints that can be set, as in "Door at 60°, Drawer at 300 mm"."""
+        return ", ".join(f"{j.name} at {format_number(values[j.name])}{self.unit_of(j)}" for j in self.drivers)
 
     def values(self, given: Mapping[str, float]) -> dict[str, float]:
         """Return every joint's value: as it is given, or else at rest. Refuse one that a joint cannot take."""

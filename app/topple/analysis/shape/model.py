@@ -64,6 +64,12 @@ class Model:
         """Return the vertices on the convex hull. One check is quicker without it, and many are quicker with it."""
         return self._hull.get(None, lambda: hull_vertex_indices(self.solid.vertices, is_patient=True))
 
+    def with_hull(self, vertices: Ints) -> "Model":
+        """Return the same model, told of some vertices among which are all those of its hull."""
+        model = replace(self, _hull=Cache(1))
+        model._hull.put(None, vertices)
+        return model
+
     @cached_property
     def printed_parts(self) -> tuple[str, ...]:
         """The parts that are on and not negative."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Protocol
 
 from topple.analysis.settings.declared import Settings
 from topple.common.errors import ToppleError
@@ -12,6 +13,13 @@ from topple.solid.solid import Finding
 AS_A_STATUE = "Each frame is judged as a statue put down in that pose; a run or a jump is not meant to balance."
 _MOST_NAMED = 100
 _LATE_S = 1e-3  # A length that is typed as it is shown may be a little too long.
+
+
+class Timed(Protocol):
+    """A clip, or anything else that plays."""
+
+    @property
+    def duration_s(self) -> float: ...
 
 
 def find_clip(mesh: Mesh, wanted: str | int | None) -> Clip:
@@ -55,11 +63,11 @@ def posed_mesh(mesh: Mesh, clip: Clip, time_s: float) -> Mesh:
     return replace(motion.mesh, vertices=motion.vertices_at(time_s), clips=mesh.clips, looks=mesh.looks)
 
 
-def frame_count(clip: Clip, fps: float) -> int:
+def frame_count(clip: Timed, fps: float) -> int:
     return math.ceil(clip.duration_s * fps * (1 - 1e-6) - 1e-3) + 1
 
 
-def frame_times(clip: Clip, fps: float) -> list[float]:
+def frame_times(clip: Timed, fps: float) -> list[float]:
     """Return the times of the frames: 0, 1 / fps and so on, and the end."""
     return [*(frame / fps for frame in range(frame_count(clip, fps) - 1)), clip.duration_s]
 

@@ -1,7 +1,8 @@
-"""The frames of a clip, each checked as a statue."""
+"""The frames of a clip, or of a joint's sweep, each checked as a statue."""
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from topple.analysis.settings.declared import Settings
@@ -10,6 +11,7 @@ from topple.analysis.shape.model import Model
 from topple.analysis.shape.posing import load_motion
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.verdict.check import Check, check_model, check_objects, leading_check
+from topple.analysis.verdict.joint_poses import PoseChecker, Sweep
 from topple.common.declarations import Stage
 from topple.common.progress import checkpoint
 from topple.geometry.mesh import Clip, Mesh
@@ -17,6 +19,7 @@ from topple.solid.reposing import Reposer
 
 _LATER_REPAIRS_KEPT = 2
 _NEAR_DEG = 0.05  # Well beyond what quick weighing moves an angle by, which is thousandths of a degree.
+_NEAR_SHARE = 0.01  # The same, for what a test achieves.
 _SOME_MOMENT = 0.382  # Of a clip. At its start, limbs often touch that are about to part.
 
 
@@ -32,6 +35,8 @@ class Frame:
     too_close_to_call: bool
     margin: float
     center_height: float  # Above the floor.
+    tests_passed: bool | None = None  # None if there are no tests.
+    joints: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, time_s: float, check: Check) -> "Frame":
@@ -45,6 +50,8 @@ class Frame:
             too_close_to_call=result.too_close_to_call,
             margin=result.margin,
             center_height=check.stability.extent.centre_height,
+            tests_passed=all(each["passed"] for each in result.tests) if result.tests else None,
+            joints=result.joints,
         )
 
     @property
@@ -52,7 +59,7 @@ class Frame:
         return self.verdict == "stands"
 
     @property
-    def steadiness(self) -> tuple[bool, bool, bool, float]:
+    def steadiness(self) -> tuple[bool, bool, bool, bool, float]:
         """A key that sorts frames from the worst to the steadiest. Of two that tip, the one farther over is worse."""
         angle = (
             math.degrees(math.atan2(self.margin, self.center_height))
@@ -60,7 +67,7 @@ class Frame:
             else self.tip_angle_deg
         )
         is_steady = self.stands and not self.leans and not self.too_close_to_call
-        return self.verdict != "tips", self.stands, is_steady, round(angle, 6)
+        return self.verdict != "tips", self.stands, self.tests_passed is not False, is_steady, round(angle, 6)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +82,7 @@ class Animation:
     error: str | None = None
 
     @classmethod
-    def of(cls, clip: Clip, frames: list[Frame]) -> "Animation":
+    def of(cls, clip: Clip | Sweep, frames: list[Frame]) -> "Animation":
         best, worst = (choose(frames, key=lambda frame: frame.steadiness).time_s for choose in (max, min))
         return cls(name=clip.name, duration_s=clip.duration_s, best_time_s=best, worst_time_s=worst, frames=frames)
 
@@ -84,23 +91,34 @@ class Animation:
 
 
 class FrameChecker:
-    """Checks a mesh at any moment of its clips. It repairs the mesh once, where that will do.
+    """Checks a mesh at any moment of its clips or its joints' sweeps. It repairs the mesh once, where that will do.
 
     Any thread may ask it. The settings must give a scale, not a height, or each frame would have a size of its own.
     """
 
-    def __init__(self, mesh: Mesh, settings: Settings, file: str | None) -> None:
-        self._preparer, self._settings, self._file = Preparer(mesh, file), settings, file
+    def __init__(self, preparer: Preparer, settings: Settings) -> None:
+        self._preparer, self._settings, self._file = Preparer(preparer.mesh, preparer.file), settings, preparer.file
+        self._shared = preparer  # It has the model in the settings' own pose, which a clip's frames would crowd out.
         self._repairs: tuple[Reposer, ...] = ()
         # Shells, supports and pieces are found anew in each pose, so the triangles may not be those of an earlier one.
         self._keeps_triangles = not (settings.shaping(Stage.CLEANING, Stage.SHELLS).last_stage or settings.separate)
 
-    def check(self, clip: Clip, time_s: float) -> Check:
-        """Return the check of one frame. Near a limit it is weighed in full, so that its verdict is that of `check`."""
+    @cached_property
+    def poses(self) -> PoseChecker:
+        """The checker for any values of the joints."""
+        return PoseChecker(self._shared, self._settings)
+
+    def check(self, clip: Clip | Sweep, time_s: float, is_quick: bool = False) -> Check:
+        """Return the check of one frame. Near a limit it is weighed in full, so that its verdict is that of `check`.
+
+        `is_quick` is for dragging a joint, and is as for `PoseChecker.check`.
+        """
+        if isinstance(clip, Sweep):
+            return self.poses.check({clip.name: clip.value_at(time_s)}, is_quick)
         checkpoint()
         settings = replace(self._settings, animation=clip.name, time_s=time_s)
         mesh = self._preparer.mesh_for(settings)
-        if self._keeps_triangles:
+        if self._keeps_triangles and not settings.given_joints:
             if not self._repairs:
                 self._repair(replace(settings, time_s=_SOME_MOMENT * clip.duration_s))
             solid = next((solid for each in self._repairs if (solid := each.solid_at(mesh.vertices))), None)
@@ -132,4 +150,6 @@ def _is_near_a_limit(check: Check) -> bool:
     result = check.result
     if result.tip_angle_deg is None:
         return abs(math.degrees(math.atan2(result.margin, check.stability.extent.centre_height))) < _NEAR_DEG
+    if any(abs(each["achieved"] / each["required"] - 1) < _NEAR_SHARE for each in result.tests):
+        return True
     return min(result.tip_angle_deg, abs(result.tip_angle_deg - result.min_angle_deg)) < _NEAR_DEG
