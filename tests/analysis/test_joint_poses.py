@@ -57,7 +57,7 @@ def test_a_sweep_through_another_part_agrees_with_check(tmp_path):
 
 
 def test_a_sweep_runs_from_limit_to_limit_and_says_where_a_test_fails(tmp_path):
-    options = {"hinges": {"Arm boom*": HINGES["Arm boom*"]}, "part_masses": MASSES, "tests": ["tilt=23"]}
+    options = {"hinges": {"Arm boom*": HINGES["Arm boom*"]}, "part_masses": MASSES, "tests": ["tilt=32"]}
     (sweep,) = topple.frames(written(tmp_path, CRANE), fps=3, **options)
     assert [each.joints["Arm boom*"] for each in sweep.frames] == approx(range(-20, 101, 20))
     assert {each.tests_passed for each in sweep.frames} == {True, False}

@@ -54,7 +54,7 @@ def sweeps_of(study: Study, source: Source) -> list[Sweep]:
 
 
 def check_frames(opened: Opened, fps: float = USUAL_FPS) -> Animated:
-    """Check every frame of the study's clip, or else of all its clips and joints. Of several, a damaged one gets an error."""
+    """Check every frame of the study's clip, or else of all its clips and joints. A damaged one gets an error."""
     study, source, remarks = opened
     if study.steps:
         raise ToppleError("A fixed model is one pose, with no clips; give the model, or a study without fixes.")

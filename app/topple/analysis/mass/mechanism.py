@@ -74,7 +74,7 @@ class Mechanism:
         self._own_overlap = moments(self._solid.vertices, self._solid.faces)[0, 0] - body.solid.volume - excess[2, 0, 0]
 
     def motions(self, values: Mapping[str, Floats]) -> Motions:
-        """Return each link's motions (n, 4, 4) from the body's pose, in its solid's coordinates, for some values (n,)."""
+        """Return each link's motions (n, 4, 4) from the body's pose, in the solid's coordinates, for values (n,)."""
         to_results = affine_matrix(np.eye(3) * self.body.scale, self.body.solid.origin * self.body.scale)
         back, posed = np.linalg.inv(to_results), self._from_drawn(values)
         still = np.tile(np.eye(4), (len(next(iter(values.values()))), 1, 1))
