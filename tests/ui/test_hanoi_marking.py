@@ -1,7 +1,7 @@
 import pytest
 
 from driving import CTRL, Key, choose, click, drop, press
-from topple.hanoi import moves
+from topple.hanoi import moves, solve
 from topple.ui.widgets import dialogs
 
 
@@ -81,3 +81,18 @@ def test_closing_drops_work_that_is_under_way(tab, page, tmp_path):
     drop(tab.window(), tmp_path / "class")
     page.close_button.click()
     assert (page.is_open, page.worker.busy, tab.reviewed) == (False, False, None)
+
+
+def test_a_pasted_list_is_marked_under_the_rules_that_are_set(tab):
+    choose(tab.puzzle.rules, "Cyclic")
+    tab.paste_list("\n".join(move.in_words() for move in solve(3, "A", "C", rules="cyclic").moves()))
+    assert (tab.marking.card.headline.text(), tab.solution.rules) == ("Correct", "cyclic")
+    tab.paste_list("\n".join(best(3)))
+    assert "may only go to B" in tab.marking.findings.text()
+
+
+def test_an_earlier_game_does_not_set_the_size(tab):
+    tab.puzzle.disks.setValue(5)
+    click(tab.play_button)
+    tab.paste_list("\n".join(best(3)))
+    assert (tab.marking.card.headline.text(), tab.solution.start) == ("Correct", "AAA")

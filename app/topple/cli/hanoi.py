@@ -9,7 +9,7 @@ from pathlib import Path
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.rules import PEGS, move_fields
-from topple.hanoi.solution import Solution, has_classic_rules, solve
+from topple.hanoi.solution import Solution, solve
 from topple.hanoi.steps import format_duration, parse_step
 from topple.hanoi.towers import RULES
 
@@ -22,9 +22,9 @@ def run(arguments: list[str]) -> int:
     if options.review is not None:
         from topple.cli.hanoi_review import run_review
 
-        if not has_classic_rules(solution):
-            raise ToppleError("Lists are reviewed with three pegs and the classic rules; leave out --pegs and --rules.")
-        assignment = Assignment(solution.start, None if options.goal is None else solution.goal)
+        if solution.pegs != 3:
+            raise ToppleError("Lists are reviewed with three pegs; leave out --pegs.")
+        assignment = Assignment(solution.start, None if options.goal is None else solution.goal, rules=solution.rules)
         return run_review(options.review, assignment, options.csv, options.json)
     if options.moves:
         sys.stdout.writelines(f"{json.dumps(move_fields(m)) if options.json else m}\n" for m in solution.moves())

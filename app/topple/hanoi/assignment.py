@@ -10,6 +10,8 @@ class Assignment:
     start: str
     goal: str | None = None  # A position, or a peg for a whole tower. None leaves it open.
     fixes_disks: bool = True  # If not, `start` is a tower, and only its peg counts.
+    rules: str = "classic"
+    pegs: int = 3  # Lists are marked on three only.
 
     def goal_for(self, disks: int) -> str | None:
         """Return the goal as a position of so many disks, or None if it is open."""

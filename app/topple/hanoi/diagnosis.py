@@ -42,8 +42,8 @@ def diagnose(reviewed: Review) -> Diagnosis | None:
     if reviewed.solves and reviewed.wasted_step is None:
         return None
     step = reviewed.total_moves if reviewed.wasted_step is None else reviewed.wasted_step
-    expected = Solution(reviewed.position_at(step), reviewed.goal).move_at(0)
-    solution = Solution(reviewed.start, reviewed.goal)
+    expected = Solution(reviewed.position_at(step), reviewed.goal, rules=reviewed.rules).move_at(0)
+    solution = Solution(reviewed.start, reviewed.goal, rules=reviewed.rules)
     # Between towers there is one shortest way, so the right moves so far are the recursion's own.
     is_recursion = is_tower(solution.start) and is_classic_puzzle(solution)
     call = _name_call(solution, step) if is_recursion and expected else ""
@@ -51,9 +51,9 @@ def diagnose(reviewed: Review) -> Diagnosis | None:
 
 
 def bugs_for(reviewed: Review, goal: str) -> list[Bug]:
-    """Return the bugs that would print a list if it was meant to reach `goal`. Only whole towers have any."""
+    """Return the bugs that would print a list if it was meant to reach `goal`. Only classic towers have any."""
     start = reviewed.start
-    if not (is_tower(start) and is_tower(goal)) or start == goal:
+    if not (is_tower(start) and is_tower(goal)) or start == goal or reviewed.rules != "classic":
         return []
     return find_bugs(reviewed.listing.entries, len(start), start[0], goal[0])
 

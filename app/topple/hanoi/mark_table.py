@@ -6,7 +6,6 @@ from topple.common.saving import save
 from topple.common.spreadsheet import csv_bytes
 from topple.hanoi.marking import ClassMarks, Mark
 from topple.hanoi.rules import move_fields
-from topple.hanoi.shortest import distance
 
 # The first three are how `submissions` knows this table from a student's list.
 _COLUMNS = (
@@ -28,7 +27,7 @@ def mark_fields(mark: Mark, marked: ClassMarks) -> dict[str, object]:
         "goal": reviewed.goal,
         "position": reviewed.position_at(reviewed.total_moves),
         "legal_moves": reviewed.total_moves,
-        "minimum_moves": str(distance(reviewed.start, reviewed.goal)),
+        "minimum_moves": str(reviewed.distance(reviewed.start, reviewed.goal)),
         "first_illegal_move": reviewed.total_moves + 1 if reviewed.illegal else None,
         "first_wasted_move": None if reviewed.wasted_step is None else reviewed.wasted_step + 1,
         "expected_move": move_fields(diagnosis.expected) if diagnosis else None,

@@ -79,6 +79,9 @@ def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int
 
     A list that cannot be read gets a mark that says so. No more than `most_disks` are ever assumed.
     """
+    if assignment.pegs != 3:
+        raise ToppleError("Lists are marked on three pegs; choose the classic, cyclic or adjacent rules.")
+    rules = assignment.rules
     marks = [_read(each) for each in _with_progress("Reading", submissions.lists)]
     start, assumed, notes = assignment.start, [], []
     if not assignment.fixes_disks:
@@ -89,7 +92,8 @@ def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int
         else:
             notes.append(f"The number of disks is not set, and cannot be told; marked for {len(start)}.")
     goal = assignment.goal_for(len(start))
-    marks, side_files = _split_off_side_files([_review(mark, start, goal) for mark in _with_progress("Playing", marks)])
+    marks = [_review(mark, start, goal, rules) for mark in _with_progress("Playing", marks)]
+    marks, side_files = _split_off_side_files(marks)
     reviews = [mark.review for mark in marks if mark.review]
     if not goal and (goal := _commonest(map(_intended_goal, [each for each in reviews if each.solves] or reviews))):
         assumed.append(f"goal {goal[0]}")
@@ -120,11 +124,11 @@ def _read(submission: Submission) -> Mark:
         return Mark(submission, error=str(error))
 
 
-def _review(mark: Mark, start: str, goal: str | None) -> Mark:
+def _review(mark: Mark, start: str, goal: str | None, rules: str) -> Mark:
     if mark.error:
         return mark
     try:
-        return replace(mark, review=review(read_moves(mark.text, start), start, goal))
+        return replace(mark, review=review(read_moves(mark.text, start), start, goal, rules))
     except ToppleError as error:
         return replace(mark, error=str(error))
 
@@ -164,5 +168,5 @@ def _review_and_diagnose(mark: Mark, goal: str | None) -> Mark:
     if not (reviewed := mark.review):
         return mark
     if reviewed.goal != goal:
-        reviewed = review(reviewed.listing, reviewed.start, goal)
+        reviewed = review(reviewed.listing, reviewed.start, goal, reviewed.rules)
     return replace(mark, review=reviewed, diagnosis=diagnose(reviewed))

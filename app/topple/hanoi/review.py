@@ -11,7 +11,6 @@ from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.hanoi.notation import MAX_CHARACTERS, ListedMove, MoveList
 from topple.hanoi.rules import Move, apply_move, check_step, is_tower, top_disk, why_illegal
-from topple.hanoi.shortest import distance
 from topple.hanoi.solution import Solution
 
 _SNAPSHOT_INTERVAL = 128  # Moves between the positions that are kept.
@@ -33,6 +32,7 @@ class Review:
     listing: MoveList
     _snapshots: list[str]
     pegs: int = 3
+    rules: str = "classic"
 
     @property
     def total_moves(self) -> int:
@@ -48,6 +48,10 @@ class Review:
         """Whether every move is legal and the last one completes a tower, but not on the goal's peg."""
         end = self.position_at(self.total_moves)
         return not self.illegal and is_tower(end) and is_tower(self.goal) and end not in (self.start, self.goal)
+
+    def distance(self, start: str, goal: str) -> int:
+        """Return the fewest moves between two positions, under the rules of this review."""
+        return Solution(start, goal, rules=self.rules).total_moves
 
     def position_at(self, step: int) -> str:
         """Return the position after `step` moves, replayed from the snapshot before it."""
@@ -78,9 +82,10 @@ class Review:
     def findings(self) -> list[str]:
         """Return sentences that say whether the list solves the puzzle, and where it first goes wrong."""
         end = self.position_at(self.total_moves)
-        minimum, left = distance(self.start, self.goal), distance(end, self.goal)
+        minimum, left = self.distance(self.start, self.goal), self.distance(end, self.goal)
         if self.ends_on_wrong_peg:
-            tower = "a perfect tower" if self.total_moves == distance(self.start, end) else "the tower, with detours,"
+            is_perfect = self.total_moves == self.distance(self.start, end)
+            tower = "a perfect tower" if is_perfect else "the tower, with detours,"
             return [f"It builds {tower} on the wrong peg: {end[0]}, where the goal is {self.goal[0]}."]
         if self.illegal:
             sentences = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
@@ -96,7 +101,7 @@ class Review:
         return sentences
 
 
-def review(listing: MoveList, start: str, goal: str | None = None) -> Review:
+def review(listing: MoveList, start: str, goal: str | None = None, rules: str = "classic") -> Review:
     """Play a list of moves from `start` and return the findings.
 
     Without a `goal`, the goal is the tower on the peg that the largest disk has moved to, or else the tower that the
@@ -105,7 +110,7 @@ def review(listing: MoveList, start: str, goal: str | None = None) -> Review:
     legal: list[Move] = []
     position, snapshots, illegal, reason = start, [start], None, ""
     for entry in listing.entries:
-        disk, reason = top_disk(position, entry.source), why_illegal(position, entry.source, entry.target)
+        disk, reason = top_disk(position, entry.source), why_illegal(position, entry.source, entry.target, rules)
         if disk and entry.disk not in (None, disk):
             reason = f"It names disk {entry.disk}, but disk {disk} is on top of {entry.source}."
         if reason or not disk:
@@ -117,10 +122,10 @@ def review(listing: MoveList, start: str, goal: str | None = None) -> Review:
             snapshots.append(position)
             checkpoint()
     goals = [goal] if goal else [peg * len(start) for peg in "BCA" if peg * len(start) != start]
-    efficient = {each: _count_optimal_moves(start, each, legal) for each in goals}
+    efficient = {each: _count_optimal_moves(start, each, legal, rules) for each in goals}
     goal = max(goals, key=lambda each: (each[0] == position[0] != start[0], efficient[each]))
     wasted = efficient[goal] if efficient[goal] < len(legal) else None
-    return Review(start, goal, legal, illegal, reason, wasted, listing, snapshots)
+    return Review(start, goal, legal, illegal, reason, wasted, listing, snapshots, rules=rules)
 
 
 def read_text(path: Path) -> str:
@@ -140,14 +145,15 @@ def read_stream(stream: BinaryIO) -> str:
     return decode_text(stream.read(2 * MAX_CHARACTERS + 4))
 
 
-def _count_optimal_moves(position: str, goal: str, moves: list[Move]) -> int:
+def _count_optimal_moves(position: str, goal: str, moves: list[Move], rules: str) -> int:
     """Return how many of the first moves in a row each bring the goal one move nearer."""
-    best = Solution(position, goal).moves()
+    best = Solution(position, goal, rules=rules).moves()
     for count, move in enumerate(moves):
         following = apply_move(position, move)
         if move != next(best, None):
-            if distance(following, goal) >= distance(position, goal):
+            after, before = (Solution(each, goal, rules=rules) for each in (following, position))
+            if after.total_moves >= before.total_moves:
                 return count
-            best = Solution(following, goal).moves()  # It took the other of two shortest ways.
+            best = after.moves()  # It took the other of two shortest ways.
         position = following
     return len(moves)

@@ -82,7 +82,7 @@ class MarkingPanel(Explanation):
             return mark_class(find(), assignment, MAX_WINDOW_DISKS)
 
         self.worker.cancel()
-        if self._is_quick():
+        if assignment.pegs == 3 and self._is_quick():
             self._show_class(work())
         else:
             self.worker.request(work, self._show_class, self._show_failure)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.rules import PEGS, is_tower, parse_position
-from topple.hanoi.solution import Solution, has_classic_rules, solve
+from topple.hanoi.solution import Solution, solve
 from topple.ui.theme import code_font
 from topple.ui.widgets.inputs import Choice, Number
 from topple.ui.widgets.layout import column, described, form, label, row
@@ -52,14 +52,21 @@ class PuzzleBar(QWidget):
 
     def assignment(self, puzzle: Solution) -> Assignment:
         """Return a puzzle as an assignment. Its disks and goal count only if the user has chosen them."""
-        if not (is_tower(puzzle.start) and is_tower(puzzle.goal)) and has_classic_rules(puzzle):
-            return Assignment(puzzle.start, puzzle.goal)
+        start = "A" * len(puzzle.start) if "game" in self._set_by_user else puzzle.start
+        if not (is_tower(start) and is_tower(puzzle.goal)):
+            return Assignment(start, puzzle.goal, True, puzzle.rules, puzzle.pegs)
         has_goal = "goal" in self._set_by_user and puzzle.goal[0] in "ABC"
-        return Assignment(puzzle.start, puzzle.goal[0] if has_goal else None, "disks" in self._set_by_user)
+        goal = puzzle.goal[0] if has_goal else None
+        return Assignment(start, goal, "disks" in self._set_by_user, puzzle.rules, puzzle.pegs)
+
+    def note_played(self, puzzle: Solution) -> None:
+        """Note that the usual puzzle was chosen for a game, so that neither it nor the game binds a later list."""
+        if set(puzzle.start) == {"A"}:
+            self._set_by_user = {"game"}
 
     def note_set_by_user(self) -> None:
         """Note that the user has chosen both the disks and the goal in some other way."""
-        self._set_by_user |= {"disks", "goal"}
+        self._set_by_user = {"disks", "goal"}
 
     def _confirm_disks(self) -> None:
         """Treat a guessed number of disks as chosen when the user presses Enter on it."""

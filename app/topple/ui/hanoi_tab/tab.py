@@ -12,13 +12,13 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QStackedWidget
 
-from topple.common.choices import LIST_SUFFIXES
+from topple.common.choices import LIST_SUFFIXES, ZIP_SUFFIX
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.remarks import remark_on
 from topple.hanoi.rules import PEGS, Move, apply_move, is_tower, top_disk
-from topple.hanoi.solution import Solution, has_classic_rules, large_moves, solve
+from topple.hanoi.solution import Solution, large_moves, solve
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanation import Moment
@@ -97,8 +97,11 @@ class HanoiTab(Tab):
         self.projector = Projector(self, pegs, self.explanations, preferences)
         splitter, bar = self.projector.splitter, frame(column(self._bottom, margin=6), "bar")
         self.picture = frame(page := column(spacing=0), "page")
-        more, switch = self._more_button(), self.explanations.switch
-        top = WrappingBar(frame(row(self.puzzle, more, self.play_button, self.quiz, spacing=8)), switch)
+        more, switch = self._menu_button("Other puzzles", self._puzzle_commands()), self.explanations.switch
+        self.marking_button = self._menu_button("Marking", self._marking_commands())
+        top = WrappingBar(
+            frame(row(self.puzzle, more, self.marking_button, self.play_button, self.quiz, spacing=8)), switch
+        )
         self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
         page.addWidget(splitter, 1)  # Last, so that Qt styles all that is in them once less.
         page.addWidget(bar)
@@ -150,6 +153,7 @@ class HanoiTab(Tab):
             Command("&Edit", "Go to &step", "Ctrl+G", self.transport.focus_entry, lambda: not self.is_playing),
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._puzzle_commands(),
+            *self._marking_commands(),
             Command("&Puzzle", "Ask &what moves next", "Ctrl+K", self.quiz.click, self.quiz.isEnabled),
             *self.explanations.commands(),
             *self.projector.commands(),
@@ -159,13 +163,17 @@ class HanoiTab(Tab):
         return [
             Command("&Puzzle", "&Start and goal…", "Ctrl+E", self._ask_for_puzzle),
             Command("&Puzzle", "&Random puzzle", "Ctrl+R", self._set_random_puzzle),
+        ]
+
+    def _marking_commands(self) -> list[Command]:
+        return [
             Command(
                 "&Puzzle",
                 "Paste a &list of moves",
                 "Ctrl+V",
                 lambda: self.paste_list(QGuiApplication.clipboard().text()),
             ),
-            Command("&Puzzle", "&Open lists of moves…", "Ctrl+L", self._ask_for_lists),
+            Command("&Puzzle", "&Open lists, or a class's zip…", "Ctrl+L", self._ask_for_lists),
             Command(
                 "&Puzzle",
                 "&Mark a folder…",
@@ -174,9 +182,9 @@ class HanoiTab(Tab):
             ),
         ]
 
-    def _more_button(self) -> QPushButton:
-        more = menu_button("Other puzzles")
-        for command in self._puzzle_commands():
+    def _menu_button(self, text: str, commands: list[Command]) -> QPushButton:
+        more = menu_button(text)
+        for command in commands:
             more.menu().addAction(command.text, command.run)
         return more
 
@@ -193,7 +201,7 @@ class HanoiTab(Tab):
 
     def _choose_puzzle(self, solution: Solution) -> None:
         """Take the puzzle that was chosen in the bar. Lists that are open are marked against it."""
-        if self.explanations.is_marking and has_classic_rules(solution):
+        if self.explanations.is_marking and solution.pegs == 3:
             self._own_puzzle = solution
             self.marking.mark(self._assignment())
         else:
@@ -206,7 +214,8 @@ class HanoiTab(Tab):
         """Put a list on the slider. For one that cannot be read, show the start of the puzzle that the rest solve."""
         others = (mark.review for mark in self.marking.marked.marks) if self.marking.marked else ()
         any_list = reviewed or next(filter(None, others), None)
-        self._show_route(Solution(any_list.start, any_list.goal) if any_list else self._own_puzzle, 0, reviewed)
+        puzzle = Solution(any_list.start, any_list.goal, rules=any_list.rules) if any_list else self._own_puzzle
+        self._show_route(puzzle, 0, reviewed)
 
     def _show_route(self, solution: Solution, step: int, reviewed: "Review | None" = None) -> None:
         """End any game and show a puzzle at a step. With `reviewed`, the slider runs over that list's moves instead."""
@@ -229,6 +238,8 @@ class HanoiTab(Tab):
         """Let the user play on from the position shown, or from the start if that position is the goal."""
         self.transport.pause()
         position = self.board.scene.position
+        if not self.explanations.is_marking:
+            self.puzzle.note_played(self.solution)
         self._bottom.setCurrentWidget(self.play)
         for each in (self.play_button, self.quiz):
             each.setEnabled(False)
@@ -349,6 +360,7 @@ class HanoiTab(Tab):
         self.remark.setVisible(bool(remark))
 
     def _set_random_puzzle(self) -> None:
+        self.puzzle.note_set_by_user()
         self.set_puzzle(random_puzzle(len(self.solution.start), random.Random()))
 
     def _ask_for_puzzle(self) -> None:
@@ -362,7 +374,7 @@ class HanoiTab(Tab):
         self._choose_puzzle(solution)
 
     def _ask_for_lists(self) -> None:
-        self.open_lists(self._dialogs.open_files("Open lists of moves", "Text", LIST_SUFFIXES))
+        self.open_lists(self._dialogs.open_files("Open lists of moves", "Lists and zips", (*LIST_SUFFIXES, ZIP_SUFFIX)))
 
     def _copy_position(self) -> None:
         QGuiApplication.clipboard().setText(self.board.scene.position)
