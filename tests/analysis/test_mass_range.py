@@ -77,3 +77,33 @@ def test_what_cannot_solve_for_a_mass_says_so():
         topple.check(CHEST, weights=[("?", (0, 0, 0)), ("?", (1, 1, 1))])
     with pytest.raises(topple.ToppleError, match="Only a check"):
         topple.fix(CHEST, "base", weights=[("?", (0, 0, 0))])
+
+
+def test_the_limit_holds_in_the_pose_that_is_worst_with_that_mass():
+    """Unloaded, the slide's longer travel is the worse. The payload overhangs the other way."""
+    parts = {"Case": CHEST, "Beam": box((100, 100, 20), (150, 250, 1000))}
+    options = {
+        "part_masses": {"Case": 10_000, "Beam": 1000},
+        "slides": {"Beam": ((1, 0, 0), (-300, 200))},
+        "tests": ["tilt=5"],
+    }
+    slope = math.tan(math.radians(5))
+
+    def most_at(shift):
+        holding = 10_000 * (200 - 500 * slope) + 1000 * (200 - shift - 1010 * slope)
+        return holding / (400 + shift - 200 + 1020 * slope)
+
+    solved = topple.check(parts, part_weights=[("Beam", ("?", (600, 300, 1020)))], worst=True, **options)
+    assert topple.check(parts, worst=True, **options).joints == {"Beam": approx(-300)}
+    assert solved.mass_range_g == [0, approx(most_at(200), rel=2e-4)]
+    assert (solved.joints, solved.passes) == ({"Beam": approx(200)}, True)
+
+
+def test_a_limit_holds_all_round_a_hinge():
+    parts = {"Case": CHEST, "Arm": box((600, 20, 20), (200, 290, 1000))}
+    options = {"mass_g": 10_000, "hinges": {"Arm": ((200, 300, 0), (0, 0, 1), (40, 250))}, "tests": ["push=5N"]}
+
+    def most(**pose):
+        return topple.check(parts, part_weights=[("Arm", ("?", (800, 300, 1020)))], **options, **pose).mass_range_g[1]
+
+    assert most(worst=True) == approx(min(most(joints={"Arm": angle}) for angle in (40, 90, 180, 250)), rel=1e-3)

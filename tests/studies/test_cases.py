@@ -106,3 +106,9 @@ def test_a_title_outlasts_a_fix(model, tmp_path, run):
         == 0
     )
     assert open_study(tmp_path / "b.topple", {"height_mm": 900}).study.title == "Dresser B"
+
+
+def test_each_case_has_its_own_joints(model):
+    cases = {"Shut": {}, "Half": {"joints": {"Drawer": 150}}, "Worst": {"worst": True}}
+    result = topple.check(model, slides={"Drawer": ((1, 0, 0), (0, 300))}, cases=cases)
+    assert [each.joints["Drawer"] for each in result.cases] == approx([0, 150, 300])

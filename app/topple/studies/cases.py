@@ -10,7 +10,7 @@ from topple.studies.edits import edit_study
 from topple.studies.source import Source
 from topple.studies.study import LoadCase, Study
 
-OF_A_CASE = frozenset({"joints", "worst", "moves", "weights", "part_weights", "tests"}) & Settings.declarations().keys()
+OF_A_CASE = frozenset({"joints", "worst", "moves", "weights", "part_weights", "tests"})
 MOST_CASES = 100
 NO_FIXES = "A fix is built into one pose, so fixes and load cases cannot share a study"
 
