@@ -86,7 +86,8 @@ class Mechanism:
         vertices = np.vstack([transform_points(motions[each.joint], each.vertices) for each in self.links])
         middle = np.mean(bounds(vertices[self._hull]), axis=0)
         centred = {name: affine_matrix(each[:3, :3], each[:3, 3] - middle) for name, each in motions.items()}
-        made, as_solid, plain = sum(_moved_moments(centred[each.joint], each.moments) for each in self.links)
+        moved = [_moved_moments(centred[each.joint], each.moments) for each in self.links]
+        made, as_solid, plain = np.sum(moved, axis=0)
         shown = np.vstack([transform_points(centred[each.joint], each.shown.vertices) for each in self.links])
         doubts = (
             doubt.transformed(centred[link.joint] @ affine_matrix(np.eye(3), link.solid.origin - body.solid.origin))
