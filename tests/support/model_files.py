@@ -126,5 +126,33 @@ def seeds():
         (".glb", gltf.glb(**scene)),
         (".3mf", threemf([mesh_xml(box())])),
         (".dae", collada()),
+        (".urdf", robot()),
         (".gcode", tube(layers=3) + b"G2 X5 Y5 I2 J1 E1\nT1\n; printing object A\nG1 X9 E1\n"),
     ]
+
+
+def link(name, shape='<box size="0.1 0.1 0.1"/>', at="0 0 0", kilograms=None, centre="0 0 0", extra=""):
+    visual = f'<visual><origin xyz="{at}"/><geometry>{shape}</geometry>{extra}</visual>' if shape else ""
+    mass = f'<origin xyz="{centre}"/><mass value="{kilograms}"/><inertia ixx="0.002" iyy="0.003" izz="0.004"/>'
+    return f'<link name="{name}">{visual}{"" if kilograms is None else f"<inertial>{mass}</inertial>"}</link>'
+
+
+def joint(name, kind, parent, child, at="0 0 0", axis="0 0 1", extra=""):
+    ends = f'<parent link="{parent}"/><child link="{child}"/><origin xyz="{at}" rpy="0 0 0"/>'
+    return f'<joint name="{name}" type="{kind}">{ends}<axis xyz="{axis}"/><limit lower="-2" upper="2"/>{extra}</joint>'
+
+
+def urdf(*elements):
+    return f'<?xml version="1.0"?><robot name="test">{"".join(elements)}</robot>'.encode()
+
+
+def robot():
+    """A base of 4 kg, a boom of 1 kg, a slide that follows the boom, and 1 kg with no shape on that slide."""
+    red = '<material name="red"><color rgba="1 0 0 1"/></material>'
+    return urdf(
+        link("base", '<box size="0.6 0.6 0.1"/>', "0 0 0.05", 4, "0 0 0.02", red),
+        link("boom", '<cylinder radius="0.02" length="0.4"/>', "0 0 0.2", 1, "0 0 0.3"),
+        link("load", "", kilograms=1),
+        joint("lift", "revolute", "base", "boom", "0 0 0.1", "0 1 0"),
+        joint("reach", "prismatic", "boom", "load", "0 0 0.5", extra='<mimic joint="lift" multiplier="0.1"/>'),
+    )

@@ -16,6 +16,7 @@ MODEL_SUFFIXES = (
     ".step",
     ".stp",
     ".fbx",
+    ".urdf",
     ".gcode",
     ".gco",
     ".bgcode",

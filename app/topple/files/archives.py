@@ -11,6 +11,7 @@ from topple.common.errors import ToppleError
 from topple.common.scratch import ScratchFolder
 from topple.common.zips import Member, cannot_unpack, check_unpacked_size, name_in_zip, on_disk, open_zip
 from topple.files.refusals import EXPORTS_THAT_WORK, MAX_BYTES
+from topple.files.urdf_package import MANIFEST, MESH_SUFFIXES, package_of
 
 # Of one model in several formats, the first of these is opened. Those that state their units and up axis lead, and
 # those that need the `formats` extra come last.
@@ -35,6 +36,8 @@ def models_in_zip(path: Path) -> dict[Path, int]:
     with open_zip(path, MAX_BYTES) as members:
         if not (names := [name for name in members if name.lower().endswith(MODEL_SUFFIXES)]):
             raise ToppleError(_why_no_model(members))
+        packages = _robot_packages(names, members)
+        names = [name for name in names if not (name.startswith(packages) and name.lower().endswith(MESH_SUFFIXES))]
         return {path / name: members[name].size for name in _in_one_format(names)}
 
 
@@ -60,8 +63,10 @@ def _unpack_from(archive: Path, models: set[str], folder: Path) -> None:
         if missing := sorted(models - members.keys()):
             raise ToppleError(f"{archive.name} holds no {missing[0]}; open the zip itself.")
         folders = tuple(name[: name.rfind("/") + 1] for name in models if name.lower().endswith(_WITH_SIDE_FILES))
-        beside = [name for name in members if name.startswith(folders) and name not in models]
+        packages = _robot_packages(models, members)
+        beside = [name for name in members if name.startswith(folders + packages) and name not in models]
         needed = [*sorted(models), *(name for name in beside if name.lower().endswith(_BUFFERS))]
+        needed += [n for n in beside if n.startswith(packages) and n.lower().endswith((*MESH_SUFFIXES, MANIFEST))]
         check_unpacked_size(total := sum(members[name].size for name in needed), MAX_BYTES)
         for name in needed:
             _write(members[name], folder / name)
@@ -69,6 +74,13 @@ def _unpack_from(archive: Path, models: set[str], folder: Path) -> None:
             if name.lower().endswith(_APPEARANCE) and (total := total + members[name].size) <= MAX_BYTES:
                 with suppress(ToppleError, OSError):
                     _write(members[name], folder / name)
+
+
+def _robot_packages(models: Collection[str], members: Collection[str]) -> tuple[str, ...]:
+    """Return how the names begin of the files that are in the package of a robot among the models."""
+    robots = (PurePosixPath(name) for name in models if name.lower().endswith(".urdf"))
+    packages = {package_of(each.parent, lambda path: str(path) in members) for each in robots}
+    return tuple(f"{each}/" if each.name else "" for each in packages)
 
 
 def _write(member: Member, path: Path) -> None:

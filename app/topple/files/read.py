@@ -45,6 +45,7 @@ FORMATS = (
     Format((".dae",), "collada", "read_collada"),
     Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),
     Format((".fbx",), "fbx", "read_fbx", signature=rb"Kaydara FBX Binary"),
+    Format((".urdf",), "urdf", "read_urdf", takes_folder=True),
     Format((".gcode", ".gco", ".bgcode"), "gcode.reader", "read_gcode", signature=rb"GCDE\x01\0"),
 )
 _FORMAT_OF_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
@@ -97,13 +98,17 @@ def _check_limits(path: Path) -> None:
 
 
 def side_files(path: Path) -> list[Path]:
-    """Return the other files that a model is read from: a glTF's buffers. A file that cannot be read has none."""
-    if path.suffix.lower() not in (".gltf", ".glb", ".vrm"):
+    """Return the other files that a model is read from: a glTF's buffers or a robot's meshes, if it can be read."""
+    if path.suffix.lower() not in (".gltf", ".glb", ".vrm", ".urdf"):
         return []
     from topple.files.gltf_data import buffer_files
+    from topple.files.urdf import mesh_files
 
     try:
-        return buffer_files(path) if path.is_file() else []
+        if not path.is_file():
+            return []
+        check_bytes(path.stat().st_size)
+        return mesh_files(path) if path.suffix.lower() == ".urdf" else buffer_files(path)
     except (OSError, ToppleError, *MALFORMED):
         return []
 
@@ -111,7 +116,7 @@ def side_files(path: Path) -> list[Path]:
 def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: bool = False) -> Mesh:
     """Return the mesh in a file's bytes.
 
-    A format's signature overrides `suffix`, which is in lower case. `folder` is where a glTF's buffers may be.
+    A format's signature overrides `suffix`, which is in lower case. `folder` is where its side files may be.
     `is_sliced` says that a 3MF file is named as G-code, which then beats any mesh in it.
     """
     head = as_utf8(data[:2000])

@@ -13,6 +13,7 @@ EXPORTS_THAT_WORK = {
     ".scad": "open it in OpenSCAD, render it with F6, and choose File > Export > Export as STL",
     ".usdz": "download the GLB instead, or import it into Blender and choose File > Export > glTF 2.0 (.glb)",
     ".vox": "open it in MagicaVoxel, and choose Export > obj",
+    ".xacro": "expand it with `xacro robot.urdf.xacro > robot.urdf` (xacro comes with ROS), and open that",
 }
 # What Python and numpy raise when a file's structure is not what its format prescribes.
 MALFORMED = (

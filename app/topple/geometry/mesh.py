@@ -13,6 +13,7 @@ from topple.common.errors import ToppleError
 from topple.geometry.appearance import Appearance, Looks
 from topple.geometry.arrays import Bools, Floats, Ints, concatenate_meshes, drop_unused_vertices
 from topple.geometry.deposits import Deposit
+from topple.geometry.inertials import Inertial
 from topple.geometry.joints import Joint, transformed_joints
 from topple.geometry.names import with_unique_names
 from topple.geometry.print_objects import PrintObject
@@ -38,6 +39,8 @@ class Part:
     shell_of: str = ""  # The part that it was split from. What is set for that part holds for it too.
     material: str | float | None = None  # A slicer project's filament, where that is not its object's.
     bed_z: float | None = None  # The height of a slicer's bed, below which nothing of it is printed.
+    inertial: Inertial | None = None  # What a robot's file says that it weighs, as it is before it is moved.
+    is_shapeless: bool = False  # It is only a mass. Its one face is a point, and no part of the solid.
 
 
 class Posable(Protocol):
@@ -76,6 +79,7 @@ class Mesh:
     placements: Mapping[str, Floats] = field(default_factory=dict)  # The 4 x 4 matrix of each part that is moved.
     looks: Looks | None = None  # Of its faces, row by row.
     joints: tuple[Joint, ...] = ()  # The file's own, as they are before any part is moved.
+    is_robot: bool = False  # Its parts are links.
 
     def __post_init__(self) -> None:
         if not len(self.faces):
@@ -178,7 +182,7 @@ class Mesh:
     def transformed(self, matrix: Floats) -> "Mesh":
         """Return it moved by a 4 x 4 matrix that does not mirror, with its modifiers, its joints and its bed."""
         objects = (replace(o, modifiers=tuple(m.transformed(matrix) for m in o.modifiers)) for o in self.objects)
-        parts = tuple(_moved_part(part, matrix) for part in self.parts)
+        parts = tuple(self._with_inertial_moved(_moved_part(part, matrix), matrix) for part in self.parts)
         vertices, joints = transform_points(matrix, self.vertices), transformed_joints(self.joints, matrix)
         return replace(self, vertices=vertices, parts=parts, objects=tuple(objects), joints=joints)
 
@@ -193,6 +197,12 @@ class Mesh:
         parts = tuple(_moved_part(each, matrices[each.name]) if each.name in matrices else each for each in self.parts)
         placements = {**self.placements, **{name: each @ self.placement_of(name) for name, each in matrices.items()}}
         return replace(self, vertices=np.vstack(vertices), faces=faces, parts=parts, placements=placements)
+
+    def _with_inertial_moved(self, part: Part, matrix: Floats) -> Part:
+        if not part.inertial:
+            return part
+        placement = self.placement_of(part.name)
+        return replace(part, inertial=part.inertial.transformed(np.linalg.solve(placement, matrix @ placement)))
 
     @cached_property
     def _parts(self) -> dict[str, Part]:
@@ -236,6 +246,7 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
         objects=with_unique_names(objects, lambda _: "Object"),
         clips=(),
         joints=(),
+        is_robot=any(each.is_robot for each in meshes),
         looks=Looks.joined([(each.looks, len(each.faces)) for each in meshes]),
     )
 

@@ -23,12 +23,14 @@ def brief_assumptions(body: Body, fixes: int) -> str:
     said = [
         size_in_words(body.size, body.units),
         "known masses"
-        if settings.mass_g or settings.part_masses
+        if settings.mass_g or settings.part_masses or body.scales.links
         else "several materials"
         if settings.part_materials
         else material,
     ]
-    if printing := settings.printing:
+    if body.scales.links:
+        said.append("as its URDF says")
+    elif printing := settings.printing:
         said.append(f"{printing.infill_percent:g}% infill" if printing.infill_percent else "hollow")
     else:
         said.append("as sliced" if body.model.mesh.is_gcode else "solid")
@@ -57,6 +59,8 @@ def way_up_remark(suggestions: Iterable[Suggestion]) -> str:
 def _how_it_is_made(body: Body) -> list[str]:
     """Return sentences on the material and the infill. With a known mass, the material's density says nothing."""
     settings = body.settings
+    if body.scales.links:
+        return ["Each link that has an <inertial> weighs as that says, unless it is given a mass or a material."]
     made_of = f"{settings.base_density:g} g/cm³"
     if not settings.density:
         made_of = f"{settings.material or USUAL_MATERIAL} ({made_of})"

@@ -44,7 +44,7 @@ class Body:
     @property
     def findings(self) -> tuple[Finding, ...]:
         """What there is to say of its mesh. An assembly, with joints or known masses, is meant to be in pieces."""
-        is_assembly = self.model.linkage.joints or self.scales.known
+        is_assembly = self.model.linkage.joints or self.scales.known or self.model.mesh.is_robot
         return tuple(each for each in self.solid.findings if not (is_assembly and each.kind == "pieces"))
 
     @property

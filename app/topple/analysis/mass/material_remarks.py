@@ -22,10 +22,28 @@ def unprintable_parts_remark(body: Body) -> str:
     printing, materials = body.settings.printing, by_part(body.model.mesh, body.settings.part_materials)
     if not printing or not 0 < printing.infill_percent < 100:
         return ""
-    on = (name for name in body.model.printed_parts if name not in body.scales.known)
+    on = (name for name in body.model.printed_parts if body.scales.is_by_density(name))
     odd = [name for name in on if isinstance(materials.get(name), str) and materials[name] not in FILAMENTS]
     names = format_first(odd, _MOST_NAMED)
     return f"Every part is weighed with the infill, also {names}; if one is solid, give its known mass." if odd else ""
+
+
+def links_remark(body: Body) -> str:
+    """Return a warning that says how a robot's links without an <inertial> are weighed, or that none is."""
+    model, settings, scales = body.model, body.settings, body.scales
+    if not model.mesh.is_robot:
+        return ""
+    others = [name for name in model.printed_parts if scales.is_by_density(name)]
+    if not others and (settings.material or settings.density or settings.printing):
+        return "Every link has a mass of its own, so the material and the print settings change nothing."
+    materials = by_part(model.mesh, settings.part_materials)
+    if not (bare := [name for name in others if name not in materials]):
+        return ""
+    density = settings.base_density * scales.density_factor
+    return (
+        f"Links with no <inertial> are weighed from their shape, {'as printed' if settings.printing else 'solid'}, "
+        f"at {density:.3g} g/cm³: {format_first(bare, _MOST_NAMED)}. Give their masses if you know them."
+    )
 
 
 def buried_parts_remark(body: Body) -> str:
@@ -33,7 +51,7 @@ def buried_parts_remark(body: Body) -> str:
     model, scales = body.model, body.scales
     if model.mesh.is_gcode:
         return ""
-    densities = {name: scales.density_of(name) for name in model.printed_parts if name not in scales.known}
+    densities = {name: scales.density_of(name) for name in model.printed_parts if scales.is_by_density(name)}
     buried = []
     for level in sorted(set(densities.values()))[:-1]:
         denser = model.solid_of([name for name, density in densities.items() if density > level])

@@ -64,7 +64,7 @@ class Mechanism:
         self.links[0] = replace(self.links[0], moments=self.links[0].moments - excess)
         is_apart = abs(excess[0, 0, 0]) < _SLIGHT_OVERLAP * body.grams
         self._adds_up = is_apart and not (body.settings.printing or is_cut(model.mesh))
-        known = [body.scales.known.get(part) for part in model.printed_parts]
+        known = [body.scales.known.get(part) for part in model.printed_parts if part not in body.scales.links]
         self._is_known = all(each and len({*map(self._joints.get, each.parts)}) == 1 for each in set(known))
         self._mesh = moved_mesh(model.mesh, {part: np.eye(4) for part in model.mesh.part_names if part in self._joints})
         self._rows = {

@@ -1,7 +1,7 @@
-"""The mass of any parts of a model: from known masses, from materials, from how it is printed, or from G-code.
+"""The mass of any parts of a model: from known masses, from materials, from how it is printed, or from its file.
 
 A part with a known mass has all of it, and whatever else overlaps that part weighs nothing there. Where other parts
-overlap, the denser one counts.
+overlap, the denser one counts. A robot's link weighs as its file says, unless it is given a mass or a material.
 """
 
 from collections.abc import Collection
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.analysis.mass.infill import air_moments
+from topple.analysis.mass.links import link_moments
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import density_of
 from topple.analysis.settings.part_names import by_part
@@ -45,6 +46,7 @@ class Scales:
         self.known = {
             part: each for each in known_masses(model.mesh, model.printed_parts, settings) for part in each.parts
         }
+        self.links = link_moments(model, {*self.known, *self._materials}, settings, sizing)
         self._known_volumes: dict[KnownMass, float] = {}
         if model.mesh.is_gcode:
             _check_gcode_settings(settings)
@@ -67,6 +69,10 @@ class Scales:
     def both_moments_of(self, parts: Collection[str], is_quick: bool = False) -> Floats:
         """Return the same (2, 4, 4): as the parts are made, and were they not printed with a light core."""
         return self._of_known(parts, is_quick) + self.density_factor * self._by_density(parts, is_quick)
+
+    def is_by_density(self, part: str) -> bool:
+        """Return whether a part is weighed from its shape and its material."""
+        return part not in self.known and part not in self.links
 
     def density_of(self, part: str) -> float:
         """Return the density of a part's material, in g/cm³, before any known mass has its say."""
@@ -102,8 +108,9 @@ class Scales:
         if self._model.mesh.is_gcode:
             return np.array([self._deposited(parts)] * 2)
         taken = [part for part in parts if part in self.known]
-        densities = {part: self.density_of(part) for part in parts if part not in self.known}
+        densities = {part: self.density_of(part) for part in parts if self.is_by_density(part)}
         total, levels = np.zeros((2, 4, 4)), sorted(set(densities.values()))
+        total += sum(self.links[part] for part in parts if part in self.links)
         of_taken = self._at_density_1(taken) if levels else 0
         for below, level in zip([0.0, *levels], levels, strict=False):
             at_least = [part for part, density in densities.items() if density >= level]

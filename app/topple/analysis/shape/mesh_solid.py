@@ -25,6 +25,10 @@ def make_solid(mesh: Mesh, shell: Ints | None = None) -> Solid:
         return deposited_solid(mesh)
     findings, sources = list(map(Finding, mesh.notes)), list[Solid]()
     vertices, faces = mesh.vertices, mesh.faces
+    if any(part.is_shapeless for part in mesh.parts):
+        faces, shell = faces[mesh.per_face([not part.is_shapeless for part in mesh.parts])], None
+        if not len(faces):
+            raise ToppleError("The links that are on have no shape to stand on; switch another on.")
     if any(part.negative for part in mesh.parts):
         findings.append(Finding("Negative parts are cut out."))
     if depth_mm := _depth_below_bed_mm(mesh):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from topple.analysis.mass.body import Body, make_body
-from topple.analysis.mass.material_remarks import buried_parts_remark, unprintable_parts_remark
+from topple.analysis.mass.material_remarks import buried_parts_remark, links_remark, unprintable_parts_remark
 from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.project import mixed_setups_remark
@@ -51,7 +51,7 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
     body = make_body(model, settings)
     said = (mixed_setups_remark(model.mesh, settings), buried_parts_remark(body), unprintable_parts_remark(body))
-    return check_body(body, (*remarks, *map(Finding, said)))
+    return check_body(body, (*remarks, *map(Finding, (*said, links_remark(body)))))
 
 
 def check_body(body: Body, remarks: tuple[Finding, ...] = ()) -> Check:

@@ -25,7 +25,7 @@ _CHANGED = "The file has changed since it was opened; open it again to see its c
 
 def with_looks(mesh: Mesh, path: Path, reader_of: ReaderOf) -> Mesh:
     """Return a mesh that has just been read from a file, with the means to read its appearance from there."""
-    if mesh.is_gcode:
+    if mesh.is_gcode or mesh.is_robot:
         return mesh
     load = partial(_read_appearance, path.absolute(), _stamp(path), len(mesh.faces), reader_of)
     return replace(mesh, looks=Looks(load))

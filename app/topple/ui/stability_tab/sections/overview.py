@@ -34,7 +34,8 @@ class Overview(QWidget, StateFollower):
     def show_state(self, state: State) -> None:
         check = state.check
         self.objects.show_state(state)
-        can_be_fixed = not doubts_up(state) and not (state.body.model.mesh.is_gcode or state.study.cases)
+        mesh = state.body.model.mesh
+        can_be_fixed = not doubts_up(state) and not (mesh.is_gcode or mesh.is_robot or state.study.cases)
         self._higher_target = steadier_target_deg(check.result) if check and not state.study.steps else None
         is_needed = bool(check and not check.result.is_steady)
         self.fix_button.setVisible((is_needed or self._higher_target is not None) and can_be_fixed)
