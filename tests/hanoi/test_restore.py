@@ -3,7 +3,7 @@ from itertools import accumulate, permutations
 import pytest
 
 from topple.hanoi import moves, position_at
-from topple.hanoi.restore import explain_next_move, explain_row, gray_code, moving_disk, restore_rows
+from topple.hanoi.restore import explain_counting, explain_next_move, explain_row, gray_code, moving_disk, restore_rows
 from topple.hanoi.rules import apply_move
 
 
@@ -41,5 +41,6 @@ def test_the_words_for_step_49():
     assert all(part in six for part in ("move 32 of 63", "it is on B", "from C to B", "49 − 32 = 17"))
     assert all(part in four for part in ("from A to B", "Step 1 is too early", "still on A", "from A to C"))
     assert "from A to C in one move" in one
-    assert all(part in explain_next_move(6, 49) for part in ("Disk 2 moves next", "50 = 110010"))
+    assert "Disk 2 moves next" in explain_next_move(6, 49)
+    assert "50 = 110010" in explain_counting(6, 49)
     assert "solved" in explain_next_move(6, 63)

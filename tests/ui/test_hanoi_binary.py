@@ -51,7 +51,7 @@ def test_the_board_fills_one_disk_at_a_time(tab, binary):
     assert len(disks_on_board(tab)) == 6
 
 
-@pytest.mark.parametrize("key", [Key.Key_Right, Key.Key_F5, Key.Key_F3, Key.Key_A])
+@pytest.mark.parametrize("key", [Key.Key_Right, Key.Key_F5, Key.Key_F2, Key.Key_A])
 def test_a_clicked_row_empties_the_board_only_until_something_else_happens(tab, binary, key):
     click(binary.table.viewport(), binary.table.cells(0).puzzle.center())
     assert disks_on_board(tab) == [6]
@@ -69,14 +69,13 @@ def test_the_row_being_placed_stays_in_view(tab, binary):
     assert binary.table.row_box(0).topLeft() == QPointF(0, 0)
 
 
-def test_the_quiz_leaves_no_bit_lit(tab, binary):
+def test_gray_code_and_counting_from_1_are_folded_away(tab, binary):
     type_into(tab.transport.entry, "49")
     assert "Disk 2 moves next" in binary.remark.text()
-    click(tab.quiz)
-    assert not is_colour(pixels(binary.bits.grab().toImage()), theme().accent, 1).any()
-    assert "2" not in binary.remark.text()
-    click(binary.table.viewport(), binary.table.cells(4).puzzle.center())
-    assert binary.remark.text() == "The bit of disk 2 is 0, so it goes on src, which is A."
-    click(binary.show_all)
-    click(tab.answer)
+    assert "Gray" not in binary.remark.text()
+    assert not binary.counting.isVisible()
     assert is_colour(pixels(binary.bits.grab().toImage()), theme().accent, 1).any()
+    folded = binary.bits.height()
+    click(binary.more.header)
+    assert "50 = 110010" in binary.counting.text()
+    assert binary.bits.height() == 2 * folded

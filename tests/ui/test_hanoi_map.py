@@ -44,13 +44,10 @@ def is_blue_between(chart, one, other):
 
 
 @pytest.mark.parametrize("rules", ["classic", "cyclic", "adjacent"])
-def test_the_way_ahead_is_hidden_in_a_quiz_and_in_a_game(tab, rules):
+def test_the_way_ahead_is_hidden_in_a_game(tab, rules):
     solution = solve(2, "A", "C", rules=rules)
     chart, route = show_map(tab, solution, 1), [solution.position_at(step) for step in range(3)]
     assert is_blue_between(chart, *route[1:])
-    click(tab.quiz)
-    assert is_blue_between(chart, *route[:2])
-    assert not is_blue_between(chart, *route[1:])
     click(tab.play_button)
     assert not is_blue_between(chart, *route[1:])
 
@@ -59,8 +56,6 @@ def test_the_ternary_counter_counts_the_steps(tab):
     show_map(tab, solve(64, "A", "C", rules="adjacent"), 3**40 + 8)
     counter = tab.explanations.map.counter
     assert (counter.isVisible(), int(counter.digits, 3), counter.moving) == (True, 3**40 + 8, 3)
-    click(tab.quiz)
-    assert counter.moving is None
 
 
 def test_a_click_keeps_the_rules(tab):

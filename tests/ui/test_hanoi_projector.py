@@ -3,11 +3,10 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QScrollArea
 
 from driving import CTRL, SHIFT, Key, choose, click, drag, drop, press, type_into
-from pixels import is_colour, pixels
-from topple.ui.hanoi_tab.board import disk_colour
 from topple.ui.widgets import dialogs
 
 
@@ -38,18 +37,15 @@ def test_the_splitter_is_remembered(tab, window):
     assert window.preferences.get("explanation share", 0.0) == pytest.approx(tab.explanations.width() / tab.width())
 
 
-def test_the_quiz_hides_the_next_move_until_it_is_answered(tab):
-    type_into(tab.transport.entry, "30")
-    click(tab.quiz)
-    assert (tab.caption.text(), tab.board.scene.arrow) == ("What moves next?", None)
-    assert not is_colour(pixels(tab.ruler.grab().toImage()), disk_colour(6, 6), 1).any()
-    press(Key.Key_Return)
-    assert tab.board.scene.arrow == (1, "A", "C")
-    assert is_colour(pixels(tab.ruler.grab().toImage()), disk_colour(6, 6), 1).any()
-    press(Key.Key_Right)
-    assert tab.board.scene.arrow is None
-    click(tab.answer)
-    assert tab.caption.text() == "Move disk 6 from A to B"
+def test_the_list_of_keys_fits_a_laptop_and_scrolls(window, qtbot):
+    press(Key.Key_F1)
+    dialog = window.findChild(QDialog)
+    bar = dialog.findChild(QScrollArea).verticalScrollBar()
+    qtbot.waitUntil(bar.isVisible)
+    assert dialog.width() <= 1366
+    assert dialog.height() <= 700
+    QTest.keyClick(dialog.focusWidget(), Key.Key_PageDown)
+    assert bar.value() > 0
 
 
 @pytest.mark.parametrize("modifier", [[], [SHIFT]])

@@ -100,13 +100,13 @@ def test_the_tree_of_64_disks_zooms_to_a_base_case_and_follows_the_slider(tab, p
     assert page.remark.text().startswith("The base case")
 
 
-def test_the_quiz_shows_nothing_that_is_still_to_come(tab, page):
-    tab.set_puzzle(solve(3), 4)
-    click(tab.quiz)
+def test_f2_keeps_the_page_open_and_f7_brings_it_back(tab, page):
+    press(Key.Key_F2)
+    assert page.isVisible()
+    press(Key.Key_F2, SHIFT)
+    assert not page.isVisible()
     press(Key.Key_F7)
-    assert page.stop.item == tab.solution.move_at(3)
-    assert {each.node.path[:2] for each in page.tree.shapes()} == {(0,), (0, 0)}
-    assert tab.transport.step == 4
+    assert (page.isVisible(), tab.transport.step) == (True, 1)
 
 
 @pytest.mark.parametrize("rules", ["classic", "cyclic"])

@@ -35,10 +35,7 @@ def test_the_round_follows_the_disk_and_turns_with_the_size(tab, story):
     assert story.habit.text().endswith("As 5 is odd: A→B→C→A.")
 
 
-def test_a_quiz_or_a_game_hides_the_round(tab, story):
-    click(tab.quiz)
-    assert (story.round.arrows, "→" in story.habit.text()) == ((), False)
-    click(tab.quiz)
+def test_a_game_hides_the_round(tab, story):
     assert story.round.arrows
     click(tab.play_button)
     assert (story.round.arrows, "→" in story.habit.text()) == ((), False)

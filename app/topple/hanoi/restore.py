@@ -94,13 +94,19 @@ def state_row(row: RestoreRow) -> str:
 
 
 def explain_next_move(disks: int, step: int) -> str:
-    """Return how the bits name the disk that moves next, whether moves are counted from 0 or from 1."""
+    """Return how the bits name the disk that moves next."""
     disk = moving_disk(step)
     if disk > disks:
         return "Every bit is 1: each disk has made its move, and the puzzle is solved."
-    number = f"{step + 1:,} = {step + 1:0{disks}b}" if disks <= _LONGEST_WRITTEN_BITS else "step + 1"
+    return f"Disk {disk} moves next: it has the lowest 0. Drag the slider, and watch each bit place its disk."
+
+
+def explain_counting(disks: int, step: int) -> str:
+    """Return how Gray code, and moves that are counted from 1, name the same disk as the lowest 0 does."""
+    is_written = disks <= _LONGEST_WRITTEN_BITS and moving_disk(step) <= disks
+    number = f"{step + 1:,} = {step + 1:0{disks}b}" if is_written else "step + 1"
     return (
-        f"Disk {disk} moves next: it has the lowest 0. In Gray code only that bit changes. "
+        "In Gray code only the bit of the disk that moves changes. "
         f"Many texts count moves from 1 and use the lowest 1 of the move's number, {number}. "
         "They agree, as adding 1 turns the lowest 0 into the lowest 1."
     )

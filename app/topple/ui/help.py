@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, qVersion
+from PySide6.QtCore import QSize, Qt, qVersion
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLayout, QScrollArea, QWidget
 
 from topple import __version__
 from topple.ui.commands import Command
 from topple.ui.theme import icon
-from topple.ui.widgets.layout import column, form, label, row
+from topple.ui.widgets.layout import column, form, frame, label, row
+
+_SURROUND, _TITLE_BAR = QSize(60, 100), 60  # Pixels. The first is for the margins and the Close button.
 
 
 def show_shortcuts(parent: QWidget, commands: Sequence[Command], gestures: Sequence[tuple[str, str]]) -> None:
@@ -20,7 +22,14 @@ def show_shortcuts(parent: QWidget, commands: Sequence[Command], gestures: Seque
         if command.keys
     ]
     tables = [column(form(*((how, label(what)) for how, what in rows)), None) for rows in (keys, gestures)]
-    _open_dialog(parent, "Keys and mouse", row(*tables, spacing=36))
+    lists, scroll = frame(row(*tables, margin=12, spacing=36)), QScrollArea(widgetResizable=True)
+    scroll.setAccessibleName("Keys and mouse")
+    scroll.setWidget(lists)
+    dialog = _open_dialog(parent, "Keys and mouse", column(scroll))
+    room = parent.screen().availableSize().boundedTo(parent.size()) - QSize(0, _TITLE_BAR)
+    dialog.resize((lists.sizeHint() + _SURROUND).boundedTo(room))
+    dialog.move(parent.geometry().center() - dialog.rect().center())
+    scroll.setFocus()
 
 
 def show_about(parent: QWidget) -> None:
@@ -43,8 +52,8 @@ def _native_key_text(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def _open_dialog(parent: QWidget, title: str, content: QLayout) -> None:
-    """Open a dialog with a Close button, and return without waiting for it."""
+def _open_dialog(parent: QWidget, title: str, content: QLayout) -> QDialog:
+    """Open a dialog with a Close button, and return it without waiting for it."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -52,3 +61,4 @@ def _open_dialog(parent: QWidget, title: str, content: QLayout) -> None:
     buttons.rejected.connect(dialog.close)
     dialog.setLayout(column(content, buttons, margin=20, spacing=16))
     dialog.open()
+    return dialog

@@ -7,7 +7,14 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from topple.hanoi.restore import explain_next_move, explain_row, explain_start, moving_disk, restore_rows, state_row
+from topple.hanoi.restore import (
+    explain_counting,
+    explain_next_move,
+    explain_row,
+    explain_start,
+    moving_disk,
+    restore_rows,
+)
 from topple.hanoi.solution import Solution
 from topple.ui.hanoi_tab.bit_display import BitDisplay
 from topple.ui.hanoi_tab.explanation import Explanation, Moment
@@ -17,6 +24,7 @@ from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import code_font, font, theme
 from topple.ui.widgets.drawing import LEFT, RIGHT, draw_text, fill_rounded_rect
 from topple.ui.widgets.layout import button, column, described, frame, label, row
+from topple.ui.widgets.section import Section
 
 _CODE = (
     ("for disk = n down to 1:", "sub-puzzle: src → dst"),
@@ -26,7 +34,6 @@ _CODE = (
     ("    put it on dst; swap src, via", ""),
 )
 _LINE_HEIGHT, _REMARK_LINES = 16, 4
-_QUESTION = "The bits say which disk moves next. Which is the lowest to change when 1 is added to the step?"
 
 
 class BinaryPanel(Explanation):
@@ -42,9 +49,13 @@ class BinaryPanel(Explanation):
         self.forward = button("", partial(self.place_more, 1), "Fill the board one disk at a time (])")
         self.show_all = button("Show all", partial(self._place, None), "Put every disk back on the board")
         self._buttons = frame(row(self.back, self.forward, self.show_all, grow=self.forward))
+        self.more, self.counting = Section("Gray code, and counting from 1", "subfold"), label(wrap=True)
+        self.counting.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.more.fill(self.counting)
+        self.more.toggled.connect(lambda: self._place(self._placed))
         table = column(RestoreHeadings(self.table), self.table, spacing=0, grow=self.table)
         self._scroll = PageScroll("Binary")
-        self._scroll.hold(frame(column(self.bits, self.code, table, self.remark, spacing=5, grow=table)))
+        self._scroll.hold(frame(column(self.bits, self.code, table, self.remark, self.more, spacing=5, grow=table)))
         self.setLayout(column(self._scroll, self._buttons, spacing=5, grow=self._scroll))
         self.bits.flipped.connect(self._flip)
         self.table.pressed.connect(self._press_row)
@@ -57,7 +68,7 @@ class BinaryPanel(Explanation):
         self._place(None if is_new else self._placed)
 
     def controls(self) -> Sequence[QWidget]:
-        return (self._buttons,)
+        return (self._buttons, self.more.header)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and self._placed is not None:
@@ -82,13 +93,15 @@ class BinaryPanel(Explanation):
         rows = restore_rows(disks, step, solution.start[0], solution.goal[0])
         if placed:
             latest = rows[placed - 1]
-            lit, remark = latest.disk, state_row(latest) if self._moment.conceals_next_move else explain_row(latest)
+            lit, remark = latest.disk, explain_row(latest)
         elif placed == 0:
             lit, remark = 0, explain_start(rows[0])
-        elif self._moment.conceals_next_move:
-            lit, remark = 0, _QUESTION
         else:
             lit, remark = moving_disk(step), explain_next_move(disks, step)
+        self.bits.shows_gray = self.more.is_open
+        if self.more.is_open:
+            self.counting.setMinimumHeight(_REMARK_LINES * self.counting.fontMetrics().lineSpacing())
+            self.counting.setText(explain_counting(disks, step))
         self.bits.show_bits(step, disks, lit, lights_gray=placed is None)
         self.table.show_restore(rows, placed)
         self._light_code(self.table.current)

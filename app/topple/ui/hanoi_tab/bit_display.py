@@ -15,7 +15,7 @@ _PER_LINE, _NAME_WIDTH = 32, 46
 
 
 class BitDisplay(QWidget):
-    """Shows each disk's bit over a stroke of its colour, and the Gray code below. Clicking a bit asks to flip it."""
+    """Shows each disk's bit over a stroke of its colour, and maybe the Gray code below. A click flips a bit."""
 
     flipped = Signal(int)  # A disk.
 
@@ -24,6 +24,7 @@ class BitDisplay(QWidget):
         described(self, "The step in binary and in Gray code", "Click a binary digit to flip it.")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.step, self.disks, self.lit, self._lights_gray = 0, 1, 0, False
+        self.shows_gray = False
 
     def show_bits(self, step: int, disks: int, lit: int, lights_gray: bool) -> None:
         """Show a step, and light the bit of disk `lit`, or none for 0."""
@@ -56,7 +57,7 @@ class BitDisplay(QWidget):
             for name, value, ink, lit in (
                 ("Binary", self.step, colours.text, self.lit),
                 ("Gray", gray_code(self.step), colours.muted, self.lit if self._lights_gray else 0),
-            ):
+            )[: 1 + self.shows_gray]:
                 painter.setFont(font(12 * scale))
                 draw_text(painter, QRectF(0, 0, 1, self._line_height - 3 * scale), name, colours.muted, LEFT)
                 self._paint_digits(painter, f"{value:0{self.disks}b}", boxes, ink, lit)
@@ -84,7 +85,7 @@ class BitDisplay(QWidget):
         return (21 if self._lines == 1 else 18) * text_scale(self)
 
     def _fit(self) -> None:
-        self.setFixedHeight(round(2 * self._lines * self._line_height))
+        self.setFixedHeight(round((1 + self.shows_gray) * self._lines * self._line_height))
 
     def _fit_font(self) -> tuple[QFont, int]:
         """Return the largest font in which the digits fit, and the width of a digit's box in characters."""

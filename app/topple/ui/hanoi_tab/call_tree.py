@@ -11,8 +11,6 @@ from topple.hanoi.call_tree import (
     Node,
     absolute_path,
     close_up,
-    has_returned,
-    is_under_way,
     lay_out,
     relative_path,
     root_showing,
@@ -40,7 +38,7 @@ class CallTree(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
         self._debugger = Debugger(Solution("A", "B"))
-        self._stop, self._conceals_rest = self._debugger.start(), False
+        self._stop = self._debugger.start()
         self.root: Path = (0,)
         self._depth = self._wheel = 0
         self._root_call: Call | None = None
@@ -51,11 +49,11 @@ class CallTree(QWidget):
         self.zoom_bar.setMouseTracking(True)  # It lies over the root.
         self.setLayout(column(self.zoom_bar, None))
 
-    def show_stop(self, debugger: Debugger, stop: Stop, conceals_rest: bool) -> None:
-        """Light the calls that are under way at a stop. Those still to come may be left out."""
+    def show_stop(self, debugger: Debugger, stop: Stop) -> None:
+        """Light the calls that are under way at a stop."""
         is_new = debugger is not self._debugger
         has_moved = is_new or stop.path != self._stop.path
-        self._debugger, self._stop, self._conceals_rest = debugger, stop, conceals_rest
+        self._debugger, self._stop = debugger, stop
         if is_new:
             self._depth = 0
         self._show_root(stop.path[: min(self._depth, len(stop.frames))] if has_moved else self.root)
@@ -83,12 +81,6 @@ class CallTree(QWidget):
 
     def shapes(self) -> list[Shape]:
         """Return what is drawn, callers first."""
-        shapes, path = self._all_shapes(), relative_path(self.root, self._stop.path)
-        if self._conceals_rest:
-            return [each for each in shapes if has_returned(each.node, path) or is_under_way(each.node, path)]
-        return shapes
-
-    def _all_shapes(self) -> list[Shape]:
         return _shapes_of(self._debugger, self._root_call, self.width(), self.height(), text_scale(self))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -157,7 +149,7 @@ class CallTree(QWidget):
         is_zoomed = self.root != whole
         self.close_up.setText("Whole tree" if is_zoomed else "Close-up")
         self.zoom_out.setEnabled(is_zoomed)
-        has_more = is_zoomed or any(each.node.is_cut or not each.text for each in self._all_shapes())
+        has_more = is_zoomed or any(each.node.is_cut or not each.text for each in self.shapes())
         for each in (self.close_up, self.zoom_out, self.zoom_in):
             each.setVisible(has_more)
         self.update()

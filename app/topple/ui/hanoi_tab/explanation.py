@@ -22,7 +22,6 @@ class Moment:
     trail: Sequence[str] = ()  # The latest positions that a player or a list has passed through.
     review: "Review | None" = None  # The list of moves that `step` counts in, if there is one.
     is_playing: bool = False
-    conceals_next_move: bool = False  # The class is being asked what moves next.
 
     @property
     def follows_solution(self) -> bool:

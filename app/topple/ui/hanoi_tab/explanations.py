@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from topple.ui.hanoi_tab.story import StoryPanel
 
 P = TypeVar("P", bound=Explanation)
-NAMES = {"marking": "Marking", "recursion": "Recursion", "binary": "Binary", "map": "Map", "story": "Story"}
+NAMES = {"marking": "Marking", "binary": "Binary", "recursion": "Recursion", "map": "Map", "story": "Story"}
 _KEYS = {"recursion": "F2", "binary": "F3", "map": "F4", "story": "F5", "marking": "F6"}
 
 
@@ -91,7 +91,7 @@ class Explanations(QFrame):
         return name in vars(self)
 
     def commands(self) -> list[Command]:
-        """Return an entry that shows or hides each page, and the pages' own, which are enabled while they show."""
+        """Return an entry that shows each page, and the pages' own. The debugger's entries bring their page up."""
 
         def has_class() -> bool:
             return self.shown == "marking" and len(self.marking.students.marks) > 1
@@ -100,12 +100,21 @@ class Explanations(QFrame):
             return self.shown == "binary"
 
         def is_enabled(command: Command) -> bool:
-            return self.shown == "recursion" and command.enabled()
+            return command.enabled() if self.shown == "recursion" else self.offers("recursion")
+
+        def debug(command: Command) -> None:
+            if self.shown != "recursion":
+                self.choose("recursion")
+            if command.enabled():
+                command.run()
 
         return [
             *(
-                Command("&View", f"&{NAMES[name]}", key, partial(self.toggle, name), partial(self.offers, name))
+                Command("&View", f"&{NAMES[name]}", key, partial(self.choose, name), partial(self.offers, name))
                 for name, key in _KEYS.items()
+            ),
+            Command(
+                "&View", "Hide the e&xplanation", "Shift+F2", partial(self.choose, ""), lambda: self.shown in NAMES
             ),
             Command(
                 "&File",
@@ -116,7 +125,10 @@ class Explanations(QFrame):
             ),
             Command("&Puzzle", "&Next student", "Ctrl+Down", lambda: self.marking.select_next(1), has_class),
             Command("&Puzzle", "Pre&vious student", "Ctrl+Up", lambda: self.marking.select_next(-1), has_class),
-            *(replace(each, enabled=partial(is_enabled, each)) for each in self.recursion.commands()),
+            *(
+                replace(each, run=partial(debug, each), enabled=partial(is_enabled, each))
+                for each in self.recursion.commands()
+            ),
             Command("&View", "Place the next &disk", "]", lambda: self.binary.place_more(1), is_binary),
             Command("&View", "&Take a disk off", "[", lambda: self.binary.place_more(-1), is_binary),
         ]
@@ -126,8 +138,12 @@ class Explanations(QFrame):
         return name in self._offered
 
     def toggle(self, name: str) -> None:
-        """Show the named explanation, or hide the panel if it is already shown, and remember the choice."""
-        self._wanted = "" if name == self.shown else name
+        """Show the named explanation, or hide the panel if it is already shown."""
+        self.choose("" if name == self.shown else name)
+
+    def choose(self, name: str) -> None:
+        """Show the named explanation, or none for "", and remember the choice."""
+        self._wanted = name
         self._preferences.set("explanation", self._wanted)
         self.show_moment(self._moment)
 

@@ -265,4 +265,4 @@ def _draw_label(text: str, size: int, scale: float, painter: QPainter) -> None:
 
 
 def _shows_way_ahead(moment: Moment) -> bool:
-    return not (moment.is_playing or moment.conceals_next_move)
+    return not moment.is_playing

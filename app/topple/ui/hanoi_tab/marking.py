@@ -98,7 +98,7 @@ class MarkingPanel(Explanation):
 
     def show_moment(self, moment: Moment) -> None:
         """Light the line of the move that comes next."""
-        self.lines.show_step(moment.step, moment.conceals_next_move)
+        self.lines.show_step(moment.step)
 
     def controls(self) -> Sequence[QWidget]:
         return self.save, self.close_button, self.to_wasted, self.to_illegal

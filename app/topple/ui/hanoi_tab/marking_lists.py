@@ -120,7 +120,6 @@ class LineList(RowList):
         self.faults: dict[int, tuple[str, Look]] = {}  # By row.
         self._move_rows: list[int] = []
         self._legal_moves = 0
-        self._conceals = False
 
     @property
     def row_height(self) -> int:
@@ -146,9 +145,9 @@ class LineList(RowList):
             self.faults[reviewed.illegal.line - 1] = "illegal", _BAD
         self.show_rows(len(self.lines), 0)
 
-    def show_step(self, step: int, conceals: bool) -> None:
-        """Light the line of the move after `step` moves. If `conceals`, it and those after it are left blank."""
-        rows, self._conceals = self._move_rows, conceals
+    def show_step(self, step: int) -> None:
+        """Light the line of the move after `step` moves."""
+        rows = self._move_rows
         if rows:
             self.lit = rows[step] if step < len(rows) else -1
             row = rows[min(step, len(rows) - 1)]
@@ -165,8 +164,7 @@ class LineList(RowList):
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         colours, scale = theme(), text_scale(self)
-        is_hidden = self._conceals and index >= self.lit
-        fault = None if is_hidden else self.faults.get(index)
+        fault = self.faults.get(index)
         if fault or index == self.lit:
             fill_rounded_rect(painter, box, 4, fault[1].wash if fault else colours.selected)
         if index == self.lit:
@@ -183,9 +181,7 @@ class LineList(RowList):
         gutter = _gutter_width(round(13 * scale), self.count) + 10 * scale
         draw_text(painter, QRectF(0, box.top(), gutter, box.height()), str(index + 1), colours.muted, RIGHT)
         colour = colours.text if fault or self._is_played(index) else colours.muted
-        _draw_elided(
-            painter, text.adjusted(gutter + 12 * scale, 0, 0, 0), "…" if is_hidden else self.lines[index], colour
-        )
+        _draw_elided(painter, text.adjusted(gutter + 12 * scale, 0, 0, 0), self.lines[index], colour)
 
     def _is_played(self, index: int) -> bool:
         """Return whether a row holds a move that the slider can reach."""

@@ -47,27 +47,24 @@ class RecursionPanel(Explanation):
         self._debugger = Debugger(Solution("A", "B"))
         self.stop = self._debugger.start()
         self._earlier: list[Stop] = []  # Where the user stepped from, since the slider last moved.
-        self._is_stepping = self._conceals = False
+        self._is_stepping = False
         self.stack.hovered.connect(self._hover)
         self.stack.pressed.connect(lambda index, to_end: self._go_to_call(self.stop.path[: index + 1], to_end))
         self.tree.pressed.connect(self._go_to_call)
 
     def show_moment(self, moment: Moment) -> None:
-        """Show the calls that are under way at a step. While the next move is concealed, show those of the last."""
+        """Show the calls that are under way at a step."""
         if is_new := moment.solution != self._debugger.solution:
             self._debugger = Debugger(moment.solution)
             self._fit()
-        debugger, step, self._conceals = self._debugger, moment.step, moment.conceals_next_move
-        if is_new or self._conceals or not self._is_stepping or step != self.stop.step:
+        debugger, step = self._debugger, moment.step
+        if is_new or not self._is_stepping or step != self.stop.step:
             self._is_stepping, self._earlier = False, []
-            if self._conceals:
-                self.stop = debugger.at_move(step - 1) if step else debugger.start()
-            else:
-                self.stop = debugger.at_move(step)
+            self.stop = debugger.at_move(step)
         self.stack.show_frames(self.stop.frames, len(moment.solution.start))
-        self.tree.show_stop(debugger, self.stop, self._conceals)
+        self.tree.show_stop(debugger, self.stop)
         self._hover(self.stack.current)
-        with_role(self.remark, "" if self._is_stepping else "muted").setText(self._remark_text(step))
+        with_role(self.remark, "" if self._is_stepping else "muted").setText(self._remark_text())
         for name, each in self.buttons.items():
             each.setEnabled(self._can_step(name))
 
@@ -78,7 +75,7 @@ class RecursionPanel(Explanation):
         ]
 
     def controls(self) -> Sequence[QWidget]:
-        return [self._bar, self.tree.zoom_bar, *([] if self._is_stepping or self._conceals else [self.remark])]
+        return [self._bar, self.tree.zoom_bar, *([] if self._is_stepping else [self.remark])]
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -101,18 +98,14 @@ class RecursionPanel(Explanation):
         for name in ("Into", "Over", "Out"):
             self.buttons[name].setText(f"Step {name.lower()}" if is_wide else name)
 
-    def _remark_text(self, step: int) -> str:
+    def _remark_text(self) -> str:
         if not self._debugger.has_calls:
             return "This solution is single moves, with no calls."
-        if self._conceals:
-            return "This is where the last move was made." if step else "Nothing has run yet."
         if self._is_stepping or not self.stop.frames:
             return narrate(self.stop)
         return "Each call waits for the one below it."
 
     def _can_step(self, way: str) -> bool:
-        if self._conceals:
-            return False
         if way in ("Restart", "Back"):
             return self.stop.path != (0,) or (way == "Back" and bool(self._earlier))
         return bool(self.stop.frames) or (way != "Out" and self.stop.item is not None)

@@ -30,7 +30,6 @@ class Ruler(QWidget):
         super().__init__()
         described(self, "Which disk moves when", "Taller marks are larger disks. The wheel, or + and -, zooms.")
         self.setFixedHeight(_HEIGHT)
-        self._conceals_rest = False
         self._marks: Marks = lambda *_: []
         self._total = self.span = self._disks = 1
         self._step = self.first = self._wheel = 0
@@ -43,13 +42,12 @@ class Ruler(QWidget):
         self._total = self.span = max(total, 1)
         self._start_at(0)
 
-    def show_step(self, step: int, conceals_rest: bool = False) -> None:
-        """Move the cursor to a step, and scroll if it is out of view. The moves still to come may be left blank."""
-        before, was_concealing = self._step, self._conceals_rest
-        self._step, self._conceals_rest = step, conceals_rest
+    def show_step(self, step: int) -> None:
+        """Move the cursor to a step, and scroll if it is out of view."""
+        before, self._step = self._step, step
         if not self.first <= step <= self.first + self.span:
             self._start_at(step - self.span // 2)
-        elif conceals_rest or was_concealing or not self.first <= before <= self.first + self.span:
+        elif not self.first <= before <= self.first + self.span:
             self.update()
         else:  # Only the cursor has moved.
             for each in (before, step):
@@ -102,8 +100,6 @@ class Ruler(QWidget):
             painter.setFont(font(10 * scale))
             labelled, named = -99.0, sizes[-3:] if len(marks) < 600 and self.span == self._total else []
             for step, disk in marks:
-                if self._conceals_rest and step >= self._step:
-                    break
                 colour, height = looks[disk]
                 x = INSET + (step - self.first + 0.5) * per_move
                 if is_stale := round(x) // _STRIP in stale:

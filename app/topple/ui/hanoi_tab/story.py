@@ -71,7 +71,7 @@ class _Story(QWidget):
             puzzle.source * puzzle.disks,
             puzzle.target * puzzle.disks,
         )
-        names_round = is_own_puzzle and not (moment.conceals_next_move or moment.is_playing)
+        names_round = is_own_puzzle and not moment.is_playing
         habit, pegs = story.smallest_disk_text(puzzle, names_round), story.smallest_disk_round(puzzle)
         self.habit.setText(habit)
         self._smallest.setVisible(bool(habit))

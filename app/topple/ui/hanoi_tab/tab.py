@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from topple.ui.hanoi_tab.marking import MarkingPanel
 
 _PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.Key_A) for n, peg in enumerate(PEGS)}
-_QUESTION = "What moves next?"
 _SMALLEST = QSize(720, 440)
 _TRAIL_MOVES = 200  # Moves drawn on the map.
 
@@ -63,7 +62,6 @@ class HanoiTab(Tab):
         ("+, -, wheel on the ruler", "Zoom the ruler"),
         ("A, B, C or 1, 2, 3", "Pick up and put down a disk"),
         ("H", "Hint"),
-        ("Enter", "Show the answer to “What moves next?”"),
     )
 
     def __init__(self, preferences: Preferences) -> None:
@@ -76,10 +74,6 @@ class HanoiTab(Tab):
         self.remark = label(role="muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
-        self.quiz = button("Quiz", self._show_again, "Hide the next move until the class has answered (Ctrl+K)")
-        self.quiz.setCheckable(True)
-        self.answer = button("Show the answer", self._reveal, "Enter")
-        self._answered: int | None = None  # The step whose next move has been revealed.
         self._caption = ""
         self._placed: int | None = None
         self._arrange(preferences)
@@ -92,16 +86,13 @@ class HanoiTab(Tab):
         self._bottom.addWidget(frame(column(self.ruler, self.transport, spacing=0)))
         self._bottom.addWidget(self.play)
         self._bottom.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        heading = row(self.caption, self.answer, grow=self.caption)
-        pegs = frame(column(heading, self.remark, self.board, margin=6, spacing=2, grow=self.board))
+        pegs = frame(column(self.caption, self.remark, self.board, margin=6, spacing=2, grow=self.board))
         self.projector = Projector(self, pegs, self.explanations, preferences)
         splitter, bar = self.projector.splitter, frame(column(self._bottom, margin=6), "bar")
         self.picture = frame(page := column(spacing=0), "page")
         more, switch = self._menu_button("Other puzzles", self._puzzle_commands()), self.explanations.switch
         self.marking_button = self._menu_button("Marking", self._marking_commands())
-        top = WrappingBar(
-            frame(row(self.puzzle, more, self.marking_button, self.play_button, self.quiz, spacing=8)), switch
-        )
+        top = WrappingBar(frame(row(self.puzzle, more, self.marking_button, self.play_button, spacing=8)), switch)
         self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
         page.addWidget(splitter, 1)  # Last, so that Qt styles all that is in them once less.
         page.addWidget(bar)
@@ -154,7 +145,6 @@ class HanoiTab(Tab):
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._puzzle_commands(),
             *self._marking_commands(),
-            Command("&Puzzle", "Ask &what moves next", "Ctrl+K", self.quiz.click, self.quiz.isEnabled),
             *self.explanations.commands(),
             *self.projector.commands(),
         ]
@@ -225,8 +215,6 @@ class HanoiTab(Tab):
         self._bottom.setCurrentIndex(0)
         self.puzzle.show_puzzle(solution)
         self.play_button.setEnabled(True)
-        self.quiz.setEnabled(True)
-        self._answered = None
         self._show_remark(remark_on(solution))
         total = (reviewed or solution).total_moves
         self.ruler.reset(
@@ -241,9 +229,7 @@ class HanoiTab(Tab):
         if not self.explanations.is_marking:
             self.puzzle.note_played(self.solution)
         self._bottom.setCurrentWidget(self.play)
-        for each in (self.play_button, self.quiz):
-            each.setEnabled(False)
-        self.answer.hide()
+        self.play_button.setEnabled(False)
         self._show_remark("")
         self.play.begin(self.solution, self.solution.start if position == self.solution.goal else position)
         self.board.setFocus()
@@ -266,8 +252,6 @@ class HanoiTab(Tab):
                 self.play.give_hint()
             elif event.key() == Qt.Key.Key_Escape and self.play.held:
                 self.play.select_peg(self.play.held)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.answer.isVisible():
-            self._reveal()
         elif event.key() == Qt.Key.Key_Space:
             self.transport.playback.take_key(event)
         else:
@@ -315,20 +299,9 @@ class HanoiTab(Tab):
                 caption, role = f"{caption}: wasted", "bad"
             elif (illegal := reviewed.illegal) and not move:
                 caption, role, move = f"Illegal: {reviewed.reason}", "bad", Move(0, illegal.source, illegal.target)
-        if is_asking := self.quiz.isChecked() and move is not None and step != self._answered:
-            caption, role, move = _QUESTION, "", None
-        self.answer.setVisible(is_asking)
         self._show(BoardState(position, route.goal, route.pegs, move), caption, role, seconds)
-        self.ruler.show_step(step, is_asking)
-        self.explanations.show_moment(Moment(self.solution, step, trail, reviewed, conceals_next_move=is_asking))
-
-    def _reveal(self) -> None:
-        self._answered = self.transport.step
-        self._show_again()
-        self.take_focus()
-
-    def _show_again(self) -> None:
-        self._show_step(self.transport.step, 0)
+        self.ruler.show_step(step)
+        self.explanations.show_moment(Moment(self.solution, step, trail, reviewed))
 
     def _show_game(self) -> None:
         play, game = self.play, self.play.game
