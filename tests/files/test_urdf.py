@@ -55,6 +55,12 @@ def test_a_link_without_an_inertial_says_how_it_is_weighed(read, shape, litres):
     assert any("at 2 g/cm³: bare" in each for each in result.warnings)
 
 
+def test_a_robot_is_not_fixed(tmp_path):
+    (tmp_path / "arm.urdf").write_bytes(robot())
+    with pytest.raises(ToppleError, match="would lose their masses"):
+        topple.fix(tmp_path / "arm.urdf", "base")
+
+
 def test_a_link_has_its_materials_colour():
     mesh = parse_mesh(robot(), ".urdf")
     assert (mesh.only(["base"]).appearance().colours == (255, 0, 0)).all()

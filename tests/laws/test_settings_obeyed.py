@@ -6,7 +6,7 @@ from pytest import approx
 
 from answers import answered, asked, bodies, in_mm, parts_table
 from drawn_settings import DECLARED, law, mixes, over, values
-from specimens import CLIP, GCODE, KIT, MESH, MINIATURE, PLATE, SPECIMENS
+from specimens import CLIP, GCODE, KIT, MESH, MINIATURE, PLATE, ROBOT, SPECIMENS
 from topple.common.choices import DENSITIES
 
 # What a setting needs beside it, to have anything to change.
@@ -16,9 +16,9 @@ ECHOED = {"up", "wall_mm", "infill_percent", "min_angle_deg", "lean_limit_deg", 
 ALREADY_SO = {
     "only": [MINIATURE],
     "shells": [PLATE, GCODE],
-    "together": [MESH, PLATE, KIT, CLIP, MINIATURE],
-    "separate": [MESH, KIT, GCODE, MINIATURE],
-    "ignore_project": [MESH, PLATE, KIT, GCODE, CLIP, MINIATURE],
+    "together": [MESH, PLATE, KIT, CLIP, MINIATURE, ROBOT],
+    "separate": [MESH, KIT, GCODE, MINIATURE, ROBOT],
+    "ignore_project": [MESH, PLATE, KIT, GCODE, CLIP, MINIATURE, ROBOT],
     "slicer": SPECIMENS,  # It is for the file that a fix writes.
 }
 

@@ -19,7 +19,7 @@ from scipy.spatial.transform import Rotation
 from animated_files import about_z, clip
 from gcode_files import DIALECTS, E_PER_MM, LAYER, Printer
 from miniatures import rod, supports_for, tilted, union
-from model_files import Gltf, mesh_xml, named_solids, threemf
+from model_files import Gltf, joint, link, mesh_xml, named_solids, threemf, urdf
 from project_files import item, prusa_project
 from shapes import arrays, box, together, write
 
@@ -155,6 +155,28 @@ def _clip(folder, form):
     return _glb(folder, form, {"Foot": FOOT, "Post": POST, "Block": BLOCK, "Arms": ARMS}, [12, 12, 0])
 
 
+def _robot(folder, form):
+    """Its post has no inertial, and its arms turn on that. The file is in metres."""
+
+    def metres(point, sign=1):
+        return " ".join(map(str, sign * form.points([point])[0] / 1000))
+
+    def shape(name, mesh):
+        write(folder / f"{name}.stl", form.mesh(mesh, form.units))
+        return f'<mesh filename="package://crane/{name}.stl" scale="{f"{MM[form.units] / 1000} " * 3}"/>'
+
+    pivot = (12, 12, 50)
+    to_centre = " ".join(map(str, np.diff(form.points([pivot, (20, 12, 54)]), axis=0)[0] / 1000))
+    data = urdf(
+        link("Foot", shape("Foot", FOOT), kilograms=0.03, centre=metres((9, 11, 4))),
+        link("Post", shape("Post", POST)),
+        link("Arms", shape("Arms", ARMS), metres(pivot, -1), 0.005, to_centre),
+        joint("mount", "fixed", "Foot", "Post"),
+        joint("slew", "revolute", "Post", "Arms", metres(pivot)),
+    )
+    return Written(_saved(folder / "crane.urdf", re.sub(rb'(i(xx|yy|zz))="[^"]*"', rb'\1="1e-6"', data)), {})
+
+
 @cache
 def _supported_figure():
     body = [
@@ -182,4 +204,5 @@ GCODE = Specimen("G-code", _gcode, ("Upright", "Leaning"), ("Upright", "Leaning"
 CLIP = Specimen("clip", _clip, ("Foot", "Post", "Block", "Arms"), clips=("Swing",), mm=1e-3)
 MINIATURE = Specimen("miniature", _miniature, ("Pawn",))
 ANIMATED_MINIATURE = Specimen("animated miniature", _animated_miniature, ("Pawn",), clips=("Swing",), mm=1e-3)
-SPECIMENS = (MESH, PLATE, KIT, PROJECT, GCODE, CLIP, MINIATURE)
+ROBOT = Specimen("robot", _robot, ("Foot", "Post", "Arms"), mm=1e-3)
+SPECIMENS = (MESH, PLATE, KIT, PROJECT, GCODE, CLIP, MINIATURE, ROBOT)

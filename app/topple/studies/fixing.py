@@ -65,7 +65,7 @@ def check_fix_request(method: str, output: Path | None, inputs: list[Path]) -> N
 def why_not_editable(body: Body) -> str:
     """Return why a body can be neither fixed nor exported, or nothing if it can."""
     if body.model.mesh.is_robot:
-        raise ToppleError("A robot weighs as its URDF says, so it cannot be reshaped; add a weight, or edit the URDF.")
+        return "A robot cannot be fixed or exported, as its links would lose their masses; add a weight instead."
     if body.model.mesh.is_gcode:
         return "G-code cannot be fixed or exported; open the model that it was sliced from, and slice the result."
     return ""

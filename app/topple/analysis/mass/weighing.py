@@ -80,6 +80,8 @@ class Scales:
 
     def whole_mass_as_density(self, settings: Settings) -> Settings:
         """Return some settings without a mass of the whole, but with the densities that it has come to here."""
+        if self.links:  # No density stands for a link's inertial.
+            return settings
         if self.density_factor in (0, 1):
             return replace(settings, mass_g=None)
         materials = {name: density_of(made) * self.density_factor for name, made in self._materials.items()}

@@ -104,14 +104,15 @@ class FixSection(QWidget, StateFollower):
 
     def show_state(self, state: State) -> None:
         self.applied.setEnabled(True)
-        settings, is_gcode = state.body.settings, state.body.model.mesh.is_gcode
+        settings, mesh = state.body.settings, state.body.model.mesh
+        is_unfixable = mesh.is_gcode or mesh.is_robot
         target = settings.min_angle_deg
         if (state, target, self._is_wanted_anyway) == self._shown_for:
             return
         self._shown_for = state, target, self._is_wanted_anyway
         self.build.show_body(state.body)
         self.slicer.show_value(settings.slicer)
-        is_ready = state.check is not None and not (is_gcode or state.study.cases)
+        is_ready = state.check is not None and not (is_unfixable or state.study.cases)
         is_done = is_ready and bool(state.check and state.check.reaches(target)) and not self._is_wanted_anyway
         had_focus = self.hasFocus()
         self.applied.show_fixes(listed_fixes(state.study, state.evaluation.source))
@@ -136,7 +137,7 @@ class FixSection(QWidget, StateFollower):
         else:
             self.queue.stop()
         self._show_choice()
-        if is_gcode:
+        if is_unfixable:
             from topple.studies.fixing import why_not_editable
 
             self.details.setText(why_not_editable(state.body))
