@@ -8,7 +8,10 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+import trimesh
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from topple.hanoi import solve
@@ -82,6 +85,20 @@ def timeline(app, tab):
     return len(drawn) / (time.perf_counter() - start)
 
 
+def textured_scan(folder):
+    """An OBJ of 327,680 triangles, with a texture of 2,048 pixels a side."""
+    ball = trimesh.creation.icosphere(7, 40)
+    texels = np.random.default_rng(0).integers(0, 256, (2048, 2048, 3), np.uint8)
+    QImage(texels.data, 2048, 2048, QImage.Format.Format_RGB888).save(str(folder / "scan.jpg"))
+    (folder / "scan.mtl").write_text("newmtl skin\nmap_Kd scan.jpg\n")
+    with (folder / "scan.obj").open("w") as file:
+        file.write("mtllib scan.mtl\nusemtl skin\n")
+        np.savetxt(file, ball.vertices, "v %f %f %f")
+        np.savetxt(file, ball.vertices[:, :2] / 80 + 0.5, "vt %f %f")
+        np.savetxt(file, ball.faces.repeat(2, axis=1) + 1, "f %d/%d %d/%d %d/%d")
+    return folder / "scan.obj"
+
+
 def main(path, folder):
     app = make_application()
     window = Window(Preferences(folder), remember=False)
@@ -113,7 +130,11 @@ def main(path, folder):
         spans.append(1000 * (verdicts[-1] - start))
         tab.view.fall.stop()
         QTest.qWait(150)
-    print(json.dumps(figures | {"turn_ms": median(spans), "timeline_fps": timeline(app, tab)}))
+    figures |= {"turn_ms": median(spans), "timeline_fps": timeline(app, tab)}
+    tab.open_paths([textured_scan(folder)])
+    wait(app, lambda: tab.controller.busy)
+    assert tab.controller.state.display.paint.images
+    print(json.dumps(figures | {"textured_fps": 1000 / milliseconds(orbit, 60)}))
     tab.shut_down()
     shut_down_workers(tab)
 

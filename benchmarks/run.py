@@ -112,6 +112,7 @@ def window(folder):
     figures = json.loads(subprocess.check_output(python(HERE / "in_window.py", folder / "large.stl", folder)))
     row("Longest stall while opening and checking", "", figures["stall_ms"], " ms", 100, 50)
     row("Orbiting", "", figures["orbit_fps"], " fps", 20, 40, more_is_better=True)
+    row("Orbiting a textured scan", "", figures["textured_fps"], " fps", 20, 40, more_is_better=True)
     row("New verdict after a turn", "", figures["turn_ms"], " ms", 50, 16)
     row("Dragging the timeline, 10,000 triangles", "", figures["timeline_fps"], " fps", 30, 60, more_is_better=True)
     for name, frame in figures["scrub_ms"].items():

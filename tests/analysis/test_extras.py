@@ -106,10 +106,22 @@ def test_a_pinhole_in_a_box_of_few_faces():
     assert_is_freed(arrays(hollow - pinhole((7, 9, 48))), "without-inner-skin", alone, 0.002)
 
 
-@pytest.mark.parametrize("places", [[(1, 1, -6)], [(1, 1, -0.5)], [(30, 0, 20), (0, -9, 3), (0, 0, 70)]])
+@pytest.mark.parametrize("places", [[(1, 1, -6)], [(1, 1, -0.5)], [(30, 0, 20), (0, -9, -3), (0, 0, 70)]])
 def test_crumbs_are_left_out(places):
     crumbs = [Manifold.cube((0.3,) * 3).translate(each) for each in places]
     assert_is_freed(loose(figure(), *crumbs), "without-crumbs", topple.check(arrays(figure())), 1e-9)
+
+
+def test_a_crumb_that_changes_nothing_leaves_the_verdict_sure():
+    alone = topple.check(arrays(figure()))
+    result = topple.check(loose(figure(), Manifold.cube((0.3,) * 3).translate((0, 0, 70))))
+    assert (result.confidence, result.tip_angle_deg) == (alone.confidence, approx(alone.tip_angle_deg, abs=0.05))
+    assert [each["option"] for each in result.suggestions] == ["without-crumbs"]
+
+
+def test_a_small_figure_beside_a_huge_prop_is_no_crumb():
+    result = topple.check(loose(Manifold.cube((20, 20, 200)), Manifold.sphere(2, 48).translate((50, 0, 2))))
+    assert "without-crumbs" not in [each["option"] for each in result.suggestions]
 
 
 def vessel(radius, height, wall):

@@ -7,6 +7,7 @@ from manifold3d import Manifold
 import topple
 from shapes import arrays, box
 from topple.common.number_format import format_inertia, format_length, format_mass, format_si, format_volume
+from topple.studies.evaluate import evaluate_study, open_study
 
 TRIPOD = arrays(Manifold.cylinder(40, 20, 0, 32))  # A cone: it stands on its base, and rolls on its side.
 
@@ -71,3 +72,14 @@ def test_a_car_that_declares_its_metres_is_not_given_other_units(tmp_path):
 def test_a_cow_of_a_few_hundredths_of_a_gram_is_offered_a_size():
     assert "height" in options(topple.check(box((10, 2, 3))))
     assert options(topple.check(box((10, 10, 10)))) == {}
+
+
+def test_a_life_size_figure_is_quietly_offered_a_printable_height(tmp_path):
+    def offers(mesh, head="# units: m\n", **given):
+        return evaluate_study(*open_study(obj(tmp_path / "a.obj", mesh, head), given)).offers
+
+    egg = arrays(Manifold.sphere(0.8, 32).scale((0.6, 1, 0.6)))
+    (offer,) = offers(egg)
+    assert (offer.changes, offer.is_quiet, "1.6 m tall" in offer.reason) == ({"height_mm": 75}, True, True)
+    assert offers(egg, mass_g=9000) == offers(box((1, 1.6, 1))) == ()
+    assert offers(egg, head="")[0].changes == {"height_mm": 75}

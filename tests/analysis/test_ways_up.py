@@ -169,3 +169,17 @@ def test_what_a_slicer_or_a_fix_has_placed_is_left_as_it_is(tmp_path):
     opened = open_study(write(tmp_path / "a.stl", arrays(PAWN.rotate((30, 0, 0)))), {})
     fixed = run_fix(evaluate_study(*opened), "base", FixOptions()).study
     assert evaluate_study(fixed, opened.source).suggestions == ()
+
+
+def test_furniture_on_a_broad_sole_keeps_the_up_that_its_file_declares(tmp_path):
+    handles = [block(10, 12, 30, at=(0, -31, z)) for z in (5, 40)]
+    fridge = sum(handles, block(60, 52, 75))
+    assert turns(topple.check(write(tmp_path / "a.glb", arrays(fridge.rotate((-90, 0, 0)))))) == []
+
+
+def test_a_chair_that_leans_a_little_is_quietly_offered_a_levelling():
+    mesh = arrays(CHAIR.rotate((7, 0, 0)))
+    evaluation = evaluate_study(*open_study(mesh, {}))
+    (offer,) = evaluation.offers
+    assert (offer.action, offer.is_quiet, evaluation.result.suggestions) == ("Level it", True, [])
+    assert topple.check(mesh, **offer.changes).settle_angle_deg < 0.02

@@ -103,7 +103,10 @@ def test_a_texture_is_found_below_the_folder_however_it_is_spelled(tmp_path, nam
 def test_a_texture_outside_the_folder_is_missing(tmp_path):
     for name in ("../skin.png", str(tmp_path / "skin.png")):
         own = opened(tmp_path, "model/a.gltf", textured_gltf(name), {"skin.png": IMAGE}).appearance()
-        assert (own.textures, own.remarks) == ((), ("The texture skin.png is missing; put it in the model's folder.",))
+        assert (own.textures, own.remarks) == (
+            (),
+            ("The texture skin.png is not in the model's folder or below; put it there.",),
+        )
 
 
 def test_a_huge_texture_a_damaged_material_and_a_changed_file_give_remarks(tmp_path, monkeypatch):

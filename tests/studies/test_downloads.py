@@ -83,6 +83,18 @@ def test_side_files_stay_for_as_long_as_the_source(download, scratch):
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.parametrize("name", ["pig skin.png", "../textures/pig%20skin.png", "C:/art/pig%20skin.tga"])
+def test_a_texture_may_be_anywhere_in_the_zip_but_not_above_a_loose_file(download, tmp_path, name):
+    model = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 9 0 0\nv 0 9 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+    files = {"source/a.obj": model, "source/a.mtl": f"newmtl m\nmap_Kd {name}\n", "textures/pig skin.png": b"skin"}
+    opened = open_study(path := download(files), {})
+    assert [each.data for each in opened.source.mesh.appearance().textures] == [b"skin"]
+    with zipfile.ZipFile(path) as archive:
+        archive.extractall(tmp_path / "loose")
+    loose = open_study(tmp_path / "loose/source/a.obj", {}).source.mesh.appearance()
+    assert (loose.textures, "pig skin" in loose.remarks[0]) == ((), True)
+
+
 def test_a_damaged_texture_is_left_out(download, scratch):
     data = zipped({"pawn.obj": block("obj"), "skin.png": b"all the pixels"}, zipfile.ZIP_STORED)
     opened = open_study(download(data.replace(b"all the", b"not the")), {})

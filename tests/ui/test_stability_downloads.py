@@ -10,7 +10,9 @@ from PySide6.QtGui import QColor, QImage
 
 from driving import CTRL, Key, choose, click, drop, open_and_check, press, settled
 from shapes import box, write
+from topple.geometry.transforms import euler_matrix
 from topple.report import render
+from topple.studies.batch import CheckTask
 from topple.ui.stability_tab import outputs
 
 
@@ -123,3 +125,55 @@ def test_a_zip_opens_as_a_kit_or_a_table_or_says_why_not(qtbot, tab, tmp_path):
     drop(tab.window(), zip_of(tmp_path / "more"))
     settled(qtbot, tab)
     assert tab.banner.message.text() == "download.zip: The zip is empty; download it again."
+
+
+def test_a_model_that_is_turned_upright_keeps_the_height_that_was_asked_for(qtbot, tab, tmp_path):
+    vertices, faces = box((20, 20, 60))
+    open_and_check(qtbot, tab, path := write(tmp_path / "a.stl", (vertices @ euler_matrix((25, 0, 0)).T, faces)))
+    tab.controller.edit(height_mm=50)
+    settled(qtbot, tab)
+    click(tab.panel.suggestions.buttons["Turn it upright"])
+    assert settled(qtbot, tab).volume == pytest.approx(50**3 / 9, rel=1e-3)
+    assert tab.view.bar.height_mm.value() == pytest.approx(50)
+
+    task = CheckTask({"height_mm": 50})
+    task = task.following(str(path), task(path).result.suggestions[0])
+    outcome = task(path)
+    reopened = task.for_row(str(path), outcome.result)(path)
+    assert [outcome.result.volume, reopened.result.volume] == pytest.approx([50**3 / 9] * 2, rel=1e-3)
+    assert outcome.standing_height_mm == pytest.approx(50)
+
+
+def test_a_model_from_a_zip_is_titled_with_the_zip(qtbot, tab, tmp_path):
+    open_and_check(qtbot, tab, zip_of(tmp_path, scene=box((20, 30, 60))))
+    assert tab.panel.name.text() == "download.zip/scene.stl"
+
+
+@pytest.fixture
+def red_model(tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl m\nKd 1 0 0\n")
+    path = write(tmp_path / "a.obj", box((20, 30, 60)))
+    path.write_text("mtllib a.mtl\nusemtl m\n" + path.read_text())
+    return path
+
+
+def test_the_pictures_follow_plain_clay(qtbot, tab, red_model):
+    def green():
+        settled(qtbot, tab)
+        image = tab.view.up_strip.cards[0].icon().pixmap(88).toImage()
+        return image.pixelColor(image.rect().center()).green()
+
+    open_and_check(qtbot, tab, red_model)
+    click(tab.view.bar.ways_up)
+    assert green() < 60
+    tab.view.bar.clay.trigger()
+    assert green() > 90
+
+
+@pytest.mark.parametrize("save", ["report", "parts", "frames"])
+def test_no_save_replaces_a_material_file(qtbot, tab, red_model, monkeypatch, save):
+    open_and_check(qtbot, tab, red_model)
+    monkeypatch.setattr(outputs, "ask_to_save", lambda *_: red_model.with_suffix(".mtl"))
+    getattr(tab.outputs, save)()
+    qtbot.waitUntil(lambda: not tab.outputs.busy)
+    assert red_model.with_suffix(".mtl").read_text().startswith("newmtl")

@@ -23,3 +23,15 @@ def test_a_floor_is_shown_left_out_and_put_back(qtbot, tab, tmp_path):
     qtbot.waitUntil(tab.panel.model.left_out["without_floor"].isVisible)
     click(tab.panel.model.left_out["without_floor"], QPoint(8, 8))
     assert settled(qtbot, tab).size[0] == 80
+
+
+def test_only_the_weightiest_offer_is_blue_and_it_can_be_declined(qtbot, tab, tmp_path):
+    vertices, faces = concatenate_meshes([box((10, 10, 40), (35, 35, 0.1)), box((80, 80, 0.2))])
+    open_and_check(qtbot, tab, write(tmp_path / "floor.stl", (vertices / 1000, faces)))
+
+    def blue():
+        return [text for text, each in tab.panel.suggestions.buttons.items() if "primary" in each.property("role")]
+
+    assert blue() == ["Leave out the floor"]
+    click(tab.panel.suggestions.buttons["Keep it"])
+    assert (blue(), tab.panel.verdict.headline.text()) == (["Use metres"], "Stands")

@@ -57,8 +57,10 @@ def test_a_doubt_about_up_comes_before_a_quiet_verdict(qtbot, tab, tmp_path, til
 def test_both_sizes_share_a_row_before_the_check_and_the_keyboard_reaches_them(qtbot, tab, tmp_path):
     drop(tab.window(), write(tmp_path / "metres.stl", box((0.02, 0.03, 0.06))))
     settled(qtbot, tab)
-    metres, height = tab.panel.suggestions.buttons.values()
+    metres, height, keep = tab.panel.suggestions.buttons.values()
     assert metres.parent() is height.parent()
+    press(Key.Key_Backtab)
+    assert QApplication.focusWidget() is keep
     press(Key.Key_Backtab)
     assert QApplication.focusWidget() is height
     press(Key.Key_Return)

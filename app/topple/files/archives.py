@@ -1,7 +1,9 @@
 """Finds the models in a zip, and unpacks them with their side files to a temporary folder."""
 
+import os
 import re
-from collections.abc import Collection, Sequence
+import weakref
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -22,6 +24,7 @@ _BUFFERS = (".bin", ".glbin", ".glbuf")
 _APPEARANCE = (".mtl", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", ".tif", ".tiff")
 _FORMAT_WORDS = {suffix[1:] + plural for suffix in MODEL_SUFFIXES for plural in ("", "s")} | {"collada"}
 _PLAIN_FOLDERS = {"source", "files", "model", "models", "meshes"}
+_origins: dict[Path, tuple[Path, set[str]]] = {}  # For each folder that is unpacked now, its zip and its models.
 
 
 class Unpacked(NamedTuple):
@@ -51,10 +54,26 @@ def unpack(paths: Sequence[Path]) -> Unpacked:
         for number, archive in enumerate(dict.fromkeys(map(on_disk, inside))):
             names = {path: name_in_zip(path) for path in inside if on_disk(path) == archive}
             _unpack_from(archive, set(names.values()), folder.path / str(number))
+            _origins[folder.path / str(number)] = archive, set(names.values())
+            weakref.finalize(folder, _origins.pop, folder.path / str(number))
             places |= {path: folder.path / str(number) / name for path, name in names.items()}
     except OSError as error:
         raise cannot_unpack(error) from error
     return Unpacked(tuple(places.get(path, path) for path in paths), folder)
+
+
+def unpack_other_appearance(model: Path) -> Path | None:
+    """Unpack the textures from the rest of an unpacked model's zip, and return the top folder. None for a loose file.
+
+    Only a model that lacks one pays for this, and never in a check.
+    """
+    if not (top := next((each for each in model.parents if each in _origins), None)):
+        return None
+    archive, models = _origins[top]
+    with suppress(ToppleError, OSError), open_zip(archive, MAX_BYTES, towards=models) as members:
+        there = {name for name in members if os.path.lexists(top / name)}
+        _write_appearance(members, members.keys() - there, top, sum(members[name].size for name in there))
+    return top
 
 
 def _unpack_from(archive: Path, models: set[str], folder: Path) -> None:
@@ -70,10 +89,15 @@ def _unpack_from(archive: Path, models: set[str], folder: Path) -> None:
         check_unpacked_size(total := sum(members[name].size for name in needed), MAX_BYTES)
         for name in needed:
             _write(members[name], folder / name)
-        for name in sorted(beside, key=lambda name: members[name].size):
-            if name.lower().endswith(_APPEARANCE) and (total := total + members[name].size) <= MAX_BYTES:
-                with suppress(ToppleError, OSError):
-                    _write(members[name], folder / name)
+        _write_appearance(members, beside, folder, total)
+
+
+def _write_appearance(members: Mapping[str, Member], names: Collection[str], folder: Path, total: int) -> None:
+    """Write the textures and material files among some members, while they and `total` bytes are within the limit."""
+    for name in sorted(names, key=lambda name: members[name].size):
+        if name.lower().endswith(_APPEARANCE) and (total := total + members[name].size) <= MAX_BYTES:
+            with suppress(ToppleError, OSError):
+                _write(members[name], folder / name)
 
 
 def _robot_packages(models: Collection[str], members: Collection[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topple.analysis.settings.declared import Settings
-from topple.analysis.verdict.result import Outcome
+from topple.analysis.verdict.result import Outcome, Result
 from topple.common.choices import MODEL_SUFFIXES, ZIP_SUFFIX
 from topple.common.errors import ToppleError, error_message
 from topple.common.processes import Crashed, core_count, map_in_processes
@@ -35,14 +35,21 @@ class CheckTask:
     case: str | None = None  # The only load case to check.
 
     def __call__(self, model: Any) -> Outcome:
+        from topple.analysis.shape.sizing import standing_height_mm
         from topple.studies.cases import only_case
+        from topple.studies.edits import with_height_as_turned
         from topple.studies.evaluate import evaluate_study, open_study
 
         try:
             options = self.for_file(name_of(model)).options
             study, source, remarks = open_study(model, options, self.carried_over, self.is_batch)
+            if self._keeps_standing_height(name_of(model)):
+                study = with_height_as_turned(study, source)
             evaluation = evaluate_study(study if self.case is None else only_case(study, self.case), source, remarks)
             outcome = evaluation.outcome(name_of(model), self.with_pictures, self.decode)
+            if len(evaluation.models) == 1:
+                body = evaluation.body
+                outcome = replace(outcome, standing_height_mm=standing_height_mm(body.model, body.settings))
             if not self.with_thumbnails:
                 return outcome
             from topple.report.painting import paint_model
@@ -57,6 +64,15 @@ class CheckTask:
     def for_file(self, file: str) -> "CheckTask":
         """Return the task of one file alone."""
         return replace(self, options=self.own_options.get(file, self.options), own_options={})
+
+    def for_row(self, file: str, result: Result | None) -> "CheckTask":
+        """Return the task that gives one result of a file again: the same object, at the same size."""
+        task = self.for_file(file).with_options(object_name=result and result.object)
+        return task.with_options(height_mm=result.height_mm) if result and self._keeps_standing_height(file) else task
+
+    def _keeps_standing_height(self, file: str) -> bool:
+        """Return whether a file has a height, and a suggestion has turned it."""
+        return {"height_mm", "turn_deg"} <= self.own_options.get(file, {}).keys() and "turn_deg" not in self.options
 
     def with_options(self, **options: Any) -> "CheckTask":
         """Return it with more options, and without those that they replace. None takes an option away."""

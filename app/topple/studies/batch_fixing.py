@@ -13,8 +13,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from topple.analysis.mass.body import Body
 from topple.analysis.verdict.suggestions import Suggestion
 from topple.common.errors import ToppleError, error_message
@@ -32,7 +30,7 @@ from topple.report.fix_sheet import Delivery, fix_sheet
 from topple.report.painting import paint_model
 from topple.report.render import thumbnail
 from topple.studies.batch import CheckTask
-from topple.studies.edits import edit_study
+from topple.studies.edits import edit_study, with_height_as_turned
 from topple.studies.evaluate import Evaluation, Opened, evaluate_study, open_study
 from topple.studies.fixing import editable_for, or_earlier_options, run_fix
 
@@ -76,7 +74,8 @@ class FixTask:
             place = job.scratch / str(number) / "-".join(filter(None, (job.stem, own)))
             try:
                 one = _of_object(prepared, name)
-                one = _with_height_as_turned(one) if taken or "height_mm" in options else one
+                if taken or "height_mm" in options:
+                    one = one._replace(study=with_height_as_turned(one.study, one.source))
                 delivery = self._deliver(job.file, _of_object(opened, name), one, taken, place)
             except Exception as error:  # noqa: BLE001
                 delivery = Delivery(job.file, error=error_message(error))
@@ -218,17 +217,6 @@ def _edited(opened: Opened, changes: dict[str, Any]) -> Opened:
     """Return the study with changes. A height that was chosen is that of whatever is then left standing."""
     study, height = edit_study(opened.study, opened.source, changes), opened.study.settings.height_mm
     return opened._replace(study=edit_study(study, opened.source, {"height_mm": height}) if height else study)
-
-
-def _with_height_as_turned(opened: Opened) -> Opened:
-    """Return the study with its height measured as it stands. The setting itself is measured before any turn."""
-    settings = opened.study.settings
-    if opened.study.steps or not (settings.height_mm and any(settings.turn_deg)):
-        return opened
-    body = evaluate_study(*opened, checking=False).body
-    standing_mm = float(np.ptp(body.solid.shown.vertices @ body.frame[2])) * body.sizing.mm_per_file_unit
-    changes = {"height_mm": settings.height_mm**2 / standing_mm}
-    return opened._replace(study=edit_study(opened.study, opened.source, changes))
 
 
 def _suffix_for(method: str, body: Body) -> str:

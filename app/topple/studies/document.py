@@ -9,7 +9,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.unknown_mass import count_unknown
 from topple.common.errors import ToppleError
 from topple.studies.cases import edit_cases, in_case
-from topple.studies.edits import OF_THE_FIGURE, PLACING, without_step
+from topple.studies.edits import OF_THE_FIGURE, PLACING, as_it_stands, without_step
 from topple.studies.evaluate import Evaluation, evaluate_study, read_source
 from topple.studies.history import History
 from topple.studies.study import Study
@@ -72,6 +72,7 @@ class Document:
         """Change some settings. Raises ToppleError, and changes nothing, if they are impossible."""
         if self.study.waiting and changes.keys() - OF_THE_FIGURE:  # They would be about a model that is not there yet.
             raise ToppleError("Its fixes are being worked out again; change that when they are done.")
+        changes = as_it_stands(self.study, self.evaluation.source, changes)
         self._change(self._history.with_edit(edit_cases(self.study, self.evaluation.source, changes), gesture))
 
     def revise(self, change: Callable[[Study], Study]) -> None:

@@ -12,7 +12,7 @@ from topple.analysis.shape.linkage import scaled_joints
 from topple.analysis.shape.objects import check_object_name
 from topple.analysis.shape.picking import nearest_part
 from topple.analysis.shape.posing import clip_of
-from topple.analysis.shape.sizing import find_sizing
+from topple.analysis.shape.sizing import find_sizing, standing_height_mm
 from topple.common.choices import MILLIMETRES
 from topple.common.declarations import Stage
 from topple.geometry.arrays import Floats
@@ -53,6 +53,26 @@ def edit_study(study: Study, source: Source, changes: Mapping[str, Any], pattern
         aimed = (replace(each, target_deg=after.settings.min_angle_deg) for each in after.waiting)
         after = replace(after, waiting=tuple(aimed))
     return after if has_new_materials or after != before else edited
+
+
+def as_it_stands(study: Study, source: Source, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Return the changes, with a height that they give, or that a new way up must keep, taken as the figure stands."""
+    before = study.figure.settings
+    if not changes.keys() & {"height_mm", "up"}:
+        return changes
+    after = before.changed({name: value for name, value in changes.items() if name in PLACING})
+    if not after.height_mm or not (any(before.turn_deg) or any(after.turn_deg)):
+        return changes
+    model = source.model_of(study.figure)
+    wanted = after.height_mm if "height_mm" in changes else standing_height_mm(model, before)
+    return {**changes, "height_mm": after.height_mm * wanted / standing_height_mm(model, after)}
+
+
+def with_height_as_turned(study: Study, source: Source) -> Study:
+    """Return the study so sized that the height which it gives is that of the model as it stands."""
+    if study.steps or not (study.settings.height_mm and any(study.settings.turn_deg)):
+        return study
+    return edit_study(study, source, as_it_stands(study, source, {"height_mm": study.settings.height_mm}))
 
 
 def with_steps_waiting(study: Study, source: Source, index: int) -> Study:

@@ -19,7 +19,7 @@ from topple.analysis.shape.posing import pose_remarks
 from topple.analysis.verdict.check import Check, check_objects, leading_check
 from topple.analysis.verdict.leaving_out import warned
 from topple.analysis.verdict.result import Outcome, Result
-from topple.analysis.verdict.suggestions import Suggestion, suggest
+from topple.analysis.verdict.suggestions import Suggestion, conveniences, suggest
 from topple.analysis.verdict.worst_pose import worst_pose_remark
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
@@ -96,6 +96,12 @@ class Evaluation:
     def findings(self) -> tuple[Finding, ...]:
         """Every warning, with the triangles that it is about."""
         return self.check.findings if self.check else (*self.remarks, *self.body.findings)
+
+    @cached_property
+    def offers(self) -> tuple[Suggestion, ...]:
+        """The suggestions and then the conveniences, the weightiest first."""
+        more = () if self.study.steps else conveniences(self.body, self.check)
+        return _quiet_last(*self.suggestions, *more)
 
     @cached_property
     def print_findings(self) -> tuple[Finding, ...]:
@@ -231,12 +237,12 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
         body = source.body_of(study)
         fixes, offers = _describe_fixes(study, source, body), source.offers_for(study, body)
         findings = (*(each.finding for each in offers), *findings)
-        suggested = (*(each.suggestion for each in offers), *suggest(body, None, is_fixed))
+        suggested = _quiet_last(*(each.suggestion for each in offers), *suggest(body, None, is_fixed))
         return Evaluation(study, source, body, None, findings, fixes, suggested, figure)
     checks = check_objects(mesh, models, study.settings, findings)
     offers = source.offers_for(study, max((each.body for each in checks.values()), key=lambda body: body.solid.area))
     first, checks = [each.suggestion for each in offers], {name: warned(each, offers) for name, each in checks.items()}
-    suggestions = {name: (*first, *suggest(check.body, check, is_fixed)) for name, check in checks.items()}
+    suggestions = {name: _quiet_last(*first, *suggest(check.body, check, is_fixed)) for name, check in checks.items()}
     results = {
         name: replace(
             check.result,
@@ -250,6 +256,10 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
     check = replace(check, result=replace(shown, objects=list(results.values()) if shown.object else []))
     fixes = _describe_fixes(study, source, check.body)
     return Evaluation(study, source, check.body, check, findings, fixes, suggestions[shown.object], figure)
+
+
+def _quiet_last(*suggestions: Suggestion) -> tuple[Suggestion, ...]:
+    return tuple(sorted(suggestions, key=lambda each: each.is_quiet))
 
 
 def _with_all_cases(study: Study, source: Source, remarks: tuple[str, ...], checking: bool) -> Evaluation:

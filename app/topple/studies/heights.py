@@ -9,7 +9,7 @@ from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
 from topple.common.saving import unused_path
 from topple.common.units import read_quantity
-from topple.studies.edits import edit_study
+from topple.studies.edits import as_it_stands, edit_study
 from topple.studies.evaluate import Opened, evaluate_study
 from topple.studies.fixing import export_study
 
@@ -35,7 +35,8 @@ def export_heights(opened: Opened, heights_mm: Sequence[float], path: Path) -> s
     for height in heights_mm:
         checkpoint(f"Exporting at {height:g} mm")
         try:
-            study = edit_study(opened.study, opened.source, {"height_mm": height})
+            changes = as_it_stands(opened.study, opened.source, {"height_mm": height})
+            study = edit_study(opened.study, opened.source, changes)
             remarks = export_study(evaluate_study(study, opened.source), own := path_for_height(path, height))
             written.append(own.name)
         except ToppleError as error:

@@ -1,7 +1,10 @@
 """Telling what a caller has given as a model, without reading it."""
 
 import os
+from pathlib import Path
 from typing import Any
+
+from topple.common.zips import name_in_zip, on_disk
 
 
 def is_kit_of_paths(model: Any) -> bool:
@@ -20,3 +23,8 @@ def paths_of(model: Any) -> list[str]:
 def name_of(model: Any) -> str:
     """Return its name as results give it."""
     return " + ".join(paths_of(model))
+
+
+def title_of(path: Path) -> str:
+    """Return a file's name, after that of its zip if it is in one, as many downloads hold only a "scene.gltf"."""
+    return f"{on_disk(path).name}/{path.name}" if name_in_zip(path) else path.name

@@ -12,13 +12,14 @@ from topple.solid.solid import Solid
 _LARGEST, _SPECK = 0.04, 0.012  # Of the diagonal of the rest.
 _GAP, _SPECK_GAP = 1.0, 0.15  # Of the crumb's own diagonal: how far from the rest it must be.
 _MOST_AREA = 0.02  # Of the whole. With more, the model is made of small pieces.
+_MOST_FACES, _DETAILED = 0.1, 500  # A piece with that share of all faces, and so many, was modelled on purpose.
 _MOST_MEASURED = 200  # Any more are taken to be like most of those.
 _SAME_PLACE = 1e-4  # Of the diagonal. A repair may have moved a vertex so far.
 
 
-def crumb_points(solid: Solid) -> Floats:
-    """Return the vertices (n, 3) of a solid's crumbs, in the file's coordinates."""
-    none = np.zeros((0, 3))
+def crumb_vertices(solid: Solid) -> Bools:
+    """Return which vertices of a solid are those of its crumbs."""
+    none = np.zeros(len(solid.vertices), bool)
     if solid.pieces == 1:
         return none
     of_face, of_vertex = solid.piece[solid.shell], np.zeros(len(solid.vertices), int)
@@ -29,7 +30,8 @@ def crumb_points(solid: Solid) -> Floats:
         np.minimum.at(low[axis], of_vertex[lesser], solid.vertices[lesser, axis])
         np.maximum.at(high[axis], of_vertex[lesser], solid.vertices[lesser, axis])
     sizes = lengths((high - low).T)  # The largest piece's is infinite.
-    if not (is_small := sizes < _LARGEST * solid.diagonal).any():
+    is_plain = np.bincount(of_face, minlength=solid.pieces) < max(_MOST_FACES * len(of_face), _DETAILED)
+    if not (is_small := is_plain & (sizes < _LARGEST * solid.diagonal)).any():
         return none
     whole = diagonal(solid.vertices[~is_small[of_vertex]])
     is_small &= sizes < _LARGEST * whole
@@ -44,13 +46,13 @@ def crumb_points(solid: Solid) -> Floats:
     is_clear = _are_clear(solid.vertices, solid.faces[~is_of_small], low.T[measured], high.T[measured], gaps)
     is_small[small] = is_clear.mean() > 0.5
     is_small[measured] = is_clear
-    points: Floats = solid.vertices[is_small[of_vertex]] + solid.origin
-    return points
+    is_crumb: Bools = is_small[of_vertex]
+    return is_crumb
 
 
 def find_crumbs(mesh: Mesh, solid: Solid) -> Bools | None:
     """Return which faces of a mesh are the crumbs of its solid, or None if it has none."""
-    if not len(points := crumb_points(solid)):
+    if not len(points := solid.vertices[crumb_vertices(solid)] + solid.origin):
         return None
     within = _SAME_PLACE * solid.diagonal
     is_at_crumb = nearest_neighbours(points, mesh.vertices, 1, within)[0][:, 0] < within

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.model import Model
 from topple.common.choices import MILLIMETRES
 from topple.geometry.mesh import Mesh
+from topple.geometry.transforms import euler_matrix, up_frame
 
 
 class Sizing(NamedTuple):
@@ -37,3 +40,12 @@ def find_sizing(model: Model, settings: Settings) -> Sizing:
         return sizing
     size = model.solid.size if model.unmoved_size is None else model.unmoved_size
     return Sizing(sizing.up, "mm", settings.height_mm / float(size[sizing.up_index]))
+
+
+def standing_height_mm(model: Model, settings: Settings) -> float:
+    """Return how tall a model is as it has been turned. The setting `height_mm` is measured before any turn."""
+    sizing = find_sizing(model, settings)
+    if not any(settings.turn_deg):
+        return float(model.solid.size[sizing.up_index]) * sizing.mm_per_file_unit
+    up = (euler_matrix(settings.turn_deg) @ up_frame(sizing.up))[2]
+    return float(np.ptp(model.solid.shown.vertices @ up)) * sizing.mm_per_file_unit

@@ -131,6 +131,7 @@ class Outcome:
     cases: tuple["Outcome", ...] = ()  # For the report: one for each load case.
     title: str = ""  # Of the report, as the study gives it.
     author: str = ""
+    standing_height_mm: float | None = None  # Of a single object, as it has been turned.
 
     @property
     def rows(self) -> list[Result | None]:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.pieces import has_falling_piece
 from topple.analysis.verdict.check import Check
-from topple.analysis.verdict.ways_up import changes_for, likelier_up
+from topple.analysis.verdict.ways_up import changes_for, likelier_up, ways_up
 from topple.common.choices import MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
 from topple.geometry.arrays import subsample
@@ -26,6 +26,7 @@ _SQUARE_ON_DEG = 2.0
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
 _LEAST_INCHES = 0.4
 _MOST_SQUARE_ON = 0.25  # Of a figure's area: the share that faces along an axis, as its base does.
+_LIFE_SIZE_MM = 500  # From here up, a figure is more likely artwork than the size of its print.
 _SAMPLED_FACES = 20_000
 
 
@@ -37,6 +38,7 @@ class Suggestion:
     value: Any
     reason: str
     action: str
+    is_quiet: bool = False  # The verdict holds whether or not it is taken.
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -58,6 +60,43 @@ def suggest(body: Body, check: Check | None, is_fixed: bool = False) -> tuple[Su
     return (*(() if is_fixed else _upright(body)), *(_separate(body) if check else ()), *size_suggestions(body))
 
 
+def conveniences(body: Body, check: Check | None) -> tuple[Suggestion, ...]:
+    """Return quiet offers for a model of which nothing is in doubt. Results omit them, and no batch takes them."""
+    return (*(_level(body) if check and check.result.leans else ()), *_printable_size(body))
+
+
+def _level(body: Body) -> Iterator[Suggestion]:
+    """Yield the small turn that puts a leaning model on its feet, if that is its likeliest way up."""
+    if _is_placed(body):
+        return
+    (way,) = ways_up(body, 1)
+    off_deg = math.degrees(angle_between(way.frame[2], body.frame[2]))
+    if "turn_deg" in way.changes and way.tip_angle_deg and off_deg <= body.settings.lean_limit_deg:
+        yield Suggestion("turn_deg", way.changes["turn_deg"], f"It is {off_deg:.0f}° off level.", "Level it", True)
+
+
+def _printable_size(body: Body) -> Iterator[Suggestion]:
+    """Yield a height for a life-size figure, unless its masses or tests show that it is meant at that size."""
+    settings, model = body.settings, body.model
+    is_meant = settings.sets_size or settings.mass_g or settings.part_masses or settings.weights or settings.tests
+    is_life_size = _LIFE_SIZE_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
+    is_artwork = model.mesh.up == "y" and model.mesh.units
+    if is_life_size and is_artwork and not is_meant and (_is_figure(body) or str(model.file).lower().endswith(".vrm")):
+        yield replace(_figure_height(f"It is {_longest_side(body)}."), is_quiet=True)
+
+
+def _longest_side(body: Body) -> str:
+    """Return the longest side in words, such as "1.6 m tall"."""
+    size, is_turned = body.solid.size, any(body.settings.turn_deg)
+    is_height = size[body.sizing.up_index] == size.max() and not is_turned
+    return f"{format_length(float(size.max()) * body.millimetres, 2)} {'tall' if is_height else 'long'}"
+
+
+def _figure_height(said: str) -> Suggestion:
+    reason, action = f"{said} A figure to print needs a height.", f"Make it {FIGURE_HEIGHT_MM:g} mm tall"
+    return Suggestion("height_mm", FIGURE_HEIGHT_MM, reason, action)
+
+
 def size_suggestions(body: Body) -> Iterator[Suggestion]:
     """Yield likelier units, if there are any, and a height, if the size is unlike anything that people make."""
     longest = float(body.solid.size.max())
@@ -65,17 +104,22 @@ def size_suggestions(body: Body) -> Iterator[Suggestion]:
     is_speck = "units" in body.assumed and longest_mm < _SPECK_MM and volume_mm3 < _SPECK_MM3
     if body.settings.sets_size or (SMALLEST_MM <= longest_mm <= LARGEST_MM and not is_speck):
         return
-    odd = f"It is {'only ' if longest_mm < LARGEST_MM else ''}{format_length(longest_mm, 2)} long."
+    odd = f"It is {'only ' if longest_mm < LARGEST_MM else ''}{_longest_side(body)}."
     is_as_declared = body.model.mesh.units and LARGEST_MM < longest_mm <= _LARGEST_DECLARED_MM
-    reason, action = f"{odd} A figure to print needs a height.", f"Make it {FIGURE_HEIGHT_MM:g} mm tall"
-    height = Suggestion("height_mm", FIGURE_HEIGHT_MM, reason, action)
+    height = _figure_height(odd)
     if is_as_declared or not (unit := _likely_unit(longest, body)):
         yield height
         return
     then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
     units = Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
-    is_life_size = unit == "m" and longest * MILLIMETRES[unit] > _USUAL_MM
-    yield from (height, units) if is_life_size and _is_figure(body) else (units, height)
+    is_life_size = _USUAL_MM < longest * MILLIMETRES["m"] <= LARGEST_MM
+    yield from (height, units) if is_life_size and (_is_generated(body) or _is_figure(body)) else (units, height)
+
+
+def _is_generated(body: Body) -> bool:
+    """Return whether it is a dense mesh that just fills a box of 1 or 2 units, as image-to-3D tools make them."""
+    fills_box = any(math.isclose(body.solid.size.max(), side, rel_tol=0.02) for side in (1, 2))
+    return fills_box and len(body.solid.faces) > _SAMPLED_FACES
 
 
 def _is_figure(body: Body) -> bool:
@@ -107,15 +151,17 @@ def _separate(body: Body) -> Iterator[Suggestion]:
         yield Suggestion("separate", True, reason, "Check each piece")
 
 
-def _upright(body: Body) -> Iterator[Suggestion]:
-    """Yield a clearly likelier way up, unless the user, a slicer or a clip has put the model as it is.
-
-    One object of several gets none, as the others would be turned with it.
-    """
+def _is_placed(body: Body) -> bool:
+    """Return whether the user, a slicer or a clip has put it as it is, or other objects would be turned with it."""
     model, settings = body.model, body.settings
     is_chosen = settings.up or any(settings.turn_deg) or settings.animation is not None
     is_sliced = model.mesh.is_gcode or bool(model.mesh.objects)
-    if is_chosen or is_sliced or model.object_name or (up := likelier_up(model)) is None:
+    return bool(is_chosen or is_sliced or model.object_name)
+
+
+def _upright(body: Body) -> Iterator[Suggestion]:
+    """Yield a clearly likelier way up, unless the model has been put as it is."""
+    if _is_placed(body) or (up := likelier_up(body.model)) is None:
         return
     off_deg, changes = math.degrees(angle_between(up, body.frame[2])), changes_for(up, body.up)
     if off_deg < _ON_ITS_SIDE_DEG:

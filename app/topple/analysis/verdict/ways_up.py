@@ -31,6 +31,8 @@ _ROUGH = math.radians(8)  # How far from the true rest a way up of the stand-in 
 _CLEARLY = 0.7  # The lead in score at which another way up is suggested: odds of two to one.
 _FIRMLY = 0.5  # The cue for steadiness at a tip angle of 5 degrees.
 _FLAT_SOLE = 0.5  # The cue for a sole of 4% of the area seen from above.
+# With all these cues, it stands as furniture does: firmly, on a flat sole nearly as wide as itself, with level faces.
+_FURNITURE = {"sole": 0.95, "footprint": 0.75, "steady": 0.9, "level": 0.4}
 _MIX_UP = 1.0  # Once another axis is wanted, the other of Y and Z gains this if the model stands on it.
 _PEBBLE = 0.98  # Of the ellipsoid. A can holds 0.93 of it, and a box 0.89.
 _LAID_DOWN = 0.9  # Of its height.
@@ -115,6 +117,8 @@ class _Ranking:
     @cached_property
     def clear_winner(self) -> Floats | None:
         """The likeliest up, if it leads all that are near the file's own by a clear margin."""
+        if self._is_declared and all(self._own_cues[name] > least for name, least in _FURNITURE.items()):
+            return None  # A box stands as well on its back, so its shape cannot overrule the file.
         scores, own = score(self._axis_cues), _AXES[self._own]
         if self._own_cues["steady"] > _FIRMLY and scores.max() < scores[self._own] + _CLEARLY:
             return None  # The usual case, which needs no hull: what stands firmly is not tilted.

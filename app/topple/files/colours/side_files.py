@@ -1,4 +1,4 @@
-"""Finds the files that a model names, such as its textures. They are sought only in its folder and below."""
+"""Finds the files that a model names, such as textures. They are sought only in or below its folder, or in its zip."""
 
 import os
 from functools import cached_property
@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from topple.files.archives import unpack_other_appearance
 from topple.geometry.appearance import Texture, Wrap
 
 MAX_SIDE_BYTES = 128 << 20  # Of one file.
@@ -25,13 +26,22 @@ class SideFiles:
 
     def find(self, name: str) -> Path | None:
         """Return the file that a name means, in any case of letters. A path that leads nowhere gives its last part."""
+        return self._find_below(name) or (self._whole_zip._find_below(name) if self._whole_zip else None)
+
+    @cached_property
+    def _whole_zip(self) -> "SideFiles | None":
+        """The side files from the top of the zip that the model came out of, if it did."""
+        top = unpack_other_appearance(self.model)
+        return SideFiles(top / self.model.name) if top else None
+
+    def _find_below(self, name: str) -> Path | None:
         spellings = [PurePosixPath(each.strip().strip('"').replace("\\", "/")) for each in (name, unquote(name))]
         for path in spellings:
             if not (path.is_absolute() or ".." in path.parts or ":" in str(path)) and self._holds(self.folder / path):
                 return self.folder / path
         names = [_folded(path.name) for path in spellings]
         if not names[0].endswith(".mtl"):  # Sites convert images, and leave the model as it was.
-            names += [_folded(spellings[0].stem) + suffix for suffix in _IMAGE_SUFFIXES]
+            names += [_folded(path.stem) + suffix for path in spellings for suffix in _IMAGE_SUFFIXES]
         wanted = [_folded(part) for part in reversed(spellings[0].parts)]
 
         def shared_ending(path: Path) -> int:
@@ -44,7 +54,9 @@ class SideFiles:
         """Return the bytes of a named file, or None with a remark. `kind` says what it is, such as "texture"."""
         said = f"The {kind} {short_name(name)}"
         if not (path := self.find(name)):
-            self.remarks.append(f"{said} is missing; put it in the model's folder.")
+            in_zip = "is not in the zip, or is damaged or too large; unpack the model, and put it in the same folder"
+            loose = "is not in the model's folder or below; put it there"
+            self.remarks.append(f"{said} {in_zip if self._whole_zip else loose}.")
             return None
         if path not in self._contents:
             try:
@@ -78,13 +90,14 @@ class SideFiles:
             _, inner, names = next(os.walk(folder), ("", [], []))
             folders += [folder / n for n in sorted(inner) if n[0] != "." and not (folder / n).is_symlink()]
             for name in sorted(names):
-                found.setdefault(_folded(name), []).append(folder / name)
+                for spelling in {name, unquote(name)}:
+                    found.setdefault(_folded(spelling), []).append(folder / name)
         return found
 
 
 def short_name(name: str) -> str:
     """Return the last part of a path that was written on any system."""
-    return PurePosixPath(name.strip().strip('"').replace("\\", "/")).name[:100]
+    return PurePosixPath(unquote(name).strip().strip('"').replace("\\", "/")).name[:100]
 
 
 def _folded(name: str) -> str:

@@ -67,10 +67,11 @@ def _items(outcome: Outcome, result: Result | None, note: str) -> list[QStandard
     offer, remarks = suggestion_in_brief(suggestion) if suggestion else "", outcome.error
     height, keys = "", [-2.0] * 5
     if result:
-        height = format_length(result.height_mm, 3) + (" ?" if "units" in result.assumed else "")
+        height_mm = outcome.standing_height_mm or result.height_mm
+        height = format_length(height_mm, 3) + (" ?" if "units" in result.assumed else "")
         angle = -1.0 if result.tip_angle_deg is None else result.tip_angle_deg
         keys, remarks = (
-            [angle, result.height_mm, angle, result.settle_angle_deg, result.mass_g],
+            [angle, height_mm, angle, result.settle_angle_deg, result.mass_g],
             " ".join(filter(None, [tests_in_brief(result), note, *(w for w in result.warnings if w not in note)])),
         )
     items = [QStandardItem(text) for text in (name, offer, verdict, height, *figures, confidence, remarks)]

@@ -202,7 +202,7 @@ class BatchTable(QFrame):
             work = partial(replace(task, with_thumbnails=True, decode=decode_texture), file)
             self._rechecker.request(work, partial(self._replace, number, task), self.status.setText)
         else:
-            self.chosen.emit(Path(file), self.task.for_file(file).with_options(object_name=result and result.object))
+            self.chosen.emit(Path(file), self.task.for_row(file, result))
 
     def _replace(self, index: int, task: CheckTask, outcome: Outcome) -> None:
         self._outcomes[index], self.task = outcome, task

@@ -57,7 +57,7 @@ class ModelView(QWidget):
         shown = self.viewport or self.notice
         self.timeline = Timeline(controller, self._show_frame)
         self.timeline.track_changed.connect(self.redraw)
-        self.up_strip = UpStrip(controller, self.bar.ways_up)
+        self.up_strip = UpStrip(controller, self.bar.ways_up, self.bar.clay)
         self.setLayout(column(shown, self.timeline, self.up_strip, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)

@@ -189,10 +189,11 @@ def _parts(job: Callable[[], Evaluation], path: Path) -> None:
     from topple.report.table import parts_table
 
     files = (evaluation := job()).source.files
-    save(path, parts_table([evaluation.outcome(files[0].name, with_pictures=False)]), files)
+    save(path, parts_table([evaluation.outcome(files[0].name, with_pictures=False)]), files_read_for(files))
 
 
 def _frames(opened: Opened, path: Path) -> None:
+    check_target(path, files_read_for(opened.source.files))
     is_table = path.suffix.lower() == ".csv"
     save_frames(check_frames(opened), path if is_table else None, None if is_table else path, decode_texture)
 
@@ -202,7 +203,11 @@ def _report(job: Callable[[], Evaluation], path: Path) -> None:
 
     evaluation = job()
     files = evaluation.source.files
-    save(path, report_page([evaluation.outcome(files[0].name, with_pictures=True, decode=decode_texture)]), files)
+    save(
+        path,
+        report_page([evaluation.outcome(files[0].name, with_pictures=True, decode=decode_texture)]),
+        files_read_for(files),
+    )
 
 
 def _report_all(files: list[str], task: CheckTask, path: Path) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 from topple.analysis.verdict.result import Result
 from topple.report.assumptions import brief_assumptions
 from topple.report.loads import cases_in_brief
+from topple.studies.names import title_of
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.fix_page.page import FixSection
 from topple.ui.stability_tab.model_view import ModelView
@@ -23,7 +24,7 @@ from topple.ui.stability_tab.sections.overview import Overview
 from topple.ui.stability_tab.sections.pose import PoseSection
 from topple.ui.stability_tab.sections.tilt import TiltSection
 from topple.ui.stability_tab.sections.weights import WeightSection
-from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up, offered_extra
+from topple.ui.stability_tab.suggestions import SuggestionList, doubts_up
 from topple.ui.stability_tab.verdict import VerdictCard
 from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, plain_tip, row, with_role
@@ -46,6 +47,7 @@ class Panel(QFrame):
         self._controller = controller
         self.name, self.summary = label(role="strong"), label(role="muted", wrap=True)
         self.suggestions, self.verdict = SuggestionList(controller), VerdictCard()
+        self.suggestions.declined.connect(lambda: self._show_verdict(self.fix.previewed_result))
         self.check_button = button("Check stability", controller.check, "Ctrl+Enter", "primary")
         self.check_button.setMinimumHeight(40)
 
@@ -118,7 +120,7 @@ class Panel(QFrame):
         state = self._controller.state
         assert state
         assert self._controller.document
-        name = self._controller.document.model_path.name
+        name = title_of(self._controller.document.model_path)
         name += f" and {len(state.study.more_paths)} more" if state.study.more_paths else ""
         name += f": {state.study.cases[state.study.case].name}" if state.study.cases else ""
         self.name.setText(self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH - 3 * MARGIN))
@@ -146,7 +148,7 @@ class Panel(QFrame):
         if preview:
             self.verdict.show_preview(preview)
         elif (state := self._controller.state) and state.check:
-            self.verdict.show_result(state.check.result, doubts_up(state), offered_extra(state))
+            self.verdict.show_result(state.check.result, doubts_up(state), self.suggestions.offered_extra())
 
     def _start_afresh(self) -> None:
         self.show_page(self.result_page)

@@ -109,7 +109,7 @@ class State:
 
 def make_state(evaluation: Evaluation, previous: State | None, support: OpenGLSupport) -> State:
     """Make an evaluation ready to draw. The previous state's triangles serve again if the solid is the same."""
-    _ = evaluation.print_findings  # Here on the worker, so that the window need not wait for them.
+    _ = evaluation.print_findings, evaluation.offers  # Here on the worker, so that the window need not wait for them.
     if (
         previous
         and previous.body.model.mesh is evaluation.body.model.mesh

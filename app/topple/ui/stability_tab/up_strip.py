@@ -1,17 +1,18 @@
 """The strip that **Up** opens: the likeliest ways up as pictures, and the chance of each resting pose."""
 
+import math
 from collections.abc import Generator
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QToolButton
 
 from topple.analysis.mass.body import Body
 from topple.analysis.verdict.check import resting_poses
 from topple.analysis.verdict.ways_up import WayUp, ways_up
 from topple.balance.poses import Pose
-from topple.geometry.transforms import euler_angles, rotation_to_floor, up_frame
+from topple.geometry.transforms import angle_between, euler_angles, rotation_to_floor, up_frame
 from topple.report.painting import paint_model
 from topple.report.sentences import format_percent
 from topple.ui.stability_tab.controller import StudyController
@@ -28,13 +29,14 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 class UpStrip(QFrame):
     """It shows while `opener` is checked, and does no work otherwise."""
 
-    def __init__(self, controller: StudyController, opener: QAbstractButton) -> None:
+    def __init__(self, controller: StudyController, opener: QAbstractButton, clay: QAction) -> None:
         super().__init__()
         with_role(self, "bar").hide()
         self.setAccessibleName("Ways up")
         self._controller, self._opener, self._worker = controller, opener, controller.new_worker()
         self._ways: list[tuple[str, WayUp]] = []  # Each with the up axis that its turn starts from.
         self._pictures: dict[bytes, bytes] = {}  # By frame, of the solid that is `_drawn`.
+        self._clay = clay
         self._drawn: object = None
         self._ranked: object = None
         self.cards = [self._card(index) for index in range(_CARDS)]
@@ -45,6 +47,7 @@ class UpStrip(QFrame):
         cards.addStretch()
         opener.toggled.connect(self._open)
         controller.changed.connect(self._rank)
+        clay.toggled.connect(self._repaint)
         controller.opened.connect(partial(opener.setChecked, False))
         self._worker.cancelled.connect(self._close)
 
@@ -64,6 +67,7 @@ class UpStrip(QFrame):
 
     def _card(self, index: int) -> QToolButton:
         card = _Card()
+        with_role(card, "card")
         card.setCheckable(True)
         card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         card.setIconSize(QSize(_PICTURE_PIXELS, _PICTURE_PIXELS))
@@ -85,6 +89,10 @@ class UpStrip(QFrame):
         self._opener.setChecked(False)
         self._opener.setFocus()
 
+    def _repaint(self) -> None:
+        self._pictures, self._ranked = {}, None
+        self._rank()
+
     def _rank(self) -> None:
         """Start on the ways up, if the body has changed. Until they come, those of the same solid stay on show."""
         if self.isHidden() or not (state := self._controller.state):
@@ -97,17 +105,19 @@ class UpStrip(QFrame):
         if body is not self._ranked:
             self._ranked = body
             pixels = round(_PICTURE_PIXELS * self.devicePixelRatioF())
-            steps = self._work(body, pixels, self._pictures)
+            steps = self._work(body, pixels, self._pictures, self._clay.isChecked())
             self._worker.request_each(steps, lambda show: show(), self._controller.failed.emit)
 
-    def _work(self, body: Body, pixels: int, pictures: dict[bytes, bytes]) -> Generator[partial[None], None, None]:
+    def _work(
+        self, body: Body, pixels: int, pictures: dict[bytes, bytes], is_clay: bool
+    ) -> Generator[partial[None], None, None]:
         """Rank and draw on the worker, and yield what the window's thread is to do as each piece is ready."""
         from topple.report.render import thumbnail
 
         ways = ways_up(body, _CARDS)
         yield partial(self._show_ways, body.up, ways)
         if undrawn := [way for way in ways if _key(way) not in pictures]:
-            paint = paint_model(body.model, decode_texture).paint
+            paint = None if is_clay else paint_model(body.model, decode_texture).paint
             for way in undrawn:
                 pictures[_key(way)] = thumbnail(body.solid, way.frame, pixels, paint)
                 yield partial(self._show_cards)
@@ -128,8 +138,9 @@ class UpStrip(QFrame):
             card.setVisible(bool(way) or not self._ways)
             card.setChecked(bool(way and way.is_current))
             said = _tipping(way) if way else ""
-            card.setText(f"{_name(way)}\n{said}" if way else "…\n")
-            described(card, f"Way up {index + 1}", f"{_name(way)}. {said}. Key: {index + 1}" if way else "")
+            name = _name(*self._ways[index]) if way else ""
+            card.setText(f"{name}\n{said}" if way else "…\n")
+            described(card, f"Way up {index + 1}", f"{name}. {said}. Key: {index + 1}" if way else "")
 
     def _show_chances(self, up: str, poses: list[Pose]) -> None:
         menu = self.chances.menu()
@@ -177,7 +188,8 @@ def _tipping(way: WayUp) -> str:
     return "Tips over" if way.tip_angle_deg is None else f"Tips at {way.tip_angle_deg:.1f}°"
 
 
-def _name(way: WayUp) -> str:
+def _name(up: str, way: WayUp) -> str:
     axis = None if any(way.changes.get("turn_deg", ())) else way.changes.get("up")
-    name = f"{axis.upper()} up" if axis else "Turned"
+    off_deg = math.degrees(angle_between(way.frame[2], up_frame(up)[2]))
+    name = f"{axis.upper()} up" if axis else f"Turned {off_deg:.0f}°"
     return f"{name} (now)" if way.is_current else name

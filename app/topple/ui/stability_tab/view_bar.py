@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from topple.analysis.mass.body import Body
+from topple.analysis.shape.sizing import standing_height_mm
 from topple.common.choices import HEIGHTS_MM, MILLIMETRES, UP_AXES
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import setting_box
@@ -68,7 +69,7 @@ class ViewBar(WrappingBar):
         self.units.show_value(body.units)
         self.ways_up.setText("Up (assumed)…" if "up" in body.assumed else "Up…")
         self._units_name.setText("Units (assumed)" if "units" in body.assumed else "Units")
-        self.height_mm.show_value(body.height_mm)
+        self.height_mm.show_value(standing_height_mm(body.model, body.settings))
         self._as_in_file.setEnabled(bool(body.settings.height_mm or body.settings.scale))
 
     def _show_marker(self, name: str, is_shown: bool) -> None:

@@ -13,6 +13,7 @@ from topple.ui.viewport.support import OpenGLSupport
 
 # Triangles for a still view and for a moving one. A software renderer draws two million a second, smoothly.
 _MAX_TRIANGLES = {"hardware": (3_000_000, 400_000), "software": (50_000, 20_000), "none": (30_000, 30_000)}
+_TEXTURED_SHARE = 0.4  # Of a software renderer's moving triangles. Textured ones share no corners, and cost more.
 _SHADOW_POINTS = 12_000
 
 
@@ -30,6 +31,8 @@ def make_display_mesh(solid: Solid, support: OpenGLSupport, paint: Paint | None 
     """Return a solid's surfaces for display, decimated to what this kind of OpenGL can draw smoothly."""
     vertices, faces = solid.shown
     still_limit, moving_limit = _MAX_TRIANGLES[support]
+    if support == "software" and paint and paint.images:
+        moving_limit = round(_TEXTURED_SHARE * moving_limit)
     still = make_surface(vertices, faces, still_limit if len(faces) > 1.5 * still_limit else len(faces), paint)
     moving = still if len(still.faces) <= 1.5 * moving_limit else make_surface(vertices, faces, moving_limit, paint)
     return DisplayMesh(still, moving, sample_surface(moving, _SHADOW_POINTS), paint)
