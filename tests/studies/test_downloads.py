@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import math
+import pickle
 import tempfile
 import zipfile
 
@@ -15,6 +16,7 @@ from topple import ToppleError
 from topple.cli import main
 from topple.common import zips
 from topple.files import archives
+from topple.files.colours.side_files import SideFiles
 from topple.studies.batch import find_models
 from topple.studies.evaluate import open_study
 from topple.studies.study_file import save_study
@@ -93,6 +95,13 @@ def test_a_texture_may_be_anywhere_in_the_zip_but_not_above_a_loose_file(downloa
         archive.extractall(tmp_path / "loose")
     loose = open_study(tmp_path / "loose/source/a.obj", {}).source.mesh.appearance()
     assert (loose.textures, "pig skin" in loose.remarks[0]) == ((), True)
+
+
+def test_a_child_process_finds_textures_elsewhere_in_the_zip(download, monkeypatch):
+    unpacked = archives.unpack([download({"source/a.obj": block("obj"), "textures/a.png": b"skin"}) / "source/a.obj"])
+    sent = pickle.dumps(SideFiles(unpacked.paths[0]))
+    monkeypatch.setattr(archives, "_origins", {})
+    assert pickle.loads(sent).read("a.png", "texture") == b"skin"
 
 
 def test_a_damaged_texture_is_left_out(download, scratch):

@@ -24,7 +24,17 @@ _BUFFERS = (".bin", ".glbin", ".glbuf")
 _APPEARANCE = (".mtl", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga", ".tif", ".tiff")
 _FORMAT_WORDS = {suffix[1:] + plural for suffix in MODEL_SUFFIXES for plural in ("", "s")} | {"collada"}
 _PLAIN_FOLDERS = {"source", "files", "model", "models", "meshes"}
-_origins: dict[Path, tuple[Path, set[str]]] = {}  # For each folder that is unpacked now, its zip and its models.
+
+
+class Origin(NamedTuple):
+    """A folder, and the zip and the models that have been unpacked to it."""
+
+    top: Path
+    archive: Path
+    models: set[str]
+
+
+_origins: dict[Path, Origin] = {}  # By `top`, for as long as that exists.
 
 
 class Unpacked(NamedTuple):
@@ -54,7 +64,7 @@ def unpack(paths: Sequence[Path]) -> Unpacked:
         for number, archive in enumerate(dict.fromkeys(map(on_disk, inside))):
             names = {path: name_in_zip(path) for path in inside if on_disk(path) == archive}
             _unpack_from(archive, set(names.values()), folder.path / str(number))
-            _origins[folder.path / str(number)] = archive, set(names.values())
+            _origins[folder.path / str(number)] = Origin(folder.path / str(number), archive, set(names.values()))
             weakref.finalize(folder, _origins.pop, folder.path / str(number))
             places |= {path: folder.path / str(number) / name for path, name in names.items()}
     except OSError as error:
@@ -62,18 +72,17 @@ def unpack(paths: Sequence[Path]) -> Unpacked:
     return Unpacked(tuple(places.get(path, path) for path in paths), folder)
 
 
-def unpack_other_appearance(model: Path) -> Path | None:
-    """Unpack the textures from the rest of an unpacked model's zip, and return the top folder. None for a loose file.
+def origin_of(model: Path) -> Origin | None:
+    """Return where a model that this process has unpacked came from, or None for a loose file."""
+    return next(filter(None, map(_origins.get, model.parents)), None)
 
-    Only a model that lacks one pays for this, and never in a check.
-    """
-    if not (top := next((each for each in model.parents if each in _origins), None)):
-        return None
-    archive, models = _origins[top]
+
+def unpack_other_appearance(origin: Origin) -> None:
+    """Unpack the textures and material files from the rest of a zip. Only drawing a model that lacks one needs it."""
+    top, archive, models = origin
     with suppress(ToppleError, OSError), open_zip(archive, MAX_BYTES, towards=models) as members:
         there = {name for name in members if os.path.lexists(top / name)}
         _write_appearance(members, members.keys() - there, top, sum(members[name].size for name in there))
-    return top
 
 
 def _unpack_from(archive: Path, models: set[str], folder: Path) -> None:

@@ -48,7 +48,7 @@ def offers_to_leave_out(preparer: Preparer, settings: Settings, body: Body) -> I
     for extra, mesh, is_extra in preparer.extras_in(settings, model, seen):
         triangles = mesh.vertices[subsample(mesh.faces[is_extra], _MOST_SHOWN)] - model.solid.origin
         is_harmless = extra.setting == "without_crumbs" and _are_crumbs_harmless(body)
-        warning = "Loose crumbs count as part of the model, but change no angle." if is_harmless else extra.warning
+        warning = "Loose crumbs count as part of the model, but are harmless." if is_harmless else extra.warning
         suggestion = Suggestion(extra.setting, True, extra.reason, extra.action, is_harmless)
         yield Offer(Finding(warning, triangles, "extra"), suggestion)
 
@@ -70,6 +70,6 @@ def _are_crumbs_harmless(body: Body) -> bool:
     )
     changes = (
         (whole.tip_angle_deg or 0) - (without.tip_angle_deg or 0),
-        whole.settle_angle_deg - without.settle_angle_deg,
+        0 if whole.tip_angle_deg is None else whole.settle_angle_deg - without.settle_angle_deg,  # A fall is a fall.
     )
     return whole.verdict == without.verdict and max(map(abs, changes)) < _SAME_DEG

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from topple.files.archives import unpack_other_appearance
+from topple.files.archives import origin_of, unpack_other_appearance
 from topple.geometry.appearance import Texture, Wrap
 
 MAX_SIDE_BYTES = 128 << 20  # Of one file.
@@ -21,6 +21,7 @@ class SideFiles:
 
     def __init__(self, model: Path) -> None:
         self.model, self.folder = model, model.parent
+        self._origin = origin_of(model)  # Asked now, as a child process would not know.
         self.remarks: list[str] = []
         self._contents: dict[Path, bytes] = {}
 
@@ -31,8 +32,10 @@ class SideFiles:
     @cached_property
     def _whole_zip(self) -> "SideFiles | None":
         """The side files from the top of the zip that the model came out of, if it did."""
-        top = unpack_other_appearance(self.model)
-        return SideFiles(top / self.model.name) if top else None
+        if not self._origin:
+            return None
+        unpack_other_appearance(self._origin)
+        return SideFiles(self._origin.top / self.model.name)
 
     def _find_below(self, name: str) -> Path | None:
         spellings = [PurePosixPath(each.strip().strip('"').replace("\\", "/")) for each in (name, unquote(name))]
