@@ -47,7 +47,7 @@ class Panel(QFrame):
         self._controller = controller
         self.name, self.summary = label(role="strong"), label(role="muted", wrap=True)
         self.suggestions, self.verdict = SuggestionList(controller), VerdictCard()
-        self.suggestions.declined.connect(lambda: self._show_verdict(self.fix.previewed_result))
+        self.suggestions.declined.connect(self._show_verdict_again)
         self.check_button = button("Check stability", controller.check, "Ctrl+Enter", "primary")
         self.check_button.setMinimumHeight(40)
 
@@ -149,6 +149,9 @@ class Panel(QFrame):
             self.verdict.show_preview(preview)
         elif (state := self._controller.state) and state.check:
             self.verdict.show_result(state.check.result, doubts_up(state), self.suggestions.offered_extra())
+
+    def _show_verdict_again(self) -> None:
+        self._show_verdict(self.fix.previewed_result)
 
     def _start_afresh(self) -> None:
         self.show_page(self.result_page)

@@ -67,7 +67,7 @@ class SuggestionList(QWidget):
         assert self._state
         first, up = answers[0], self._state.body.up
         is_loud = is_first and not first.is_quiet
-        made = [
+        made: list[QWidget] = [
             self._button(each.action, each.reason, partial(self._take, each), is_loud and each is first)
             for each in answers
         ]
