@@ -29,6 +29,7 @@ def take(window: Window, name: str) -> None:
 
 def hanoi(window: Window) -> None:
     tab = window.hanoi
+    tab.explanations.choose("recursion")
     tab.set_puzzle(solve(6), 41)
     take(window, "hanoi")
     tab.explanations.toggle("binary")

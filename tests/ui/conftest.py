@@ -20,7 +20,9 @@ def qapp():
 @pytest.fixture
 def window(qtbot, tmp_path):
     threads = threading.active_count()
-    shown = Window(Preferences(tmp_path / "preferences"))
+    preferences = Preferences(tmp_path / "preferences")
+    preferences.set("explanation", "recursion")  # Not a first start, which shows no explanation.
+    shown = Window(preferences)
     shown.choose_theme("light")
     with qtbot.waitExposed(shown):
         shown.show()

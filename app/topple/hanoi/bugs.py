@@ -4,7 +4,7 @@ A bug is named only if its program prints the whole list, move for move, with an
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import permutations, product, zip_longest
 from typing import NamedTuple
@@ -12,11 +12,10 @@ from typing import NamedTuple
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.hanoi.notation import ListedMove
+from topple.hanoi.program import FIRST, MOVE, SECOND, Program, Roles
 from topple.hanoi.rules import Move, third_peg
 
-Roles = tuple[int, ...]  # Indices into a call's pegs, which are in the order of _ROLES.
 _ROLES = ("source", "target", "spare")
-_FIRST, _SECOND, _MOVE = (0, 2, 1), (2, 1, 0), (0, 1)
 _MOST_ALTERNATIVES = 3  # A list so short that more bugs print it is evidence for none.
 
 
@@ -27,34 +26,9 @@ class Bug(NamedTuple):
     description: str
 
 
-@dataclass(frozen=True)
-class _Program:
-    """A recursion. The defaults are the right one."""
-
-    body: Sequence[str] = ("first", "move", "second")
-    first: Roles = _FIRST
-    second: Roles = _SECOND
-    move: Roles = _MOVE
-    base: Sequence[Roles] | None = None  # The moves that n = 1 prints, if it is a case of its own.
-
-    def moves(self, disks: int, pegs: Sequence[str]) -> Iterator[Move]:
-        """Yield the moves that the program prints, without recursion. The pegs are source, target and spare."""
-        stack = [("call", disks, pegs)]
-        while stack:
-            action, n, pegs = stack.pop()
-            if action == "move":
-                yield Move(n, pegs[self.move[0]], pegs[self.move[1]])
-            elif action != "call":
-                stack.append(("call", n - 1, [pegs[i] for i in (self.first if action == "first" else self.second)]))
-            elif n == 1 and self.base is not None:
-                yield from (Move(1, pegs[source], pegs[target]) for source, target in self.base)
-            elif n:
-                stack += [(each, n, pegs) for each in reversed(self.body)]
-
-
 def find_bugs(entries: Sequence[ListedMove], disks: int, source: str, target: str) -> list[Bug]:
     """Return the bugs of which each alone would print a list, when a tower should go from `source` to `target`."""
-    spare, right = third_peg(source, target), _Program()
+    spare, right = third_peg(source, target), Program()
     pegs = (source, target, spare)
     size = len(entries).bit_length()
     is_whole = len(entries) == 2**size - 1  # Otherwise the right recursion cannot have printed it.
@@ -89,59 +63,59 @@ def _way(roles: Roles) -> str:
 
 
 @cache
-def _single_bugs() -> list[tuple[Bug, _Program]]:
+def _single_bugs() -> list[tuple[Bug, Program]]:
     """Return each bug with its program, both with n = 0 as the base case and with n = 1."""
     bugs = [*_faulty_calls(), *_faulty_moves()]
-    return [*bugs, *((bug, replace(program, base=[_MOVE])) for bug, program in bugs), *_faulty_base_cases()]
+    return [*bugs, *((bug, replace(program, base=[MOVE])) for bug, program in bugs), *_faulty_base_cases()]
 
 
-def _faulty_calls() -> Iterator[tuple[Bug, _Program]]:
+def _faulty_calls() -> Iterator[tuple[Bug, Program]]:
     for roles in permutations(range(3)):
         for which, right, program in (
-            ("first", _FIRST, _Program(first=roles)),
-            ("second", _SECOND, _Program(second=roles)),
+            ("first", FIRST, Program(first=roles)),
+            ("second", SECOND, Program(second=roles)),
         ):
             if roles != right:
                 says = f"The {which} call goes {_way(roles)}, not {_way(right)}."
                 yield Bug(f"Pegs swapped in the {which} call", says), program
     says = "The smaller disks are not moved out of the way before the largest moves."
-    yield Bug("First call missing", says), _Program(body=("move", "second"))
+    yield Bug("First call missing", says), Program(body=("move", "second"))
     says = "The smaller disks are not brought back onto the largest after it has moved."
-    yield Bug("Second call missing", says), _Program(body=("first", "move"))
+    yield Bug("Second call missing", says), Program(body=("first", "move"))
     says = "The call that rebuilds the tower comes before the one that clears the way."
-    yield Bug("Calls in the wrong order", says), _Program(body=("second", "move", "first"))
+    yield Bug("Calls in the wrong order", says), Program(body=("second", "move", "first"))
 
 
-def _faulty_moves() -> Iterator[tuple[Bug, _Program]]:
+def _faulty_moves() -> Iterator[tuple[Bug, Program]]:
     for where, body in (("before", ("move", "first", "second")), ("after", ("first", "second", "move"))):
         says = f"The move is printed {where} both recursive calls, not between them."
-        yield Bug(f"Move printed {where} the calls", says), _Program(body=body)
+        yield Bug(f"Move printed {where} the calls", says), Program(body=body)
     for roles in permutations(range(3), 2):
-        if roles != _MOVE:
-            name = "Source and target reversed" if roles == _MOVE[::-1] else "Move printed with the wrong pegs"
-            yield Bug(name, f"The move is printed {_way(roles)}, not {_way(_MOVE)}."), _Program(move=roles)
+        if roles != MOVE:
+            name = "Source and target reversed" if roles == MOVE[::-1] else "Move printed with the wrong pegs"
+            yield Bug(name, f"The move is printed {_way(roles)}, not {_way(MOVE)}."), Program(move=roles)
 
 
-def _faulty_base_cases() -> Iterator[tuple[Bug, _Program]]:
-    yield Bug("Base case moves nothing", "At n = 1 it returns without moving the disk."), _Program(base=[])
+def _faulty_base_cases() -> Iterator[tuple[Bug, Program]]:
+    yield Bug("Base case moves nothing", "At n = 1 it returns without moving the disk."), Program(base=[])
     says = "At n = 1 it moves the disk, carries on, and moves it again."
-    yield Bug("Base case does not return", says), _Program(base=[_MOVE, _MOVE])
+    yield Bug("Base case does not return", says), Program(base=[MOVE, MOVE])
     says = "Only the base case prints a move; there is none between the two calls."
-    yield Bug("Move missing", says), _Program(body=("first", "second"), base=[_MOVE])
+    yield Bug("Move missing", says), Program(body=("first", "second"), base=[MOVE])
     for roles in permutations(range(3), 2):
-        if roles != _MOVE:
-            says = f"At n = 1 it moves the disk {_way(roles)}, not {_way(_MOVE)}."
-            yield Bug("Wrong pegs in the base case", says), _Program(base=[roles])
+        if roles != MOVE:
+            says = f"At n = 1 it moves the disk {_way(roles)}, not {_way(MOVE)}."
+            yield Bug("Wrong pegs in the base case", says), Program(base=[roles])
 
 
-def _double_bugs() -> Iterator[tuple[Bug, _Program]]:
+def _double_bugs() -> Iterator[tuple[Bug, Program]]:
     for first, second in product(permutations(range(3)), repeat=2):
-        if first != _FIRST and second != _SECOND:
+        if first != FIRST and second != SECOND:
             says = (
                 f"The recursive calls go {_way(first)} and {_way(second)}, "
-                f"where they should go {_way(_FIRST)} and {_way(_SECOND)}."
+                f"where they should go {_way(FIRST)} and {_way(SECOND)}."
             )
-            yield Bug("Pegs swapped in both calls", says), _Program(first=first, second=second)
+            yield Bug("Pegs swapped in both calls", says), Program(first=first, second=second)
 
 
 def _wrong_start(roles: Roles) -> Bug:

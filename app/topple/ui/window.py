@@ -36,7 +36,7 @@ class Window(QMainWindow):
         self._app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setWindowTitle("Topple")
         self.setAcceptDrops(True)
-        self.banner, self.tabs, self.hanoi = Banner(), QTabWidget(), HanoiTab(preferences)
+        self.banner, self.tabs, self.hanoi = Banner(), QTabWidget(), HanoiTab(preferences, remember)
         self._stability: StabilityTab | None = None
         self._stability_page = column()
         # From the outside in, as Qt styles a widget again each time that one around it gets a parent.

@@ -22,6 +22,7 @@ class Moment:
     trail: Sequence[str] = ()  # The latest positions that a player or a list has passed through.
     review: "Review | None" = None  # The list of moves that `step` counts in, if there is one.
     is_playing: bool = False
+    is_learning: bool = False  # Learn has the panel to itself, as the other pages would give its answers away.
 
     @property
     def follows_solution(self) -> bool:

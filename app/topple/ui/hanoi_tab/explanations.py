@@ -19,6 +19,7 @@ from topple.ui.widgets.layout import column, with_role
 
 if TYPE_CHECKING:
     from topple.ui.hanoi_tab.binary import BinaryPanel
+    from topple.ui.hanoi_tab.learn import LearnPanel
     from topple.ui.hanoi_tab.map import MapPanel
     from topple.ui.hanoi_tab.marking import MarkingPanel
     from topple.ui.hanoi_tab.recursion import RecursionPanel
@@ -43,7 +44,7 @@ class Explanations(QFrame):
     def __init__(self, preferences: Preferences, dialogs: FileDialogs) -> None:
         super().__init__()
         with_role(self, "side")
-        self._preferences, self._wanted = preferences, preferences.get("explanation", "recursion")
+        self._preferences, self._wanted = preferences, preferences.get("explanation", "")
         self._dialogs = dialogs
         self.switch = Switch("Explanation", NAMES, self.toggle)
         self._pages = column(margin=12)
@@ -81,6 +82,12 @@ class Explanations(QFrame):
         from topple.ui.hanoi_tab.marking import MarkingPanel
 
         return self._adopt("marking", MarkingPanel(self._dialogs))
+
+    @cached_property
+    def learn(self) -> "LearnPanel":
+        from topple.ui.hanoi_tab.learn import LearnPanel
+
+        return self._adopt("learn", LearnPanel(self._preferences))
 
     @property
     def is_marking(self) -> bool:
@@ -156,13 +163,17 @@ class Explanations(QFrame):
             "map": moment.solution.pegs == 3,
             "story": True,
         }
-        offered = [name for name in NAMES if applies[name]]
+        offered = [name for name in NAMES if applies[name] and not moment.is_learning]
         if "marking" in offered and not self.offers("marking"):
             self._wanted = "marking"
         elif self.offers("marking") and "marking" not in offered:
-            self._wanted = self._preferences.get("explanation", "recursion")
+            self._wanted = self._preferences.get("explanation", "")
         self._moment, self._offered = moment, offered
-        self._show_page(self._wanted and (self._wanted if self._wanted in offered else offered[0]))
+        if moment.is_learning:
+            self._show_page("learn")
+        else:
+            fallback = "marking" if "marking" in offered else "recursion" if "recursion" in offered else offered[0]
+            self._show_page(self._wanted and (self._wanted if self._wanted in offered else fallback))
         self.switch.offer(offered)
         self.switch.show_value(self.shown)
         if self.shown:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.hanoi.game import new_game, record_key
+from topple.hanoi.learn.hints import sub_goal
 from topple.hanoi.rules import PEGS, RESTRICTIONS, Move, top_disk
 from topple.hanoi.solution import Solution
 from topple.ui.hanoi_tab.marks import MoveMarks
@@ -56,6 +57,7 @@ class PlayBar(QWidget):
         self.arrow: Move | None = None
         self.caption, self.role = "", ""
         self._was_helped, self._began, self._seconds = False, 0.0, 0
+        self._is_lesson, self._sub_goal = False, ""  # The last sub-goal that a hint gave.
         self.score, self.clock, self.best = label(role="strong"), label(), label(role="muted")
         self.best.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.marks, self.note = MoveMarks(), label(role="muted")
@@ -65,8 +67,11 @@ class PlayBar(QWidget):
         self.redo = button("Redo", lambda: self.rewind(-1), "Ctrl+Shift+Z")
         self.hint = button("Hint", self.give_hint, "H")
         self.solve = button("Solve from here", self.solve_requested.emit)
-        self.again = button("Start again", lambda: self.begin(self.game.puzzle, self.game.puzzle.start))
-        buttons = row(self.undo, self.redo, self.hint, self.again, self.solve, button("Stop playing", self.quit.emit))
+        self.again = button(
+            "Start again", lambda: self.begin(self.game.puzzle, self.game.puzzle.start, self._is_lesson)
+        )
+        self.stop = button("Stop playing", self.quit.emit)
+        buttons = row(self.undo, self.redo, self.hint, self.again, self.solve, self.stop)
         figures = row(self.score, self.clock, self.best, spacing=18, grow=self.best)
         controls = row(self.marks, buttons, spacing=14, grow=self.marks)
         self.setLayout(column(None, figures, controls, self.note, None, margin=6, spacing=6))
@@ -84,9 +89,12 @@ class PlayBar(QWidget):
     def heightForWidth(self, width: int) -> int:
         return self.sizeHint().height()
 
-    def begin(self, puzzle: Solution, start: str) -> None:
-        """Start a new game for a puzzle's goal and rules, from a position, and reset the clock."""
-        self.game, self._was_helped, self._seconds = new_game(replace(puzzle, start=start)), False, 0
+    def begin(self, puzzle: Solution, start: str, is_lesson: bool = False) -> None:
+        """Start a new game for a puzzle's goal and rules, from a position. A lesson has no clock and sets no record."""
+        self._is_lesson, self._sub_goal = is_lesson, ""
+        for each in (self.clock, self.best, self.solve, self.stop):
+            each.setVisible(not is_lesson)
+        self.game, self._was_helped, self._seconds = new_game(replace(puzzle, start=start)), is_lesson, 0
         self.timer.stop()
         self._show(f"Drag a disk, or press {', '.join(PEGS[: puzzle.pegs])}")
 
@@ -111,10 +119,14 @@ class PlayBar(QWidget):
             self._show(("Undone" if moves > 0 else "Redone") if self.game.moves_left else "Solved")
 
     def give_hint(self) -> None:
-        """Show the next move of the best known way. The game can then no longer set a record."""
+        """Show the next move of the best known way, which rules out a record. A lesson first names the sub-goal."""
         if move := self.game.hint:
             self._was_helped = True
-            self._show(f"Hint: {move.in_words().replace('Move', 'move')}", arrow=move)
+            if self._is_lesson and (aim := sub_goal(self.game.position, self.game.goal[0])) != self._sub_goal:
+                self._sub_goal = aim
+                self._show(f"Hint: {aim}")
+            else:
+                self._show(f"Hint: {move.in_words().replace('Move', 'move')}", arrow=move)
 
     def _move(self, source: str, target: str) -> None:
         try:

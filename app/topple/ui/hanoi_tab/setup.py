@@ -9,6 +9,7 @@ from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.rules import PEGS, is_tower, parse_position
 from topple.hanoi.solution import Solution, solve
+from topple.ui.preferences import Preferences
 from topple.ui.theme import code_font
 from topple.ui.widgets.inputs import Choice, Number
 from topple.ui.widgets.layout import column, described, form, label, row
@@ -20,6 +21,18 @@ _VARIANTS = {
     (3, "cyclic"): "Cyclic",
     (3, "adjacent"): "Adjacent only",
 }
+
+
+def saved_place(preferences: Preferences) -> dict[str, object]:
+    """Return where the user was at the last close, which is nothing at a first start.
+
+    Releases up to 1.1 saved no place, and showed the recursion unless told otherwise; their users keep that.
+    """
+    place = preferences.get("hanoi place", dict[str, object]())
+    if not place and preferences.get("window", ""):
+        preferences.set("explanation", preferences.get("explanation", "recursion"))
+        return {"learning": False}
+    return place
 
 
 class PuzzleBar(QWidget):

@@ -16,9 +16,10 @@ from topple.common.choices import LIST_SUFFIXES, ZIP_SUFFIX
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
+from topple.hanoi.place import place_fields, read_place
 from topple.hanoi.remarks import remark_on
 from topple.hanoi.rules import PEGS, Move, apply_move, is_tower, top_disk
-from topple.hanoi.solution import Solution, large_moves, solve
+from topple.hanoi.solution import Solution, large_moves
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanation import Moment
@@ -26,7 +27,7 @@ from topple.ui.hanoi_tab.explanations import Explanations
 from topple.ui.hanoi_tab.play import PlayBar
 from topple.ui.hanoi_tab.projector import Projector
 from topple.ui.hanoi_tab.ruler import Ruler
-from topple.ui.hanoi_tab.setup import PuzzleBar, PuzzleDialog
+from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS, PuzzleBar, PuzzleDialog, saved_place
 from topple.ui.hanoi_tab.transport import Transport
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.banner import Banner
@@ -39,10 +40,13 @@ from topple.ui.widgets.live_label import LiveLabel
 from topple.ui.widgets.pictures import save_picture
 
 if TYPE_CHECKING:
+    from topple.hanoi.learn.scenes import Script
     from topple.hanoi.review import Review
     from topple.ui.hanoi_tab.marking import MarkingPanel
 
 _PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.Key_A) for n, peg in enumerate(PEGS)}
+_INVITATION = "Drag the slider below, and watch the tower move to peg B"
+_NO_SLIDER = "The slider comes back when there are moves to go through."
 _SMALLEST = QSize(720, 440)
 _TRAIL_MOVES = 200  # Moves drawn on the map.
 
@@ -51,6 +55,7 @@ class HanoiTab(Tab):
     """Connects the board, the step controls, the explanations and the game.
 
     `solution` is the current puzzle, and `reviewed` is the list of moves that is shown in its place, if any.
+    In Learn, the board shows a game or a script of the lesson's.
     """
 
     gestures = (
@@ -64,8 +69,10 @@ class HanoiTab(Tab):
         ("H", "Hint"),
     )
 
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, remember: bool = True) -> None:
         super().__init__()
+        self._preferences, self._remember = preferences, remember
+        place = saved_place(preferences) if remember else {}
         self._dialogs = FileDialogs(self, preferences, "hanoi folder")
         self.board, self.transport, self.ruler, self.banner = Board(), Transport(), Ruler(), Banner()
         self.puzzle, self.play = PuzzleBar(), PlayBar(preferences)
@@ -73,18 +80,33 @@ class HanoiTab(Tab):
         self.caption = LiveLabel("title", Qt.AlignmentFlag.AlignCenter)
         self.remark = label(role="muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.remark.setContentsMargins(24, 0, 24, 0)
         self.play_button = button("Play it yourself", self.take_over, "Take over from this step (Ctrl+P)")
+        self.learn_button = button("Learn", self.toggle_learn, "Solve it, write the recursion, test yourself (Ctrl+K)")
+        self.learn_button.setCheckable(True)
+        self._before_learn: tuple[Solution, int, Review | None] | None = None  # What to go back to, while in Learn.
+        self._script: Script | None = None
+        self._is_calm = False  # Whether it is the first start, and nothing has been touched.
         self._caption = ""
         self._placed: int | None = None
         self._arrange(preferences)
         self._connect()
         self.reviewed: Review | None = None
-        self.set_puzzle(solve(6))
+        self.set_puzzle(*read_place(place, MAX_WINDOW_DISKS))
+        if place.get("learning"):
+            self.toggle_learn()
+        elif not place and not self.explanations.shown:
+            self._set_calm(True)
+            self.transport.go_to(0)
 
     def _arrange(self, preferences: Preferences) -> None:
         self._bottom = QStackedWidget()
         self._bottom.addWidget(frame(column(self.ruler, self.transport, spacing=0)))
         self._bottom.addWidget(self.play)
+        self._bottom.addWidget(frame(row(None, label(_NO_SLIDER, "muted"), None)))
+        policy = self.ruler.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # So that nothing jumps when the first drag brings it out.
+        self.ruler.setSizePolicy(policy)
         self._bottom.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         pegs = frame(column(self.caption, self.remark, self.board, margin=6, spacing=2, grow=self.board))
         self.projector = Projector(self, pegs, self.explanations, preferences)
@@ -92,7 +114,9 @@ class HanoiTab(Tab):
         self.picture = frame(page := column(spacing=0), "page")
         more, switch = self._menu_button("Other puzzles", self._puzzle_commands()), self.explanations.switch
         self.marking_button = self._menu_button("Marking", self._marking_commands())
-        top = WrappingBar(frame(row(self.puzzle, more, self.marking_button, self.play_button, spacing=8)), switch)
+        top = WrappingBar(
+            frame(row(self.puzzle, more, self.marking_button, self.play_button, self.learn_button, spacing=8)), switch
+        )
         self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
         page.addWidget(splitter, 1)  # Last, so that Qt styles all that is in them once less.
         page.addWidget(bar)
@@ -116,6 +140,9 @@ class HanoiTab(Tab):
     def _connect_page(self, name: str) -> None:
         if name == "map":
             self.explanations.map.chart.chosen.connect(self._choose_on_map)
+        elif name == "learn":
+            self.explanations.learn.game_wanted.connect(self._play_lesson)
+            self.explanations.learn.script_wanted.connect(self._show_script)
         elif name == "marking":
             self.marking.chosen.connect(self._show_review)
             self.marking.closed.connect(lambda: self.set_puzzle(self._own_puzzle))
@@ -127,6 +154,12 @@ class HanoiTab(Tab):
 
     def take_focus(self) -> None:
         (self.board if self.is_playing else self.transport.slider).setFocus()
+        if self.is_learning:
+            self.explanations.learn.take_focus()
+
+    @property
+    def is_learning(self) -> bool:
+        return self._before_learn is not None
 
     @property
     def is_playing(self) -> bool:
@@ -142,6 +175,7 @@ class HanoiTab(Tab):
             Command("&Edit", "&Redo move", "Ctrl+Shift+Z or Ctrl+Y", partial(self.play.rewind, -1), playing),
             Command("&Edit", "&Copy position", "Ctrl+C", self._copy_position),
             Command("&Edit", "Go to &step", "Ctrl+G", self.transport.focus_entry, lambda: not self.is_playing),
+            Command("&Puzzle", "L&earn", "Ctrl+K", self.toggle_learn),
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._puzzle_commands(),
             *self._marking_commands(),
@@ -181,6 +215,45 @@ class HanoiTab(Tab):
     def shut_down(self) -> None:
         self.transport.pause()
         self.play.timer.stop()
+        if self._remember:
+            puzzle, step, _ = self._before_learn or (self.solution, self.transport.step, None)
+            fields = place_fields(self._own_puzzle, 0) if self.explanations.is_marking else place_fields(puzzle, step)
+            self._preferences.set("hanoi place", fields | {"learning": self.is_learning})
+
+    def toggle_learn(self) -> None:
+        """Take up Learn where the student left it, or leave it for what was on show before."""
+        if self._before_learn:
+            self._show_route(*self._before_learn)
+            self.take_focus()
+            return
+        self._before_learn = self.solution, self.transport.step, self.reviewed
+        self.transport.pause()
+        self._set_calm(False)
+        self.banner.hide()
+        self.learn_button.setChecked(True)
+        self.learn_button.setText("Leave Learn")
+        self.play_button.setEnabled(False)
+        self.explanations.learn.resume()
+
+    def _play_lesson(self, puzzle: Solution) -> None:
+        self.transport.pause()
+        self.solution, self.reviewed, self._script = puzzle, None, None
+        self.puzzle.show_puzzle(puzzle)
+        self.board.highlight(None)
+        self._begin_game(puzzle.start)
+
+    def _show_script(self, script: "Script") -> None:
+        self.solution, self.reviewed, self._script = script.puzzle, None, script
+        self.play.timer.stop()
+        self.puzzle.show_puzzle(script.puzzle)
+        total = len(script.scenes) - 1
+        self._bottom.setCurrentIndex(0 if total else 2)
+        self.ruler.reset(script.large_moves, total, len(script.puzzle.start))
+        self.transport.reset(total, script.step)
+
+    def _set_calm(self, is_calm: bool) -> None:
+        self._is_calm = is_calm
+        self.ruler.setVisible(not is_calm)
 
     def set_puzzle(self, solution: Solution, step: int = 0) -> None:
         """End any game, close any lists, and show a puzzle at a step."""
@@ -210,6 +283,10 @@ class HanoiTab(Tab):
     def _show_route(self, solution: Solution, step: int, reviewed: "Review | None" = None) -> None:
         """End any game and show a puzzle at a step. With `reviewed`, the slider runs over that list's moves instead."""
         self.solution, self.reviewed = solution, reviewed
+        self._before_learn = self._script = None
+        self._set_calm(False)
+        self.learn_button.setChecked(False)
+        self.learn_button.setText("Learn")
         self.play.timer.stop()
         self.banner.hide()
         self._bottom.setCurrentIndex(0)
@@ -228,10 +305,13 @@ class HanoiTab(Tab):
         position = self.board.scene.position
         if not self.explanations.is_marking:
             self.puzzle.note_played(self.solution)
+        self._begin_game(self.solution.start if position == self.solution.goal else position)
+
+    def _begin_game(self, position: str) -> None:
         self._bottom.setCurrentWidget(self.play)
         self.play_button.setEnabled(False)
         self._show_remark("")
-        self.play.begin(self.solution, self.solution.start if position == self.solution.goal else position)
+        self.play.begin(self.solution, position, self.is_learning)
         self.board.setFocus()
 
     def paste_list(self, text: str) -> None:
@@ -270,6 +350,8 @@ class HanoiTab(Tab):
             self.take_over()
         if self.is_playing:
             self.play.select_peg(peg)
+        elif self.is_learning:
+            self.explanations.learn.select_peg(peg)
 
     def _choose_on_map(self, position: str) -> None:
         """Go to a position that was clicked on the map, unless that would end a game in progress."""
@@ -285,7 +367,16 @@ class HanoiTab(Tab):
         self.transport.slider.setFocus()
 
     def _show_step(self, step: int, seconds: float) -> None:
-        """Update the board, the ruler and the explanations for a step of the solution or the list."""
+        """Update the board, the ruler and the explanations for a step of the solution, the list or the script."""
+        self.ruler.show_step(step)
+        if self._script:
+            scene = self._script.scenes[step]
+            board = BoardState(scene.position, self.solution.goal, arrow=scene.arrow, held=scene.held)
+            self.explanations.show_moment(Moment(self.solution, step, is_learning=True))
+            self._show(board, scene.caption, scene.tone, seconds)
+            self._show_remark(scene.remark or " ")
+            self.board.highlight(scene.lit)
+            return
         route, reviewed = self.reviewed or self.solution, self.reviewed
         position, move = route.position_at(step), route.move_at(step)
         caption, role = move.in_words() if move else "Solved" if position == route.goal else "The list ends here", ""
@@ -299,8 +390,11 @@ class HanoiTab(Tab):
                 caption, role = f"{caption}: wasted", "bad"
             elif (illegal := reviewed.illegal) and not move:
                 caption, role, move = f"Illegal: {reviewed.reason}", "bad", Move(0, illegal.source, illegal.target)
+        if self._is_calm and step:
+            self._set_calm(False)
+        elif self._is_calm:
+            caption, move = _INVITATION, None
         self._show(BoardState(position, route.goal, route.pegs, move), caption, role, seconds)
-        self.ruler.show_step(step)
         self.explanations.show_moment(Moment(self.solution, step, trail, reviewed))
 
     def _show_game(self) -> None:
@@ -312,7 +406,9 @@ class HanoiTab(Tab):
             0.22,
         )
         trail = game.positions[: game.moves_made + 1][-_TRAIL_MOVES:]
-        self.explanations.show_moment(Moment(play.solution, 0, trail, is_playing=True))
+        self.explanations.show_moment(Moment(play.solution, 0, trail, is_playing=True, is_learning=self.is_learning))
+        if self.is_learning:
+            self.explanations.learn.show_game(game)
 
     def _show(self, scene: BoardState, caption: str, role: str, seconds: float) -> None:
         """Show a board state and its caption. If one disk has moved, it is animated over `seconds`."""
@@ -331,6 +427,7 @@ class HanoiTab(Tab):
     def _show_remark(self, remark: str) -> None:
         self.remark.setText(remark)
         self.remark.setVisible(bool(remark))
+        with_role(self.remark, "" if self.is_learning else "muted")
 
     def _set_random_puzzle(self) -> None:
         self.puzzle.note_set_by_user()
