@@ -27,6 +27,7 @@ class Format:
     function: str  # Takes the file's bytes and returns a Mesh.
     signature: bytes | None = None  # A pattern for first bytes that prove the format, whatever the suffix.
     takes_folder: bool = False  # The function also takes the file's folder, to find the files that it refers to.
+    takes_reader: bool = False  # It takes the folder and `read_mesh`, as the files that it refers to are models.
 
     def load_reader(self) -> Callable[..., Mesh]:
         """Import the format's module and return its reading function."""
@@ -45,7 +46,7 @@ FORMATS = (
     Format((".dae",), "collada", "read_collada"),
     Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),
     Format((".fbx",), "fbx", "read_fbx", signature=rb"Kaydara FBX Binary"),
-    Format((".urdf",), "urdf", "read_urdf", takes_folder=True),
+    Format((".urdf",), "urdf", "read_urdf", takes_reader=True),
     Format((".gcode", ".gco", ".bgcode"), "gcode.reader", "read_gcode", signature=rb"GCDE\x01\0"),
 )
 _FORMAT_OF_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
@@ -139,6 +140,8 @@ def parse_mesh(data: bytes, suffix: str, folder: Path | None = None, is_sliced: 
         with np.errstate(all="ignore"):  # Mesh refuses whatever is not finite.
             if suffix == ".3mf" and (plates := _sliced_plates(data, is_sliced)):
                 return plates
+            if file_format.takes_reader:
+                return reader(data, folder, read_mesh)
             return reader(data, folder) if file_format.takes_folder else reader(data)
     except ToppleError:
         raise

@@ -4,7 +4,7 @@ The mesh is drawn with every joint at 0. A link that has a mass and no shape is 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -31,11 +31,11 @@ _FREE = ("floating", "planar")
 _XACRO_TAGS = ("include", "macro", "property", "arg", "if", "unless", "insert_block")
 
 
-def read_urdf(data: bytes, folder: Path | None = None) -> Mesh:
+def read_urdf(data: bytes, folder: Path | None, read_mesh: Callable[[Path], Mesh]) -> Mesh:
     """Return a robot as one mesh with joints. Its meshes are sought in the package that `folder` is in."""
     robot = _robot(data)
     links, hung_by = _named(robot, "link"), _joints_by_child(robot)
-    shapes, has_mass = Shapes(robot, _found_meshes(robot, folder)), False
+    shapes, has_mass = Shapes(robot, _found_meshes(robot, folder), read_mesh), False
     frames, carriers, joints = dict[str, Floats](), dict[str, str | None](), list[Joint]()
     pieces, parts, owners, triangles = list[Mesh](), list[Part](), list[str | None](), 0
     for name, parent in _from_root(links, hung_by):

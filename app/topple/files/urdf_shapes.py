@@ -1,6 +1,6 @@
 """The shapes of a robot's links, and their colours: boxes, cylinders, spheres, capsules and mesh files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -9,7 +9,6 @@ import numpy as np
 
 from topple.common.choices import MILLIMETRES
 from topple.common.errors import ToppleError
-from topple.files.read import read_mesh
 from topple.files.refusals import damaged, unsupported
 from topple.geometry.appearance import Appearance, Looks
 from topple.geometry.arrays import Floats
@@ -46,8 +45,8 @@ def shown_elements(link: Element) -> list[Element]:
 class Shapes:
     """Makes the shapes of one robot. Each mesh file is read once."""
 
-    def __init__(self, robot: Element, files: Mapping[str, Path]) -> None:
-        self._files, self._meshes = files, dict[Path, Mesh]()
+    def __init__(self, robot: Element, files: Mapping[str, Path], read_mesh: Callable[[Path], Mesh]) -> None:
+        self._files, self._read_mesh, self._meshes = files, read_mesh, dict[Path, Mesh]()
         self._colours = {each.get("name"): each.find("color") for each in robot.iterfind(".//material[color]")}
 
     def placed(self, element: Element, link_frame: Floats) -> Mesh:
@@ -69,7 +68,7 @@ class Shapes:
         path = self._files[name := shape.get("filename", "")]
         if path not in self._meshes:
             try:
-                self._meshes[path] = read_mesh(path)
+                self._meshes[path] = self._read_mesh(path)
             except ToppleError as error:
                 raise ToppleError(f"Its mesh {name!r} cannot be used. {error}") from error
         mesh = self._meshes[path]

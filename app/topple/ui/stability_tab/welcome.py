@@ -31,7 +31,7 @@ class Welcome(QWidget):
         self, ask_for_models: Callable[[], None], ask_for_folder: Callable[[], None], open_path: Callable[[Path], None]
     ) -> None:
         super().__init__()
-        formats = "STL, OBJ, PLY, OFF, glTF, 3MF, COLLADA, STEP, FBX, G-code or a zip"
+        formats = "STL, OBJ, PLY, OFF, glTF, 3MF, COLLADA, STEP, FBX, URDF, G-code or a zip"
         self.open_button = button("Open a model…", ask_for_models, "Ctrl+O", "primary")
         invitation = [
             label("Will it stand?", "title"),
