@@ -108,7 +108,8 @@ def test_the_run_makes_the_solutions_moves_on_the_lines_that_say_so(solution):
     for stop in stops:
         assert narrate(stop).endswith(".")
         if stop.frames:
-            code = listing_of(stop.frames, len(stop.frames) - 1)[line_number(stop.frames[-1])].code.strip()
+            listing = listing_of(stop.frames, len(stop.frames) - 1)
+            code = listing[line_number(stop.frames[-1], listing)].code.strip().removeprefix("else: ")
             assert code.startswith("move" if stop in moving else "hanoi" if stop.item else ("if", "return"))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from topple.hanoi.debugger import is_base_case
 from topple.hanoi.solution import Frame, Solution
+from topple.hanoi.towers import Call, disks_to_park
 
 
 class Line(NamedTuple):
@@ -34,18 +35,35 @@ STOPOVER = _listing(
     ("move n from via to dst", "move the disk"),
     ("hanoi(n-1, src, dst, via)", "rebuild"),
 )
-PARKING = _listing(
-    ("hanoi(top k, src, via)", "clear the way"),
-    ("hanoi(the rest, src, dst)", "a peg fewer"),
-    ("hanoi(top k, via, dst)", "rebuild"),
+PARKING = (
+    Line("hanoi(n, src, dst, via, free):", ""),
+    Line("  if n = 0: return", "base case"),
+    Line("  k = best number to park", ""),
+    Line("  hanoi(k, src, via, dst, free)", "clear the way"),
+    Line("  if n = 1 or no peg is free:", ""),
+    Line("    move disk from src to dst", "move the disk"),
+    Line("  else: hanoi(n-k, src, dst, free)", "a peg fewer"),
+    Line("  hanoi(k, via, dst, src, free)", "rebuild"),
+    Line("  return", "done"),
 )
+_K_LINE = 2
 
 
 def listing_of(frames: Sequence[Frame], index: int) -> Listing:
     """Return the pseudocode of one of the calls on a stack. A base case, which fits any, keeps its caller's."""
+    if frames[0].call.spares[1:]:
+        return PARKING
     frame = frames[index - 1] if is_base_case(frames[index].call) else frames[index]
-    call = frame.call
-    return STOPOVER if frame.phases == 5 else PARKING if call.spares[1:] and call.high > call.low + 1 else DIRECT
+    return STOPOVER if frame.phases == 5 else DIRECT
+
+
+def with_value_of_k(listing: Listing, call: Call) -> Listing:
+    """Return a listing that says, beside the line that chooses k, what it is in a call. Others come back unchanged."""
+    if listing is not PARKING or is_base_case(call):
+        return listing
+    disks = call.high - call.low
+    line = Line(listing[_K_LINE].code, f"k = {disks_to_park(disks, len(call.spares) + 2)} of {disks}")
+    return (*listing[:_K_LINE], line, *listing[_K_LINE + 1 :])
 
 
 def longest_listing(solution: Solution) -> Listing:
@@ -53,6 +71,9 @@ def longest_listing(solution: Solution) -> Listing:
     return PARKING if solution.pegs > 3 else DIRECT if solution.rules == "classic" else STOPOVER
 
 
-def line_number(frame: Frame) -> int:
+def line_number(frame: Frame, listing: Listing = DIRECT) -> int:
     """Return the index, in its listing, of the line that a call is on."""
-    return frame.phase + 2
+    if listing is not PARKING:
+        return frame.phase + 2
+    moves_one_disk = frame.call.high == frame.call.low + 1 or not frame.call.spares[1:]
+    return (1, 3, 5 if moves_one_disk else 6, 7, 8)[frame.phase + 1]

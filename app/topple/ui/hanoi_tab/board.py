@@ -9,7 +9,9 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation,
 from PySide6.QtGui import QLinearGradient, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from topple.hanoi.call_view import CallView, Transfer, transfer_between
 from topple.hanoi.rules import PEGS, Move, is_tower, top_disk
+from topple.ui.hanoi_tab.call_marks import paint_outline, paint_tag, tag_box
 from topple.ui.hanoi_tab.disk_colours import DISK_TEXT_COLOUR as DISK_TEXT_COLOUR
 from topple.ui.hanoi_tab.disk_colours import disk_colour as disk_colour
 from topple.ui.hanoi_tab.goal_picture import GoalPicture, arrange_goal, paint_goal
@@ -20,6 +22,7 @@ from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, draw_text, fill_r
 
 _SUBPIXELS, _SMALLEST_NUMBER = 3, 6
 _THINNEST_NUMBERED = 12  # Pixels. Thinner disks get their numbers beside them, on alternate sides.
+_BLOCK_MILLISECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,9 @@ class Board(QWidget):
         super().__init__()
         self.setAccessibleName("Pegs and disks")
         self._highlighted: range | None = None
+        self.call: CallView | None = None
+        self.moving_block: Transfer | None = None
+        self._position_before = ""  # Until the scene's call is known, which decides whether a block has moved.
         self._placed: int | None = None
         self._pressed: QPointF | None = None
         self._dragged: QPointF | None = None
@@ -106,6 +112,7 @@ class Board(QWidget):
         """Show a state at once, ending any animation. With `animated_move`, that disk takes `seconds` to arrive."""
         self.animation.stop()
         self._was_lifted = self.scene.held is not None
+        self._position_before, self.moving_block = self.scene.position, None
         self.scene, self._animated_move = scene, None if self._dragged else animated_move
         if self._animated_move:
             self.animation.setDuration(round(1000 * seconds))
@@ -113,10 +120,28 @@ class Board(QWidget):
         self.setAccessibleDescription(f"Position {scene.position}, largest disk first.")
         self.update()
 
-    def highlight(self, disks: range | None) -> None:
-        """Dim all disks but these, or none if `disks` is None."""
-        self._highlighted = disks
+    def highlight(self, chosen: range | CallView | None) -> None:
+        """Dim all disks but a range of them or those of a call, or none for None.
+
+        A call also names the pegs and takes over the arrow. If a sub-tower has just changed pegs, it moves as a block.
+        """
+        before, self._position_before = self._position_before, ""
+        self.call, self._highlighted = (chosen, chosen.disks) if isinstance(chosen, CallView) else (None, chosen)
+        if self.call and not self._animated_move and (block := transfer_between(before, self.scene.position)):
+            self.moving_block = block
+            self.animation.setDuration(_BLOCK_MILLISECONDS)
+            self.animation.start()
         self.update()
+
+    @property
+    def arrow(self) -> Transfer | None:
+        """What the arrow stands for: the chosen call's line, or else the scene's move. None while disks are moving."""
+        if self._animated_move or self.moving_block or self._placed is not None:
+            return None
+        if self.call:
+            return self.call.transfer
+        move = self.scene.arrow
+        return Transfer(range(move.disk, move.disk + 1), move.source, move.target) if move else None
 
     def show_placed(self, count: int | None) -> None:
         """Draw only the `count` largest disks, and no arrow, or the whole position if `count` is None."""
@@ -143,7 +168,7 @@ class Board(QWidget):
         return min(PEGS[: self.scene.pegs], key=lambda peg: abs(self.peg_x(peg) - point.x()))
 
     def _end_animation(self) -> None:
-        self._animated_move = None
+        self._animated_move = self.moving_block = None
         self.update()
 
     @property
@@ -176,23 +201,49 @@ class Board(QWidget):
                 name = f"goal {self.scene.goal} {self.width()} {self.height()} {goal.scale}"
                 Sprites(painter).paint(name, QPointF(), goal.card, partial(paint_goal, goal))
             self._paint_pegs(painter)
-            if self.scene.arrow and not self._animated_move and self._placed is None:
-                self._paint_arrow(painter, self.scene.arrow)
+            if self.call and not self.moving_block and not self._animated_move:
+                self._paint_block(painter, self.call)
+            if arrow := self.arrow:
+                self._paint_arrow(painter, arrow)
             self._paint_disks(painter)
 
     def _paint_pegs(self, painter: QPainter) -> None:
         scene, colours, (column_width, thickness, floor, peg_top, _, scale) = self.scene, theme(), self._layout
         span, rod, base = column_width * scene.pegs, min(12 * scale, max(5 * scale, thickness / 3)), 9 * scale
         fill_rounded_rect(painter, QRectF((self.width() - span) / 2, floor, span, base), base / 2, colours.peg)
-        painter.setFont(font(15 * scale, bold=True))
         for peg in PEGS[: scene.pegs]:
             x = self.peg_x(peg)
             fill_rounded_rect(painter, QRectF(x - rod / 2, peg_top, rod, floor - peg_top + base), rod / 2, colours.peg)
-            is_goal = set(scene.goal) == {peg}
-            name, colour = (f"{peg} · goal", colours.accent) if is_goal else (peg, colours.muted)
-            draw_text(painter, QRectF(x - 60, floor + 12 * scale, 120, 22 * scale), name, colour)
+            self._paint_name(painter, peg, QPointF(x, floor + 23 * scale))
 
-    def _paint_arrow(self, painter: QPainter, move: Move) -> None:
+    def _paint_name(self, painter: QPainter, peg: str, centre: QPointF) -> None:
+        """Paint a peg's letter, and beside it the peg's role in the chosen call, or else whether it is the goal."""
+        colours, scale = theme(), self._layout.scale
+        name, colour = peg, colours.muted
+        if self.call and (role := self.call.roles.get(peg)):
+            tag = tag_box(role, centre + QPointF(10 * scale, 0), scale)
+            paint_tag(painter, role, tag, scale, is_strong=role in ("src", "dst"))
+            centre, colour = QPointF(tag.left() - 12 * scale, centre.y()), colours.text
+        elif set(self.scene.goal) == {peg}:
+            name, colour = f"{peg} · goal", colours.accent
+        painter.setFont(font(15 * scale, bold=True))
+        draw_text(painter, QRectF(centre.x() - 60, centre.y() - 11 * scale, 120, 22 * scale), name, colour)
+
+    def block_ends(self, disks: range, peg: str) -> tuple[QRectF, QRectF]:
+        """Return the rectangles of the top and bottom disk of a sub-tower, as it lies or would lie on a peg."""
+        bottom, layout = self.disk_box(disks[-1], peg), self._layout
+        inset = (bottom.width() - layout.disk_width(disks[0], len(self.scene.position))) / 2
+        return bottom.adjusted(inset, 0, -inset, 0).translated(0, -layout.thickness * (len(disks) - 1)), bottom
+
+    def _paint_block(self, painter: QPainter, call: CallView) -> None:
+        """Outline a call's sub-tower if it is in one piece, and the place that its line takes it to."""
+        pegs, scale = {self.scene.position[-disk] for disk in call.block}, self._layout.scale
+        if call.transfer and call.moves_block:
+            paint_outline(painter, *self.block_ends(call.block, call.transfer.target), scale, is_empty=True)
+        if len(pegs) == 1:
+            paint_outline(painter, *self.block_ends(call.block, pegs.pop()), scale)
+
+    def _paint_arrow(self, painter: QPainter, move: Transfer) -> None:
         source, target, layout = self.peg_x(move.source), self.peg_x(move.target), self._layout
         scale = layout.scale
         y, inset = layout.peg_top - 7 * scale, (4 if target > source else -4) * scale
@@ -202,18 +253,22 @@ class Board(QWidget):
         path.cubicTo(QPointF(source + 6 * inset, y - rise), bend, tip)
         painter.strokePath(path, pen(theme().accent, 2.5 * scale))
         arrow_head(painter, bend, tip, 12 * scale, theme().accent)
+        if self.call:
+            summit = QPointF((source + target) / 2, max(y - 0.75 * rise, layout.ceiling + 12 * scale))
+            paint_tag(painter, self.call.label, tag_box(self.call.label, summit, scale), scale)
 
     def _paint_disks(self, painter: QPainter) -> None:
         animated_move, position, held, layout = self._animated_move, self.scene.position, self.scene.held, self._layout
         lifted = animated_move.disk if animated_move else top_disk(position, held) if held else None
-        arrow = None if animated_move or self._placed is not None else self.scene.arrow
+        arrow, block = self.arrow, self.moving_block
+        next_disk = arrow.disks[0] if arrow and not (self.call and self.call.moves_block) else None
         sprites, columns = Sprites(painter), {peg: self.peg_x(peg) for peg in PEGS}
 
         def paint(disk: int, x: float, top: float) -> None:
             # Thin disks must keep their fractions of a pixel, or the gaps between them would be uneven.
             whole, part = divmod(round(top * _SUBPIXELS), _SUBPIXELS)
             on_left = not layout.numbers_fit and position[:-disk].count(position[-disk]) % 2 == 1
-            width, moves_next = layout.disk_width(disk, len(position)), arrow is not None and arrow.disk == disk
+            width, moves_next = layout.disk_width(disk, len(position)), disk == next_disk
             look = disk, len(position), width, part / _SUBPIXELS, on_left, moves_next
             across, above = width / 2 + 24 * layout.scale, 8 * layout.scale
             extent = QRectF(-across, -above, 2 * across, layout.thickness + 2 * above)
@@ -222,15 +277,28 @@ class Board(QWidget):
         size, heights = f"{layout.thickness} {layout.scale}", dict.fromkeys(PEGS, layout.floor)
         for disk, peg in zip(range(len(position), 0, -1)[: self._placed], position, strict=False):
             heights[peg] -= layout.thickness
-            if disk != lifted:
+            if disk != lifted and not (block and disk in block.disks):
                 painter.setOpacity(1 if self._highlighted is None or disk in self._highlighted else 0.22)
                 paint(disk, columns[peg], heights[peg])
         painter.setOpacity(1)
+        if block:
+            top, bottom = self._animated_ends(block)
+            paint_outline(painter, top, bottom, layout.scale)
+            for index, disk in enumerate(block.disks):
+                paint(disk, top.center().x(), top.top() + index * layout.thickness)
         if lifted:
             box = self._animated_box(animated_move) if animated_move else self.disk_box(lifted)
             if not animated_move:
                 box.moveCenter(self._dragged or QPointF(box.center().x(), layout.lifted_y))
             paint(lifted, box.center().x(), box.top())
+
+    def _animated_ends(self, block: Transfer) -> tuple[QRectF, QRectF]:
+        """Return the rectangles of the moving block's top and bottom disk now. It hops as high as there is room."""
+        layout, share = self._layout, self.animation.currentValue()
+        start, (top, bottom) = self.block_ends(block.disks, block.source)[0], self.block_ends(block.disks, block.target)
+        hop = min(min(start.top(), top.top()) - layout.ceiling - 8 * layout.scale, bottom.bottom() - layout.peg_top)
+        shift = (start.center() - top.center()) * (1 - share) - QPointF(0, hop * 2 * math.sqrt(share * (1 - share)))
+        return top.translated(shift), bottom.translated(shift)
 
     def _animated_box(self, move: Move) -> QRectF:
         """Return the moving disk's rectangle now, on its rounded path up, across and down."""

@@ -49,8 +49,10 @@ class Pseudocode(QWidget):
                 box.adjust(margin, 0, -margin, 0)
                 painter.setFont(code_font(round(12 * scale)))
                 draw_text(painter, box, code, colours.text, LEFT)
+                room = box.width() - painter.fontMetrics().horizontalAdvance(code) - margin
                 painter.setFont(font(12 * scale, bold=is_lit))
-                draw_text(painter, box, phase_name, colours.text if is_lit else colours.muted, RIGHT)
+                if painter.fontMetrics().horizontalAdvance(phase_name) <= room:
+                    draw_text(painter, box, phase_name, colours.text if is_lit else colours.muted, RIGHT)
 
 
 class CallStack(RowList):
@@ -101,4 +103,5 @@ class CallStack(RowList):
         frame = self.frames[index]
         if frame.phase == BASE_TEST and not is_base_case(frame.call):
             return "just called"
-        return listing_of(self.frames, index)[line_number(frame)].phase_name
+        listing = listing_of(self.frames, index)
+        return listing[line_number(frame, listing)].phase_name

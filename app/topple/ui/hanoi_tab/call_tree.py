@@ -19,12 +19,13 @@ from topple.hanoi.call_tree import (
 from topple.hanoi.debugger import Debugger, Path, Stop, call_text, is_base_case
 from topple.hanoi.solution import Solution
 from topple.hanoi.towers import Call
-from topple.ui.hanoi_tab.text_size import text_scale
-from topple.ui.hanoi_tab.tree_drawing import Shape, grid_for, paint_tree, shapes_for
+from topple.ui.hanoi_tab.text_size import set_text_scale, text_scale
+from topple.ui.hanoi_tab.tree_drawing import Shape, grid_for, height_for, paint_tree, shapes_for
 from topple.ui.widgets.keys import ZOOM_KEYS
 from topple.ui.widgets.layout import button, column, described, frame, plain_tip, row
 
 _HELP = "Click a call to go to it. The wheel, or + and -, zooms."
+_PICTURE, _PICTURE_SCALE = QSize(1920, 1080), 2  # A saved tree is no larger than a slide.
 
 
 class CallTree(QWidget):
@@ -57,6 +58,16 @@ class CallTree(QWidget):
         if is_new:
             self._depth = 0
         self._show_root(stop.path[: min(self._depth, len(stop.frames))] if has_moved else self.root)
+
+    def enlarged(self) -> "CallTree":
+        """Return a copy with no buttons, of a size for a slide, that shows the same call and those below it."""
+        copy = CallTree()
+        copy._debugger, copy._stop, copy.root = self._debugger, self._stop, self.root
+        copy.zoom_bar.hide()
+        set_text_scale(copy, _PICTURE_SCALE)
+        nodes = lay_out(self._debugger, self._root_call, *grid_for(_PICTURE, _PICTURE_SCALE))
+        copy.setFixedSize(_PICTURE.width(), min(_PICTURE.height(), height_for(nodes, _PICTURE_SCALE)))
+        return copy
 
     def reveal(self) -> None:
         """Zoom in, if need be, until the innermost call is in the picture."""

@@ -34,12 +34,16 @@ class Explanation(QWidget):
     """A page of the side panel. Its text grows with the font that it is given; see `text_size.text_scale`."""
 
     jumped = Signal(object)  # The slider should go to this step.
-    highlighted = Signal(object)  # A range of disks to light on the board, or None.
+    highlighted = Signal(object)  # A range of disks to light on the board, a `CallView` to show there, or None.
     placed = Signal(object)  # How many of the largest disks the board should show, or None for all.
 
     def show_moment(self, moment: Moment) -> None:
         """Explain a moment. This is called for each frame of a drag, so it must be quick."""
         raise NotImplementedError
+
+    def figure(self) -> QWidget | None:
+        """Return a new, hidden widget with the page's diagram alone, to be saved as a picture; or None."""
+        return None
 
     def controls(self) -> Sequence[QWidget]:
         """Return the buttons and hints that a saved picture leaves out."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +16,7 @@ from topple.ui.hanoi_tab.explanation import Explanation, Moment
 from topple.ui.hanoi_tab.map_painter import TRIANGLE_HEIGHT, MapPainter, detail_for, pixel_offset
 from topple.ui.hanoi_tab.sprites import Sprites
 from topple.ui.hanoi_tab.ternary import TernaryCounter
-from topple.ui.hanoi_tab.text_size import text_scale
+from topple.ui.hanoi_tab.text_size import set_text_scale, text_scale
 from topple.ui.theme import code_font, font, theme, tint
 from topple.ui.widgets.drawing import draw_dot, draw_text, fill_rounded_rect
 from topple.ui.widgets.keys import ARROW_KEYS, ZOOM_KEYS
@@ -24,6 +24,7 @@ from topple.ui.widgets.layout import button, column, described, frame, label, ro
 
 _LONGEST_EDGE_PIXELS, _SHORTEST_LABELLED_EDGE = 64, 38  # At a text scale of 1.
 _LOWEST_WITH_REMARKS = 360  # In a lower panel, the map needs their room.
+_WHOLE_PICTURE = QSize(600, 545)  # At a text scale of 1, the triangle and its names just fill this.
 _REMARKS = {
     "classic": "Each point is a position, and each edge a move.",
     "cyclic": "Each point is a position, and each edge a one-way move.",
@@ -70,6 +71,9 @@ class MapPanel(Explanation):
     def controls(self) -> Sequence[QWidget]:
         return [self._controls]
 
+    def figure(self) -> QWidget:
+        return self.chart.enlarged()
+
 
 class StateGraph(QWidget):
     """Paints the graph of positions and moves, pans and zooms it, and emits `chosen` with a clicked position."""
@@ -99,6 +103,15 @@ class StateGraph(QWidget):
         elif before != position and not QRectF(self.rect()).contains(self.pixel_of(grid_point_of(position))):
             self._centre = Fraction(grid_point_of(position)[0]), Fraction(grid_point_of(position)[1])
         self.update()
+
+    def enlarged(self) -> "StateGraph":
+        """Return a copy of twice the size that shows the same part of the map."""
+        copy, is_whole = StateGraph(), self._zoom == 1
+        copy.show_moment(self._moment, self._position)
+        copy._zoom, copy._centre = self._zoom, self._centre
+        set_text_scale(copy, 2 if is_whole else 2 * text_scale(self))
+        copy.setFixedSize((_WHOLE_PICTURE if is_whole else self.size()) * 2)
+        return copy
 
     def show_all(self) -> None:
         """Zoom out until the whole triangle is in view."""

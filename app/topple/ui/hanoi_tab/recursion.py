@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from topple.hanoi.debugger import Debugger, Path, Stop, is_base_case, narrate
-from topple.hanoi.pseudocode import PARKING, line_number, listing_of, longest_listing
+from topple.hanoi.call_view import view_between_calls, view_of
+from topple.hanoi.debugger import Debugger, Path, Stop, narrate
+from topple.hanoi.pseudocode import line_number, listing_of, longest_listing, with_value_of_k
 from topple.hanoi.solution import Solution
 from topple.ui.commands import Command
 from topple.ui.hanoi_tab.call_stack import CallStack, Pseudocode
@@ -77,6 +78,9 @@ class RecursionPanel(Explanation):
     def controls(self) -> Sequence[QWidget]:
         return [self._bar, self.tree.zoom_bar, *([] if self._is_stepping else [self.remark])]
 
+    def figure(self) -> QWidget | None:
+        return self.tree.enlarged() if self._debugger.has_calls else None
+
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._fit()
@@ -103,7 +107,7 @@ class RecursionPanel(Explanation):
             return "This solution is single moves, with no calls."
         if self._is_stepping or not self.stop.frames:
             return narrate(self.stop)
-        return "Each call waits for the one below it."
+        return "Each call waits for the one below it. Point at one."
 
     def _can_step(self, way: str) -> bool:
         if way in ("Restart", "Back"):
@@ -137,19 +141,16 @@ class RecursionPanel(Explanation):
         self.jumped.emit(stop.step)
 
     def _hover(self, index: int) -> None:
-        """Show the code of call `index` and highlight its disks. For -1, show the innermost call's.
+        """Show the code of call `index`, and show that call on the board.
 
-        Along the slider, that is the innermost call that parks disks on spare pegs, if there is one.
+        For -1 it is the innermost call, which the board shows only if the user has stepped to it.
         """
-        frames, is_marked = self.stack.frames, index >= 0 or self._is_stepping
+        frames = self.stack.frames
+        is_chosen = (index >= 0 or self._is_stepping) and not self.isHidden()  # The pointer may leave a hidden page.
         if not frames:
             self.code.show_line(longest_listing(self._debugger.solution), None)
-            self.highlighted.emit(None)
+            self.highlighted.emit(view_between_calls(self._debugger, self.stop) if is_chosen else None)
             return
-        if index < 0:
-            index = len(frames) - 1
-            if self._debugger.solution.pegs > 3 and not self._is_stepping:
-                index = next((i for i in range(index, -1, -1) if listing_of(frames, i) is PARKING), index)
-        self.code.show_line(listing_of(frames, index), line_number(frames[index]))
-        call = frames[index - 1 if is_base_case(frames[index].call) else index].call
-        self.highlighted.emit(range(call.low + 1, call.high + 1) if is_marked else None)
+        frame, listing = frames[index], listing_of(frames, index)
+        self.code.show_line(with_value_of_k(listing, frame.call), line_number(frame, listing))
+        self.highlighted.emit(view_of(self._debugger, frame) if is_chosen else None)

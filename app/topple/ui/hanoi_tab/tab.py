@@ -24,6 +24,7 @@ from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanation import Moment
 from topple.ui.hanoi_tab.explanations import Explanations
+from topple.ui.hanoi_tab.figures import FIGURE_NAMES, save_figure
 from topple.ui.hanoi_tab.play import PlayBar
 from topple.ui.hanoi_tab.projector import Projector
 from topple.ui.hanoi_tab.ruler import Ruler
@@ -128,6 +129,7 @@ class HanoiTab(Tab):
         for jumped in (self.ruler.moved, self.explanations.jumped):
             jumped.connect(self.transport.go_to)
         self.explanations.highlighted.connect(self.board.highlight)
+        self.explanations.highlighted.connect(lambda: self._show_placed(self._placed))  # A call has its own caption.
         self.explanations.placed.connect(self._show_placed)
         self.explanations.built.connect(self._connect_page)
         self.puzzle.chosen.connect(self._choose_puzzle)
@@ -171,6 +173,7 @@ class HanoiTab(Tab):
 
         return [
             Command("&File", "Save &picture…", "Ctrl+S", self._save_picture),
+            Command("&File", "Save the &tree or the map…", "Ctrl+Shift+S", self._save_figure, self._has_figure),
             Command("&Edit", "&Undo move", "Ctrl+Z", partial(self.play.rewind, 1), playing),
             Command("&Edit", "&Redo move", "Ctrl+Shift+Z or Ctrl+Y", partial(self.play.rewind, -1), playing),
             Command("&Edit", "&Copy position", "Ctrl+C", self._copy_position),
@@ -422,7 +425,8 @@ class HanoiTab(Tab):
         """Show only the `count` largest disks, as the binary restore places them, or all of them for None."""
         self._placed, disks = count, len(self.board.scene.position)
         self.board.show_placed(count)
-        self.caption.setText(self._caption if count is None else f"Restoring the step: {count} of {disks} disks placed")
+        caption = self.board.call.caption if self.board.call else self._caption
+        self.caption.setText(caption if count is None else f"Restoring the step: {count} of {disks} disks placed")
 
     def _show_remark(self, remark: str) -> None:
         self.remark.setText(remark)
@@ -449,6 +453,12 @@ class HanoiTab(Tab):
     def _copy_position(self) -> None:
         QGuiApplication.clipboard().setText(self.board.scene.position)
         self.banner.show_notice(f"Copied {self.board.scene.position}: each disk's peg, largest disk first.")
+
+    def _has_figure(self) -> bool:
+        return self.explanations.shown in FIGURE_NAMES
+
+    def _save_figure(self) -> None:
+        save_figure(self.explanations, self._dialogs, self.banner)
 
     def _save_picture(self) -> None:
         if path := self._dialogs.save("Save a picture", "hanoi", {".png": "PNG picture", ".svg": "SVG drawing"}):

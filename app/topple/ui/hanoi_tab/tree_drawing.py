@@ -33,6 +33,11 @@ def grid_for(size: QSize, scale: float) -> tuple[int, int]:
     return max(4, int(size.width() / scale / _NARROWEST_CALL)), max(2, int(rows))
 
 
+def height_for(nodes: list[Node], scale: float) -> int:
+    """Return the greatest height in pixels that the nodes would fill."""
+    return math.ceil((2 * _MARGIN + max(nodes[-1].row, 1) * _HIGHEST_ROW) * scale)
+
+
 def shapes_for(nodes: list[Node], size: QSize, scale: float) -> list[Shape]:
     """Return the shapes of the nodes in a picture of some size. Boxes lie on whole pixels."""
     width = size.width() - 8 * scale
