@@ -4,6 +4,7 @@ The creatures are sculpted as distance fields: tapered limbs, blended smoothly. 
 up and the face towards -y.
 """
 
+import json
 from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
@@ -166,7 +167,7 @@ def wedge() -> Manifold:
 
 
 def dresser() -> dict[str, Manifold]:
-    """A case of 18 mm boards and four drawers, each a part, so that one can be pulled out."""
+    """A case of 18 mm boards with a cupboard door between two drawers, each a part."""
 
     def block(size: tuple[float, float, float], y: float, z: float, x: float = 0) -> Manifold:
         return Manifold.cube(size).translate((x - size[0] / 2, y, z))
@@ -174,12 +175,21 @@ def dresser() -> dict[str, Manifold]:
     case = block((700, 400, 880), 0, 100) - block((664, 394, 844), 0, 118) + block((730, 425, 20), -25, 980)
     leg = Manifold.cylinder(100, 14, 24, 32)
     parts = {"Case": reduce(Manifold.__add__, [leg.translate((x, y, 0)) for x in (-310, 310) for y in (40, 360)], case)}
-    for row, name in enumerate(("Top drawer", "Second drawer", "Third drawer", "Bottom drawer")):
-        z = 751 - 211 * row
+    for name, z in (("Top drawer", 751), ("Bottom drawer", 118)):
         drawer = block((664, 380, 180), 0, z) - block((640, 368, 180), 0, z + 6) + block((690, 18, 205), -18, z - 4)
         knobs = [Manifold.sphere(16, 24).translate((x, -30, z + 100)) for x in (-170, 170)]
         parts[name] = reduce(Manifold.__add__, knobs, drawer)
+    parts["Case"] += block((670, 390, 18), 0, 329)
+    parts["Door"] = block((690, 18, 416), -18, 325) + Manifold.sphere(16, 24).translate((290, -30, 533))
     return parts
+
+
+# What the window opens it with. The file is in metres with y up, so the front is towards +z.
+DRESSER_OPTIONS = {
+    "mass_g": "30kg",
+    "hinges": {"Door": [[-0.345, 0.533, 0.018], [0, -1, 0], [0, 170]]},
+    "slides": {name: [[0, 0, 1], [0, 0.35]] for name in ("Top drawer", "Bottom drawer")},
+}
 
 
 SAMPLES: dict[str, Callable[[], Manifold]] = {
@@ -207,6 +217,7 @@ def save_glb_samples() -> None:
     colours = {name: np.divide(sample_colours.dresser(name), 255) for name in parts}
     appearances = {name: Appearance.of(len(faces), colours[name]) for name, (_, faces) in parts.items()}
     save_sample("dresser.glb", encode_model(".glb", parts, appearances=appearances))
+    (RESOURCES / "samples" / "dresser.json").write_text(json.dumps(DRESSER_OPTIONS) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -151,10 +151,10 @@ def part_under(study: Study, source: Source, point: Floats) -> str:
     return nearest_part(mesh, on, point) if len(mesh.parts) > 1 else ""
 
 
-def switch_off(study: Study, source: Source, name: str) -> dict[str, Any]:
-    """Return the changes that switch off one of the selectable parts, with `shells` turned on if that is needed."""
+def switch_off(study: Study, source: Source, *names: str) -> dict[str, Any]:
+    """Return the changes that switch off some of the selectable parts, with `shells` turned on if that is needed."""
     mesh, on = selectable_parts(study, source)
-    is_on = dict.fromkeys(mesh.part_names, False) | dict.fromkeys(on, True) | {name: False}
+    is_on = dict.fromkeys(mesh.part_names, False) | dict.fromkeys(on, True) | dict.fromkeys(names, False)
     return shells_if_needed(study, source) | switch_parts(study.settings, mesh, is_on)
 
 

@@ -32,11 +32,16 @@ def matching_parts(mesh: Mesh, name: str) -> list[str]:
     ]
 
 
+def all_matching(mesh: Mesh, names: Iterable[str]) -> list[str]:
+    """Return the parts that any of some names, sub-assemblies or patterns stands for, each once."""
+    return list(dict.fromkeys(part for name in names for part in matching_parts(mesh, name)))
+
+
 def carried_parts(mesh: Mesh, joint: str) -> list[str]:
     """Return the parts that a joint's name stands for: a part, a sub-assembly, a pattern, or several joined by "+"."""
     if found := matching_parts(mesh, joint):
         return found
-    return list(dict.fromkeys(part for name in joint.split("+") for part in matching_parts(mesh, name.strip())))
+    return all_matching(mesh, map(str.strip, joint.split("+")))
 
 
 def check_joint_parts(mesh: Mesh, joint: str) -> None:

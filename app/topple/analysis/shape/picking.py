@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from topple.geometry.arrays import Floats, lengths
+from topple.geometry.arrays import Floats, Ints, lengths
 from topple.geometry.mesh import Mesh
 from topple.geometry.transforms import normalize_rows
 from topple.solid.prisms import area_vectors
@@ -14,14 +14,19 @@ _MOST_TRIED = 5000  # Of the faces whose boxes are nearest.
 
 def nearest_part(mesh: Mesh, names: Collection[str], point: Floats) -> str:
     """Return the one of the named parts whose surface is nearest to a point, in the file's coordinates."""
-    gaps = np.where(mesh.is_of_parts(names), 0, np.inf)
-    for offsets in (mesh.vertices - point).T:
-        a, b, c = (offsets[corner] for corner in mesh.faces.T)
+    nearest = nearest_face(mesh.vertices, mesh.faces, point, np.where(mesh.is_of_parts(names), 0, np.inf))
+    return mesh.parts[int(mesh.part_of_face()[nearest])].name
+
+
+def nearest_face(vertices: Floats, faces: Ints, point: Floats, barred: Floats | None = None) -> int:
+    """Return the face that is nearest to a point. `barred` is infinite for those that do not count, and else 0."""
+    gaps = np.zeros(len(faces)) if barred is None else barred
+    for offsets in (vertices - point).T:
+        a, b, c = (offsets[corner] for corner in faces.T)
         gaps = np.maximum(gaps, np.maximum(np.minimum(np.minimum(a, b), c), -np.maximum(np.maximum(a, b), c)))
     near = np.argpartition(gaps, min(_MOST_TRIED, len(gaps)) - 1)[:_MOST_TRIED]
     near = near[np.isfinite(gaps[near])]
-    nearest = near[_distances_from_origin(mesh.vertices[mesh.faces[near]] - point).argmin()]
-    return mesh.parts[int(mesh.part_of_face()[nearest])].name
+    return int(near[_distances_from_origin(vertices[faces[near]] - point).argmin()])
 
 
 def _distances_from_origin(triangles: Floats) -> Floats:

@@ -152,11 +152,11 @@ def _separate(body: Body) -> Iterator[Suggestion]:
 
 
 def _is_placed(body: Body) -> bool:
-    """Return whether the user, a slicer or a clip has put it as it is, or other objects would be turned with it."""
+    """Return whether the user, a slicer, a clip or a joint has put it as it is, or other objects would turn with it."""
     model, settings = body.model, body.settings
     is_chosen = settings.up or any(settings.turn_deg) or settings.animation is not None
     is_sliced = model.mesh.is_gcode or bool(model.mesh.objects)
-    return bool(is_chosen or is_sliced or model.object_name)
+    return bool(is_chosen or is_sliced or model.object_name or any(model.joint_values.values()))
 
 
 def _upright(body: Body) -> Iterator[Suggestion]:

@@ -16,6 +16,7 @@ from topple.solid.surface import Surface, flat_surface
 from topple.studies.edits import turn_by
 from topple.ui.stability_tab import markers
 from topple.ui.stability_tab.controller import StudyController
+from topple.ui.stability_tab.joint_marks import paint_axis
 from topple.ui.stability_tab.scenes import HIGHLIGHT, Scene, finished_stage, standing, with_ghost
 from topple.ui.stability_tab.selection import PartSelection
 from topple.ui.stability_tab.state import State
@@ -45,7 +46,7 @@ class ModelView(QWidget):
         self.bar = ViewBar(controller, self.viewport.look_from if self.viewport else None, self.play_fall)
         self.bar.markers_changed.connect(self.redraw)
         self.up, self.units, self.replay = self.bar.up, self.bar.units, self.bar.replay
-        self.selection = PartSelection(controller, self.viewport, self)
+        self.selection = PartSelection(controller, self.viewport, self.ask_for_point, self)
         self.notice = label(_NO_OPENGL, "muted")
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         if viewport := self.viewport:
@@ -58,6 +59,7 @@ class ModelView(QWidget):
         self.timeline = Timeline(controller, self._show_frame)
         self.timeline.track_changed.connect(self.redraw)
         self.up_strip = UpStrip(controller, self.bar.ways_up, self.bar.clay)
+        self.selection.selected.connect(self.timeline.choose_joint)
         self.setLayout(column(shown, self.timeline, self.up_strip, spacing=0, grow=shown))
         self.fall = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FALL_MS + _LYING_MS)
         self._held = QTimer(self, singleShot=True, interval=_HELD_MS)
@@ -125,7 +127,7 @@ class ModelView(QWidget):
         highlight = None if self._special or self._frame else self._highlight or self._extras
         stage = finished_stage(scene, self.bar.hidden, self.bar.section.isChecked())
         stage = replace(stage, is_clay=self.bar.clay.isChecked())
-        if not (self._special or self._frame):
+        if self._shows_model and not self._frame:
             stage = replace(stage, layers=(*stage.layers, *self.selection.layers(stage.placement)))
         if highlight:
             stage = replace(stage, layers=(*stage.layers, Layer(highlight[0], stage.placement, HIGHLIGHT, 0.85, True)))
@@ -139,12 +141,19 @@ class ModelView(QWidget):
             marks = markers.Marks(painter, project, self.bar.hidden)
             if not self._special:
                 markers.paint_trail(marks, self.timeline.trail(state))
+            if self._shows_model and self.timeline.joint:
+                paint_axis(marks, state, stage.placement, self.timeline.joint.name)
             scene.overlay(marks)
             marks.paint_labels(viewport.rect().toRectF())
             if self._prompt:
                 markers.paint_prompt(painter, self._prompt, viewport.width())
 
         viewport.show_stage(stage, overlay)
+
+    @property
+    def _shows_model(self) -> bool:
+        """Whether the scene has the model as it is, standing or under a test, so that its parts can be pointed at."""
+        return self._special is None or self._special.state is self._state
 
     def _plain_scene(self, state: State) -> Scene:
         if self._frame:
@@ -198,11 +207,11 @@ class ModelView(QWidget):
         if picker := self._picker:
             self.ask_for_point(None)
             picker(point, normal)
-        elif not self._special:
+        elif self._shows_model:
             self.selection.select_at(point)
 
     def _grab(self, point: Floats) -> Callable[[Drag], object] | None:
-        if self._special:
+        if self._special and (self.grabber or not self._shows_model):
             return self.grabber(point) if self.grabber else None
         return self.selection.grab(point)
 
@@ -221,4 +230,5 @@ def _marked(triangles: Floats) -> tuple[Surface, Floats]:
 
 
 def _pose(state: State) -> tuple[object, ...]:
-    return state.study.settings.animation, state.study.settings.time_s, state.study.settings.moves
+    settings = state.study.settings
+    return settings.animation, settings.time_s, settings.moves, settings.joints

@@ -82,7 +82,7 @@ class State:
     @cached_property
     def _rest_box(self) -> tuple[Floats, Floats] | None:
         """The corners of the box around the rest pose, if the model has other poses."""
-        if not self.body.model.mesh.clips:
+        if not (self.body.model.mesh.clips or self.body.model.linkage.joints):
             return None
         return bounds(self.evaluation.source.mesh.vertices)
 

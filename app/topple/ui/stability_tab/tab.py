@@ -21,7 +21,7 @@ from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.outputs import Outputs
 from topple.ui.stability_tab.panel import Panel
-from topple.ui.stability_tab.welcome import Welcome, sample_path
+from topple.ui.stability_tab.welcome import Welcome, sample_options, sample_path
 from topple.ui.viewport.viewport import VIEWS
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.layout import column, frame, row
@@ -37,7 +37,8 @@ class StabilityTab(Tab):
         ("Wheel, +, -", "Zoom"),
         ("Double-click, Home", "Recentre"),
         ("Ctrl+drag, Ctrl+arrows", "Turn the model"),
-        ("Space, Shift+Space", "Play a clip forwards or backwards"),
+        ("Click, Shift+click", "Select a part, or several"),
+        ("Space, Shift+Space", "Play a clip or a joint forwards or backwards"),
         ("Left, Right, Page Up, Page Down, Home, End", "Move on the timeline"),
         ("1 to 4, or Left, Right and Enter", "Choose among the ways up"),
         ("F6, Shift+F6", "Sort the table by the next column, or in reverse"),
@@ -58,7 +59,9 @@ class StabilityTab(Tab):
         self.batch = BatchTable(self.controller.aim)
         self._kit_finder = self.controller.new_worker()
         self.outputs = Outputs(self, self.controller, self.batch, self.banner, preferences)
-        self.welcome = Welcome(ask_for_models, ask_for_folder, lambda path: self.open_paths([path]))
+        self.welcome = Welcome(
+            ask_for_models, ask_for_folder, lambda name: self.open_paths([sample_path(name)], sample_options(name))
+        )
         self.view = ModelView(self.controller)
         self.view.bar.clay.setChecked(preferences.get("clay", False))
         self.view.bar.clay.toggled.connect(partial(preferences.set, "clay"))

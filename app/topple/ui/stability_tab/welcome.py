@@ -1,5 +1,6 @@
 """The empty tab: a drop zone, and the samples."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from topple.common.assets import RESOURCES
+from topple.studies.evaluate import Options
 from topple.ui.widgets.layout import button, column, described, frame, label, row
 
 SAMPLES = {
@@ -18,7 +20,7 @@ SAMPLES = {
     "roly-poly": ("Roly-poly", "No flat base at all"),
     "crystal": ("Crystal", "Few faces, to see the method"),
     "actor": ("Actor", "In which pose does it fall?"),
-    "dresser": ("Dresser", "Pull a drawer out"),
+    "dresser": ("Dresser", "Open its drawers and door"),
 }
 
 
@@ -26,9 +28,15 @@ def sample_path(name: str) -> Path:
     return RESOURCES / "samples" / f"{name}.{'glb' if name in ('actor', 'dresser') else 'stl'}"
 
 
+def sample_options(name: str) -> Options:
+    """Return what a sample's file cannot hold, such as its joints and its mass."""
+    path = sample_path(name).with_suffix(".json")
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
 class Welcome(QWidget):
     def __init__(
-        self, ask_for_models: Callable[[], None], ask_for_folder: Callable[[], None], open_path: Callable[[Path], None]
+        self, ask_for_models: Callable[[], None], ask_for_folder: Callable[[], None], open_sample: Callable[[str], None]
     ) -> None:
         super().__init__()
         formats = "STL, OBJ, PLY, OFF, glTF, 3MF, COLLADA, STEP, FBX, URDF, G-code or a zip"
@@ -46,7 +54,7 @@ class Welcome(QWidget):
             margin=20,
             spacing=10,
         )
-        self.samples = {name: _card(name, partial(open_path, sample_path(name))) for name in SAMPLES}
+        self.samples = {name: _card(name, partial(open_sample, name)) for name in SAMPLES}
         drop = frame(zone, "drop")
         cards = row(*self.samples.values(), spacing=12)
         self.setLayout(column(drop, label("Or try a sample", "strong"), cards, margin=32, spacing=14, grow=drop))

@@ -1,7 +1,7 @@
 """Defines what the 3D view is asked to show."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -55,6 +55,37 @@ class MovingDisplay:
         _, maker, corners, shares = known
         surface = maker.surface(vertices)
         return DisplayMesh(surface, surface, (shares[:, None] @ vertices.take(corners, axis=0))[:, 0])
+
+
+class RigidDisplay:
+    """The display mesh of a model whose links are rigid. It is made once, and for a pose the links are only moved."""
+
+    def __init__(self, solid: Solid, counts: Sequence[int], support: OpenGLSupport, paint: Paint | None) -> None:
+        """`counts` says how many of the solid's shown vertices each link has, in their order."""
+        (vertices, faces), limit = solid.shown, _MAX_TRIANGLES[support][1]
+        link, side = np.repeat(np.arange(len(counts)), counts), round(len(counts) ** (1 / 3)) + 1
+        # The links are set apart while they are made coarser, or neighbours would be merged.
+        apart = vertices + np.column_stack(np.unravel_index(link, [side] * 3)) * 2 * solid.diagonal
+        maker = SurfaceMaker(apart, faces, limit if len(faces) > 1.5 * limit else len(faces), paint)
+        self._surface = maker.surface(vertices)
+        corners, shares = spread_over(vertices, faces, _SHADOW_POINTS)
+        self._shadow = (shares[:, None] @ vertices[corners])[:, 0]
+        shown = maker.surface(np.outer(link, np.ones(3))).positions[:, 0].round()  # Each position's link.
+        self._rows = [
+            (np.flatnonzero(shown == n), np.flatnonzero(link[corners[:, 0]] == n)) for n in range(len(counts))
+        ]
+
+    def moved(self, motions: Sequence[Floats]) -> DisplayMesh:
+        """Return the display mesh with each link moved by its 4 x 4 matrix."""
+        first = self._surface
+        positions, normals, shadow = map(np.empty_like, (first.positions, first.normals, self._shadow))
+        for motion, (rows, dots) in zip(motions, self._rows, strict=True):
+            turn, shift = motion[:3, :3].T, motion[:3, 3]
+            positions[rows] = first.positions.take(rows, axis=0) @ turn + shift
+            normals[rows] = first.normals.take(rows, axis=0) @ turn
+            shadow[dots] = self._shadow.take(dots, axis=0) @ turn + shift
+        surface = replace(first, positions=positions, normals=normals)
+        return DisplayMesh(surface, surface, shadow)
 
 
 def make_layer_surface(vertices: Floats, faces: Ints, support: OpenGLSupport) -> Surface:

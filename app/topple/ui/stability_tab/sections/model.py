@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
-from topple.analysis.settings.part_names import by_part, chosen_parts
+from topple.analysis.settings.part_names import all_matching, by_part, chosen_parts
 from topple.analysis.shape.extras import EXTRAS
 from topple.common.number_format import format_mass
 from topple.report.sentences import size_in_words
@@ -12,6 +12,7 @@ from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import NameList
 from topple.ui.stability_tab.model_view import ModelView
 from topple.ui.stability_tab.sections.base import StateSection
+from topple.ui.stability_tab.sections.joint_editor import JointEditor
 from topple.ui.stability_tab.sections.part_editor import PartEditor
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Switch
@@ -47,8 +48,9 @@ class ModelSection(StateSection):
             box.clicked.connect(lambda is_on, setting=setting: editor.edit(**{setting: is_on}))
         self.parts = NameList("Parts", most_rows=_MOST_ROWS)
         self.parts.itemChanged.connect(self._switch)
-        self.parts.currentItemChanged.connect(self._select)
-        self.alone = button("This part alone", lambda: editor.edit(only=(self.parts.current_name,)))
+        self.parts.setSelectionMode(NameList.SelectionMode.ExtendedSelection)
+        self.parts.itemSelectionChanged.connect(self._select)
+        self.alone = button("This part alone", lambda: editor.edit(only=self._selection.names))
         self.all = button("All parts", lambda: editor.edit(only=()))
         self.pattern = described(QLineEdit(placeholderText="A sub-assembly, or *Shield*"), "Parts by name", _PATTERNS)
         self._assemblies = QStringListModel(self)
@@ -57,9 +59,9 @@ class ModelSection(StateSection):
         )
         self.off = button("Switch off", self._switch_off_pattern)
         self._by_name = frame(row(self.pattern, self.off))
-        self.part = PartEditor(editor)
-        self.pattern.textChanged.connect(self._show_part)
-        self._several = frame(column(self.parts, self._by_name, row(self.alone, self.all, None), self.part))
+        self.part, self.joint = PartEditor(editor), JointEditor(editor, view.selection)
+        self.pattern.textChanged.connect(lambda text: self._selection.select(text.strip()))
+        self._several = frame(column(self.parts, self._by_name, row(self.alone, self.all, None), self.joint, self.part))
         self.fill(self._figures, self._grouping, *self.left_out.values(), self.shells, self._several)
         self._selection.selected.connect(self._show_part)
 
@@ -89,7 +91,6 @@ class ModelSection(StateSection):
         self.shells.setVisible(settings.shells or bool(state.body.solid.shell.any()))
         self._several.setVisible(len(mesh.parts) > 1)
         assemblies = list(dict.fromkeys(name for part in mesh.parts for name in part.assemblies))
-        self._by_name.setVisible(len(mesh.parts) > _MOST_ROWS or bool(assemblies))
         if assemblies != self._assemblies.stringList():
             self._assemblies.setStringList(assemblies)
         masses, moves = dict(settings.part_masses), by_part(mesh, settings.moves)
@@ -108,19 +109,27 @@ class ModelSection(StateSection):
         self._show_part()
 
     def _show_part(self) -> None:
-        with QSignalBlocker(self.parts):
-            self.parts.show_current(self._selection.name)
-        name = self.parts.current_name
-        self.alone.setEnabled(name is not None)
-        if self.state:
-            self.part.show_part(self.state, self.pattern.text().strip() or name or "")
+        if not (state := self.state):
+            return
+        names = self._selection.names
+        parts = all_matching(state.evaluation.mesh, names)
+        with QSignalBlocker(self.parts), QSignalBlocker(self.pattern):
+            if {item.text(0) for item in self.parts.selectedItems()} != (chosen := set(parts)):
+                self.parts.show_current(parts[0] if parts else None)
+                for name, item in self.parts.rows.items():
+                    item.setSelected(name in chosen)
+            if (self.pattern.text().strip(),) != names and (names or not self.pattern.hasFocus()):
+                self.pattern.clear()
+        self.alone.setEnabled(bool(parts))
+        self.alone.setText("These parts alone" if parts[1:] else "This part alone")
+        self.part.show_parts(state, names)
+        self.joint.show_parts(state, parts)
 
     def _group(self, grouping: str) -> None:
         self.editor.edit(together=grouping == "together", separate=grouping == "separate")
 
     def _select(self) -> None:
-        self.pattern.clear()
-        self._selection.select(self.parts.current_name or "")
+        self._selection.select(*(item.text(0) for item in self.parts.selectedItems()))
 
     def _switch(self) -> None:
         is_on = {name: item.checkState(0) == _ON for name, item in self.parts.rows.items()}

@@ -5,7 +5,7 @@ import math
 from PySide6.QtWidgets import QWidget
 
 from topple.analysis.settings.kinds import POSITION
-from topple.analysis.settings.part_names import by_part, matching_parts
+from topple.analysis.settings.part_names import all_matching, by_part
 from topple.studies.edits import set_for_parts
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import MassBox
@@ -18,7 +18,8 @@ from topple.ui.widgets.layout import column, form, label, row
 class PartEditor(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._editor, self._name = editor, ""
+        self._editor = editor
+        self._names: tuple[str, ...] = ()
         self._state: State | None = None
         self.material = MaterialChoice(
             "Material of this part", lambda made: self._set("part_materials", made), "As the model"
@@ -32,9 +33,9 @@ class PartEditor(QWidget):
         )
         self.setLayout(column(fields, self._rule))
 
-    def show_part(self, state: State, name: str) -> None:
-        self._state, self._name = state, name
-        parts, settings = matching_parts(state.evaluation.mesh, name), self._editor.settings
+    def show_parts(self, state: State, names: tuple[str, ...]) -> None:
+        self._state, self._names, name = state, names, "+".join(names)
+        parts, settings = all_matching(state.evaluation.mesh, names), self._editor.settings
         self.setVisible(bool(parts))
         if not parts:
             return
@@ -60,6 +61,7 @@ class PartEditor(QWidget):
 
     def _set(self, setting: str, value: object) -> None:
         if self._state:
-            self._editor.edit(
-                **set_for_parts(self._editor.settings, self._state.evaluation.mesh, setting, self._name, value)
-            )
+            settings = self._editor.settings
+            for name in self._names:
+                settings = settings.changed(set_for_parts(settings, self._state.evaluation.mesh, setting, name, value))
+            self._editor.edit(**{setting: getattr(settings, setting)})

@@ -1,1 +1,1 @@
-"""The timeline under the view, for a model that has animation clips."""
+"""The timeline under the view, for a model that has animation clips or joints."""

@@ -1,31 +1,39 @@
-"""Choose a clip, drag or play through it, and go to its steadiest or its worst frame."""
+"""Choose a clip or a joint, drag or play through it, and go to the steadiest or the worst pose."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame
 
 from topple.analysis.shape.posing import frame_times
 from topple.analysis.verdict.frames import Frame
+from topple.analysis.verdict.worst_pose import worst_pose_remark
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats
+from topple.geometry.joints import Joint
 from topple.geometry.mesh import Clip
 from topple.studies.animation import USUAL_FPS
+from topple.studies.document import Document
+from topple.studies.joint_edits import held_values, search_for_worst, stops_of
+from topple.studies.study import Study
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.state import State
 from topple.ui.stability_tab.timeline.live import LiveFrames, without_pose
 from topple.ui.stability_tab.timeline.track import FrameTrack
-from topple.ui.widgets.inputs import Choice
-from topple.ui.widgets.layout import button, column, row, with_role
+from topple.ui.widgets.inputs import Choice, Number
+from topple.ui.widgets.layout import button, column, label, row, with_role
 from topple.ui.widgets.live_label import LiveLabel
 from topple.ui.widgets.playback import Playback
 
 _MOST_STEPS = 1800  # A clip of over a minute gets fewer frames a second.
 _TRAIL_FRAMES = 45
+_JOINT_STEPS, _JOINT_STEPS_A_SECOND = 100, 40
+_SEARCH = "Search the joints that you have not set. Choose Rest pose in the list to free them all."
 
 
 class Timeline(QFrame):
@@ -36,18 +44,24 @@ class Timeline(QFrame):
         with_role(self, "bar").hide()
         self._controller, self.live, self.track = controller, LiveFrames(self), FrameTrack()
         self.playback = Playback(self.track, self._speed, lambda step, _: self._go_to(step))
-        self.clip = Choice("Clip", {}, self._choose_clip)
+        self.clip = Choice("Clip or joint", {}, self._choose)
         self.clip.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.clip.setMinimumContentsLength(8)
+        self.clip.setMinimumContentsLength(12)
         self.clip.setMaximumWidth(220)
         self.time = LiveLabel("muted", Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.best = button("Steadiest", lambda: self._go_to_extreme(max), "Go to the frame that takes the most tilt.")
         self.worst = button("Worst", lambda: self._go_to_extreme(min), "Go to the frame that is nearest to falling.")
+        self.value = Number("The joint's value", (0, 1), self._type_value, decimals=4)
+        self.search, self.note = button("Find the worst pose", self._search, _SEARCH), label(role="muted", wrap=True)
+        self.note.setContentsMargins(8, 0, 8, 6)
         controls = row(self.playback.backwards, self.playback.forwards, spacing=4)
         controls.insertWidget(0, self.clip, 2)
-        controls.addLayout(row(self.time, self.best, self.worst, spacing=4, grow=self.time), 3)
+        controls.addLayout(row(self.value, self.time, self.best, self.worst, self.search, spacing=4, grow=self.time), 3)
         controls.setContentsMargins(8, 0, 8, 6)
-        self.setLayout(column(self.track, controls, spacing=0))
+        self.setLayout(column(self.track, controls, self.note, spacing=0))
+        self.joint: Joint | None = None  # The one on the track, in place of a clip.
+        self._joints: dict[str, Joint] = {}
+        self._stops, self._gesture = [0.0], object()
         self._shown_clip: Clip | None = None
         self._times = [0.0]
         self._filled_for: object = None
@@ -56,13 +70,21 @@ class Timeline(QFrame):
         self.live.filled.connect(self._add_frame)
         self.live.failed.connect(self._note_failure)
         controller.changed.connect(self._follow_study)
-        controller.opened.connect(self.playback.pause)
+        controller.opened.connect(self._start_afresh)
+
+    def choose_joint(self, name: str | None) -> None:
+        """Put the named joint on the track, if there is one."""
+        if name in self._joints:
+            self.playback.pause()
+            self.joint, self._gesture = self._joints[name], object()
+            self._show_position()
+            self.track_changed.emit()
 
     def trail(self, state: State) -> Floats:
         """Return where the centre of mass was before a state's frame (n, 3), on the floor's axes of that frame."""
         time_s, frames = state.study.settings.time_s or 0, self.track.frames
         earlier = [frame for frame in frames if frame.time_s <= time_s][-_TRAIL_FRAMES:]
-        if not (earlier and state.check and state.study.settings.animation):
+        if not (earlier and state.check and state.study.settings.animation) or self.joint:
             return np.zeros((0, 3))
         points = (np.array([frame.center_of_mass for frame in earlier]) - state.body.centre) @ state.body.frame.T
         return np.column_stack([points[:, :2], [frame.center_height for frame in earlier]])
@@ -74,13 +96,52 @@ class Timeline(QFrame):
         self.playback.pause()
 
     def _speed(self) -> Fraction:
-        return Fraction(self.track.total / (self._times[-1] or 1))
+        return Fraction(_JOINT_STEPS_A_SECOND if self.joint else self.track.total / (self._times[-1] or 1))
 
-    def _choose_clip(self, name: str | None) -> None:
+    def _start_afresh(self) -> None:
         self.playback.pause()
-        self._controller.edit(animation=name)
+        self.joint = None
+        self._show_position()
+
+    def _choose(self, chosen: str | tuple[str] | None) -> None:
+        """Take a clip's name, a joint's name in a tuple, or None for the rest pose."""
+        self.playback.pause()
+        if isinstance(chosen, tuple):
+            self.choose_joint(*chosen)
+        elif chosen is None and self._joints:
+            self._controller.edit(animation=None, joints={}, worst=False)
+        else:
+            self.joint, self._gesture = None, object()
+            self._controller.edit(animation=chosen)
         self._controller.check()
         self.track.setFocus()
+
+    def _search(self) -> None:
+        self.playback.pause()
+        if document := self._controller.document:
+            self._controller.edit(**search_for_worst(document.settings, document.evaluation.body))
+            self._controller.check()
+
+    def _type_value(self, value: float) -> None:
+        self.playback.pause()
+        self._set_joint(value)
+
+    def _set_joint(self, value: float) -> None:
+        if (document := self._controller.document) and (joint := self.joint):
+            value, others = min(max(value, joint.low), joint.high), _without_value(document, joint)
+            values = dict(others.settings.joints) | {joint.name: value}
+            if self._edit(joints=values, worst=False):
+                self.live.show_joint(document.evaluation, others, joint.name, value)
+
+    def _edit(self, **changes: object) -> bool:
+        """Change the pose in passing, and return whether that could be done."""
+        try:
+            self._controller.edit_in_passing(self._gesture, **changes)
+        except ToppleError as error:
+            self._note_failure(str(error))
+            return False
+        self._show_position()
+        return True
 
     def _move_to(self, step: int) -> None:
         self.playback.pause()
@@ -88,15 +149,10 @@ class Timeline(QFrame):
 
     def _go_to(self, step: int) -> None:
         document, clip = self._controller.document, self._shown_clip
-        if not (document and clip):
-            return
-        try:
-            self._controller.edit_in_passing(self, animation=clip.name, time_s=self._times[step])
-        except ToppleError as error:
-            self._note_failure(str(error))
-            return
-        self._show_position()
-        self.live.show(document.evaluation, document.study.figure, clip)
+        if self.joint:
+            self._set_joint(self._stops[step])
+        elif document and clip and self._edit(animation=clip.name, time_s=self._times[step]):
+            self.live.show(document.evaluation, document.study.figure, clip)
 
     def _go_to_extreme(self, choose: Callable[..., int]) -> None:
         frames = self.track.frames
@@ -107,19 +163,58 @@ class Timeline(QFrame):
         self._show_position()
 
     def _show_position(self) -> None:
-        """Show the clip and the time that have been asked for, and start to fill the track if it is out of date."""
+        """Show the clip or the joint as it has been asked for, and start to fill the track if it is out of date."""
         document = self._controller.document
         clips = document.evaluation.source.mesh.clips if document and not document.study.figure.steps else ()
-        self.setVisible(bool(clips))
-        if not (document and clips):
+        drivers = document.evaluation.body.model.linkage.drivers if document and not document.study.has_fixes else ()
+        known, self._joints = self._joints, {each.name: each for each in drivers if each.low < each.high}
+        new = [each for name, each in self._joints.items() if name not in known]
+        kept = self._joints.get(self.joint.name) if self.joint else None
+        self.joint = new[0] if len(new) == 1 else kept or (None if clips else next(iter(self._joints.values()), None))
+        self.setVisible(bool(clips or self.joint))
+        names = {each.name: each.name for each in clips}
+        self.clip.offer({None: "Rest pose"} | names | {(name,): name for name in self._joints})
+        for each in (self.best, self.worst, self.value, self.search):
+            each.setVisible((each in (self.value, self.search)) == bool(self.joint))
+        if document and self.joint:
+            self._show_joint(document, self.joint)
+        elif document and clips:
+            self._show_clip(document, clips)
+        else:
             self._clear_track(None)
-            return
+
+    def _show_joint(self, document: Document, joint: Joint) -> None:
+        settings, body = document.settings, document.evaluation.body
+        held = {name.lower(): value for name, value in held_values(settings, body).items()}
+        value, self._stops = held.get(joint.name.lower(), joint.rest), stops_of(joint, _JOINT_STEPS)
+        self.clip.show_value((joint.name,))
+        self.track.show_step(int(np.abs(np.subtract(self._stops, value)).argmin()), _JOINT_STEPS)
+        with QSignalBlocker(self.value):
+            self.value.setRange(min(joint.low, value), max(joint.high, value))
+        self.value.setSingleStep(self._stops[5] - joint.low)
+        self.value.unit = body.model.linkage.unit_of(joint).strip()
+        self.value.show_value(value)
+        self.time.setText(f" {self.value.unit}")
+        self.note.setVisible(settings.worst and document.is_evaluated)
+        if settings.worst:
+            kept = f" Held where you set them: {', '.join(dict(settings.joints))}." if settings.joints else ""
+            self.note.setText(worst_pose_remark(body.model).text + kept)
+        others = _without_value(document, joint)
+        wanted = (others, document.evaluation.source, joint) if document.is_checking else None
+        if wanted != self._filled_for:
+            self._clear_track(wanted)
+            self.track.min_angle_deg = settings.min_angle_deg
+            if wanted:
+                self.live.fill_joint(document.evaluation, others, joint.name, self._stops)
+        self.track.words = "" if wanted else f"Drag to move {joint.name}, and see where the model stands."
+
+    def _show_clip(self, document: Document, clips: Sequence[Clip]) -> None:
+        self.note.hide()
         study, source = document.study.figure, document.evaluation.source
         chosen = next((each for each in clips if each.name == study.settings.animation), None)
         if (clip := chosen or clips[0]) is not self._shown_clip:
             self._shown_clip = clip
             self._times = frame_times(clip, min(USUAL_FPS, _MOST_STEPS / (clip.duration_s or 1)))
-            self.clip.offer({None: "Rest pose"} | {each.name: each.name for each in clips})
         self.clip.show_value(chosen and chosen.name)
         time_s, last = study.settings.time_s or 0, len(self._times) - 1
         self.track.show_step(min(bisect_left(self._times, time_s - 1e-6), last), last)
@@ -151,3 +246,10 @@ class Timeline(QFrame):
     def _note_failure(self, why: str) -> None:
         self.playback.pause()
         self._controller.failed.emit(why)
+
+
+def _without_value(document: Document, joint: Joint) -> Study:
+    """Return what all the poses on a joint's track have in common."""
+    study = document.study
+    held = held_values(study.settings, document.evaluation.body, but=joint.name)
+    return replace(study, settings=replace(study.settings, joints=held, worst=False), cases=(), case=0)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPixmap, QPolygonF
 
 from topple.analysis.verdict.frames import Frame
-from topple.report.sentences import tone
+from topple.report.sentences import headline, tone
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.drawing import LEFT, draw_text, fill_rounded_rect, pen
 from topple.ui.widgets.layout import described
@@ -15,6 +15,13 @@ from topple.ui.widgets.step_slider import INSET, StepSlider
 _HEIGHT, _BAND = 60, 8
 # So that colour does not carry the verdict alone.
 _HATCHES = {"precarious": Qt.BrushStyle.BDiagPattern, "tips": Qt.BrushStyle.DiagCrossPattern}
+
+
+def outcome(frame: Frame) -> tuple[str, str]:
+    """Return the tone and the words for a frame. With tests, it has passed or failed."""
+    if frame.tests_passed is None or (frame.tests_passed and frame.stands and frame.too_close_to_call):
+        return tone(frame), headline(frame, brief=True)
+    return ("stands", "Passed") if frame.tests_passed and frame.stands else ("tips", "Failed")
 
 
 class FrameTrack(StepSlider):
@@ -51,12 +58,15 @@ class FrameTrack(StepSlider):
         if not frames:
             draw_text(painter, QRectF(INSET, 0, self._span, floor), self.words, colours.muted, LEFT)
             return
-        for kind, run in groupby(range(len(frames)), lambda index: tone(frames[index])):
+        names = []
+        for (kind, words), run in groupby(range(len(frames)), lambda index: outcome(frames[index])):
             steps = list(run)
             left, right = (self.x_of(min(max(each, 0), self.total)) for each in (steps[0] - 0.5, steps[-1] + 0.5))
             box = QRectF(left, y - _BAND / 2, right - left, _BAND)
             painter.fillRect(box, QColor(getattr(colours, kind)))
             painter.fillRect(box, QBrush(tint(colours.panel, 0.6), _HATCHES.get(kind, Qt.BrushStyle.NoBrush)))
+            if box.width() > (width := painter.fontMetrics().horizontalAdvance(words) + 8) + 60:
+                names.append((QRectF(box.center().x() - width / 2, floor - 14, width, 14), words))
         angles = [frame.tip_angle_deg or 0 for frame in frames]
         per_degree = (floor - 6) / max(*angles, self.min_angle_deg, 1)
         curve = [QPointF(self.x_of(step), floor - angle * per_degree) for step, angle in enumerate(angles)]
@@ -65,6 +75,9 @@ class FrameTrack(StepSlider):
         painter.drawPolygon(QPolygonF([QPointF(INSET, floor), *curve, QPointF(curve[-1].x(), floor)]))
         painter.setPen(pen(colours.accent, 1.6))
         painter.drawPolyline(QPolygonF(curve))
+        for box, words in names:
+            fill_rounded_rect(painter, box, 3, tint(colours.panel, 0.85))
+            draw_text(painter, box, words, colours.text)
         level = floor - self.min_angle_deg * per_degree
         painter.setPen(pen(colours.muted, 1, dashed=True))
         painter.drawLine(QPointF(INSET, level), QPointF(INSET + self._span, level))
