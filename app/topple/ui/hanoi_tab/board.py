@@ -23,6 +23,7 @@ from topple.ui.widgets.drawing import LEFT, RIGHT, arrow_head, draw_text, fill_r
 _SUBPIXELS, _SMALLEST_NUMBER = 3, 6
 _THINNEST_NUMBERED = 12  # Pixels. Thinner disks get their numbers beside them, on alternate sides.
 _BLOCK_MILLISECONDS = 600
+_NAME_WIDTH = 92  # Pixels that a peg's letter and role need at a scale of 1.
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class _Look(NamedTuple):
     top: float
     on_left: bool
     moves_next: bool
+    is_outlined: bool  # The outline takes the place of a number beside the disk.
 
 
 @lru_cache(1)
@@ -218,7 +220,7 @@ class Board(QWidget):
 
     def _paint_name(self, painter: QPainter, peg: str, centre: QPointF) -> None:
         """Paint a peg's letter, and beside it the peg's role in the chosen call, or else whether it is the goal."""
-        colours, scale = theme(), self._layout.scale
+        colours, scale = theme(), min(self._layout.scale, self._layout.column_width / _NAME_WIDTH)
         name, colour = peg, colours.muted
         if self.call and (role := self.call.roles.get(peg)):
             tag = tag_box(role, centre + QPointF(10 * scale, 0), scale)
@@ -237,11 +239,19 @@ class Board(QWidget):
 
     def _paint_block(self, painter: QPainter, call: CallView) -> None:
         """Outline a call's sub-tower if it is in one piece, and the place that its line takes it to."""
-        pegs, scale = {self.scene.position[-disk] for disk in call.block}, self._layout.scale
+        scale = self._layout.scale
         if call.transfer and call.moves_block:
             paint_outline(painter, *self.block_ends(call.block, call.transfer.target), scale, is_empty=True)
-        if len(pegs) == 1:
-            paint_outline(painter, *self.block_ends(call.block, pegs.pop()), scale)
+        if disks := self._outlined:
+            paint_outline(painter, *self.block_ends(disks, self.scene.position[-disks[0]]), scale)
+
+    @property
+    def _outlined(self) -> range:
+        """The disks that are drawn as one block now."""
+        if self.moving_block:
+            return self.moving_block.disks
+        block = self.call.block if self.call and not self._animated_move else range(0)
+        return block if len({self.scene.position[-disk] for disk in block}) == 1 else range(0)
 
     def _paint_arrow(self, painter: QPainter, move: Transfer) -> None:
         source, target, layout = self.peg_x(move.source), self.peg_x(move.target), self._layout
@@ -260,7 +270,7 @@ class Board(QWidget):
     def _paint_disks(self, painter: QPainter) -> None:
         animated_move, position, held, layout = self._animated_move, self.scene.position, self.scene.held, self._layout
         lifted = animated_move.disk if animated_move else top_disk(position, held) if held else None
-        arrow, block = self.arrow, self.moving_block
+        arrow, block, outlined = self.arrow, self.moving_block, self._outlined
         next_disk = arrow.disks[0] if arrow and not (self.call and self.call.moves_block) else None
         sprites, columns = Sprites(painter), {peg: self.peg_x(peg) for peg in PEGS}
 
@@ -269,7 +279,7 @@ class Board(QWidget):
             whole, part = divmod(round(top * _SUBPIXELS), _SUBPIXELS)
             on_left = not layout.numbers_fit and position[:-disk].count(position[-disk]) % 2 == 1
             width, moves_next = layout.disk_width(disk, len(position)), disk == next_disk
-            look = disk, len(position), width, part / _SUBPIXELS, on_left, moves_next
+            look = disk, len(position), width, part / _SUBPIXELS, on_left, moves_next, disk in outlined
             across, above = width / 2 + 24 * layout.scale, 8 * layout.scale
             extent = QRectF(-across, -above, 2 * across, layout.thickness + 2 * above)
             sprites.paint(f"disk {look} {size}", QPointF(x, whole), extent, partial(_draw_disk, layout, _Look(*look)))
@@ -329,7 +339,7 @@ def _draw_disk(layout: _Layout, look: _Look, painter: QPainter) -> None:
     if layout.numbers_fit:
         painter.setFont(font(round(min(thickness * 0.85, 5 * scale + thickness * 0.38)), bold=True))
         draw_text(painter, box, str(look.disk), DISK_TEXT_COLOUR)
-    elif look.moves_next or 2 * thickness >= _SMALLEST_NUMBER:
+    elif look.moves_next or (2 * thickness >= _SMALLEST_NUMBER and not look.is_outlined):
         painter.setFont(font(round(11 * scale if look.moves_next else min(11 * scale, 2 * thickness)), look.moves_next))
         beside = QRectF(box.left() - 23 if look.on_left else box.right() + 3, box.center().y() - 8, 20, 16)
         draw_text(painter, beside, str(look.disk), text, RIGHT if look.on_left else LEFT)
