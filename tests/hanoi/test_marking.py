@@ -131,10 +131,10 @@ def folder(tmp_path):
 def test_a_folder_has_a_row_for_each_student(run, folder):
     done = run("hanoi", 3, "--to", "C", "--review", folder, "--json")
     rows = [(each["student"], each["verdict"]) for each in done.objects]
-    assert rows == [("=ann", "correct"), ("Bob", "wrong_peg"), ("cy", "unread"), ("dee", "unread")]
+    assert rows == [("=ann", "correct"), ("Bob", "wrong_peg"), ("cy", "unread"), ("dee", "unread"), ("eve", "unread")]
     assert (done.code, done.objects[1]["file"]) == (2, str(folder / "Bob" / "out.txt"))
     said = run("hanoi", 3, "--to", "C", "--review", folder).out
-    assert "1 correct, 1 wrong peg, 2 not read." in said
+    assert "1 correct, 1 wrong peg, 3 not read." in said
     assert "eve.pdf" in said
     assert "README.txt (no moves)" in said
 
@@ -156,7 +156,7 @@ def test_the_table_is_safe_and_is_not_marked_next_time(run, folder):
     for _ in range(2):
         run("hanoi", 3, "--to", "C", "--review", folder, "--csv", folder / "marks.csv")
     rows = list(csv.DictReader(io.StringIO((folder / "marks.csv").read_text("utf-8-sig"))))
-    assert [row["student"] for row in rows] == ["'=ann", "Bob", "cy", "dee"]
+    assert [row["student"] for row in rows] == ["'=ann", "Bob", "cy", "dee", "eve"]
     assert rows[1]["bugs"] == "Target and spare swapped"
 
 

@@ -160,7 +160,8 @@ def test_no_reading_is_chosen_to_make_a_wrong_list_right(text):
 
 def test_names_in_no_order_are_placed_the_same_wherever_the_list_ends():
     for names in (["red", "blue", "green"], ["red", "green", "blue"]):
-        assert read_moves(written("{s} > {t}", names)).remarks[:2] == [
+        listing = read_moves(written("{s} > {t}", names))
+        assert [listing.remarks[0], listing.peg_doubt] == [
             "Pegs are read so: red as A, blue as B, green as C.",
             "Nothing says which is B and which is C, so they are in alphabetical order.",
         ]
@@ -171,7 +172,7 @@ def test_a_wrong_count_and_a_crash_are_remarked_on():
     assert "Line 8 gives a count of 8, but the list has 7 moves." in read_moves(text + "\nTotal moves: 8").remarks
     assert len(read_moves(text + "\n3 disks took 7 moves").remarks) == 1
     crash = '\nTraceback (most recent call last):\n  File "h.py", line 3, in f\nIndexError: pop from empty list'
-    assert read_moves(text + crash).remarks[-1].startswith("The program crashed: line 10 says")
+    assert read_moves(text + crash).crash.startswith("The program crashed: line 10 says")
     with pytest.raises(ToppleError, match="crashed"):
         read_moves(crash)
 

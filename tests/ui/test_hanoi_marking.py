@@ -96,3 +96,15 @@ def test_an_earlier_game_does_not_set_the_size(tab):
     click(tab.play_button)
     tab.paste_list("\n".join(best(3)))
     assert (tab.marking.card.headline.text(), tab.solution.start) == ("Correct", "AAA")
+
+
+def test_one_click_settles_a_guess_and_colour_codes_are_not_shown(tab):
+    choose(tab.puzzle.goal, "C")
+    names = {"A": "home", "B": "storage", "C": "away"}
+    tab.paste_list("\n".join(f"\x1b[32m{names[a]} -> {names[b]}\x1b[0m" for _, a, b in moves(3, "A", "C")))
+    page = tab.marking
+    assert (page.card.headline.text(), page.lines.lines[0]) == ("Wrong peg?", "home -> away")
+    click(page.accept)
+    assert (page.card.headline.text(), tab.reviewed.solves) == ("Correct", True)
+    click(page.reject)
+    assert page.card.headline.text() == "Wrong peg"

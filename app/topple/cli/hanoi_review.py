@@ -9,9 +9,9 @@ from topple.cli import ERROR, complain
 from topple.cli.terminal import expand_patterns, printable
 from topple.common.saving import check_target
 from topple.hanoi.assignment import Assignment
+from topple.hanoi.documents import read_stream
 from topple.hanoi.mark_table import mark_fields, save_marks
-from topple.hanoi.marking import HEADLINES, ClassMarks, Mark, mark_class
-from topple.hanoi.review import read_stream
+from topple.hanoi.marking import ClassMarks, Mark, mark_class
 from topple.hanoi.submissions import Submission, Submissions, find_submissions
 
 _WIDEST_NAME = 40  # A longer name pushes its own row along, and not the whole table.
@@ -50,7 +50,9 @@ def _list_in_words(mark: Mark) -> list[str]:
     if not (reviewed := mark.review):
         return []
     return [
-        *reviewed.in_words(),
+        *reviewed.findings(),
+        *(f"Unsure: {doubt}" for doubt in mark.doubts),
+        *mark.remarks,
         *(mark.diagnosis.in_words() if mark.diagnosis else []),
         f"The goal is {reviewed.goal}.",
     ]
@@ -59,7 +61,10 @@ def _list_in_words(mark: Mark) -> list[str]:
 def _class_in_words(marked: ClassMarks) -> list[str]:
     """Return a table with a row for each list, then the tally and the notes."""
     rows = [("Student", "Verdict", "Detail")]
-    rows += [(mark.submission.student, HEADLINES[mark.verdict], mark.error or mark.summary) for mark in marked.marks]
+    rows += [
+        (mark.submission.student, mark.headline, mark.error or " ".join(mark.doubts) or mark.summary)
+        for mark in marked.marks
+    ]
     names, verdicts = (min(max(len(row[index]) for row in rows), _WIDEST_NAME) for index in (0, 1))
     table = [f"{student:<{names}}  {verdict:<{verdicts}}  {detail}" for student, verdict, detail in rows]
     return [*table, "", f"{marked.tally()}.", *marked.notes]

@@ -2,8 +2,10 @@
 
 import math
 
-_ENCODINGS = ("utf_8", "utf_16", "utf_32", "latin_1")
-_FOR_MODELS = (*_ENCODINGS, "utf_16_le", "utf_16_be", "cp1252")
+_UNICODE = ("utf_8", "utf_16", "utf_32")
+# The last has a letter for nearly every byte, so the words of a DOS code page stay words, if not the right ones.
+_ENCODINGS = (*_UNICODE, "shift_jis", "gbk", "cp1252", "ptcp154")
+_FOR_MODELS = (*_UNICODE, "latin_1", "utf_16_le", "utf_16_be", "cp1252")
 
 
 def decode_text(data: bytes, is_model: bool = False) -> str:

@@ -10,19 +10,21 @@ from topple.hanoi.rules import move_fields
 # The first three are how `submissions` knows this table from a student's list.
 _COLUMNS = (
     *("student", "file", "verdict", "solves", "disks", "goal", "legal_moves", "minimum_moves"),
-    *("first_illegal_move", "first_wasted_move", "bugs", "diagnosis", "remarks", "notes", "error"),
+    *("first_illegal_move", "first_wasted_move", "bugs", "diagnosis", "remarks", "notes", "error", "unsure"),
 )
 
 
 def mark_fields(mark: Mark, marked: ClassMarks) -> dict[str, object]:
     """Return one mark of a class as JSON gives it."""
-    fields = {"file": mark.submission.file, "student": mark.submission.student, "verdict": mark.verdict}
+    own = mark.submission
+    fields: dict[str, object] = {"file": own.file, "student": own.student, "verdict": mark.verdict}
+    fields["unsure"] = mark.unsure
     if not (reviewed := mark.review):
         return {**fields, "solves": False, "error": mark.error}
     diagnosis = mark.diagnosis
     return {
         **fields,
-        "solves": reviewed.solves,
+        "solves": mark.solves,
         "disks": len(reviewed.start),
         "goal": reviewed.goal,
         "position": reviewed.position_at(reviewed.total_moves),
@@ -33,7 +35,7 @@ def mark_fields(mark: Mark, marked: ClassMarks) -> dict[str, object]:
         "expected_move": move_fields(diagnosis.expected) if diagnosis else None,
         "bugs": [bug.name for bug in diagnosis.bugs] if diagnosis else [],
         "diagnosis": diagnosis.in_words() if diagnosis else [],
-        "remarks": reviewed.in_words(),
+        "remarks": [*reviewed.findings(), *mark.doubts, *mark.remarks],
         "notes": list(marked.notes),
     }
 

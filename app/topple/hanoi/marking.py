@@ -1,6 +1,6 @@
 """Marks the lists of a class against one puzzle."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.diagnosis import Diagnosis, bugs_for, diagnose
+from topple.hanoi.doubts import doubt_about_fault
 from topple.hanoi.notation import guess_disks_in, read_moves
 from topple.hanoi.review import Review, review
 from topple.hanoi.rules import MAX_DISKS, is_tower, third_peg
@@ -24,23 +25,66 @@ HEADLINES = {
     "wrong_peg": "Wrong peg",
     "unfinished": "Unfinished",
     "illegal": "Illegal move",
+    "rejected": "Not accepted",
     "unread": "Not read",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """What was found in one list. If it could not be read, `review` is None and `error` says why."""
+    """What was found in one list. If it could not be read, `review` is None and `error` says why.
+
+    `doubts` name the guesses on which the verdict rests. `other` is the mark with two pegs the other way round, if
+    their names do not tell them apart. `ruling` is the verdict that the teacher has given in place of a guess.
+    """
 
     submission: Submission
     text: str = ""
     error: str = ""
     review: Review | None = None
     diagnosis: Diagnosis | None = None
+    doubts: Sequence[str] = ()
+    other: "Mark | None" = None
+    ruling: str = ""
+
+    @property
+    def unsure(self) -> bool:
+        return bool(self.doubts) and not self.ruling
+
+    @property
+    def solves(self) -> bool:
+        return self.verdict in ("correct", "wasteful")
+
+    @property
+    def headline(self) -> str:
+        """The verdict in words, with a question mark if it is unsure."""
+        return HEADLINES[self.verdict] + "?" * self.unsure
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on how the list was read, without the doubts."""
+        if not self.review:
+            return []
+        listing = self.review.listing
+        settled = ["The teacher settled this verdict."] if self.ruling else []
+        return (
+            settled
+            + listing.remarks
+            + [each for each in (listing.peg_doubt, listing.crash) if each and each not in self.doubts]
+        )
+
+    def settled(self, is_right: bool) -> "Mark":
+        """Return the mark as the teacher has ruled, by the reading that agrees if there is one."""
+        agreeing = [each for each in (self, self.other) if each and each.solves == is_right]
+        if agreeing:
+            return replace(agreeing[0], submission=self.submission, doubts=self.doubts, ruling=agreeing[0].verdict)
+        return replace(self, diagnosis=None, ruling="correct" if is_right else "rejected")
 
     @property
     def verdict(self) -> str:
         """One of the keys of HEADLINES."""
+        if self.ruling:
+            return self.ruling
         if not (reviewed := self.review):
             return "unread"
         if reviewed.solves:
@@ -52,6 +96,8 @@ class Mark:
         """A few words for a table: the likely bug, or else how far the list got."""
         if not (reviewed := self.review):
             return ""
+        if self.doubts:
+            return "unsure" if self.unsure else "settled by you"
         if self.diagnosis and self.diagnosis.bugs:
             return ", or ".join(bug.name.lower() for bug in self.diagnosis.bugs)
         if reviewed.illegal:
@@ -69,8 +115,8 @@ class ClassMarks:
 
     def tally(self) -> str:
         """Return how many lists have each verdict, such as "2 correct, 1 wrong peg"."""
-        counts = Counter(mark.verdict for mark in self.marks)
-        names = HEADLINES | {"wasteful": "not shortest", "illegal": "illegal"}
+        counts = Counter("unsure" if mark.unsure else mark.verdict for mark in self.marks)
+        names = HEADLINES | {"wasteful": "not shortest", "illegal": "illegal", "unsure": "unsure"}
         return ", ".join(f"{counts[key]:,} {name.lower()}" for key, name in names.items() if counts[key])
 
 
@@ -98,6 +144,8 @@ def mark_class(submissions: Submissions, assignment: Assignment, most_disks: int
     if not goal and (goal := _commonest(map(_intended_goal, [each for each in reviews if each.solves] or reviews))):
         assumed.append(f"goal {goal[0]}")
     marks = [_review_and_diagnose(mark, goal) for mark in _with_progress("Diagnosing", marks)]
+    is_goal_binding = bool(assignment.goal or reviews[1:])
+    marks = [_with_doubts(mark, is_goal_binding, notes) for mark in marks]
     if assumed:
         notes.append(f"Assumed from {'most of the class' if reviews[1:] else 'the list'}: {', '.join(assumed)}.")
     notes = [*(notes if reviews else []), *submissions.notes, *passed_over(side_files, "no moves")]
@@ -140,16 +188,25 @@ def _split_off_side_files(marks: Sequence[Mark]) -> tuple[list[Mark], list[Path]
     )
     beside = {Path(mark.submission.file).parent for mark in marks if mark.review and lists[mark.submission.folder] == 1}
     side = {mark for mark in marks if not mark.review and Path(mark.submission.file).parent in beside}
+    numbered: dict[tuple[str, str], list[Mark]] = defaultdict(list)  # Here it is certain whose each file is.
+    for mark in marks:
+        if mark.submission.number:
+            numbered[mark.submission.student, mark.submission.number].append(mark)
+    for own in numbered.values():
+        side |= set(own) - set([mark for mark in own if mark.review] or own[:1])
     return [mark for mark in marks if mark not in side], sorted(Path(mark.submission.file) for mark in side)
 
 
 def _with_distinct_names(marks: Sequence[Mark]) -> list[Mark]:
-    """Return the marks, with the file added to each student's name that several of them share."""
+    """Return the marks, with the file or number added to each student's name that several of them share."""
     rows = Counter(mark.submission.student for mark in marks)
+    own_rows = Counter((mark.submission.student, mark.submission.number) for mark in marks)
 
     def renamed(each: Submission) -> Submission:
         path = Path(each.file)
         rest = f"/{path.relative_to(each.folder).as_posix()}" if each.folder else path.suffix
+        if each.number:
+            rest = f" ({each.number})" if own_rows[each.student, each.number] == 1 else f"/{path.name}"
         return replace(each, student=each.student + rest) if rows[each.student] > 1 else each
 
     return [replace(mark, submission=renamed(mark.submission)) for mark in marks]
@@ -170,3 +227,25 @@ def _review_and_diagnose(mark: Mark, goal: str | None) -> Mark:
     if reviewed.goal != goal:
         reviewed = review(reviewed.listing, reviewed.start, goal, reviewed.rules)
     return replace(mark, review=reviewed, diagnosis=diagnose(reviewed))
+
+
+def _with_doubts(mark: Mark, is_goal_binding: bool, shared: Sequence[str]) -> Mark:
+    """Return a mark with the guesses that its verdict rests on. One that changes no verdict is not among them."""
+    if not (reviewed := mark.review):
+        return mark
+    listing, other = reviewed.listing, None
+    doubts = [*shared, *listing.doubts, *([listing.crash] if listing.crash and reviewed.solves else [])]
+    if not (mark.diagnosis and mark.diagnosis.bugs):
+        doubts += doubt_about_fault(reviewed, mark.text)
+    if listing.peg_doubt and is_goal_binding:
+        a, b = "ABC".replace(listing.entries[0].source, "")
+        swap = str.maketrans(a + b, b + a)
+        entries = [
+            each._replace(source=each.source.translate(swap), target=each.target.translate(swap))
+            for each in listing.entries
+        ]
+        swapped = replace(listing, entries=entries, remarks=[f"Pegs {a} and {b} are read the other way round."])
+        again = review(swapped, reviewed.start, reviewed.goal, reviewed.rules)
+        other = replace(mark, review=again, diagnosis=diagnose(again))
+        doubts += [listing.peg_doubt] if other.verdict != mark.verdict else []
+    return replace(mark, doubts=doubts, other=other)

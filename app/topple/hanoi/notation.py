@@ -1,6 +1,6 @@
 """Reads the lists of moves that people and their programs write, and says how it read them.
 
-Each choice between readings rests on how the list is written, never on whether the list then solves the puzzle.
+Each choice between readings rests on how the list is written, or else is named as a doubt.
 """
 
 from collections import Counter
@@ -8,12 +8,24 @@ from collections import Counter
 from topple.common.errors import ToppleError
 from topple.hanoi.lists.entries import MAX_CHARACTERS, MAX_MOVES, Line, ListedMove, MoveList, too_long
 from topple.hanoi.lists.induction import find_moves
-from topple.hanoi.lists.lines import separate_moves, split_lines
+from topple.hanoi.lists.lines import separate_moves, split_lines, without_terminal_codes
 from topple.hanoi.lists.peg_names import rename_pegs
+from topple.hanoi.lists.pictures import without_pictures
 from topple.hanoi.lists.printouts import Printout, count_disks, find_printouts, moves_between
 from topple.hanoi.lists.remarks import find_crash, remark_on_other_lines
+from topple.hanoi.lists.runs import choose_run, play_run
+from topple.hanoi.lists.traces import split_off_trace
+from topple.hanoi.rules import is_tower
 
-__all__ = ["MAX_CHARACTERS", "MAX_MOVES", "ListedMove", "MoveList", "guess_disks_in", "read_moves"]
+__all__ = [
+    "MAX_CHARACTERS",
+    "MAX_MOVES",
+    "ListedMove",
+    "MoveList",
+    "guess_disks_in",
+    "read_moves",
+    "without_terminal_codes",
+]
 
 _LINES_A_MOVE = 6  # The move, a heading, three pegs and a blank line.
 
@@ -22,7 +34,7 @@ def read_moves(text: str, start: str = "A") -> MoveList:
     """Return the moves in a text. Raises ToppleError if there are none, or too many.
 
     `start` is the position that the moves begin from. It decides whether pegs are numbered from 0 or from 1, and which
-    peg an unknown name stands for.
+    peg an unknown name stands for. Of several runs, the one of its size is returned; with just a peg, the largest.
     """
     return _read(text, start)[0]
 
@@ -33,6 +45,8 @@ def guess_disks_in(text: str) -> int | None:
         listing, printouts = _read(text, "A")
     except ToppleError:
         return None
+    if (run := play_run(listing.entries, "A")).end:
+        return run.disks
     if printouts:
         return count_disks(printouts)
     count = len(listing.entries)
@@ -46,19 +60,26 @@ def _read(text: str, start: str) -> tuple[MoveList, list[Printout]]:
     if len(text) > MAX_CHARACTERS or text.count("\n") > _LINES_A_MOVE * MAX_MOVES:
         raise too_long()
     printouts, lines = find_printouts(split_lines(text))
-    written = _find_written_moves(lines, printouts, start)
+    written = _find_written_moves(without_pictures(lines), printouts, start)
     renamed = rename_pegs(written.entries, start, printouts[0].labels if printouts else ())
     numbered = _renumber_disks(renamed.entries, start, printouts)
-    remarks = renamed.remarks + written.remarks + remark_on_other_lines(lines, written.entries) + numbered.remarks
-    return MoveList(numbered.entries, remarks), printouts
+    run = MoveList(numbered.entries, [])
+    if is_tower(start):
+        run = choose_run(numbered.entries, lines, start[0], len(start) if start[1:] else None)
+    others = remark_on_other_lines(lines, written.entries, run.entries)
+    remarks = run.remarks + renamed.remarks + written.remarks + others + numbered.remarks
+    doubts = written.doubts + run.doubts
+    return MoveList(run.entries, remarks, doubts, renamed.peg_doubt, "".join(find_crash(lines))), printouts
 
 
 def _find_written_moves(lines: list[Line], printouts: list[Printout], start: str) -> MoveList:
-    """Return the moves as the text names them, or else as its printouts of the pegs imply them."""
-    found = find_moves(separate_moves(lines))
+    """Return the moves as the text names them, or else as its printouts of the pegs or its calls imply them."""
+    traced, rest = split_off_trace(lines)
+    found = find_moves(separate_moves(rest))
     if len(printouts) > 2 * len(found.entries) and len(printouts) > 1:
         remark = "The moves are read from the printed pegs, which are taken as A, B and C."
         found = MoveList(moves_between(printouts, start), [remark])
+    found = found if found.entries else traced
     if len(found.entries) > MAX_MOVES:
         raise too_long()
     if not found.entries:

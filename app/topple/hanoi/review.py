@@ -2,14 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import BinaryIO
 
-from topple.common.encodings import decode_text
-from topple.common.errors import ToppleError
 from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
-from topple.hanoi.notation import MAX_CHARACTERS, ListedMove, MoveList
+from topple.hanoi.notation import ListedMove, MoveList
 from topple.hanoi.rules import Move, apply_move, check_step, is_tower, top_disk, why_illegal
 from topple.hanoi.solution import Solution
 
@@ -76,8 +72,11 @@ class Review:
         return [move.disk for move in self.legal]
 
     def in_words(self) -> list[str]:
-        """Return the findings as sentences, followed by the remarks on how the list was read."""
-        return self.findings() + self.listing.remarks
+        """Return the findings as sentences, followed by the remarks and doubts on how the list was read."""
+        listing = self.listing
+        return (
+            self.findings() + listing.remarks + listing.doubts + list(filter(None, [listing.peg_doubt, listing.crash]))
+        )
 
     def findings(self) -> list[str]:
         """Return sentences that say whether the list solves the puzzle, and where it first goes wrong."""
@@ -126,23 +125,6 @@ def review(listing: MoveList, start: str, goal: str | None = None, rules: str = 
     goal = max(goals, key=lambda each: (each[0] == position[0] != start[0], efficient[each]))
     wasted = efficient[goal] if efficient[goal] < len(legal) else None
     return Review(start, goal, legal, illegal, reason, wasted, listing, snapshots, rules=rules)
-
-
-def read_text(path: Path) -> str:
-    """Return the text of a file of moves. Raises ToppleError if it cannot be opened."""
-    try:
-        if not path.is_file():
-            path.stat()
-            raise ToppleError(f"{path} is not a file; choose a text file of moves.")
-        with path.open("rb") as stream:
-            return read_stream(stream)
-    except OSError as error:
-        raise ToppleError(f"Cannot open {path} ({error.strerror}); check its name.") from error
-
-
-def read_stream(stream: BinaryIO) -> str:
-    """Return a stream's text. Of a very long one, only enough is read to show that it is past the limit."""
-    return decode_text(stream.read(2 * MAX_CHARACTERS + 4))
 
 
 def _count_optimal_moves(position: str, goal: str, moves: list[Move], rules: str) -> int:

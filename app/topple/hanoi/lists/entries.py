@@ -1,6 +1,6 @@
 """Defines the moves of a list, and how many there may be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from topple.common.errors import ToppleError
@@ -30,6 +30,9 @@ class MoveList:
 
     entries: list[ListedMove]
     remarks: list[str]  # Sentences that tell the user how it was read.
+    doubts: list[str] = field(default_factory=list)  # Sentences that name each guess in that reading.
+    peg_doubt: str = ""  # Set if two pegs may as well be the other way round.
+    crash: str = ""  # Set if the program ended with an error.
 
 
 def too_long() -> ToppleError:

@@ -7,14 +7,21 @@ from collections import Counter
 from topple.hanoi.lists.entries import Line
 from topple.hanoi.lists.induction import find_moves
 
-_UNSEEN = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[\x00\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufe0f]")
+# A word processor drops the escape from a colour code, or shows a sign for it.
+_CODES = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[←␛]?\[\d{1,2}(?:;\d{1,3})*m(?!s\]|\])")
+_UNSEEN = re.compile(r"[\x00\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ufe0f]")
 _SEPARATORS = (r";", r",", r"\|", r"[.。](?!\d)", r"[)}\]]", r"\t", r"\s+")
 _SAMPLE = 3000  # Characters on which the separators are tried.
 
 
+def without_terminal_codes(text: str) -> str:
+    """Return a text without the codes that colour it or move the cursor."""
+    return _CODES.sub("", text)
+
+
 def split_lines(text: str) -> list[Line]:
     """Return the lines that are not blank, with wide letters and digits made plain."""
-    text = _UNSEEN.sub("", text)
+    text = _UNSEEN.sub("", without_terminal_codes(text))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     if re.fullmatch(r"\s*+(?:[0-3]{2}\s+)*+(?:[0-3]{2})?", text):  # Only when all of it is so; 10 may be a count.

@@ -72,8 +72,10 @@ def rename_pegs(entries: list[ListedMove], start: str, printed: tuple[str, ...] 
                 f"{', '.join(map(show_name, naming))}; use three pegs, named in one way."
             )
     read_as = ", ".join(f"{show_name(name)} as {peg[name]}" for name in sorted(peg, key=lambda name: (peg[name], name)))
-    remarks = [] if set(counts) <= set("abc") else [f"Pegs are read so: {read_as}.", *doubt]
-    return MoveList([ListedMove(line, disk, peg[a], peg[b]) for line, disk, a, b in entries], remarks)
+    remarks = [] if set(counts) <= set("abc") else [f"Pegs are read so: {read_as}."]
+    return MoveList(
+        [ListedMove(line, disk, peg[a], peg[b]) for line, disk, a, b in entries], remarks, [], "".join(doubt)
+    )
 
 
 def _order_unknown_names(names: list[str], first: str, start: str) -> tuple[tuple[str, ...], list[str]]:

@@ -14,6 +14,7 @@ _STYLES = (
     re.compile(r"""(?:\b(\w+)['"]? ?[:=]? *)?[\[({]([\d ,;]*)[\])}]"""),
     re.compile(r"\b(\w+) *(?:[:|=]|->)((?:[ ,\t]*\d+\b(?! ?[:=]))*)"),
 )
+_BARS = re.compile(r"(.*: *)?\|??([\d ,.-]*)\|([\d ,.-]*)\|([\d ,.-]*)\|?")  # All three, as in "4 3 | 1 | 2".
 _LINES_TRIED, _LONGEST_LINE = 200, 600
 
 Pegs = tuple[tuple[int, ...], ...]
@@ -29,13 +30,22 @@ class Printout(NamedTuple):
 
 def find_printouts(lines: list[Line]) -> tuple[list[Printout], list[Line]]:
     """Return the printouts in a text, and its lines without them. Three lists are one if they hold each disk once."""
-    for style in _STYLES:
-        sample, _ = _scan(lines[:_LINES_TRIED], style)
+    for style, has_bars in (*((each, False) for each in _STYLES), (_STYLES[0], True)):
+        sample, _ = _scan(_with_brackets(lines[:_LINES_TRIED]) if has_bars else lines[:_LINES_TRIED], style)
         sound = [each.pegs for each in sample if _holds_each_disk_once(each.pegs)]
         is_several = any(sum(map(len, pegs)) > 1 for pegs in sound) or len(set(sound)) == len(sample) == 2
         if 2 * len(sound) > len(sample) and is_several and not all(map(all, sound)):
-            return _scan(lines, style)
+            return _scan(_with_brackets(lines) if has_bars else lines, style)
     return [], lines
+
+
+def _with_brackets(lines: list[Line]) -> list[Line]:
+    """Return the lines, with pegs that stand between bars put in brackets."""
+    found = (len(text) <= _LONGEST_LINE and _BARS.fullmatch(text) for _, text in lines)
+    return [
+        Line(line.number, pegs.expand(r"\1; [\2] [\3] [\4]").replace("-", "").replace(".", "")) if pegs else line
+        for line, pegs in zip(lines, found, strict=True)
+    ]
 
 
 def count_disks(printouts: list[Printout]) -> int:
@@ -58,6 +68,8 @@ def moves_between(printouts: list[Printout], start: str) -> list[ListedMove]:
         came = [(disk, peg) for peg, (_, new) in zip("abc", changes, strict=True) for disk in new]
         if len(left) == len(came) == 1 and left[0][0] == came[0][0]:
             entries.append(ListedMove(after.line, left[0][0], left[0][1], came[0][1]))
+        elif sum(map(bool, after.pegs)) == sum(map(bool, before.pegs)) == 1 and after.pegs[home]:
+            continue  # Another run begins.
         elif left or came:
             raise ToppleError(
                 f"No single move leads from the pegs on line {before.line:,} to those on line {after.line:,}; "

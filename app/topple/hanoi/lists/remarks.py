@@ -1,4 +1,4 @@
-"""Remarks on the lines of a list that hold no move: a wrong count, a crash, and how many were passed over."""
+"""Remarks on the lines of a list that hold no move: a wrong count, how many were passed over, and a crash."""
 
 import re
 
@@ -21,8 +21,8 @@ _NO_COUNT = re.compile(
 _LINES_SEARCHED = 200  # At each end of the text.
 
 
-def remark_on_other_lines(lines: list[Line], entries: list[ListedMove]) -> list[str]:
-    """Return sentences about those of the lines that hold no move."""
+def remark_on_other_lines(lines: list[Line], entries: list[ListedMove], run: list[ListedMove]) -> list[str]:
+    """Return sentences about the lines that hold none of `entries`, of which `run` are the ones to be marked."""
     used = {entry.line for entry in entries}
     others = [line for line in lines if line.number not in used]
     if not others:
@@ -31,12 +31,12 @@ def remark_on_other_lines(lines: list[Line], entries: list[ListedMove]) -> list[
     ends = [Line(number, text[:300]) for number, text in others[:_LINES_SEARCHED] + others[-_LINES_SEARCHED:]]
     outside = [line for line in ends if not entries[0].line < line.number < entries[-1].line]
     counts = [(line.number, count) for line in outside if (count := _printed_count(line.text)) is not None]
-    if counts and all(count != len(entries) for _, count in counts):
+    if counts and all(count not in (len(entries), len(run)) for _, count in counts):
         number, count = counts[-1]
         remarks.append(
-            f"Line {number:,} gives a count of {count:,}, but the list has {format_count(len(entries), 'move')}."
+            f"Line {number:,} gives a count of {count:,}, but the list has {format_count(len(run), 'move')}."
         )
-    return remarks + find_crash(others)
+    return remarks
 
 
 def find_crash(lines: list[Line]) -> list[str]:

@@ -1,12 +1,14 @@
 """Shows the marks of a class, and what was found in one student's list of moves."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from topple.common.choices import ZIP_SUFFIX
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.mark_table import save_marks
@@ -18,7 +20,7 @@ from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.hanoi_tab.verdict_card import VerdictCard
 from topple.ui.widgets.dialogs import FileDialogs
-from topple.ui.widgets.layout import button, column, label, plain_tip, row, with_role
+from topple.ui.widgets.layout import button, column, frame, label, plain_tip, row, with_role
 from topple.ui.widgets.worker import Worker
 
 _QUICK_BYTES = 10_000  # One list of this size is marked at once, which spares the page a flicker.
@@ -39,6 +41,11 @@ class MarkingPanel(Explanation):
         self._is_quick: Callable[[], bool] = lambda: False
         self.marked: ClassMarks | None = None
         self.selected: Mark | None = None
+        self._found: Sequence[Mark] = ()  # The marks before the teacher settled any.
+        self._rulings: dict[tuple[str, ...], bool] = {}
+        self.accept = button("Count as right", partial(self._settle, True), "Settle this verdict: the list is right")
+        self.reject = button("Count as wrong", partial(self._settle, False), "Settle this verdict: the list is wrong")
+        self._settling = frame(row(self.accept, self.reject, None))
         self.tally, self.notes = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.students, self.card, self.lines = StudentList(), VerdictCard(), LineList()
         self.findings = self.card.findings
@@ -50,7 +57,7 @@ class MarkingPanel(Explanation):
         self.close_button = button("Close", self.closed.emit, "Close the lists, and go back to the puzzle")
         heading = row(self.tally, self.save, self.close_button, grow=self.tally)
         file = row(self.file_name, self.to_wasted, self.to_illegal, grow=self.file_name)
-        self._body = column(self.students, column(self.card, file, self.lines, spacing=6))
+        self._body = column(self.students, column(self.card, self._settling, file, self.lines, spacing=6))
         self.setLayout(column(heading, self.notes, self._body, spacing=6, grow=self._body))
         self.students.pressed.connect(lambda index, _: self._select(index))
         self.lines.pressed.connect(lambda index, _: self.jumped.emit(self.lines.step_at(index)))
@@ -93,6 +100,7 @@ class MarkingPanel(Explanation):
         """Close the lists, without emitting anything."""
         self.worker.cancel()
         self._find = self.marked = self.selected = None
+        self._rulings.clear()
         self.students.show_marks((), 0)
         self.lines.show_mark(None)
 
@@ -101,7 +109,7 @@ class MarkingPanel(Explanation):
         self.lines.show_step(moment.step)
 
     def controls(self) -> Sequence[QWidget]:
-        return self.save, self.close_button, self.to_wasted, self.to_illegal
+        return self.save, self.close_button, self.accept, self.reject, self.to_wasted, self.to_illegal
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -124,13 +132,26 @@ class MarkingPanel(Explanation):
     def _show_class(self, marked: ClassMarks) -> None:
         files = [mark.submission.file for mark in marked.marks]
         previous = self.selected.submission.file if self.selected else ""
-        self.marked = marked
-        correct = f"{sum(mark.verdict == 'correct' for mark in marked.marks):,} of {len(files):,} correct"
+        self._found = marked.marks
+        marks = [
+            each.settled(self._rulings[key]) if (key := _ruling_key(each)) in self._rulings else each
+            for each in self._found
+        ]
+        marked = self.marked = replace(marked, marks=marks)
+        unsure = sum(mark.unsure for mark in marks)
+        correct = f"{sum(mark.verdict == 'correct' and not mark.unsure for mark in marks):,} of {len(files):,} correct"
+        correct += f", {unsure:,} unsure" if unsure else ""
         self.tally.setText(correct if len(files) > 1 else marked.marks[0].submission.student)
         self.tally.setToolTip(plain_tip(marked.tally()))
         self._show_note(" ".join(marked.notes))
         self.save.setEnabled(True)
         self._select(files.index(previous) if previous in files else 0)
+
+    def _settle(self, is_right: bool) -> None:
+        """Take the teacher's word on the selected list. It holds for this puzzle until the lists are closed."""
+        if self.marked and self.selected:
+            self._rulings[_ruling_key(self.selected)] = is_right
+            self._show_class(replace(self.marked, marks=self._found))
 
     def _select(self, index: int) -> None:
         """Put a student's list on the slider, at its first mistake."""
@@ -155,6 +176,7 @@ class MarkingPanel(Explanation):
         self.students.show_marks(marks, index)
         self._fit_lists()
         self.lines.show_mark(mark)
+        self._settling.setVisible(bool(mark and mark.doubts))
         self.file_name.setText(Path(file).name if mark and mark.submission.path else "")
         self.file_name.setToolTip(plain_tip(file))
         self.to_wasted.setVisible(
@@ -197,8 +219,15 @@ class MarkingPanel(Explanation):
                 self._show_note(" ".join([*marked.notes, f"Saved {path.name}."]))
 
 
+def _ruling_key(mark: Mark) -> tuple[str, ...]:
+    """Return what a ruling is about: the list, and the puzzle that it was marked against."""
+    reviewed = mark.review
+    return (mark.submission.file, mark.text, reviewed.start, reviewed.goal, reviewed.rules) if reviewed else ()
+
+
 def _is_one_small_file(paths: Sequence[Path]) -> bool:
     try:
-        return len(paths) == 1 and paths[0].is_file() and paths[0].stat().st_size <= _QUICK_BYTES
+        is_plain = len(paths) == 1 and paths[0].suffix.lower() not in (ZIP_SUFFIX, ".docx")  # These may unpack to more.
+        return is_plain and paths[0].is_file() and paths[0].stat().st_size <= _QUICK_BYTES
     except OSError:
         return False

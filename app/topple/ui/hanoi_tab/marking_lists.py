@@ -8,7 +8,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
-from topple.hanoi.marking import HEADLINES, Mark
+from topple.hanoi.marking import Mark
+from topple.hanoi.notation import without_terminal_codes
 from topple.ui.hanoi_tab.rows import RowList
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import code_font, font, icon, theme
@@ -40,8 +41,10 @@ class Look(NamedTuple):
 _GOOD, _DOUBTFUL, _BAD = Look("stands", "stands"), Look("precarious", "precarious"), Look("tips", "tips")
 
 
-def verdict_style(verdict: str) -> Look:
+def verdict_style(verdict: str, unsure: bool = False) -> Look:
     """Return the icon and colours of a verdict."""
+    if unsure:
+        return _DOUBTFUL
     return {"correct": _GOOD, "wasteful": _DOUBTFUL, "wrong_peg": _DOUBTFUL, "unread": _DOUBTFUL}.get(verdict, _BAD)
 
 
@@ -85,11 +88,11 @@ class StudentList(RowList):
 
     def describe_row(self, index: int) -> str:
         mark = self.marks[index]
-        return f"{mark.submission.student}: {HEADLINES[mark.verdict]}. {mark.summary}"
+        return f"{mark.submission.student}: {mark.headline}. {mark.summary}"
 
     def paint_row(self, painter: QPainter, index: int, box: QRectF) -> None:
         colours, scale, mark = theme(), text_scale(self), self.marks[index]
-        look, headline = verdict_style(mark.verdict), HEADLINES[mark.verdict]
+        look, headline = verdict_style(mark.verdict, mark.unsure), mark.headline
         if index == self.selected:
             fill_rounded_rect(painter, box, 5, colours.selected)
         badge = QRectF(5 * scale, box.center().y() - 8 * scale, 16 * scale, 16 * scale)
@@ -98,7 +101,8 @@ class StudentList(RowList):
         widest, headline_width = map(painter.fontMetrics().horizontalAdvance, (self._longest_name, headline))
         name = QRectF(27 * scale, box.top(), min(widest + 6 * scale, 0.34 * box.width()), box.height())
         rest = box.adjusted(name.right() + 8 * scale, 0, -4 * scale, 0)
-        if has_headline := not (mark.diagnosis and mark.diagnosis.bugs) or rest.width() > _WIDE_ROW * scale:
+        names_bug = mark.diagnosis and mark.diagnosis.bugs and not mark.doubts
+        if has_headline := not names_bug or rest.width() > _WIDE_ROW * scale:
             _draw_elided(painter, rest, headline, look.colour)
         painter.setFont(font(13 * scale))
         _draw_elided(painter, name, mark.submission.student, colours.text)
@@ -135,7 +139,7 @@ class LineList(RowList):
     def show_mark(self, mark: Mark | None) -> None:
         """Show the text of a list, or nothing."""
         reviewed = mark.review if mark else None
-        self.lines = mark.text.splitlines() if mark else []
+        self.lines = without_terminal_codes(mark.text).splitlines() if mark else []
         self._move_rows = [entry.line - 1 for entry in reviewed.listing.entries] if reviewed else []
         self._legal_moves = reviewed.total_moves if reviewed else 0
         self.faults, self.lit = {}, -1

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy
 
-from topple.hanoi.marking import HEADLINES, Mark
+from topple.hanoi.marking import Mark
 from topple.ui.hanoi_tab.marking_lists import Look, verdict_style
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import icon
@@ -37,17 +37,17 @@ class VerdictCard(QScrollArea):
 
     def show_mark(self, mark: Mark) -> None:
         """Show all that was found in a list."""
-        reviewed, diagnosis = mark.review, mark.diagnosis
+        reviewed, diagnosis = mark.review, None if mark.unsure else mark.diagnosis
         bugs = diagnosis.bugs if diagnosis else []
         self._show(
-            verdict_style(mark.verdict),
-            HEADLINES[mark.verdict],
-            " ".join(reviewed.findings()) if reviewed else mark.error,
+            verdict_style(mark.verdict, mark.unsure),
+            mark.headline,
+            " ".join([*reviewed.findings(), *mark.doubts]) if reviewed else mark.error,
             [
-                f"Likely bug: {mark.summary}" if bugs else "",
+                f"Likely bug: {', or '.join(bug.name.lower() for bug in bugs)}" if bugs else "",
                 " Or: ".join(bug.description for bug in bugs),
                 diagnosis.expectation() if diagnosis else "",
-                " ".join(reviewed.listing.remarks) if reviewed else "",
+                " ".join(mark.remarks),
             ],
         )
 

@@ -1,0 +1,145 @@
+"""Lists as programs print them. A right one is correct, a wrong one is not, and a guess is never sure."""
+
+import json
+
+import pytest
+
+from topple.hanoi.assignment import Assignment
+from topple.hanoi.marking import mark_class
+from topple.hanoi.submissions import Submission, Submissions
+
+FORMS = ["Move disk {0} from {1} to {2}", "{1} -> {2}", "{0} {1} {2}", "Mover disco de {1} a {2}", "{3} {4}"]
+
+
+def recurse(n, a="A", c="C", b="B"):
+    return [*recurse(n - 1, a, b, c), (n, a, c), *recurse(n - 1, b, c, a)] if n else []
+
+
+def lines(moves, form=FORMS[0]):
+    return [form.format(*move, *("ABC".find(peg) + 1 for peg in move[1:])) for move in moves]
+
+
+def states(moves, disks):
+    pegs = {"A": list(range(disks, 0, -1)), "B": [], "C": []}
+    yield list(pegs.values())
+    for _, a, b in moves:
+        pegs[b].append(pegs[a].pop())
+        yield list(pegs.values())
+
+
+def mark(text, disks=4, **more):
+    text = text if isinstance(text, str) else "\n".join(text)
+    return mark_class(Submissions([Submission("x", "x", lambda: text)]), Assignment("A" * disks, "C", **more)).marks[0]
+
+
+def said(text, disks=4):
+    found = mark(text, disks)
+    return found.verdict + "?" * found.unsure
+
+
+def right_and_wrong(write):
+    return said(write(recurse)), said(write(lambda n: recurse(n, "A", "B", "C")))
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("heading", ["n = {}", "", "--- Solving for {} disks ---", "Test {}:", "========"])
+@pytest.mark.parametrize("sizes", [(2, 3, 4), (1, 2, 3, 4, 5), (4, 3), (4, 4)])
+def test_the_run_that_was_asked_for_is_marked(form, heading, sizes):
+    def write(solve):
+        return [line for n in sizes for line in (heading.format(n), *lines(solve(n), form))]
+
+    assert right_and_wrong(write) == ("correct", "wrong_peg")
+    assert f"{len(sizes)} runs" in mark(write(recurse)).remarks[0]
+
+
+def test_other_runs_do_not_rescue_or_spoil_the_one_that_was_asked_for():
+    broken = lines(recurse(4)[:5] + recurse(4)[6:])
+    assert said(["n=3", *lines(recurse(3)), "n=4", *broken]) == "illegal"
+    assert said(["n=3", *lines(recurse(3))[1:], "n=4", *lines(recurse(4))]) == "correct"
+    assert said(["n=2", *lines(recurse(2)), "n=3", *lines(recurse(3))]) == "unfinished"
+    assert said(["Recursive:", *lines(recurse(4)), "Iterative:", *broken]) == "correct?"
+    assert said(lines(recurse(3) + recurse(4))) == "correct?"
+    assert mark(["n=2", *lines(recurse(2)), "n=3", *lines(recurse(3))], 6, fixes_disks=False).review.start == "AAA"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_blank_lines_do_not_cut_a_run(form):
+    written = lines(recurse(4), form)
+    assert said([*written[:3], "", *written[3:7], "", *written[7:]]) == "correct"
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "labels", [" A     B     C", "[A]   [B]   [C]", "Peg A  Peg B  Peg C", "A | B | C", "  1     2     3"]
+)
+@pytest.mark.parametrize("draw", [str, lambda disk: "=" * disk, lambda disk: f"[{disk}]"])
+def test_pictures_of_the_towers_are_passed_over(form, labels, draw):
+    def write(solve):
+        for line, pegs in zip(["Start", *lines(solve(4), form)], states(solve(4), 4), strict=True):
+            yield line
+            for row in (3, 2, 1, 0):
+                yield "".join((draw(peg[row]) if peg[row:] else "|").center(6) for peg in pegs)
+            yield from ("-" * 18, labels)
+
+    assert right_and_wrong(write) == ("correct", "wrong_peg")
+
+
+@pytest.mark.parametrize(
+    ("form", "empty"), [("{} | {} | {}", ""), ("{}|{}|{}", "-"), ("State: {} | {} | {}", ""), ("| {} | {} | {} |", "")]
+)
+def test_pegs_between_bars(form, empty):
+    def write(solve):
+        return [form.format(*(" ".join(map(str, peg)) or empty for peg in pegs)) for pegs in states(solve(4), 4)]
+
+    assert right_and_wrong(write) == ("correct", "wrong_peg")
+
+
+@pytest.mark.parametrize("form", ["hanoi({n}, {a}, {c}, {b})", "call solve(n={n}, '{a}', '{b}', '{c}')"])
+@pytest.mark.parametrize("base", [0, 1])
+def test_a_trace_of_calls_gives_its_moves_but_is_unsure(form, base):
+    def trace(n, a, c, b):
+        inner = [*trace(n - 1, a, b, c), *trace(n - 1, b, c, a)] if n > base else []
+        return ["  " * (4 - n) + form.format(n=n, a=a, b=b, c=c), *inner]
+
+    assert (said(trace(4, *"ACB")), said(trace(4, *"ABC"))) == ("correct?", "wrong_peg?")
+    assert [tuple(move) for move in mark(trace(4, *"ACB")).review.legal] == recurse(4)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("echo", ["4", "4 A C", "4 A C B", "4 1 3", "Enter n: 4", "Moving 4 from A to C", "A B C"])
+def test_echoed_input_never_makes_a_right_list_surely_wrong(form, echo):
+    assert said([echo, *lines(recurse(4), form)]) in ("correct", "correct?", "illegal?")
+    assert not mark([echo, *lines(recurse(4)[:-1], form)]).solves
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([dict(zip(("disk", "from", "to"), move, strict=True)) for move in recurse(4)], indent=2),
+        json.dumps([move[1:] for move in recurse(4)], indent=2),
+        "\n".join(lines(recurse(4), "Take disk {0} from {1}\nPut it on {2}")),
+        "\n".join(lines(recurse(4), "pop {1}\npush {2}")),
+        "\n".join(lines(recurse(4), "Disk: {0}\nFrom: {1}\nTo: {2}\n")),
+        "\n".join([*lines(recurse(4)), "All moved from A to C"]),
+        "\n".join(lines(recurse(4))).replace("disk 3 from A to B", "disk 3 from A\nto B"),
+    ],
+)
+def test_a_right_list_in_a_strange_form_is_never_surely_wrong(text):
+    assert said(text) in ("correct", "unread") or mark(text).unsure
+
+
+@pytest.mark.parametrize("goal", ["away", "storage"])
+def test_names_in_no_order_are_unsure_until_settled(goal):
+    found = mark(lines(recurse(4, "home", goal, "storage" if goal == "away" else "away"), FORMS[0]))
+    assert (found.unsure, "Nothing says which" in found.doubts[0]) == (True, True)
+    right, wrong = found.settled(True), found.settled(False)
+    assert (right.verdict, right.review.solves, right.unsure, wrong.verdict) == ("correct", True, False, "wrong_peg")
+
+
+def test_a_guess_that_changes_no_verdict_is_no_doubt():
+    assert said(lines(recurse(4, "home", "away", "storage")[1:])) == "illegal"
+
+
+def test_a_crash_is_not_plainly_correct():
+    found = mark([*lines(recurse(4)), "Segmentation fault (core dumped)"])
+    assert (found.headline, found.settled(False).verdict) == ("Correct?", "rejected")
