@@ -120,6 +120,8 @@ def test_echoed_input_never_makes_a_right_list_surely_wrong(form, echo):
         "\n".join(lines(recurse(4), "Take disk {0} from {1}\nPut it on {2}")),
         "\n".join(lines(recurse(4), "pop {1}\npush {2}")),
         "\n".join(lines(recurse(4), "Disk: {0}\nFrom: {1}\nTo: {2}\n")),
+        "\n".join(["There", *lines(recurse(4)), "Back", *lines(recurse(4, "C", "A"))]),
+        "\n".join(f"n={n}: " + ", ".join(lines(recurse(n), FORMS[1])) for n in (2, 3, 4)),
         "\n".join([*lines(recurse(4)), "All moved from A to C"]),
         "\n".join(lines(recurse(4))).replace("disk 3 from A to B", "disk 3 from A\nto B"),
     ],
@@ -134,6 +136,17 @@ def test_names_in_no_order_are_unsure_until_settled(goal):
     assert (found.unsure, "Nothing says which" in found.doubts[0]) == (True, True)
     right, wrong = found.settled(True), found.settled(False)
     assert (right.verdict, right.review.solves, right.unsure, wrong.verdict) == ("correct", True, False, "wrong_peg")
+
+
+def test_answers_to_prompts_are_no_moves():
+    assert said(["Disks: 4", "Source peg: A", "Target peg: C", *lines(recurse(4), FORMS[1])]) == "correct"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_plain_mistake_is_sure(form):
+    for step in range(15):
+        moves = recurse(4)[:step] + recurse(4)[step + 1 :]
+        assert said(["Tower of Hanoi with 4 disks", *lines(moves, form), "Done."]) in ("illegal", "unfinished")
 
 
 def test_a_guess_that_changes_no_verdict_is_no_doubt():

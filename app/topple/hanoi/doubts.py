@@ -1,19 +1,44 @@
 """Says when the fault that was found in a list may lie in how it was read."""
 
 from collections import Counter
+from itertools import pairwise
 
 from topple.hanoi.lists.templates import DIGITS, NUMBER, Shape, shape_of
+from topple.hanoi.lists.vocabulary import CALL
 from topple.hanoi.notation import without_terminal_codes
 from topple.hanoi.review import Review
 
 _LINES_COMPARED = 200
 
 
-def doubt_about_fault(reviewed: Review, text: str) -> list[str]:
-    """Return a sentence if the illegal line is unlike the other moves, or a line like them was passed over there."""
+def doubt_about_fault(reviewed: Review, text: str, has_known_bug: bool) -> list[str]:
+    """Return a sentence if a list that fails may have been misread. A bug that prints the list rules out most ways."""
     if reviewed.solves or reviewed.ends_on_wrong_peg:
         return []
     lines, entries = without_terminal_codes(text).splitlines(), reviewed.listing.entries
+    if len(entries) < 3 and sum(map(bool, lines)) > 4 * len(entries):
+        return ["Hardly any of its lines were read as moves, so it may be in a form that is not known."]
+    if (
+        all(CALL.search(lines[entry.line - 1][:200]) for entry in entries[:_LINES_COMPARED])
+        and entries[0].line < entries[-1].line
+    ):
+        return ["Its lines may stand for calls, and not for single moves."]
+    return [] if has_known_bug else _doubt_about_lines(reviewed, lines) or _doubt_about_runs(reviewed)
+
+
+def _doubt_about_runs(reviewed: Review) -> list[str]:
+    """Return a sentence if a list has more moves than one run needs, in a few blocks."""
+    entries = reviewed.listing.entries
+    gaps = [after.line - before.line for before, after in pairwise(entries)]
+    if len(entries) <= reviewed.distance(reviewed.start, reviewed.goal) + 2:
+        return []
+    is_in_blocks = 0 < 3 * (len(gaps) - gaps.count(min(gaps))) <= len(gaps)
+    return ["It may hold several runs that could not be told apart."] if is_in_blocks else []
+
+
+def _doubt_about_lines(reviewed: Review, lines: list[str]) -> list[str]:
+    """Return a sentence if the illegal line is unlike the other moves, or a line like them was passed over there."""
+    entries = reviewed.listing.entries
 
     def shape(number: int) -> Shape:
         return shape_of(DIGITS.sub(NUMBER, lines[number - 1].strip()))
@@ -29,6 +54,7 @@ def doubt_about_fault(reviewed: Review, text: str) -> list[str]:
 
     if reviewed.illegal and not is_alike(reviewed.illegal.line):
         return [f"Line {reviewed.illegal.line:,} is unlike the other moves, and may be no move."]
+
     def like_moves_before(step: int) -> list[int]:
         first = entries[step - 1].line + 1 if step else 1
         last = entries[step].line if step < len(entries) else len(lines) + 1
@@ -38,6 +64,4 @@ def doubt_about_fault(reviewed: Review, text: str) -> list[str]:
         # Lines that stand before the previous move too are a trace, or the like.
         if (like := like_moves_before(step)) and not (step > 1 and like_moves_before(step - 1)):
             return [f"Line {like[0]:,} was passed over, but may be a move."]
-    if len(entries) < 3 and sum(map(bool, lines)) > 3 * len(entries):
-        return ["Hardly any of its lines were read as moves, so it may be in a form that is not known."]
     return []

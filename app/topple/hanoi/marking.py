@@ -235,8 +235,7 @@ def _with_doubts(mark: Mark, is_goal_binding: bool, shared: Sequence[str]) -> Ma
         return mark
     listing, other = reviewed.listing, None
     doubts = [*shared, *listing.doubts, *([listing.crash] if listing.crash and reviewed.solves else [])]
-    if not (mark.diagnosis and mark.diagnosis.bugs):
-        doubts += doubt_about_fault(reviewed, mark.text)
+    doubts += doubt_about_fault(reviewed, mark.text, bool(mark.diagnosis and mark.diagnosis.bugs))
     if listing.peg_doubt and is_goal_binding:
         a, b = "ABC".replace(listing.entries[0].source, "")
         swap = str.maketrans(a + b, b + a)

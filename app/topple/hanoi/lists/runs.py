@@ -16,6 +16,7 @@ class Run(NamedTuple):
     entries: list[ListedMove]
     disks: int
     end: str
+    is_legal: bool = True
 
 
 class _Tower:
@@ -47,14 +48,14 @@ def play_run(entries: list[ListedMove], home: str) -> Run:
     for entry in entries:
         tower.play(entry)
         if not tower.is_legal:
-            return Run(entries, max(each.disk or 0 for each in entries) or len(entries).bit_length(), "")
+            return Run(entries, max(each.disk or 0 for each in entries) or len(entries).bit_length(), "", False)
     return Run(entries, tower.disks, tower.end)
 
 
 def choose_run(entries: list[ListedMove], lines: list[Line], home: str, disks: int | None) -> MoveList:
     """Return the run for so many disks, or else the largest, with remarks on the rest. Most lists come back whole."""
     whole = play_run(entries, home)
-    if whole.end and disks in (None, whole.disks):
+    if whole.is_legal and (disks is None or whole.disks <= disks):
         return MoveList(entries, [])
     if without_echo := _without_echo(entries, home, disks):
         return without_echo
@@ -100,7 +101,7 @@ def _split(entries: list[ListedMove], lines: list[Line], home: str, disks: int |
     A run ends where it has rebuilt its tower and the next move starts afresh, or at a heading of a list with few.
     """
     gaps = [after.line - before.line for before, after in pairwise(entries)]
-    usual = max(_commonest(gaps), 1)
+    usual = _commonest(gaps)
     wide_gaps = sum(gap > usual for gap in gaps)
     has_few_gaps, is_even = 3 * wide_gaps <= len(gaps), not wide_gaps
     headings = {line.number + 1 for line in lines if line.text.endswith(":") or any(map(str.isdigit, line.text[:80]))}
@@ -116,7 +117,7 @@ def _split(entries: list[ListedMove], lines: list[Line], home: str, disks: int |
             is_new = is_apart and usual == 1 and has_few_gaps and not tower.is_legal and entry.line in headings
         if is_new:
             cuts.append(index)
-            is_announced, tower = is_announced and entry.line - before.line > 1, _Tower(home)
+            is_announced, tower = is_announced and entry.line - before.line > min(usual, 1), _Tower(home)
     return [play_run(entries[a:b], home) for a, b in pairwise([*cuts, len(entries)])], is_announced
 
 

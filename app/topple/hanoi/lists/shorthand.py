@@ -39,4 +39,6 @@ def _parse(line: str) -> list[tuple[str, str, str]]:
         for group in re.split(r"[()\[\]{}]" if re.search(r"[(\[{]", line) else r"\0", line.replace(";", ","))
     ]
     matches = [_BARE.fullmatch(group) for group in groups if group and group != "move"]
-    return [(match[1], match[2], match[3]) for match in matches if match] if all(matches) else []
+    moves = [(match[1], match[2], match[3]) for match in matches if match]
+    is_setting = any((a in PEG_WORDS) != (b in PEG_WORDS) for _, a, b in moves)  # As in "Source peg: A".
+    return moves if all(matches) and not is_setting else []

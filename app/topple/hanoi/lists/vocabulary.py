@@ -31,6 +31,7 @@ VIA = _any_of("via using with through by aux* spare temp* helper über mit usand
 # What a line that was typed by hand may say around a move.
 PLAIN = _any_of("move* dis[kc] from to the peg rod step first then next now and last* finally")
 HEADING = re.compile(r"\b(?:dis[kc]s|moves|steps|rings|total|enter|number|solving|solution|hanoi)\b", re.IGNORECASE)
+CALL = re.compile(r"\d dis[kc]s\b|\d dis[kc]\(s\)|\b(?:hanoi|call|calling)\b(?![.:\]])", re.IGNORECASE)
 
 # Names that say which peg is meant: the left one or source, the middle one or spare, and the right one or target.
 ROLES = (
