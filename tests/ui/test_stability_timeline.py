@@ -25,6 +25,7 @@ def filled(qtbot, timeline):
 
 def test_dragging_changes_the_verdict_live_while_the_camera_and_the_feet_stay(qtbot, tab, timeline):
     viewport, live = tab.view.viewport, []
+    tab.controller.aim(5)
     click(tab.panel.check_button)
     assert settled(qtbot, tab).stands
 

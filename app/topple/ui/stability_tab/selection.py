@@ -59,7 +59,7 @@ class PartSelection(QObject):
         self.chip.hide()
         if viewport:
             viewport.installEventFilter(self)
-            viewport.missed.connect(lambda: self._adds or self.clear())
+            viewport.missed.connect(self._miss)
         controller.changed.connect(self._follow_state)
         controller.opened.connect(self.clear)
 
@@ -150,6 +150,10 @@ class PartSelection(QObject):
         if before and state and before.display is not state.display:
             self._finder.cancel()
             self._light_up()
+
+    def _miss(self) -> None:
+        if not self._adds:
+            self.clear()
 
     def _light_up(self) -> None:
         state, names, support = self._state, self.names, opengl_support()
