@@ -12,12 +12,14 @@ import pytest
 
 from shapes import box, leaning, write
 from topple.cli import main, terminal
+from topple.common import saving, windows_files
 from topple.common.processes import map_in_processes
 
 
 @pytest.fixture
 def on_windows(monkeypatch):
     monkeypatch.setattr(terminal, "is_windows", lambda: True)
+    monkeypatch.setattr(windows_files, "is_windows", lambda: True)
 
 
 def test_patterns_are_expanded_but_a_name_that_exists_is_not_one(run, tmp_path):
@@ -49,6 +51,35 @@ def test_einval_is_a_closed_pipe(tmp_path, monkeypatch, capsys):
         assert main(["hanoi", "9", "--moves"]) == 0
         assert main(["check", str(write(tmp_path / "a.stl", box())), "--csv", str(tmp_path / "a.csv")]) == 0
     assert (capsys.readouterr().err, "stands" in (tmp_path / "a.csv").read_text("utf-8")) == ("", True)
+
+
+@pytest.mark.usefixtures("on_windows")
+def test_a_pattern_that_matches_nothing_is_missing_rather_than_invalid():
+    invalid = OSError(errno.EINVAL, "Invalid name")
+    assert "no such file" in windows_files.why_unreadable(Path("set*/a.stl"), invalid)
+    assert "Invalid name" in windows_files.why_unreadable(Path("set/a.stl"), invalid)
+
+
+@pytest.mark.usefixtures("on_windows")
+@pytest.mark.parametrize("name", ["why?.csv", "at 12:30.csv", "Con.csv", "lpt1.old.csv", "table.", "a" * 252 + ".csv"])
+def test_a_name_that_windows_forbids_is_refused_before_the_work(run, tmp_path, name):
+    done = run("check", write(tmp_path / "a.stl", box()), "--csv", tmp_path / name)
+    assert (done.code, done.out, ", as Windows " in done.err) == (2, "", True)
+
+
+@pytest.mark.usefixtures("on_windows")
+def test_names_that_only_look_forbidden_are_written(tmp_path):
+    for name in ("cone.stl", "com10.stl", "my con.stl", ".hidden", "são 龙 (2).stl"):
+        saving.save(tmp_path / name, b"")
+    assert len(list(tmp_path.iterdir())) == 5
+
+
+@pytest.mark.usefixtures("on_windows")
+def test_names_go_down_a_pipe_as_utf8(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
+    assert main(["check", str(write(tmp_path / "são 龙.stl", box()))]) == 0
+    assert "são 龙.stl" in pipe.getvalue().decode("utf-8")
 
 
 def test_without_a_console_the_exit_code_still_tells(tmp_path):

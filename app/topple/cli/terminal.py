@@ -12,23 +12,25 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from topple.common.windows_files import is_windows
+
 _PLAIN = {"°": " deg", "×": "x", "−": "-", "–": "-", "³": "^3", "²": "^2", "…": "...", "·": "-", "µ": "u", "→": "->"}
 _ERRORS = "topple-plain"
 _BAR_WIDTH = 30
 
 
-def is_windows() -> bool:
-    return sys.platform == "win32"
-
-
 def prepare_streams() -> None:
-    """Make printing safe where there is no console, as under pythonw, or where its code page lacks a character."""
+    """Make printing safe where there is no console, as under pythonw, or where its code page lacks a character.
+
+    On Windows a pipe or a file gets UTF-8, as Python's choice is a code page that cannot spell most names.
+    """
     codecs.register_error(_ERRORS, _plain_stand_in)
     for name in ("stdout", "stderr"):
         if (stream := getattr(sys, name)) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8", errors=_ERRORS))  # noqa: SIM115, PTH123
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=_ERRORS)
+            wants_utf8 = is_windows() and not stream.isatty() and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if wants_utf8 else None, errors=_ERRORS)
 
 
 def is_closed_pipe(error: BaseException) -> bool:

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from topple.common.errors import ToppleError
+from topple.common.windows_files import fault_in_name, is_held_open
 
 Stamp = tuple[int, int] | None
 
@@ -44,6 +45,8 @@ def unused_path(path: Path, taken: Collection[Path] = ()) -> Path:
 @contextmanager
 def _temporary_for(path: Path, inputs: Iterable[Path]) -> Iterator[tuple[Path, Path]]:
     """Give an unused name beside the target, and the target with its links followed. Failures get a message."""
+    if fault := fault_in_name(path.name):
+        raise ToppleError(f"Cannot write {path}, as {fault}; choose another name.")
     try:
         if path.exists() and not path.is_file():
             raise ToppleError(f"{path} is a folder, a pipe or a device; give the name of a file.")
@@ -51,7 +54,9 @@ def _temporary_for(path: Path, inputs: Iterable[Path]) -> Iterator[tuple[Path, P
             raise ToppleError(f"The folder {path.parent} does not exist; make it, or choose another.")
         if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
             raise ToppleError(f"{path} is an input, which Topple never replaces; choose another name.")
-        if path.exists():  # It may be read-only, or on Windows open in another program.
+        if is_held_open(path):
+            raise ToppleError(f"{path} is open in another program; close it there, or choose another name.")
+        if path.exists():  # It may be read-only.
             path.open("r+b").close()
         real = Path(os.path.realpath(path))
         temporary = real.parent / f".topple-{os.urandom(6).hex()}.tmp"

@@ -15,6 +15,7 @@ from typing import IO, TYPE_CHECKING
 from topple.common.choices import ZIP_SUFFIX
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
+from topple.common.windows_files import is_held_open, why_unreadable
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
@@ -118,7 +119,7 @@ def open_zip(path: Path, most_bytes: int, towards: Collection[str] | None = None
         try:
             add(stack.enter_context(path.open("rb")), "", 1)
         except OSError as error:
-            raise cannot_unpack(error) from error
+            raise (ToppleError(why_unreadable(path, error)) if is_held_open(path) else cannot_unpack(error)) from error
         yield dict(sorted(members.items()))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from topple.common.choices import MODEL_SUFFIXES
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint
+from topple.common.windows_files import why_unreadable
 from topple.files.colours.read import with_looks
 from topple.files.refusals import EXPORTS_THAT_WORK, MALFORMED, check_bytes, damaged
 from topple.files.stl import HEAD_BYTES, least_triangle_count, read_large_stl
@@ -84,10 +85,8 @@ def read_mesh(path: Path) -> Mesh:
                     return with_looks(mesh, path, _reader_of)
         mesh = parse_mesh(path.read_bytes(), path.suffix.lower(), path.parent, ".gcode" in path.stem.lower())
         return with_looks(mesh, path, _reader_of)
-    except FileNotFoundError as error:
-        raise ToppleError("There is no such file; check its name and folder.") from error
     except OSError as error:
-        raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
+        raise ToppleError(why_unreadable(path, error)) from error
 
 
 def _check_limits(path: Path) -> None:

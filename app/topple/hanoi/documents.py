@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from topple.common.encodings import decode_text
 from topple.common.errors import ToppleError
+from topple.common.windows_files import why_unreadable
 from topple.hanoi.lists.entries import MAX_CHARACTERS
 
 MAX_FILE_BYTES = 2 * MAX_CHARACTERS + 4  # Enough to show that a list is past the limit.
@@ -25,7 +26,7 @@ def read_text(path: Path) -> str:
         with path.open("rb") as stream:
             return read_stream(stream, path.name)
     except OSError as error:
-        raise ToppleError(f"Cannot open {path} ({error.strerror}); check its name.") from error
+        raise ToppleError(f"Cannot open {path}. {why_unreadable(path, error)}") from error
 
 
 def read_stream(stream: BinaryIO, name: str = "") -> str:

@@ -13,6 +13,7 @@ from topple.common.choices import STUDY_SUFFIX
 from topple.common.declarations import Names
 from topple.common.errors import ToppleError
 from topple.common.saving import check_target, file_sha256, save
+from topple.common.windows_files import why_unreadable
 from topple.common.zips import name_in_zip, on_disk
 from topple.files.text import as_utf8
 from topple.studies.cases import stored_cases, with_stored_cases
@@ -81,7 +82,7 @@ def load_study(path: Path) -> LoadedStudy:
     except ToppleError:
         raise
     except OSError as error:
-        raise ToppleError(f"It cannot be opened ({error.strerror}); check its name and permissions.") from error
+        raise ToppleError(why_unreadable(path, error)) from error
     except _MALFORMED as error:
         raise ToppleError(_DAMAGED) from error
     changed = "has changed since this study was saved; check its weights and fixes."
