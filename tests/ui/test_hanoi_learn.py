@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from PySide6.QtCore import QPointF
@@ -20,9 +21,10 @@ RIGHT = {
 
 
 @pytest.fixture
-def start(qtbot, tmp_path):
+def start(qtbot, tmp_path, monkeypatch):
     """Return a function that closes the last window, and starts another with the same preferences."""
-    windows = []
+    windows, seeded = [], random.Random(3)
+    monkeypatch.setattr("topple.ui.hanoi_tab.learn.Random", lambda: seeded)
 
     def start():
         if windows:
@@ -62,7 +64,8 @@ def option(learn, is_right=True):
 
 
 def test_a_first_start_is_calm_and_later_ones_come_back(start):
-    tab = start()
+    assert start().caption.text().startswith("Drag the slider")
+    tab = start()  # Nothing was touched, so it is as calm as before.
     assert tab.caption.text().startswith("Drag the slider")
     assert (tab.explanations.isVisible(), tab.ruler.isVisible(), tab.board.scene.arrow) == (False, False, None)
     assert not any(map(tab.explanations.is_built, ("learn", "binary", "map", "story")))
@@ -86,6 +89,29 @@ def test_a_released_version_s_preferences_keep_their_page_and_their_records(star
     assert tab.explanations.shown == "recursion"
     click(tab.play_button)
     assert tab.play.best.text() == "Your best: 70 moves in 1:35"
+
+
+def test_yesterday_s_game_does_not_bind_a_pasted_list(start):
+    tab = start()
+    press_pegs("AB")
+    click(tab.play.solve)
+    tab = start()
+    assert tab.solution.start == "AAAAAB"
+    QGuiApplication.clipboard().setText("A C\nA B\nC B")
+    press(Key.Key_V, CTRL)
+    assert tab.reviewed.solves
+
+
+def test_a_move_is_answered_by_dragging_and_an_illegal_one_is_not_counted(start):
+    tab = start()
+    click(tab.learn_button)
+    learn = tab.explanations.learn
+    click(learn.steps.buttons["answer"])
+    position, move = tab.board.scene.position, learn.question.puzzle.move_at(learn.question.step)
+    drag_disk(tab, next(peg for peg in "ABC" if peg != position[-1]), position[-1])
+    assert learn.progress.asked == 0
+    drag_disk(tab, move.source, move.target)
+    assert (learn.progress.right, tab.board.scene.arrow) == (1, move)
 
 
 def test_the_path_is_finished_by_mouse_across_restarts(start):

@@ -1,7 +1,7 @@
 """Leads a student along the path of Learn, and remembers the progress."""
 
-import random
 from dataclasses import asdict, replace
+from random import Random
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -32,7 +32,7 @@ class LearnPanel(Explanation):
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
-        self._preferences, self.rng = preferences, random.Random()
+        self._preferences, self.rng = preferences, Random()
         self.progress = read_progress(preferences.get("learn", dict[str, object]()))
         self.step, self._disks = STEPS[0], TOWERS[0]
         self._run: Run | None = None

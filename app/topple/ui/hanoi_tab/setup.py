@@ -72,6 +72,11 @@ class PuzzleBar(QWidget):
         goal = puzzle.goal[0] if has_goal else None
         return Assignment(start, goal, "disks" in self._set_by_user, puzzle.rules, puzzle.pegs)
 
+    @property
+    def is_left_by_game(self) -> bool:
+        """Whether the puzzle is what a game left behind, and not one that the user set."""
+        return "game" in self._set_by_user
+
     def note_played(self, puzzle: Solution) -> None:
         """Note that the usual puzzle was chosen for a game, so that neither it nor the game binds a later list."""
         if set(puzzle.start) == {"A"}:

@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QApplication, QPushButton, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget
 
-from topple.common.choices import LIST_SUFFIXES, ZIP_SUFFIX
 from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
-from topple.hanoi.place import place_fields, read_place
+from topple.hanoi.place import FIRST_PUZZLE, place_fields, read_place
 from topple.hanoi.remarks import remark_on
-from topple.hanoi.rules import PEGS, Move, apply_move, is_tower, top_disk
+from topple.hanoi.rules import PEGS, Move, apply_move, top_disk
 from topple.hanoi.solution import Solution, large_moves
 from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
@@ -28,14 +27,14 @@ from topple.ui.hanoi_tab.figures import FIGURE_NAMES, save_figure
 from topple.ui.hanoi_tab.play import PlayBar
 from topple.ui.hanoi_tab.projector import Projector
 from topple.ui.hanoi_tab.ruler import Ruler
-from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS, PuzzleBar, PuzzleDialog, saved_place
+from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS, PuzzleBar, saved_place
+from topple.ui.hanoi_tab.sources import Sources
 from topple.ui.hanoi_tab.transport import Transport
 from topple.ui.preferences import Preferences
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.focus import chain_tab_order
-from topple.ui.widgets.inputs import menu_button
 from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 from topple.ui.widgets.live_label import LiveLabel
 from topple.ui.widgets.pictures import save_picture
@@ -78,6 +77,8 @@ class HanoiTab(Tab):
         self.board, self.transport, self.ruler, self.banner = Board(), Transport(), Ruler(), Banner()
         self.puzzle, self.play = PuzzleBar(), PlayBar(preferences)
         self.explanations = Explanations(preferences, self._dialogs)
+        self._sources = Sources(self._dialogs, lambda: self.board.scene)
+        self.marking_button = self._sources.marking_button
         self.caption = LiveLabel("title", Qt.AlignmentFlag.AlignCenter)
         self.remark = label(role="muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -87,16 +88,18 @@ class HanoiTab(Tab):
         self.learn_button.setCheckable(True)
         self._before_learn: tuple[Solution, int, Review | None] | None = None  # What to go back to, while in Learn.
         self._script: Script | None = None
-        self._is_calm = False  # Whether it is the first start, and nothing has been touched.
+        self._is_calm = False  # Whether the slider has never been touched.
         self._caption = ""
         self._placed: int | None = None
         self._arrange(preferences)
         self._connect()
         self.reviewed: Review | None = None
         self.set_puzzle(*read_place(place, MAX_WINDOW_DISKS))
+        if place.get("played"):
+            self.puzzle.note_played(FIRST_PUZZLE)
         if place.get("learning"):
             self.toggle_learn()
-        elif not place and not self.explanations.shown:
+        elif (not place or place.get("calm")) and self.solution == FIRST_PUZZLE and not self.explanations.shown:
             self._set_calm(True)
             self.transport.go_to(0)
 
@@ -113,11 +116,8 @@ class HanoiTab(Tab):
         self.projector = Projector(self, pegs, self.explanations, preferences)
         splitter, bar = self.projector.splitter, frame(column(self._bottom, margin=6), "bar")
         self.picture = frame(page := column(spacing=0), "page")
-        more, switch = self._menu_button("Other puzzles", self._puzzle_commands()), self.explanations.switch
-        self.marking_button = self._menu_button("Marking", self._marking_commands())
-        top = WrappingBar(
-            frame(row(self.puzzle, more, self.marking_button, self.play_button, self.learn_button, spacing=8)), switch
-        )
+        controls = row(self.puzzle, self._sources, self.play_button, self.learn_button, spacing=8)
+        top = WrappingBar(frame(controls), self.explanations.switch)
         self.setLayout(column(self.banner, with_role(top, "top"), self.picture, spacing=0, grow=self.picture))
         page.addWidget(splitter, 1)  # Last, so that Qt styles all that is in them once less.
         page.addWidget(bar)
@@ -134,6 +134,10 @@ class HanoiTab(Tab):
         self.explanations.built.connect(self._connect_page)
         self.puzzle.chosen.connect(self._choose_puzzle)
         self.puzzle.finished.connect(self.take_focus)
+        self._sources.typed.connect(self._take_typed_puzzle)
+        self._sources.random_wanted.connect(self._set_random_puzzle)
+        self._sources.pasted.connect(self.paste_list)
+        self._sources.opened.connect(self.open_lists)
         self.board.peg_selected.connect(self._select_peg)
         self.play.changed.connect(self._show_game)
         self.play.solve_requested.connect(lambda: self._go_to_position(self.play.game.position))
@@ -180,40 +184,10 @@ class HanoiTab(Tab):
             Command("&Edit", "Go to &step", "Ctrl+G", self.transport.focus_entry, lambda: not self.is_playing),
             Command("&Puzzle", "L&earn", "Ctrl+K", self.toggle_learn),
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
-            *self._puzzle_commands(),
-            *self._marking_commands(),
+            *self._sources.commands,
             *self.explanations.commands(),
             *self.projector.commands(),
         ]
-
-    def _puzzle_commands(self) -> list[Command]:
-        return [
-            Command("&Puzzle", "&Start and goal…", "Ctrl+E", self._ask_for_puzzle),
-            Command("&Puzzle", "&Random puzzle", "Ctrl+R", self._set_random_puzzle),
-        ]
-
-    def _marking_commands(self) -> list[Command]:
-        return [
-            Command(
-                "&Puzzle",
-                "Paste a &list of moves",
-                "Ctrl+V",
-                lambda: self.paste_list(QGuiApplication.clipboard().text()),
-            ),
-            Command("&Puzzle", "&Open lists, or a class's zip…", "Ctrl+L", self._ask_for_lists),
-            Command(
-                "&Puzzle",
-                "&Mark a folder…",
-                "Ctrl+Shift+L",
-                lambda: self.open_lists(self._dialogs.open_folder("Mark a folder")),
-            ),
-        ]
-
-    def _menu_button(self, text: str, commands: list[Command]) -> QPushButton:
-        more = menu_button(text)
-        for command in commands:
-            more.menu().addAction(command.text, command.run)
-        return more
 
     def shut_down(self) -> None:
         self.transport.pause()
@@ -221,7 +195,8 @@ class HanoiTab(Tab):
         if self._remember:
             puzzle, step, _ = self._before_learn or (self.solution, self.transport.step, None)
             fields = place_fields(self._own_puzzle, 0) if self.explanations.is_marking else place_fields(puzzle, step)
-            self._preferences.set("hanoi place", fields | {"learning": self.is_learning})
+            state = {"learning": self.is_learning, "calm": self._is_calm, "played": self.puzzle.is_left_by_game}
+            self._preferences.set("hanoi place", fields | state)
 
     def toggle_learn(self) -> None:
         """Take up Learn where the student left it, or leave it for what was on show before."""
@@ -437,18 +412,9 @@ class HanoiTab(Tab):
         self.puzzle.note_set_by_user()
         self.set_puzzle(random_puzzle(len(self.solution.start), random.Random()))
 
-    def _ask_for_puzzle(self) -> None:
-        shown = self.board.scene if self.solution.pegs == 3 else BoardState("A" * len(self.solution.start), "B")
-        PuzzleDialog(
-            self, shown.position, shown.goal[0] if is_tower(shown.goal) else shown.goal, self._take_typed_puzzle
-        ).open()
-
     def _take_typed_puzzle(self, solution: Solution) -> None:
         self.puzzle.note_set_by_user()
         self._choose_puzzle(solution)
-
-    def _ask_for_lists(self) -> None:
-        self.open_lists(self._dialogs.open_files("Open lists of moves", "Lists and zips", (*LIST_SUFFIXES, ZIP_SUFFIX)))
 
     def _copy_position(self) -> None:
         QGuiApplication.clipboard().setText(self.board.scene.position)
