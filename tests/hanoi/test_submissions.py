@@ -107,6 +107,13 @@ def test_classroom(rows):
     assert rows(zipped(files)) == {"Ann B. Lee": "correct", "Bo": "unread", "Cy D. Ray": "correct"}
 
 
+def test_nobody_goes_missing_from_a_group_or_a_wrapped_zip(rows, run, tmp_path):
+    files = {"monday/ann.txt": TEXT, "monday/bo.txt": TEXT, "monday/cy.png": PICTURE, "friday/dee.txt": TEXT}
+    assert rows(zipped(files))["monday/cy.png"] == "unread"
+    rows(zipped({"Al_1_assignsubmission_file/a.txt": TEXT, "Bo_2_assignsubmission_file/a.py": ""}))
+    assert [each["student"] for each in run("hanoi", 3, "--review", tmp_path, "--json").objects] == ["Al", "Bo"]
+
+
 def test_a_zip_past_the_limit_is_refused(rows, monkeypatch):
     monkeypatch.setattr(submissions, "MAX_UNPACKED_BYTES", 300)
     assert "past the limit of 300" in rows(zipped({"a.txt": TEXT, "b.txt": TEXT}))

@@ -237,13 +237,13 @@ def _with_doubts(mark: Mark, is_goal_binding: bool, shared: Sequence[str]) -> Ma
     doubts = [*shared, *listing.doubts, *([listing.crash] if listing.crash and reviewed.solves else [])]
     doubts += doubt_about_fault(reviewed, mark.text, bool(mark.diagnosis and mark.diagnosis.bugs))
     if listing.peg_doubt and is_goal_binding:
-        a, b = "ABC".replace(listing.entries[0].source, "")
+        a, b = (peg for peg in "ABC" if peg != listing.entries[0].source)
         swap = str.maketrans(a + b, b + a)
         entries = [
             each._replace(source=each.source.translate(swap), target=each.target.translate(swap))
             for each in listing.entries
         ]
-        swapped = replace(listing, entries=entries, remarks=[f"Pegs {a} and {b} are read the other way round."])
+        swapped = replace(listing, entries=entries, remarks=[f"Pegs {a} and {b} were then taken the other way round."])
         again = review(swapped, reviewed.start, reviewed.goal, reviewed.rules)
         other = replace(mark, review=again, diagnosis=diagnose(again))
         doubts += [listing.peg_doubt] if other.verdict != mark.verdict else []

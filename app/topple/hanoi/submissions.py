@@ -21,6 +21,7 @@ MAX_UNPACKED_BYTES = 200_000_000  # Of the lists in the zips of a class, togethe
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "venv", "Thumbs.db", "desktop.ini"}
 _TABLE_OF_MARKS = re.compile(rb"(\xef\xbb\xbf)?student[,;]file[,;]verdict[,;]")
 _KINDS = f"{', '.join(LIST_SUFFIXES)} or no suffix"
+_SHOWN_WORK = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".pdf", ".doc", ".odt", ".pages")
 _NAMES_SHOWN = 3
 
 Reader = Callable[[], str]
@@ -89,12 +90,7 @@ class _Finder:
         """Return the top of a class, the files under it, and its sub-folders, which may be empty."""
         if is_zip(path):
             files = self._unzip(path)
-            top = path
-            while len(names := {each.relative_to(top).parts[0] for each in files}) == 1:  # Drive adds a folder.
-                if is_from_a_course(name := names.pop()) or top / name in files:
-                    break
-                top /= name
-            return top, files, []
+            return _inside_wrappers(path, files), files, []
         files, folders = {}, []
         for each, is_folder in _walk(path):
             if is_folder:
@@ -103,7 +99,9 @@ class _Finder:
                 files |= self._unzip_students(each, partial(self._unzip, each))
             elif not _is_table_of_marks(each):
                 files[each] = partial(read_text, each) if may_be_list(each.name) else None
-        return path, files, folders
+        top = _inside_wrappers(path, files) if len(folders) < 2 else path
+        is_course = top != path and any(is_from_a_course(each.relative_to(top).parts[0]) for each in files)
+        return (top, files, []) if is_course else (path, files, folders)
 
     def _unzip(self, path: Path, inner: str = "") -> Files:
         """Return the files in a zip and in the zips in it, or with `inner`, just those in the zip of that name."""
@@ -130,6 +128,15 @@ class _Finder:
             return unzip() or {path: None}
         except ToppleError as error:
             return {path: partial(_refuse, str(error))}
+
+
+def _inside_wrappers(top: Path, files: Files) -> Path:
+    """Return the folder that the students are in, past any that hold nothing else, as Google Drive adds."""
+    while len(names := {each.relative_to(top).parts[0] for each in files}) == 1:
+        if is_from_a_course(name := names.pop()) or top / name in files:
+            break
+        top /= name
+    return top
 
 
 def _unpack(member: Member, name: str) -> Reader:
@@ -160,9 +167,16 @@ def _by_student(top: Path, files: Files, folders: list[Path]) -> list[Submission
             for path in paths
             if (read := files.get(path))
         ]
-        first = top / firsts[paths[0]]
+        if own[1:] and not number:  # The folder may be a group's, in which a picture is somebody's only file.
+            stems = {Path(each.file).with_suffix("") for each in own}
+            own += [
+                replace(own[0], file=str(path), path=path, read=partial(_refuse_other_kinds, [path]))
+                for path in paths
+                if path.suffix.lower() in _SHOWN_WORK and path.with_suffix("") not in stems
+            ]
+        place = top / firsts[paths[0]]
         refuse = partial(_refuse_other_kinds, sorted(path for path in paths if path in files))
-        lists += own or [Submission(name, str(first), refuse, first, None, number)]
+        lists += own or [Submission(name, str(place), refuse, place, None, number)]
     return lists
 
 

@@ -39,15 +39,16 @@ class VerdictCard(QScrollArea):
         """Show all that was found in a list."""
         reviewed, diagnosis = mark.review, None if mark.unsure else mark.diagnosis
         bugs = diagnosis.bugs if diagnosis else []
+        doubts, settled = (mark.doubts, ()) if mark.unsure else ((), mark.doubts)
         self._show(
             verdict_style(mark.verdict, mark.unsure),
             mark.headline,
-            " ".join([*reviewed.findings(), *mark.doubts]) if reviewed else mark.error,
+            " ".join([*reviewed.findings(), *doubts]) if reviewed else mark.error,
             [
                 f"Likely bug: {', or '.join(bug.name.lower() for bug in bugs)}" if bugs else "",
                 " Or: ".join(bug.description for bug in bugs),
                 diagnosis.expectation() if diagnosis else "",
-                " ".join(mark.remarks),
+                " ".join([*settled, *mark.remarks]),
             ],
         )
 
