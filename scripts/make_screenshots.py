@@ -42,6 +42,15 @@ def hanoi(window: Window) -> None:
         tab.play.select_peg(peg)
     tab.play.give_hint()
     take(window, "play")
+    tab.toggle_learn()
+    learn = tab.explanations.learn
+    learn.go_to("write")
+    for name, index in (("order", 1), ("base", 3), ("first", 1)):
+        learn.writing.menus[name].setCurrentIndex(index)
+        learn.writing.menus[name].activated.emit(index)
+    learn.writing.run.click()
+    take(window, "learn")
+    tab.toggle_learn()
     window.choose_theme("dark")
     tab.explanations.toggle("recursion")
     tab.set_puzzle(solve(64), 2**64 * 37 // 100)

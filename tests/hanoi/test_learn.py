@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from topple.hanoi import solve
+from topple.hanoi.call_tree import lay_out
 from topple.hanoi.learn.hints import sub_goal
 from topple.hanoi.learn.progress import Progress, read_progress
 from topple.hanoi.learn.questions import KINDS, make_question
@@ -48,6 +49,12 @@ def test_every_program_stops_at_its_first_illegal_move_and_only_right_ones_pass(
             passed.append(program)
     assert len(passed) == 2  # With n = 0 or n = 1 as the base case.
     assert all(list(program.moves(6, "ABC")) == list(solve(6).moves()) for program in passed)
+
+
+def test_calls_that_make_no_move_have_their_own_places_in_the_tree():
+    debugger = run_program(program_from({name: menu[0] for name, menu in MENUS.items()})).debugger
+    nodes = lay_out(debugger, debugger.start().item, 40, 5)
+    assert [node.centre for node in nodes if node.row == 2] == pytest.approx([1 / 8, 3 / 8, 5 / 8, 7 / 8], abs=0.01)
 
 
 @pytest.mark.parametrize("kind", KINDS)

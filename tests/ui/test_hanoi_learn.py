@@ -191,6 +191,16 @@ def test_the_path_is_finished_by_keyboard_and_hints(start):
     assert not tab.window().preferences.get("best with 3 disks", [])
 
 
+def test_the_menus_fit_a_narrow_window(start, qtbot):
+    tab = start()
+    click(tab.learn_button)
+    learn = tab.explanations.learn
+    click(learn.steps.buttons["write"])
+    click(learn.writing.run)
+    tab.window().resize(830, 560)
+    qtbot.waitUntil(lambda: learn.writing.width() <= learn.width() < 350)
+
+
 def test_leaving_learn_goes_back_and_other_work_leaves_it(start):
     tab = start()
     type_into(tab.transport.entry, "49")

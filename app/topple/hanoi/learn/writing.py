@@ -5,14 +5,15 @@ from itertools import accumulate, permutations
 from typing import NamedTuple
 
 from topple.common.number_format import format_count
-from topple.hanoi.debugger import Body, Debugger, call_text
+from topple.hanoi.debugger import Body, Debugger, Path, Stop, call_text
 from topple.hanoi.learn.scenes import Scene, Script
 from topple.hanoi.program import FIRST, MOVE, Program, Roles
 from topple.hanoi.rules import Move, apply_move, top_disk, why_illegal
 from topple.hanoi.solution import Solution, solve
 from topple.hanoi.towers import Call
 
-PUZZLE = solve(3)  # The least that tells every wrong program from a right one.
+PUZZLE = solve(3)  # Enough to tell every wrong program from a right one.
+_LEAF_WIDTH = 100  # So wide that the one step which the tree adds to each call does not show.
 _NAMES = ("src", "dst", "via")
 _BASES: dict[str, tuple[Roles, ...] | None] = {
     "n = 1: return": (),
@@ -65,21 +66,44 @@ class ProgramDebugger(Debugger):
         return Body(tuple(items), tuple(accumulate(counts, initial=0)))
 
 
+class EvenDebugger(Debugger):
+    """Has a program's stops, but gives sibling calls equal widths in the call tree.
+
+    The tree places a call by its moves, so a wrong program's calls that make none would lie on top of each other.
+    """
+
+    def __init__(self, real: ProgramDebugger) -> None:
+        super().__init__(real.solution)
+        self._real = real
+
+    def body_of(self, call: Call | None) -> Body:
+        items = self._real.body_of(call).items
+        widths = (0 if isinstance(item, Move) else _LEAF_WIDTH << item.high for item in items)
+        return Body(items, tuple(accumulate(widths, initial=0)))
+
+    def stop(self, path: Path) -> Stop:
+        return self._real.stop(path)
+
+    def at_move(self, step: int) -> Stop:
+        return self._real.at_move(step)
+
+
 class Run(NamedTuple):
     """What a program does. The last scene of `script` says how it ended."""
 
-    debugger: ProgramDebugger
+    program: Program
+    debugger: Debugger
     script: Script
     solves: bool
 
     def line_at(self, step: int) -> str:
         """Return the line that makes the move after `step` moves, or "" for none. At a fault, return the suspect."""
         if self.script.scenes[step].tone == "bad":
-            return _suspect(self.debugger.program)[0]
+            return _suspect(self.program)[0]
         frames = self.debugger.at_move(step).frames
         if not frames:
             return ""
-        return "base" if frames[-1].call.high == 1 and self.debugger.program.base is not None else "move"
+        return "base" if frames[-1].call.high == 1 and self.program.base is not None else "move"
 
 
 def run_program(program: Program, puzzle: Solution = PUZZLE) -> Run:
@@ -96,7 +120,9 @@ def run_program(program: Program, puzzle: Solution = PUZZLE) -> Run:
         position = apply_move(position, move)
     else:
         scenes.append(_ending(program, position, puzzle, len(scenes)))
-    return Run(debugger, Script(puzzle, tuple(scenes), len(scenes) - 1), scenes[-1].tone == "good")
+    return Run(
+        program, EvenDebugger(debugger), Script(puzzle, tuple(scenes), len(scenes) - 1), scenes[-1].tone == "good"
+    )
 
 
 def _why_impossible(position: str, move: Move) -> str:

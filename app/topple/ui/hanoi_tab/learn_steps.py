@@ -53,10 +53,10 @@ class WriteStep(QWidget):
         for name, (_, before, after) in _LINES.items():
             self.lines[name] = frame(row(_code(f"  {before}"), self.menus[name], _code(after), None, margin=2))
         self._body = column(*self.lines.values(), spacing=0)
-        self.run, self.tree = button("Run it on 3 disks", run, role="primary"), CallTree()
+        self.run, self.tree = button("Run", run, "Run it on 3 disks", role="primary"), CallTree()
         self.tree.setMinimumHeight(_LOWEST_TREE)
         task = "It must move n disks from peg src to peg dst, by way of via. Choose from the menus, and run it."
-        order = row(label("Order of the lines", "muted"), self.menus["order"], None, self.run)
+        order = row(label("Line order", "muted"), self.menus["order"], None, self.run)
         heading = label("Write the recursion", "heading"), label(task, wrap=True)
         code = column(_code("hanoi(n, src, dst, via):"), self._body, spacing=2)
         self.setLayout(layout := column(*heading, code, order, self.tree, spacing=6, grow=self.tree))
