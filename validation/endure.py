@@ -1,14 +1,15 @@
 """Open 200 models in a row, cancelling some and switching tabs, then quit during a check. Needs a display.
 
 On the way it scrubs and plays clips, moves parts under tip tests, applies and undoes fixes, and opens G-code, slicer
-projects and a folder. Exits 1 on a stale result, an error, or memory that keeps growing. Linux only, as it reads
-/proc.
+projects and a folder. Exits 1 on a stale result, an error, or memory that passes 500 MiB or keeps growing. An
+argument gives another number of models. Linux only, as it reads /proc.
 """
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from PySide6.QtCore import QEventLoop, QTimer
 
@@ -17,6 +18,8 @@ from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
 from topple.ui.stability_tab.welcome import SAMPLES, sample_path
 from topple.ui.window import Window
+
+MOST_MIB = 500
 
 
 def pause(milliseconds):
@@ -78,7 +81,7 @@ def models(folder):
     return [*map(sample_path, SAMPLES), folder / "project.3mf", folder / "vase.gcode"]
 
 
-def main(folder):
+def main(folder, total):
     errors, resident_mib, app, paths = [], {}, make_application(), models(folder)
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     window = Window(Preferences(folder))
@@ -86,7 +89,7 @@ def main(folder):
     tab = window.stability()
     tab.outputs.may_discard = lambda: True
     tab.controller.failed.connect(lambda why: (errors.append(why), print(why)))
-    for count in range(1, 201):
+    for count in range(1, total + 1):
         path = paths[count % len(paths)]
         if count % 4 == 0:
             tab.open_paths([folder if count % 20 == 0 else paths[0]], checking=True)
@@ -103,15 +106,17 @@ def main(folder):
         window.tabs.setCurrentIndex(1)
         tab.panel.sections[count % len(tab.panel.sections)].open_and_focus()
         pause(40)
-        if count % 50 == 0:
-            resident_mib[count] = int(Path("/proc/self/statm").read_text().split()[1]) // 256
+        resident_mib[count] = int(Path("/proc/self/statm").read_text().split()[1]) // 256
     tab.open_paths([paths[2]], checking=True)
     assert window.close()
     app.processEvents()
-    print(f"Resident MiB after so many models: {resident_mib}; {len(errors)} errors.")
-    return bool(errors) or resident_mib[200] > 1.1 * resident_mib[100]
+    later = [mib for count, mib in resident_mib.items() if count > total // 2]
+    third, fourth = median(later[: len(later) // 2]), median(later[len(later) // 2 :])
+    print(f"Resident MiB after {total} models: {later[-1]}; {len(errors)} errors.")
+    print(f"In the second half: {min(later)} to {max(later)}; the medians of its halves: {third:g} and {fourth:g}.")
+    return bool(errors) or later[-1] > MOST_MIB or fourth > 1.1 * third
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(main(Path(scratch)))
+        sys.exit(main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 200))

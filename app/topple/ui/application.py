@@ -14,6 +14,7 @@ from typing import Any
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from topple.common.memory import release_freed_memory, share_one_heap
 from topple.ui.preferences import Preferences, config_folder
 from topple.ui.theme import icon
 from topple.ui.viewport.support import request_opengl
@@ -21,9 +22,11 @@ from topple.ui.widgets.pictures import save_picture
 from topple.ui.window import Window
 
 _LONGEST_LOG_BYTES = 1_000_000
+_RELEASE_MS = 2000
 
 
 def make_application() -> QApplication:
+    share_one_heap()
     request_opengl()
     app = QApplication(["topple"])
     app.setApplicationName("Topple")
@@ -32,6 +35,9 @@ def make_application() -> QApplication:
     # The window's thread asks for the interpreter at each callback, and must not wait 5 ms each time.
     sys.setswitchinterval(0.0005)
     _collect_garbage_in_this_thread(app)
+    releasing = QTimer(app, interval=_RELEASE_MS)
+    releasing.timeout.connect(release_freed_memory)
+    releasing.start()
     return app
 
 
