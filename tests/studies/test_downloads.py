@@ -79,7 +79,7 @@ def test_side_files_stay_for_as_long_as_the_source(download, scratch):
     files = {f"a/{name}": data for name, data in trimesh.creation.box().scene().export(file_type="gltf").items()}
     opened = open_study(download(files | {"a/maps/skin.png": b"skin", "b/other.png": b"", "a/run.exe": b""}), {})
     gc.collect()
-    assert {each.name for each in scratch.rglob("*.*")} == {name[2:] for name in files} | {"skin.png"}
+    assert {each.name for each in scratch.rglob("?*.*")} == {name[2:] for name in files} | {"skin.png"}
     del opened
     gc.collect()
     assert not list(scratch.iterdir())
@@ -107,7 +107,7 @@ def test_a_child_process_finds_textures_elsewhere_in_the_zip(download, monkeypat
 def test_a_damaged_texture_is_left_out(download, scratch):
     data = zipped({"pawn.obj": block("obj"), "skin.png": b"all the pixels"}, zipfile.ZIP_STORED)
     opened = open_study(download(data.replace(b"all the", b"not the")), {})
-    assert [each.name for each in opened.source.unpacked.path.rglob("*.*")] == ["pawn.obj"]
+    assert [each.name for each in opened.source.unpacked.path.rglob("?*.*")] == ["pawn.obj"]
 
 
 def test_several_models_fill_the_table_and_the_workers_leave_nothing_behind(download, scratch, capsys):

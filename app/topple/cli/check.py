@@ -2,7 +2,7 @@
 
 import json
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
@@ -11,7 +11,7 @@ from pathlib import Path
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Outcome, Result
 from topple.cli import ERROR, refuse
-from topple.cli.options import add_options, given_options
+from topple.cli.options import GroupedParser, add_options, given_options
 from topple.cli.terminal import expand_patterns, printable, printing, show_progress
 from topple.common.errors import ToppleError
 from topple.common.saving import save
@@ -42,7 +42,7 @@ _ROW = "{:<12}{:>10}{:>14}{:>12}  {:<12}{}"
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple check", description="Say whether models stand.")
+    parser = GroupedParser("topple check", "FILE...", description="Say whether models stand.")
     parser.add_argument("files", nargs="+", metavar="FILE", help="models, studies, zips, or folders of models")
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--json", action="store_true", help="print one JSON object a line")

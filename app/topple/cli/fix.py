@@ -1,14 +1,14 @@
 """`topple fix`."""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from topple.analysis.settings.declared import Settings
 from topple.cli import complain, one_model, refuse
 from topple.cli.fix_many import add_options_for_many, fix_many, is_for_many
-from topple.cli.options import add_options, given_options
+from topple.cli.options import GroupedParser, add_options, given_options
 from topple.cli.terminal import printable, quote_for_shell
 from topple.common.choices import EXPORT_FORMATS
 from topple.common.errors import ToppleError
@@ -26,7 +26,7 @@ from topple.studies.study_file import check_study_target, save_study
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple fix", description="Make a model stand, and write it to print.")
+    parser = GroupedParser("topple fix", "FILE... -o OUT", description="Make a model stand, and write it to print.")
     parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; or several, a zip or a folder")
     parser.add_argument("--method", default=AUTO, help=f"{', '.join(METHODS)}, or several joined by + ({AUTO})")
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=", ".join(EXPORT_FORMATS))

@@ -1,12 +1,11 @@
 """`topple frames`."""
 
 import json
-from argparse import ArgumentParser
 from pathlib import Path
 
 from topple.analysis.settings.declared import Settings
 from topple.cli import complain, one_model, refuse
-from topple.cli.options import add_options, given_options
+from topple.cli.options import GroupedParser, add_options, given_options
 from topple.cli.terminal import printable
 from topple.common.errors import ToppleError
 from topple.report.animation import clip_summary
@@ -17,7 +16,7 @@ from topple.studies.targets import check_summary_targets
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple frames", description="Check every frame of a model's clips and joints.")
+    parser = GroupedParser("topple frames", "FILE", description="Check every frame of a model's clips and joints.")
     parser.add_argument("file", metavar="FILE", help="a model with clips or joints, or a study of one")
     parser.add_argument("--fps", type=float, default=USUAL_FPS, metavar="N", help=f"frames a second ({USUAL_FPS:g})")
     parser.add_argument("--json", action="store_true", help="print one JSON object")

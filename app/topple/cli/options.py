@@ -1,10 +1,56 @@
 """The command-line options that follow from declared settings."""
 
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import Any
 
 from topple.common.declarations import Declaration, Declared, Flag
+
+# The headings of `--help`, in order, with the options that each takes from wherever they were declared. Others
+# follow under their declared headings.
+_COMMON = "common options"
+_FIRST = "--output --method --height --units --up --material --infill --wall --min-angle --report --csv --json"
+_LAST = {
+    "what to leave out": "--only --without --without-supports --without-inner-skin --without-floor --without-crumbs",
+    "clips, moves and joints": "--animation --time --move --hinge --slide --joint --worst",
+    "parts and objects": "--shells --together --separate --object",
+    "finer print settings": "--top --bottom --solid-area --solid-beyond --ignore-project --slicer",
+}
+
+
+class GroupedParser(ArgumentParser):
+    """A parser whose help begins with a short usage and the common options, and ends with the rare ones."""
+
+    def __init__(self, prog: str, needed: str, **more: Any) -> None:
+        super().__init__(prog, f"%(prog)s {needed} [options]", **more)
+
+    def format_help(self) -> str:
+        by_flag = {flag: action for action in self._actions for flag in action.option_strings}
+
+        def named(flags: str) -> list[Action]:
+            return [by_flag[flag] for flag in flags.split() if flag in by_flag]
+
+        first, last = named(_FIRST), {title: named(flags) for title, flags in _LAST.items()}
+        moved = {*first, *(action for actions in last.values() for action in actions)}
+        files, own, *declared = (
+            (group.title, [action for action in group._group_actions if action not in moved])
+            for group in self._action_groups
+        )
+        formatter = self.formatter_class(self.prog)
+        formatter.add_text(self.format_usage())
+        formatter.add_text(self.description)
+        for title, actions in (
+            ("files", files[1]),
+            (_COMMON, first),
+            ("more options", own[1]),
+            *declared,
+            *last.items(),
+        ):
+            formatter.start_section(title)
+            formatter.add_arguments(actions)
+            formatter.end_section()
+        formatter.add_text(self.epilog)
+        return formatter.format_help()
 
 
 def add_options(parser: ArgumentParser, owner: type[Declared]) -> None:

@@ -1,13 +1,12 @@
 """`topple poses`."""
 
 import json
-from argparse import ArgumentParser
 from dataclasses import asdict
 
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.check import resting_poses
 from topple.cli import one_model, refuse
-from topple.cli.options import add_options, given_options
+from topple.cli.options import GroupedParser, add_options, given_options
 from topple.cli.terminal import printable
 from topple.common.errors import ToppleError
 from topple.report.sentences import format_percent
@@ -16,7 +15,9 @@ from topple.studies.names import name_of
 
 
 def run(arguments: list[str]) -> int:
-    parser = ArgumentParser("topple poses", description="List the ways that a model can rest, likeliest first.")
+    parser = GroupedParser(
+        "topple poses", "FILE...", description="List the ways that a model can rest, likeliest first."
+    )
     parser.add_argument("files", nargs="+", metavar="FILE", help="a model or a study; with --together, several files")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_options(parser, Settings)

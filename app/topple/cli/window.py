@@ -33,18 +33,19 @@ def run(arguments: list[str]) -> int:
 
 
 def _parse(arguments: list[str]) -> tuple[list[Path], dict[str, Any], Path | None]:
-    from argparse import ArgumentParser, RawDescriptionHelpFormatter
+    from argparse import RawDescriptionHelpFormatter
 
     from topple.analysis.settings.declared import Settings
-    from topple.cli.options import add_options, given_options
+    from topple.cli.options import GroupedParser, add_options, given_options
 
-    parser = ArgumentParser(
+    parser = GroupedParser(
         "topple",
+        "[FILE...]",
         description="Open the Topple window; with FILE, on the Stability tab.",
         epilog=_OTHER_COMMANDS,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("files", nargs="*", metavar="FILE")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="models, studies, zips, folders or lists of moves")
     parser.add_argument("--screenshot", type=Path, metavar="PNG", help="check, save a picture and exit")
     parser.add_argument("--version", action="version", version=f"Topple {__version__}")
     add_options(parser, Settings)

@@ -85,7 +85,7 @@ class FixOptions(Declared):
     )
     hollow_all: bool = _hollow("hollow_all", Flag(), False, "--hollow-all", "the whole model, also one that stands")
     drain_at: Sequence[Sequence[float]] = _hollow(
-        "drain_at", _Positions(), (), "--drain-at X,Y,Z", "where a drain hole comes out; may be repeated"
+        "drain_at", _Positions(), (), "--drain-at X,Y,Z", "where a drain hole comes out"
     )
 
     ballast: str = _ballast("ballast", MaterialName(), "steel", "--ballast MATERIAL", "what shot or a bar is made of")

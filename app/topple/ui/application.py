@@ -15,6 +15,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from topple.common.memory import release_freed_memory, share_one_heap
+from topple.common.scratch import clear_abandoned_folders
 from topple.ui.preferences import Preferences, config_folder
 from topple.ui.theme import icon
 from topple.ui.viewport.support import request_opengl
@@ -23,6 +24,7 @@ from topple.ui.window import Window
 
 _LONGEST_LOG_BYTES = 1_000_000
 _RELEASE_MS = 2000
+_CLEARING_MS = 500  # After the start, so that the window is drawn first.
 
 
 def make_application() -> QApplication:
@@ -59,6 +61,7 @@ def start(paths: Sequence[Path], options: Mapping[str, Any], screenshot: Path | 
         return 0
     if paths:
         QTimer.singleShot(0, lambda: window.open_paths(paths, options))
+    QTimer.singleShot(_CLEARING_MS, clear_abandoned_folders)
     return app.exec()
 
 

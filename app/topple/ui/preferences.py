@@ -11,6 +11,7 @@ from topple.common.errors import ToppleError
 from topple.common.saving import save
 
 T = TypeVar("T")
+_MOST_RECENT = 10
 
 
 def config_folder() -> Path:
@@ -36,6 +37,13 @@ class Preferences:
         with suppress(OSError, ToppleError):
             self.folder.mkdir(parents=True, exist_ok=True)
             save(self._path, json.dumps({**self._read(), key: value}, indent=1).encode())
+
+    def recent_files(self) -> list[Path]:
+        """Return the files that were last opened or saved, the latest first."""
+        return [Path(name) for name in self.get("recent", list[object]()) if isinstance(name, str)]
+
+    def add_recent_file(self, path: Path) -> None:
+        self.set("recent", [*map(str, dict.fromkeys([path.absolute(), *self.recent_files()]))][:_MOST_RECENT])
 
     def _read(self) -> dict[str, Any]:
         try:

@@ -17,6 +17,7 @@ from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.tab import HanoiTab
 from topple.ui.help import show_about, show_shortcuts
 from topple.ui.preferences import Preferences
+from topple.ui.recovery import Recovery
 from topple.ui.theme import THEMES, apply_theme
 from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.dialogs import ask_to_open
@@ -37,18 +38,38 @@ class Window(QMainWindow):
         self.setWindowTitle("Topple")
         self.setAcceptDrops(True)
         self.banner, self.tabs, self.hanoi = Banner(), QTabWidget(), HanoiTab(preferences, remember)
+        self.recovery = Recovery(preferences.folder / "unsaved", lambda *work: self.stability().restore(*work))
         self._stability: StabilityTab | None = None
         self._stability_page = column()
         # From the outside in, as Qt styles a widget again each time that one around it gets a parent.
-        self.setCentralWidget(frame(column(self.banner, self.tabs, spacing=0, grow=self.tabs)))
+        self.setCentralWidget(frame(column(self.banner, self.recovery, self.tabs, spacing=0, grow=self.tabs)))
         self.tabs.addTab(self.hanoi, "Hanoi")
         self.tabs.addTab(frame(self._stability_page), "Stability")
         self.tabs.currentChanged.connect(self._make_menus)
         self._make_menus()
         self.resize(1280, 720)
-        if remember:
-            self.restoreGeometry(QByteArray.fromBase64(preferences.get("window", "").encode(errors="ignore")))
         self.hanoi.take_focus()
+        if remember:
+            self._resume()
+
+    def _resume(self) -> None:
+        """Start in the place and on the tab where the window was left, and offer any work that was not saved."""
+        self.restoreGeometry(QByteArray.fromBase64(self.preferences.get("window", "").encode(errors="ignore")))
+        if self.preferences.get("tab", "") == "Stability":
+            self.stability()
+        self.tabs.currentChanged.connect(self._remember_tab)
+        self.recovery.offer()
+
+    def _remember_tab(self) -> None:
+        self.preferences.set("tab", self.tabs.tabText(self.tabs.currentIndex()))
+
+    def _follow_document(self) -> None:
+        """Show the open file in the title, with a mark if it has unsaved work, and keep a copy of that work."""
+        if self._stability and (document := self._stability.controller.document):
+            self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – Topple")
+            self.setWindowModified(document.has_unsaved_work)
+            if self._remember:
+                self.recovery.follow(document)
 
     def stability(self) -> "StabilityTab":
         """Bring the Stability tab to the front. It is made on first use, as its libraries load slowly."""
@@ -56,6 +77,9 @@ class Window(QMainWindow):
             from topple.ui.stability_tab.tab import StabilityTab
 
             self._stability = StabilityTab(self.preferences, self.ask_for_models, self.ask_for_folder, self._remember)
+            controller = self._stability.controller
+            for signal in (controller.asked, controller.changed, controller.saved):
+                signal.connect(self._follow_document)
             self._add_opengl_widget(self._stability)
         self.tabs.setCurrentIndex(1)
         return self._stability
@@ -83,7 +107,8 @@ class Window(QMainWindow):
             self.stability().open_paths([Path(folder)])
 
     def _last_folder(self) -> str:
-        return next((str(on_disk(path).parent) for path in self._recent() if not path.is_relative_to(RESOURCES)), "")
+        recent = self.preferences.recent_files()
+        return next((str(on_disk(path).parent) for path in recent if not path.is_relative_to(RESOURCES)), "")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -101,7 +126,9 @@ class Window(QMainWindow):
         for tab in tabs:
             tab.shut_down()
         shut_down_workers(self)
+        self.recovery.shut_down()
         if self._remember:
+            self._remember_tab()
             self.preferences.set("window", bytes(self.saveGeometry().toBase64().data()).decode())
 
     def _make_menus(self) -> None:
@@ -134,12 +161,9 @@ class Window(QMainWindow):
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    def _recent(self) -> list[Path]:
-        return [Path(name) for name in self.preferences.get("recent", list[object]()) if isinstance(name, str)]
-
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self._recent():
+        for path in self.preferences.recent_files():
             menu.addAction(path.name.replace("&", "&&"), partial(self.open_paths, [path]))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)

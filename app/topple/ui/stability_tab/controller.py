@@ -12,8 +12,9 @@ from topple.analysis.settings.declared import Settings
 from topple.common.choices import TARGETS_DEG
 from topple.common.errors import ToppleError
 from topple.studies.document import Document
-from topple.studies.evaluate import Evaluation, Options, evaluate_study, is_study_file, open_study
+from topple.studies.evaluate import Evaluation, Opened, Options, evaluate_study, is_study_file, open_study, read_source
 from topple.studies.study import Study
+from topple.studies.study_file import load_study
 from topple.ui.stability_tab.state import State, make_state
 from topple.ui.viewport.support import opengl_support
 from topple.ui.widgets.file_watch import FileWatch
@@ -39,7 +40,9 @@ class StudyController(QObject):
     asked = Signal()  # For a change, which is now on its way.
     changed = Signal()
     aimed = Signal()  # The target has changed while no model is open.
+    target_chosen = Signal(float)
     opened = Signal()
+    saved = Signal(Path)
     reloaded = Signal()
     failed = Signal(str)
     progressed = Signal(str)
@@ -54,6 +57,7 @@ class StudyController(QObject):
         self._is_opening = False  # Until the next model arrives, the one on show takes no edits.
         self._watch = FileWatch(self)
         self._watch.changed.connect(self._reread)
+        self._watch.vanished.connect(self._report_loss)
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self._make_hull)
         self._put_off = QTimer(self, singleShot=True, interval=_STILL_MS)
@@ -85,14 +89,40 @@ class StudyController(QObject):
     ) -> None:
         """Open a model, the files of a kit, or a study, which is always checked. Calls `then` once it is on show."""
         path = paths[0]
-        file, support = path if is_study_file(path) else None, opengl_support()
+        file = path if is_study_file(path) else None
+        read = partial(open_study, paths if paths[1:] else path, options, carried_over)
+        self._load(path.name, read, checking or bool(file), partial(Document, file=file), then)
+
+    def restore(self, copy: Path, file: Path | None, then: Callable[[], object]) -> None:
+        """Open a copy of unsaved work as the work itself, which was last saved as `file` or never."""
+
+        def read() -> Opened:
+            study, remarks = load_study(copy)
+            return Opened(study, read_source(study, str(file or study.path)), remarks)
+
+        self._load("Your unsaved work", read, True, partial(Document, file=file, is_recovered=True), then)
+
+    def save(self, path: Path) -> None:
+        """Save the open study, or raise ToppleError."""
+        assert self.document
+        self.document.save(path)
+        self.saved.emit(path)
+
+    def _load(
+        self,
+        name: str,
+        read: Callable[[], Opened],
+        checking: bool,
+        make_document: Callable[[Evaluation], Document],
+        then: Callable[[], object],
+    ) -> None:
+        support = opengl_support()
 
         def work() -> State:
-            opened = open_study(paths if paths[1:] else path, options, carried_over)
-            return make_state(evaluate_study(*opened, checking=checking or bool(file)), None, support)
+            return make_state(evaluate_study(*read(), checking=checking), None, support)
 
         def done(state: State) -> None:
-            self.document, self._is_opening = Document(state.evaluation, file), False
+            self.document, self._is_opening = make_document(state.evaluation), False
             self._watch.start(state.study.files, state.evaluation.source.stamps)
             self._show(state)
             self.opened.emit()
@@ -101,7 +131,7 @@ class StudyController(QObject):
         def failed(why: str) -> None:
             self._is_opening = False
             self._evaluate()
-            self.failed.emit(f"{path.name}: {why}")
+            self.failed.emit(f"{name}: {why}")
 
         self._is_opening = True
         self._put_off.stop()
@@ -113,11 +143,18 @@ class StudyController(QObject):
     def edit(self, gesture: object = None, **changes: Any) -> None:
         """Change settings. Edits with the same `gesture`, such as the moments of a drag, are undone together."""
         self._ask(lambda document: document.edit(changes, gesture))
+        if "min_angle_deg" in changes:
+            self.target_chosen.emit(self.settings.min_angle_deg)
 
     def aim(self, angle_deg: float) -> None:
+        """Change the target because the user has chosen another."""
+        self.set_target(angle_deg)
+        self.target_chosen.emit(angle_deg)
+
+    def set_target(self, angle_deg: float) -> None:
         """Change the target, whether or not a model is open."""
         if self.document:
-            self.edit(min_angle_deg=angle_deg)
+            self._ask(lambda document: document.edit({"min_angle_deg": angle_deg}))
         else:
             self._first = replace(self._first, min_angle_deg=angle_deg)
             self.aimed.emit()
@@ -173,6 +210,12 @@ class StudyController(QObject):
 
     def _reread(self) -> None:
         self._ask(Document.reread)
+
+    def _report_loss(self, path: Path) -> None:
+        self.failed.emit(
+            f"{path.name} has been moved or deleted. You can still check and export it here; to save a study, "
+            "put the file back."
+        )
 
     def _evaluate(self) -> None:
         """Bring what is on show up to date with the document."""

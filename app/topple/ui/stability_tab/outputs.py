@@ -55,7 +55,7 @@ class Outputs:
         if not (path := path or self._ask("Save the study", document.model_path, "", {STUDY_SUFFIX: "Topple study"})):
             return False
         try:
-            document.save(path)
+            self._controller.save(path)
         except ToppleError as error:
             self._banner.show_error(str(error))
             return False
@@ -65,7 +65,7 @@ class Outputs:
     def may_discard(self) -> bool:
         """Return whether the open study may be closed, asking first if there is unsaved work."""
         document, buttons = self._controller.document, QMessageBox.StandardButton
-        if document is None or document.is_saved:
+        if document is None or not document.has_unsaved_work:
             return True
         answer = ask_whether_to_save(self._parent, f"Save your work on {document.model_path.name} as a study?")
         return self.save_study() if answer == buttons.Save else answer == buttons.Discard

@@ -1,6 +1,7 @@
 """The Stability tab: puts the view, the panel and the table together, and opens what it is given."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +28,7 @@ from topple.ui.widgets.banner import Banner
 from topple.ui.widgets.layout import column, frame, row
 from topple.ui.widgets.progress import Progress
 
-_MOST_RECENT = 10
+_TARGET = "target_deg"  # A key of the preferences.
 
 
 class StabilityTab(Tab):
@@ -93,12 +94,18 @@ class StabilityTab(Tab):
         self.batch.chosen.connect(lambda path, task: self._open([path], task, checking=True))
         self.batch.closed.connect(self.pages.show)
         self.controller.changed.connect(self._show_model)
+        self.controller.opened.connect(self._focus_on_model)
         self.controller.aimed.connect(self._show_target)
         self.controller.failed.connect(self.banner.show_error)
         self.controller.reloaded.connect(
             lambda: self.banner.show_notice("The file changed on disk, and has been read again.")
         )
         self.controller.progressed.connect(self.progress.show_stage)
+        if remember:
+            with suppress(ToppleError):  # The stored angle is out of range.
+                self.controller.set_target(preferences.get(_TARGET, self.controller.settings.min_angle_deg))
+            self.controller.target_chosen.connect(partial(preferences.set, _TARGET))
+            self.controller.saved.connect(preferences.add_recent_file)
         QTimer.singleShot(50, self, self._warm_up)
 
     def commands(self) -> list[Command]:
@@ -185,9 +192,16 @@ class StabilityTab(Tab):
         self.batch.excluded.clear()
         self.batch.start(list(paths), task)
         if self.controller.settings.min_angle_deg != task.target_deg:
-            self.controller.aim(task.target_deg)
+            self.controller.set_target(task.target_deg)
         self._show_target()
         self.batch.table.setFocus()
+
+    def restore(self, copy: Path, file: Path | None, then: Callable[[], object]) -> None:
+        """Open a copy of unsaved work, unless the user wants to keep the model on show. Calls `then` once it is."""
+        if self.outputs.may_discard():
+            self._kit_finder.cancel()
+            self.banner.hide()
+            self.controller.restore(copy, file, then)
 
     def check_for_picture(self, paths: Sequence[Path], options: Options) -> None:
         """Open and check the paths, and return when the window shows the result."""
@@ -235,18 +249,17 @@ class StabilityTab(Tab):
                 said = [*remarks[:2], f"There are {len(remarks) - 2:,} more such faults."] if remarks[3:] else remarks
                 self.banner.show_notice(" ".join([*said, "The check is not affected."]))
             if self._remember and len(set(map(on_disk, paths))) == 1:
-                others = [
-                    name for name in self._preferences.get("recent", list[object]()) if name != str(path.absolute())
-                ]
-                self._preferences.set("recent", [str(path.absolute()), *others][:_MOST_RECENT])
-            self.setFocusProxy(self.view.viewport or self.panel)
-            if self.isVisible() and not self.batch.table.hasFocus():
-                (self.panel.check_button if self.panel.check_button.isVisible() else self).setFocus()
+                self._preferences.add_recent_file(path)
 
         if may_open := self.outputs.may_discard():
             self.banner.hide()
             self.controller.open(paths, task.options, task.carried_over, checking, opened)
         return may_open
+
+    def _focus_on_model(self) -> None:
+        self.setFocusProxy(self.view.viewport or self.panel)
+        if self.isVisible() and not self.batch.table.hasFocus():
+            (self.panel.check_button if self.panel.check_button.isVisible() else self).setFocus()
 
     def _show_target(self) -> None:
         angle = self.controller.settings.min_angle_deg

@@ -1,4 +1,4 @@
-"""Noticing that a file has been saved again."""
+"""Noticing that a file has been saved again, or deleted."""
 
 from pathlib import Path
 
@@ -13,6 +13,7 @@ class FileWatch(QObject):
     """Signals once a file has changed and then kept still, so that it is not half written."""
 
     changed = Signal()
+    vanished = Signal(Path)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,6 +33,9 @@ class FileWatch(QObject):
 
     def _look(self) -> None:
         before, self._seen = self._seen, tuple(map(file_stamp, self._paths))
-        if before == self._seen and before != self._known and None not in before:
+        if before == self._seen and before != self._known:
             self._known = before
-            self.changed.emit()
+            if None in before:
+                self.vanished.emit(self._paths[before.index(None)])
+            else:
+                self.changed.emit()
