@@ -51,7 +51,7 @@ def scrub(tab, count):
 
 def pull_drawer(tab, count):
     tab.controller.edit(mass_g="30kg", tests=["tilt=10", "push=45N"])
-    tab.panel.tests.unfold()
+    tab.panel.tilt.unfold()
     for metres in (0.1, 0.2, 0.3):
         tab.controller.edit(moves={"Top drawer": (0, 0, metres)})
         pause(count % 20)
