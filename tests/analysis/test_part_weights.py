@@ -8,6 +8,7 @@ from topple.fixes.options import FixOptions
 from topple.studies.edits import edit_study
 from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.fixing import run_fix
+from topple.studies.taking_back import take_back_last
 
 PARTS = {"Case": box((40, 60, 100)), "Drawer": box((30, 50, 20), (45, 5, 0))}
 LOAD = {"part_weights": [("Drawer", ("1kg", (60, 30, 20))), ("Drawer", (500, (50, 30, 20)))]}
@@ -60,3 +61,15 @@ def test_a_weight_still_goes_with_its_part_after_a_fix(tmp_path):
 def test_a_weight_needs_one_part(name, said):
     with pytest.raises(topple.ToppleError, match=said):
         topple.check(PARTS, part_weights={name: (5, (0, 0, 0))})
+
+
+def test_a_weight_edited_after_a_fix_is_taken_back_through_a_joint(tmp_path):
+    (path := tmp_path / "post.stl").write_bytes(
+        named_solids({"Post": box((10, 10, 100)), "Arm": box((20, 6, 6), (8, 2, 90))})
+    )
+    posed = {"slides": {"Arm": ((0, 0, -1), (0, 30))}, "joints": {"Arm": 20}, "part_weights": {"Arm": (5, (25, 5, 96))}}
+    opened = open_study(path, posed)
+    fixed = run_fix(evaluate_study(*opened), "base", FixOptions()).study
+    heavier = edit_study(fixed, opened.source, {"part_weights": {"Arm": (6, places(fixed, opened.source))}})
+    ((_, weight),) = take_back_last(heavier, opened.source)[0].settings.weights_on_parts
+    assert (weight.grams, *weight.position) == approx((6, 25, 5, 96))

@@ -30,6 +30,8 @@ def test_a_block_that_stands_is_hollowed_whole_and_drains_underneath():
     assert proposal.fix.saved_ml == pytest.approx((40**3 - mesh.volume) / 1000, rel=0.01)
     assert (mesh.body_count, mesh.euler_number) == (1, 0)
     assert [each[-1][2] for each in proposal.fix.channels] == pytest.approx([0, 0], abs=1e-3)
+    assert "in the underside" in proposal.fix.describe()
+    assert proposal.fix.usual_wall == pytest.approx((40 - (40**3 - mesh.volume) ** (1 / 3)) / 2, abs=0.15)
 
 
 def test_a_hollow_head_drains_through_the_neck_and_keeps_its_face():

@@ -11,8 +11,8 @@ from topple.fixes.join import Join
 from topple.fixes.loose import printed_pieces
 from topple.fixes.options import FixOptions
 from topple.fixes.registry import single_method
-from topple.studies.evaluate import open_study
-from topple.studies.fixing import editable_for, evaluate_to_fix
+from topple.studies.evaluate import evaluate_study, open_study
+from topple.studies.fixing import editable_for, evaluate_to_fix, export_study
 
 
 def block(low, high):
@@ -76,3 +76,11 @@ def test_an_export_in_pieces_counts_them_and_says_that_they_fall_off(tmp_path, c
     main(["fix", str(tmp_path / "in.stl"), "--up=z", "--method=base", "-o", str(tmp_path / "out.stl"), "--json"])
     facts = json.loads(capsys.readouterr().out)
     assert (facts["pieces"], any("2 will fall off" in each for each in facts["warnings"])) == (3, True)
+
+
+def test_an_export_tells_of_shells_that_only_lie_against_each_other(tmp_path):
+    model = {"Body": box((30, 30, 40)), "Ear": box((5, 8, 8), (30.002, 10, 20))}
+    said = " ".join(export_study(evaluate_study(*open_study(model, {})), tmp_path / "out.stl"))
+    assert trimesh.load(tmp_path / "out.stl").body_count == 2
+    assert "2 shells" in said
+    assert "fall off" not in said

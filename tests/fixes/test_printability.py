@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import trimesh
 
@@ -21,6 +23,20 @@ def test_a_fin_is_too_thin_by_its_process_and_size():
     assert not findings(infill_percent=15, height_mm=80)
     assert not findings(material="resin")
     assert "under 0.3 mm" in findings(material="resin", height_mm=20)[0].text
+
+
+def test_the_height_that_is_advised_is_enough_and_little_more():
+    advised = float(re.search(r"at least (\d+) mm tall", findings(infill_percent=15)[0].text)[1])
+    assert 40 * 0.8 / 0.5 <= advised <= 75
+    assert not findings(infill_percent=15, height_mm=advised)
+
+
+@pytest.mark.parametrize("height_mm", [50, 100, 1300])
+def test_claws_and_slivers_are_no_thin_places(height_mm):
+    claws = {f"Claw {x}": trimesh.creation.cone(2, 9).apply_translation((x, 15, 39)) for x in range(3, 30, 4)}
+    sliver = trimesh.creation.box(bounds=[(2, -0.03, 2), (28, -0.02, 38)])
+    model = {"Body": BODY, "Sliver": sliver, **claws}
+    assert not evaluate_study(*open_study(model, {"material": "resin", "height_mm": height_mm})).print_findings
 
 
 def test_a_plain_check_does_not_look_but_a_fix_does():

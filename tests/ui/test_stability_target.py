@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+from manifold3d import Manifold
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter
 
 from driving import CTRL, Key, click, drop, open_and_check, opened, press, settled, turn_to, type_into
-from shapes import box, write
+from shapes import arrays, box, write
+from topple.ui.stability_tab import markers
 
 
 def tower(path, width):
@@ -78,3 +82,42 @@ def test_a_model_that_stands_is_hollowed_and_a_click_places_a_drain(qtbot, tab, 
     assert fix.offer.outcome.proposal.fix.channels[0][-1] == pytest.approx((2, -8, 15), abs=1)
     click(fix.apply)
     assert settled(qtbot, tab).volume < 0.6 * 16 * 16 * 24
+    assert "hollowed" in tab.panel.summary.text()
+    assert "facing the front" in fix.details.text()
+    assert not fix.hollow.isVisible()
+    assert not fix.build.buttons["hollow"].isVisible()
+    state, named = tab.controller.state, []
+    with QPainter(picture := tab.view.viewport.grab()) as painter:
+        marks = markers.Marks(painter, tab.view.viewport.project)
+        marks.label = lambda at, text, on_left: named.append(at)
+        markers.paint_drains(marks, state.body, state.placement())
+    (clicked,) = tab.view.viewport.project(np.array([[2, -8, 15.0]]))
+    assert len(named) == 2
+    assert (named[0] - clicked).manhattanLength() < picture.height() / 15
+
+
+def test_the_bottom_view_shows_the_underside_bare(qtbot, tab, tmp_path):
+    open_and_check(qtbot, tab, write(tmp_path / "a.stl", box((40, 40, 10))))
+    (viewport := tab.view.viewport).look_from("Bottom")
+    colour = viewport.grab().toImage().pixelColor(viewport.project(np.array([[9, 12, 0.0]]))[0].toPoint())
+    assert colour.red() > colour.blue()
+
+
+def test_a_thin_warning_stays_in_view_and_a_message_leaves_the_panel_in_place(qtbot, tab, tmp_path):
+    tab.window().resize(1280, 720)
+    finned = Manifold.cube((10, 10, 60)) + Manifold.cube((20, 0.2, 15)).translate((9, 5, 40))
+    open_and_check(qtbot, tab, write(tmp_path / "a.stl", arrays(finned)))
+    fix = tab.panel.fix
+    turn_to(tab, tab.panel.fix_page)
+    click(fix.build.buttons["resin"])
+    settled(qtbot, tab)
+    for press_next in (fix.anyway, fix.apply):
+        click(press_next)
+        settled(qtbot, tab)
+        qtbot.waitUntil(lambda: fix.cautions.visibleRegion().boundingRect() == fix.cautions.rect())
+        assert "mm tall" in fix.cautions.text()
+        assert not fix.list.isVisible() or fix.list.geometry().bottom() < fix.apply.y()
+    before = fix.export.mapTo(tab, QPoint())
+    tab.banner.show_notice("Saved.")
+    qtbot.waitUntil(lambda: tab.view.mapTo(tab, QPoint()).y() > 0)
+    assert fix.export.mapTo(tab, QPoint()) == before

@@ -11,7 +11,7 @@ import numpy as np
 from topple.common.errors import ToppleError
 from topple.common.number_format import format_number
 from topple.fixes.base import FOOTPRINT_MM, GLUE_MM, Base, Corner
-from topple.fixes.base_shapes import area_of, circle, clearances, outline_maker, oval_along
+from topple.fixes.base_shapes import area_of, circle, clearances, enclosing_centre, outline_maker, oval_along
 from topple.fixes.editable import EditableSolid
 from topple.fixes.figures import is_bust, is_for_tabletop, long_axis
 from topple.fixes.flatten import leaned
@@ -26,7 +26,8 @@ from topple.geometry.arrays import Floats
 STANDARD_SIZES_MM = (25, 32, 40, 50, 60)
 _STANDARD_OVALS_MM: dict[float, float] = {60: 35, 75: 42, 90: 52, 105: 70, 120: 92, 170: 105}  # Length: width.
 _OVAL_WIDTHS = (0.42, 0.7)  # Of the length, under a long figure.
-_RIM = 0.03  # Of the same: room around the soles.
+_RIM = 0.015  # Of the figure's size: room between the soles and the bevel.
+_WIDE_STANCE = (1.8, 0.5)  # Feet this many times as wide as deep, and this share of the height apart, get an oval.
 _WALL_MM = 1.0  # Over and around a recess.
 _EXTRA_DEG = (SPARE_DEG, 1, 2.5, 5, 10, 20)  # Tried in turn, if the check finds an estimate too hopeful.
 _MOST_STACKED, _MOST_STEPS = 3, 400
@@ -36,14 +37,14 @@ class _Style(NamedTuple):
     """The proportions of the base for one kind of figure."""
 
     name: str
-    size: float  # At least this share of the figure's longest side: a smaller base looks like a stub.
+    size: float  # At least this share of the figure's size: a smaller base looks like a stub.
     thickness: float  # Of the height.
     bevel: float  # Of the thickness.
     deepest: float = 1.0  # Of the height: how far the figure may sink in, to make a sound joint ...
     joint_width: float = 0.045  # ... with a section as large as a square of this share of its size.
 
 
-_USUAL = _Style("base", 0.42, 0.04, 0.4)
+_USUAL = _Style("base", 0.42, 0.03, 0.4)
 _UNDER_LONG = _Style("base", 0.6, 0.03, 0.4, deepest=0.04)
 _PLINTH = _Style("plinth", 0.42, 0.11, 0.2, deepest=0.1, joint_width=0.2)
 _PLATE = _Style("plate", 0, 0.012, 0.25, deepest=0.01)
@@ -78,9 +79,10 @@ class _Designer:
         style = _style_for(editable, self._axis is not None)
         soles = editable.kept(("soles", style), partial(find_soles, editable, style.deepest, style.joint_width))
         height, longest = editable.height, float(editable.model.solid.size.max())
+        bulk = height if style is _USUAL else longest  # A tail or a wing needs no base under it.
         roof = _WALL_MM + FOOTPRINT_MM * options.separate_base
         thinnest = FOR_RECESS[recess].height * count + GLUE_MM + roof if recess else 0
-        under_soles = 0 if options.separate_base else soles.sink + min(0.015, style.thickness / 2) * height
+        under_soles = 0 if options.separate_base else soles.sink + min(0.01, style.thickness / 2) * height
         usual = max(style.thickness * height, min(2.5, 0.08 * height), under_soles)
         thickness = options.base_thickness_mm or _rounded_up(max(usual, thinnest), 0.5)
         narrowest = FOR_RECESS[recess].diameter + 4 * _WALL_MM if recess else 0
@@ -91,6 +93,7 @@ class _Designer:
         if options.separate_base or recess:  # These cut the feet, which they must not do to a part of known mass.
             clear = 0 if options.separate_base else thickness - thinnest + _WALL_MM / 2
             sink = min([sink, *(max(float(each.bounds[0][2]), 0) + clear for each in editable.uncuttable.values())])
+        self._is_tabletop = style is not _PLINTH and is_for_tabletop(self._original)
         self._draft = Base(
             0,
             0,
@@ -108,11 +111,10 @@ class _Designer:
             style=style.name,
         )
         self._is_long_oval = self._draft.shape == "oval" and self._axis is not None
-        self._is_tabletop = style is not _PLINTH and is_for_tabletop(self._original)
-        self._soles, self._rim = soles.hull, _RIM * longest + self._draft.bevel
+        self._soles, self._rim = soles.hull, _RIM * bulk + self._draft.bevel
         self._grams, self._centres = editable.readings()
         self._feet = (soles.hull.min(axis=0) + soles.hull.max(axis=0)) / 2
-        self.least_size = max(style.size * longest, narrowest, float(np.ptp(soles.hull, axis=0).max()) + 2 * self._rim)
+        self.least_size = max(style.size * bulk, narrowest, float(np.ptp(soles.hull, axis=0).max()) + 2 * self._rim)
 
     def _usual_shape(self, style: _Style, soles: Floats, longest: float) -> str:
         """Return "round", unless that would be a great disc under a long figure or one long, narrow sole."""
@@ -121,7 +123,20 @@ class _Designer:
         if style is _UNDER_LONG:
             return "oval"
         narrow, long = np.sort(np.ptp(soles, axis=0))
-        return "outline" if style is _PLATE or long > max(2.2 * narrow, 0.75 * longest) else "round"
+        if style is _PLATE or long > max(2.2 * narrow, 0.75 * longest):
+            return "outline"
+        is_wide = long > max(_WIDE_STANCE[0] * narrow, _WIDE_STANCE[1] * self._editable.height)
+        return "oval" if is_wide and style is _USUAL and not self._is_tabletop else "round"
+
+    def _middle(self) -> Floats:
+        """Return the point halfway from the feet to the centre of mass, unless that would take a larger base."""
+        halfway: Floats = (self._feet + self._centres[0, :2]) / 2
+        if self._is_long_oval or self._draft.shape == "outline":
+            return halfway
+        places = halfway + np.linspace(0, 1, 21)[:, None] * (enclosing_centre(self._soles) - halfway)
+        sizes = 2 * (np.linalg.norm(self._soles - places[:, None], axis=2).max(axis=1) + self._rim)
+        middle: Floats = places[np.argmax(sizes <= max(self.least_size, 1.01 * sizes.min()))]
+        return middle
 
     def best(self) -> Trial | None:
         """Return the first design that meets the target, or else the steadiest."""
@@ -129,7 +144,7 @@ class _Designer:
 
     def _designs(self) -> Iterator[Base]:
         options, target, plumb = self._options, target_deg(self._editable.check), self._centres[0, :2]
-        middle = (self._feet + plumb) / 2 - np.array(options.base_offset_mm or (0, 0))
+        middle = self._middle() - np.array(options.base_offset_mm or (0, 0))
         if not (size := options.base_size_mm):
             yield from (self._smallest(middle, min(target + extra, 89)) for extra in _EXTRA_DEG)
         elif options.base_offset_mm is not None:

@@ -49,6 +49,14 @@ def clearances(outline: Floats, points: Floats) -> Floats:
     return least
 
 
+def enclosing_centre(points: Floats) -> Floats:
+    """Return about the centre of the smallest circle around some points (n, 2), after Bădoiu and Clarkson, 2003."""
+    centre: Floats = points[0]
+    for step in range(2, 400):
+        centre = centre + (points[np.linalg.norm(points - centre, axis=1).argmax()] - centre) / step
+    return centre
+
+
 def area_of(outline: Floats) -> float:
     return float(CrossSection([outline]).area())
 

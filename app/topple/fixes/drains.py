@@ -109,6 +109,16 @@ def drill(channels: Sequence[Channel], diameter: float) -> Manifold:
     return union(shapes)
 
 
+def place_of(channel: Channel, growth: float = 1.0) -> str:
+    """Return where a channel comes out, in words."""
+    x, y, z = normalize_rows(np.subtract(channel[-1:], channel[-2]))[0]
+    height = channel[-1][2] * growth
+    if z < _DOWN and height < 1:
+        return "in the underside"
+    side = ("right" if x > 0 else "left") if abs(x) > abs(y) else "back" if y > 0 else "front"
+    return f"{height:.0f} mm up facing {'down' if z < -0.7 else 'up' if z > 0.7 else f'the {side}'}"
+
+
 def straight_hole(start: Floats, outward: Floats, diameter: float) -> Manifold:
     """Return a cylinder that goes a little past both ends of a vector."""
     reach = float(np.linalg.norm(outward))

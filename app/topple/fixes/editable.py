@@ -216,7 +216,9 @@ class EditableSolid:
         """Return it with a space cut out of its inside, and with whatever is put in there."""
         inserts, cut = tuple(inserts), self.cut(cavity, is_cavity=True)
         change = Change.of(cavity.vertices, cavity.faces, is_added=bool(inserts), is_inside=True)
-        return replace(cut, inserts=(*self.inserts, *inserts), changes=(*self.changes, change))
+        return replace(
+            cut, inserts=(*self.inserts, *inserts), changes=(*self.changes, replace(change, is_hollow=not inserts))
+        )
 
     def lifted(self, height: float) -> "EditableSolid":
         """Return it moved straight up."""
@@ -246,7 +248,13 @@ class EditableSolid:
             return affine_matrix(linear, there - linear @ point)
 
         def warp(change: Change) -> Change:
-            return replace(change, make=lambda: (move((shape := change.shape())[0]), shape[1]), placement=np.eye(4))
+            outlets = move(change.outlets) if len(change.outlets) else change.outlets
+            return replace(
+                change,
+                make=lambda: (move((shape := change.shape())[0]), shape[1]),
+                placement=np.eye(4),
+                outlets=outlets,
+            )
 
         def moved(weight: GivenWeight) -> GivenWeight:
             return weight[0], move(np.array([weight[1]]))[0]

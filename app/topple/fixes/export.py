@@ -21,7 +21,7 @@ from topple.files.write import check_format, encode_model
 from topple.files.write_3mf import PrintJob
 from topple.fixes.editable import EditableSolid
 from topple.fixes.export_colours import export_appearances
-from topple.fixes.loose import printed_pieces
+from topple.fixes.loose import Pieces, printed_pieces
 from topple.fixes.parts import known_mass_name
 from topple.fixes.polyhedron import EMPTY, Polyhedron, union
 from topple.geometry.mesh import Part
@@ -62,6 +62,7 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
     warnings = [_fusing_warning(figure)] if suffix == ".stl" and _is_mixed(figure) else []
     notes = [*_slicer_notes(job, suffix), *remarks]
     warnings += _pieces_warnings(printed_pieces(editable).count)
+    notes += _touching_notes(printed_pieces(editable))
     warnings += _solid_warnings(figure.settings, suffix)
     with ExitStack() as undo:  # The pieces come first: they replace nothing, so they can be taken back.
         for part, solid in editable.solids.items():
@@ -81,6 +82,14 @@ def export(editable: EditableSolid, path: Path, inputs: Iterable[Path]) -> Expor
 def _pieces_warnings(count: int) -> list[str]:
     said = f"It is written in {count:,} pieces, and {count - 1:,} will fall off; add the fix “join” to make it one."
     return [said] if count > 1 else []
+
+
+def _touching_notes(pieces: Pieces) -> list[str]:
+    said = (
+        f"A slicer may count {pieces.count + pieces.touching:,} shells in it. Those that lie face to face print as "
+        "one piece, so do not split it into objects."
+    )
+    return [said] if pieces.touching else []
 
 
 def _solid_warnings(settings: Settings, suffix: str) -> list[str]:

@@ -11,7 +11,7 @@ from manifold3d import Manifold
 
 from topple.common.declarations import Flag, Number, declare
 from topple.common.number_format import format_number
-from topple.fixes.drains import Channel, Channels, drill, plan_drains, straight_hole
+from topple.fixes.drains import Channel, Channels, drill, place_of, plan_drains, straight_hole
 from topple.fixes.editable import EditableSolid
 from topple.fixes.method import COMPONENT, COORDINATE, LONGEST_MM, Fix, Method, Trial, length
 from topple.fixes.options import FixOptions
@@ -52,6 +52,7 @@ class Hollow(Fix):
     channels: tuple[Channel, ...] | None = declare("channels", Channels(), None)
     drain_shows: bool = declare("drain_shows", Flag(), False)
     saved_ml: float = declare("saved_ml", Number("The volume saved", 0, LONGEST_MM**3, "ml"), 0.0)
+    usual_wall: float = declare("usual_wall", Number("The usual wall", 0, LONGEST_MM, "mm"), 0.0)  # 0 if unknown.
 
     def apply(self, editable: EditableSolid) -> EditableSolid:
         cavities = self.cavities(editable)
@@ -64,7 +65,8 @@ class Hollow(Fix):
         if self.drain:
             drains = Polyhedron.from_manifold(self._holes(editable, cavities))
             cut = Change.of(drains.vertices, drains.faces, is_added=False, is_inside=True)
-            hollowed = hollowed.cut(drains).with_changes(cut)
+            outlets = np.array([each[-1] for each in self.channels or ()]).reshape(-1, 3)
+            hollowed = hollowed.cut(drains).with_changes(replace(cut, outlets=outlets))
         return _printed_solid(hollowed)
 
     def cavities(self, editable: EditableSolid) -> list[Polyhedron]:
@@ -98,6 +100,7 @@ class Hollow(Fix):
     def describe(self, growth: float = 1.0) -> str:
         said = "Hollow throughout" if self._is_whole else "A hollow inside"
         said += f", behind walls of at least {format_number(self.wall * growth, 2)} mm"
+        said += f" (mostly {format_number(self.usual_wall * growth, 2)} mm)" if self.usual_wall else ""
         saved = f" That saves {format_number(self.saved_ml * growth**3, 3)} ml." if self.saved_ml else ""
         if not self.drain:
             return f"{said}.{saved} Print it with 100% infill, and with supports from the build plate only."
@@ -105,7 +108,8 @@ class Hollow(Fix):
         if self.channels is None:
             return f"{said}, with two drain holes {size} for each space."
         holes = "one drain hole" if len(self.channels) == 1 else f"{len(self.channels)} drain holes"
-        return f"{said}, with {holes} {size}.{saved}"
+        places = " and ".join(dict.fromkeys(place_of(each, growth) for each in self.channels))
+        return f"{said}, with {holes} {size}, {places}.{saved}"
 
     def remarks(self, fixed: EditableSolid) -> list[str]:
         shows = "A drain hole can be seen, as no hidden place is in reach; move it, or plug it after washing."
@@ -121,7 +125,8 @@ def find_hollow(editable: EditableSolid, options: FixOptions) -> Trial | None:
     if not len(points := grid.nodes_between(_level(grid, wall))):
         return None
     planes = [(0.0, 0.0, 0.0, 0.0)] if options.hollow_all else _best_planes(editable, points, grid.cell)
-    hollows = (_completed(Hollow(*plane, wall, 0, ()), editable, options) for plane in planes)
+    usual = round(_level(grid, wall), 2)
+    hollows = (_completed(Hollow(*plane, wall, 0, (), usual_wall=usual), editable, options) for plane in planes)
     return first_reaching(  # A cavity all round a part of known mass would leave that part loose.
         trial
         for trial in attempts(filter(None, hollows), editable)

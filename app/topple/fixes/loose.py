@@ -28,6 +28,7 @@ class Pieces:
     vertices: Floats
     faces: Ints
     piece: Ints
+    touching: int = 0  # How many shells only lie against another, and print as one with it.
 
     @property
     def count(self) -> int:
@@ -75,7 +76,8 @@ def _find_pieces(figure: EditableSolid) -> Pieces:
         return Pieces(whole.vertices, whole.faces, np.zeros(len(whole.faces), np.int32))
     piece = connected_components(shells.count, *_bonds(shells))
     rank = np.argsort(np.argsort(-sum_by_group(piece, shells.volumes), kind="stable"))
-    return Pieces(shells.vertices, shells.faces, rank[piece][shells.piece])
+    touching = int((shells.volumes > 0).sum()) - len(rank)
+    return Pieces(shells.vertices, shells.faces, rank[piece][shells.piece], max(touching, 0))
 
 
 def _bonds(shells: Pieces) -> tuple[Ints, Ints]:

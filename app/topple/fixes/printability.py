@@ -5,26 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
 from topple.analysis.verdict.result import Result
 from topple.common.number_format import format_number
 from topple.fixes.editable import EditableSolid
 from topple.fixes.loose import printed_pieces
-from topple.geometry.arrays import Floats, lengths, subsample
-from topple.geometry.transforms import normalize_rows
-from topple.solid.overlap import TOUCHING
-from topple.solid.prisms import area_vectors
-from topple.solid.rays import SKEW, cast
+from topple.fixes.thin_places import thin_findings
+from topple.geometry.arrays import Floats, subsample
 from topple.solid.sections import count_cuts, cross_sections, cut_faces
-from topple.solid.solid import Finding, Solid
 
 LOW_INFILL_PERCENT = 10.0
 _THINNEST_FILAMENT_MM, _THINNEST_RESIN_MM = 2.0, 1.2  # Of something that carries the figure.
-_FINEST_FILAMENT_MM, _FINEST_RESIN_MM = 0.8, 0.3  # Of anything at all. With filament that is two lines.
-_RAYS, _MOST_SHOWN = 30_000, 30_000
-_SQUARELY = 0.5  # A cosine. One of three perpendicular rays meets any face more squarely than this.
-_NOTABLE = 0.002  # Of the surface: every claw and sharp edge ends in something thinner.
+_MOST_SHOWN = 30_000
 _LEVELS, _MOST_CUTS = 40, 300_000
 
 
@@ -70,38 +62,3 @@ def weak_triangles(editable: EditableSolid) -> Floats:
     pieces, body = printed_pieces(editable), editable.check.body
     loose = pieces.vertices[subsample(pieces.faces[pieces.piece > 0], _MOST_SHOWN)]
     return np.concatenate([loose, *(each.triangles + body.solid.origin for each in thin_findings(body))])
-
-
-def thin_findings(body: Body) -> list[Finding]:
-    """Return a finding with the triangles that are too thin to print at this size and by this process, if any are."""
-    settings = body.settings
-    if body.model.mesh.is_gcode or not (settings.is_resin or settings.is_filament):
-        return []
-    finest, process = (_FINEST_RESIN_MM, "resin") if settings.is_resin else (_FINEST_FILAMENT_MM, "filament")
-    depth = 0.99 * finest / (body.scale * body.millimetres)
-    triangles, share = body.model.kept(("thin", depth), lambda: _thin_faces(body.solid, depth))
-    if share <= _NOTABLE:
-        return []
-    where = f"Over {format_number(100 * share, 2)}% of its surface"
-    text = f"{where} it is under {finest:g} mm thick, which is too thin to print in {process}; make it larger."
-    return [Finding(text, triangles, "thin")]
-
-
-def _thin_faces(solid: Solid, depth: float) -> tuple[Floats, float]:
-    """Return the triangles that are mostly thinner than a depth, and the share of the surface that is.
-
-    It is measured along three grids of rays, where one enters and leaves by faces that are roughly back to back.
-    """
-    met, is_thin = [], []
-    for shift in range(3):
-        hits = cast(solid.vertices, solid.faces, _RAYS, np.roll(SKEW, shift, axis=0))
-        ends = hits.boundary(TOUCHING * solid.diagonal)
-        normals = normalize_rows(area_vectors(solid.vertices[solid.faces[hits.faces[ends]]]))
-        across = np.abs(normals @ hits.frame[2])
-        thickness = np.repeat(lengths(hits.points[ends[1::2]] - hits.points[ends[::2]]), 2) * across
-        is_wall = np.repeat(np.vecdot(normals[::2], normals[1::2]) < -_SQUARELY, 2)
-        met.append(hits.faces[ends][across > _SQUARELY])
-        is_thin.append((is_wall & (thickness < depth))[across > _SQUARELY])
-    faces, thin = np.concatenate(met), np.concatenate(is_thin)
-    is_mostly = np.bincount(faces, thin - 0.5, len(solid.faces)) > 0
-    return solid.vertices[solid.faces[is_mostly]], float(thin.sum() / max(len(thin), 1))

@@ -17,6 +17,8 @@ class Change:
     is_added: bool  # Else it is cut away.
     is_inside: bool = False  # It cannot be seen from outside.
     placement: Floats = field(default_factory=lambda: np.eye(4))
+    is_hollow: bool = False  # It is a cavity that is left empty.
+    outlets: Floats = field(default_factory=lambda: np.zeros((0, 3)))  # Where drain holes come out.
 
     @classmethod
     def of(cls, vertices: Floats, faces: Ints, *, is_added: bool, is_inside: bool = False) -> "Change":
@@ -30,4 +32,4 @@ class Change:
 
     def transformed(self, matrix: Floats) -> "Change":
         """Return it moved by a 4 x 4 matrix."""
-        return replace(self, placement=matrix @ self.placement)
+        return replace(self, placement=matrix @ self.placement, outlets=transform_points(matrix, self.outlets))

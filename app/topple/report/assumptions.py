@@ -30,6 +30,8 @@ def brief_assumptions(body: Body, fixes: int) -> str:
     ]
     if body.scales.links:
         said.append("as its URDF says")
+    elif body.model.traces.is_hollowed:
+        said.append("hollowed")
     elif printing := settings.printing:
         said.append(f"{printing.infill_percent:g}% infill" if printing.infill_percent else "hollow")
     else:
@@ -71,7 +73,8 @@ def _how_it_is_made(body: Body) -> list[str]:
     if printing := settings.printing:
         said = [f"Printed in {made_of}, with {printing.wall_mm:g} mm walls and {printing.infill_percent:g}% infill."]
         return said + (["The infill is full on one side of a plane."] if settings.solid_beyond else [])
-    return [f"As the G-code prints it, in {made_of}." if body.model.mesh.is_gcode else f"Solid, of {made_of}."]
+    build = "Hollowed" if body.model.traces.is_hollowed else "Solid"
+    return [f"As the G-code prints it, in {made_of}." if body.model.mesh.is_gcode else f"{build}, of {made_of}."]
 
 
 def assumptions(body: Body) -> list[str]:

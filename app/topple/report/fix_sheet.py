@@ -30,7 +30,7 @@ class Delivery:
     pieces: int = 0
     before: Result | None = None  # As the file has it.
     after: Result | None = None
-    pictures: tuple[bytes, ...] = ()  # PNGs: before, after, and after from behind.
+    pictures: tuple[bytes, ...] = ()  # PNGs: before, after, and after from the other side.
     check_options: tuple[str, ...] = ()  # With which `topple check` gives `after` for the written file.
     check_settings: Mapping[str, Any] = field(default_factory=dict)  # The same, by their Python keywords.
 
@@ -89,7 +89,7 @@ def _section(delivery: Delivery) -> str:
     figures = "".join(
         f'<figure><img alt="{escape(caption)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
         f"<figcaption>{escape(caption)}</figcaption></figure>"
-        for png, caption in zip(delivery.pictures, (before, after, "From behind"), strict=False)
+        for png, caption in zip(delivery.pictures, (before, after, "From the other side"), strict=False)
     )
     return (
         f'<section class="delivery"><h2>{escape(title)} <small class="muted">{escape(delivery.name)}</small></h2>'

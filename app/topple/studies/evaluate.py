@@ -108,9 +108,9 @@ class Evaluation:
         """Where it is too thin to print. That takes time, so only if it is fixed, or set up to print."""
         if not (self.study.steps or self.body.settings.printing or self.body.settings.is_resin):
             return ()
-        from topple.fixes.printability import thin_findings
+        from topple.fixes.thin_places import thin_findings
 
-        return tuple(thin_findings(self.body))
+        return tuple(thin_findings(self.body, self.figure))
 
     def outcome(self, name: str, with_pictures: bool, decode: "Decoder | None" = None) -> Outcome:
         """Return the result as tables and reports take it."""

@@ -20,9 +20,10 @@ from topple.fixes.combine import method_named, stored_fix
 from topple.fixes.editable import EditableSolid, make_editable
 from topple.fixes.export import ONLY_3MF, Exported, export
 from topple.fixes.options import FixOptions
-from topple.fixes.printability import OtherBuild, other_builds, thin_findings
+from topple.fixes.printability import OtherBuild, other_builds
 from topple.fixes.proposals import Proposal, propose, propose_pair
 from topple.fixes.registry import AUTO
+from topple.fixes.thin_places import thin_findings
 from topple.geometry.arrays import Arrays
 from topple.geometry.transforms import transform_points
 from topple.report.assumptions import odd_size_remark, way_up_remark
@@ -123,7 +124,8 @@ def run_fix(
     if proposal.fix and proposal.reaches and not is_draft:
         builds = other_builds(fixed)
         lasting = cautions_about(proposal)
-        cautions = [*lasting, *build_warnings(builds), *(each.text for each in thin_findings(fixed.check.body))]
+        thin = thin_findings(fixed.check.body, before.figure or before.body)
+        cautions = [*(each.text for each in thin), *lasting, *build_warnings(builds)]
     if proposal.fix and proposal.reaches:
         asked = method_named(method)
         own = options if asked.key == AUTO else options.of_methods(*asked.keys)
@@ -234,7 +236,7 @@ def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
     warnings += [f"As it is, it fails the test {each['test']}." for each in result.tests if not each["passed"]]
-    warnings += [each.text for each in thin_findings(evaluation.body)]
+    warnings += [each.text for each in thin_findings(evaluation.body, evaluation.figure)]
     written = _export(make_editable(evaluation.body), path, evaluation)
     problems = filter(None, step_problems(evaluation.study))
     return [*warnings, *problems, *written.warnings, *written.notes, *_masses_not_written(evaluation)]

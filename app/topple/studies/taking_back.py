@@ -6,7 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from topple.analysis.mass.body import Body
+from topple.analysis.mass.part_weights import moved_with
 from topple.analysis.settings.declared import PART_PAIRS, GivenWeight, Settings
+from topple.analysis.settings.kinds import Weight
+from topple.analysis.shape.picking import nearest_part
 from topple.analysis.shape.sizing import find_sizing
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import transform_points
@@ -63,7 +67,7 @@ def take_back_last(study: Study, source: Source) -> tuple[Study, dict[str, Any]]
     if changes.pop("weights", None) is not None:
         placed["weights"] = _weights_before(had.weights, left.weights, now.weights, placement, back)
     if changes.pop("part_weights", None) is not None:
-        placed["part_weights"] = _part_weights_before(had, now, back)
+        placed["part_weights"] = _part_weights_before(source.body_of(earlier), now, back)
     if plane := changes.pop("solid_beyond", None):
         *normal, offset = np.array([*plane[:3], -plane[3]]) @ np.linalg.inv(back)
         is_own = left.solid_beyond is not None and np.allclose(plane[:3], left.solid_beyond[:3])
@@ -82,13 +86,15 @@ def _weights_before(
     return [(grams, transform_points(back, np.array(at))) for grams, at in now if not _is_among((grams, at), made)]
 
 
-def _part_weights_before(had: Settings, now: Settings, back: Floats) -> list[tuple[str, GivenWeight]]:
-    """Return a fixed model's weights on parts, each where it was before that fix built the moves into the mesh."""
-    moves = dict(had.moves)
-    return [
-        (part, (grams, transform_points(back, np.array(at)) - np.array(moves.get(part, 0))))
-        for part, (grams, at) in now.weights_on_parts
-    ]
+def _part_weights_before(before: Body, now: Settings, back: Floats) -> list[tuple[str, GivenWeight]]:
+    """Return a fixed model's weights on parts, each where it was before that fix built the pose into the mesh."""
+    mesh, weights = before.model.mesh, list[tuple[str, GivenWeight]]()
+    for name, (grams, at) in now.weights_on_parts:
+        posed = Weight(grams, tuple(transform_points(back, np.array(at)).tolist()))
+        parts = mesh.parts_named(name) or [name]
+        part = nearest_part(mesh, parts, np.divide(posed.position, before.scale)) if len(parts) > 1 else parts[0]
+        weights.append((name, moved_with(mesh, part, posed, before.scale, is_back=True)))
+    return weights
 
 
 def _is_among(weight: GivenWeight, others: Sequence[GivenWeight]) -> bool:

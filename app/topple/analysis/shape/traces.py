@@ -46,6 +46,10 @@ class FixTraces:
     findings: tuple[Finding, ...] = ()
     original: Original | None = None  # If the file may have colours.
 
+    @property
+    def is_hollowed(self) -> bool:
+        return any(each.is_hollow for each in self.changes)
+
     def following_parts(self, mesh: Mesh, shape: Settings, motions: Mapping[str, Floats]) -> "FixTraces":
         """Return it with each insert moved, in the file's unit, or switched off with the part that holds it."""
         on, inserts = chosen_parts(mesh, shape), []

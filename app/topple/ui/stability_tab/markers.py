@@ -21,6 +21,7 @@ from topple.ui.widgets.drawing import Colour, arrow_head, draw_dot, draw_text, f
 MARKERS = {"centre": "Centre of mass", "footprint": "Support polygon", "weights": "Weights", "labels": "Labels"}
 Way = tuple[float, str]  # An azimuth to mark in place of the way that it falls, and the verdict whose colour it has.
 _TRAIL = "#e0a100"
+_DRAIN = "#f28a2e"
 _MOST_CONTACTS = 60
 _LABEL_HEIGHT, _LABEL_GAP, _SYMBOL_RADIUS = 20, 15, 10
 _LABEL_ROWS = (0, -1, 1, -2, 2, -3, 3)  # Tried in turn: level with the symbol, and then above and below.
@@ -76,7 +77,10 @@ def paint_footprint(
         polygon = QPolygonF(project(on_floor(footprint.polygon)))
         contacts = QPolygonF(project(on_floor(subsample(footprint.contacts, _MOST_CONTACTS))))
         # First a halo, so that they show on a model of their own colour.
-        for ink, wash, halo in ((tint(colours.panel, 0.7), 0.0, 2.2), (tint(colours.accent, 1), 0.22, 0.0)):
+        origin, x, y = project(on_floor(np.array([[0, 0], [length, 0], [0, length]]) / 100))
+        is_from_below = (x - origin).x() * (y - origin).y() > (x - origin).y() * (y - origin).x()
+        fill = 0.0 if is_from_below else 0.22
+        for ink, wash, halo in ((tint(colours.panel, 0.7), 0.0, 2.2), (tint(colours.accent, 1), fill, 0.0)):
             painter.setPen(pen(ink, 1.8 + halo))
             painter.setBrush(tint(colours.accent, wash) if wash else Qt.BrushStyle.NoBrush)
             painter.drawPolygon(polygon)
@@ -136,6 +140,17 @@ def paint_masses(marks: Marks, body: Body, placement: Floats) -> None:
         (at,) = project(transform_points(placement @ body.from_solid, centre_of_mass(body.solid_moments)[None]))
         draw_dot(painter, at, 5.5, colours.panel, colours.text)
         marks.label(at, "if solid", on_left=True)
+
+
+def paint_drains(marks: Marks, body: Body, placement: Floats) -> None:
+    """Ring and name each drain hole, also where the model hides it."""
+    for outlet in (outlet for change in body.model.traces.changes for outlet in change.outlets):
+        (at,) = marks.project(transform_points(placement @ body.from_solid, outlet[None] - body.solid.origin))
+        marks.painter.setBrush(Qt.BrushStyle.NoBrush)
+        for ink, width in ((theme().panel, 4.5), (_DRAIN, 2.5)):
+            marks.painter.setPen(pen(ink, width))
+            marks.painter.drawEllipse(at, 9, 9)
+        marks.label(at, "drain hole", on_left=True)
 
 
 def paint_prompt(painter: QPainter, text: str, width: int) -> None:

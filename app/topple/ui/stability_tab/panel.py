@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 
 from topple.analysis.verdict.result import Result
@@ -30,6 +31,7 @@ from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, plain_tip, row, with_role
 
 _WIDTH = 384
+_ABOVE_PAGES = 215  # About what the name, a verdict and the tabs take.
 _LEAST_PAGE_HEIGHT = 110  # With less room than this, the whole panel scrolls, so that nothing is cut off.
 
 
@@ -91,6 +93,10 @@ class Panel(QFrame):
         """Show a page, and give the keyboard focus to its tab or, for the fixes, to their list."""
         self.show_page(page)
         (self.fix if page is self.fix_page else self.tabs).setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # By the panel's height and not the page's, or the list would jump with each verdict.
+        self.fix.fit_into(self.height() - _ABOVE_PAGES)
 
     def _lay_out(self) -> None:
         self.tabs.setAccessibleName("Pages")

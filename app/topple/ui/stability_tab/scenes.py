@@ -39,6 +39,7 @@ def standing(state: State, placement: Floats, down: Floats = _DOWN, way: markers
     def overlay(marks: markers.Marks) -> None:
         if state.check:
             markers.paint_footprint(marks, state.check, state.length, state.floor_polygon is None, way)
+        markers.paint_drains(marks, state.body, placement)
         markers.paint_masses(marks, state.body, placement)
         if state.check:
             markers.paint_centre(marks, placement, down)

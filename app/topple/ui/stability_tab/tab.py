@@ -79,20 +79,25 @@ class StabilityTab(Tab):
         self.pages = QStackedWidget()
         self.pages.setMinimumSize(700, 280)
         self.pages.addWidget(self.welcome)
-        beside = frame(row(self.view, self.panel, spacing=0, grow=self.view))
+        self._over_view = column(self.view, spacing=0, grow=self.view)
+        viewing = frame(self._over_view)
+        beside = frame(row(viewing, self.panel, spacing=0, grow=viewing))
         self._model_page = frame(column(beside, self.view.bar, spacing=0, grow=beside))
         self.pages.addWidget(self._model_page)
         self._split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
         self._split.addWidget(self.pages)
         self._split.addWidget(self.batch)
         self.progress = Progress(self, self.view.viewport or self.view.notice, self.controller.cancel)
-        self.setLayout(column(self.banner, self._split, spacing=0, grow=self._split))
+        self._over_all = column(self.banner, self._split, spacing=0, grow=self._split)
+        self.setLayout(self._over_all)
+        self.pages.currentChanged.connect(self._place_banner)
         self.setFocusProxy(self.welcome.open_button)
         self.batch.delivered.connect(self.outputs.offer_sheet)
         self.batch.table_wanted.connect(self.outputs.table)
         self.batch.report_wanted.connect(self.outputs.report_all)
         self.batch.chosen.connect(lambda path, task: self._open([path], task, checking=True))
         self.batch.closed.connect(self.pages.show)
+        self.batch.closed.connect(self._place_banner)
         self.controller.changed.connect(self._show_model)
         self.controller.opened.connect(self._focus_on_model)
         self.controller.aimed.connect(self._show_target)
@@ -118,8 +123,8 @@ class StabilityTab(Tab):
 
         views = (
             [
-                Command("&View", f"{name} view", f"F{n}", partial(viewport.look_from, name), has_model)
-                for n, name in enumerate(VIEWS, 2)
+                Command("&View", f"{name} view", key, partial(viewport.look_from, name), has_model)
+                for name, key in zip(VIEWS, ("F2", "F3", "F4", "F5", "Shift+F5"), strict=True)
             ]
             if viewport
             else []
@@ -189,6 +194,7 @@ class StabilityTab(Tab):
     def _open_table(self, paths: Sequence[Path], task: CheckTask) -> None:
         self.banner.hide()
         self.pages.setVisible(self.controller.state is not None)
+        self._place_banner()
         self.batch.excluded.clear()
         self.batch.start(list(paths), task)
         if self.controller.settings.min_angle_deg != task.target_deg:
@@ -267,9 +273,18 @@ class StabilityTab(Tab):
         self.batch.target.setVisible(self.controller.state is None)
         self.batch.follow_target(angle)
 
+    def _place_banner(self) -> None:
+        """Keep the banner over the view alone while there is one, so that a message does not move the panel."""
+        layout = self._over_view if self._model_page.isVisibleTo(self) else self._over_all
+        if layout.indexOf(self.banner) < 0:
+            is_hidden = self.banner.isHidden()
+            layout.insertWidget(0, self.banner)
+            self.banner.setHidden(is_hidden)
+
     def _show_model(self) -> None:
         self._show_target()
         self.pages.setCurrentIndex(1)
         if self.pages.isHidden():
             self.pages.show()
+            self._place_banner()
             self._split.setSizes([2 * self.height() // 3, self.height() // 3])

@@ -62,7 +62,9 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         self._view = view @ stage.tilt @ to_scene_lengths @ stage.shift
         display = stage.display
         surface = display.moving if self.is_moving else display.still
-        layers = [Layer(surface, stage.placement, theme().clay), *stage.layers]
+        is_from_below = np.linalg.inv(self._view)[2, 3] < 0  # What is painted on the floor would hide the underside.
+        layers = [Layer(surface, stage.placement, theme().clay)]
+        layers += [each for each in stage.layers if each.is_solid or not is_from_below]
         GL.glDisable(GL.GL_CULL_FACE)
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         self._draw_floor(stage, view @ stage.tilt, to_scene_lengths)

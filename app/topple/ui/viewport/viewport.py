@@ -29,7 +29,8 @@ Overlay = Callable[[QPainter, Project], None]
 # Takes the point of the solid at which a drag begins. Returns what follows the drag, or None to orbit as usual.
 Grabber = Callable[[Floats], Callable[[Drag], object] | None]
 
-VIEWS = {"3D": (-32, 19), "Front": (-90, 0), "Side": (0, 0), "Top": (-90, 90)}  # Azimuth and elevation.
+# Azimuth and elevation.
+VIEWS = {"3D": (-32, 19), "Front": (-90, 0), "Side": (0, 0), "Top": (-90, 90), "Bottom": (-90, -90)}
 _HALF_ANGLE = math.radians(14)  # Of the view, across the shorter side.
 _DEGREES_PER_PIXEL = 0.4
 _CLICK_PIXELS = 4

@@ -22,7 +22,8 @@ class OfferList(QListWidget):
         super().__init__()
         self.setAccessibleName("Ways to make it stand")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self._most_height = len(METHODS) * _ROW_HEIGHT + 4
         self.setItemDelegate(_RowPainter(self))
         self.rows = {method: QListWidgetItem(self) for method in METHODS}
         for item in self.rows.values():
@@ -36,7 +37,13 @@ class OfferList(QListWidget):
     def offer_only(self, methods: list[str]) -> None:
         for method, item in self.rows.items():
             item.setHidden(method not in methods)
-        self.setFixedHeight(len(methods) * _ROW_HEIGHT + 4)
+        self.limit_height(self._most_height)
+
+    def limit_height(self, most: int) -> None:
+        """Be as tall as the rows on offer or, where there is less room, scroll."""
+        self._most_height = max(most, 7 * _ROW_HEIGHT // 2)
+        rows = sum(not item.isHidden() for item in self.rows.values())
+        self.setFixedHeight(min(rows * _ROW_HEIGHT + 4, self._most_height))
 
     def show_words(self, method: str, words: str) -> None:
         """Show a row that has no offer."""

@@ -1,6 +1,6 @@
 """Make it stand: the offers as they are found, their previews, and applying one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from topple.analysis.verdict.result import Result
 from topple.common.choices import SLICERS
 from topple.fixes.options import FixOptions
-from topple.fixes.registry import METHODS, offered_methods
+from topple.fixes.registry import AUTO, METHODS, offered_methods
 from topple.geometry.arrays import Floats
 from topple.studies.cases import NO_FIXES
 from topple.studies.evaluate import Evaluation
+from topple.studies.print_edits import build_of
 from topple.studies.requests import listed_fixes
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.fix_page.applied_list import AppliedList
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 ApplyFix = Callable[["FixOutcome", Evaluation], object]
 _PREVIEW = "Preview: blue is added, orange is cut, pink is loose or too thin."
+_BESIDE_LIST = 170  # Pixels, for the switch, Apply and three lines of cautions.
 _DRAGGING = "Preview. Drag the figure on its base."
 
 
@@ -71,7 +73,9 @@ class FixSection(QWidget, StateFollower):
         self.back = button("Cancel", self._stop_offering, "Leave the model as it is.")
         self.applied = AppliedList(self._change_applied, self._remove_applied)
         self.anyway = button("Add a base or a prop…", self._offer_anyway)
-        self.hollow = button("Hollow it…", self._offer_hollow, "Hollow the whole model, to save resin.")
+        self.hollow = button(
+            "Hollow it…", self._offer_hollow, "Hollow the whole model to save resin, with drain holes."
+        )
         self.join = button("Join loose pieces…", self._offer_join, "Make it one piece, so that nothing falls off.")
         self._done = frame(
             column(
@@ -80,7 +84,7 @@ class FixSection(QWidget, StateFollower):
         )
         actions = row(self.apply, self.back, self.export, None, self.section)
         layout = column(
-            self.build, self.applied, self.list, actions, self.details, self.cautions, self.controls, self._done
+            self.build, self.applied, self.list, actions, self.cautions, self.details, self.controls, self._done
         )
         layout.setContentsMargins(0, 8, 0, 10)
         self.setLayout(layout)
@@ -111,14 +115,19 @@ class FixSection(QWidget, StateFollower):
             return
         self._shown_for = state, target, self._is_wanted_anyway
         self.build.show_body(state.body)
+        self.build.offer({"solid", "printed", "resin", build_of(state.body)})  # A shell is only weighed, not made.
+        is_hollowed = state.body.model.traces.is_hollowed
+        self.hollow.setVisible(not is_hollowed)
         self.slicer.show_value(settings.slicer)
         is_ready = state.check is not None and not (is_unfixable or state.study.cases)
         is_done = is_ready and bool(state.check and state.check.reaches(target)) and not self._is_wanted_anyway
         had_focus = self.hasFocus()
-        self.applied.show_fixes(listed_fixes(state.study, state.evaluation.source))
+        self.applied.show_fixes(fixes := listed_fixes(state.study, state.evaluation.source))
         self.back.setVisible(self._is_wanted_anyway)
         solid = state.body.solid  # Shells that only touch are loose too, which it takes the offer to find out.
-        self.join.setVisible(solid.pieces > 1 or (bool(solid.shell.any()) and not state.study.steps))
+        may_touch = solid.shell.any() and state.figure.solid.shell.any()  # A fix's cavity is a shell, but no piece.
+        is_joined = any({"join", AUTO} & {*each.method.split("+")} for each in fixes)
+        self.join.setVisible(solid.pieces > 1 or bool(may_touch and not is_joined))
         for widgets, is_shown in (
             ((self.build, self.section), is_ready),
             ((self.list, self.apply, self.controls), is_ready and not is_done),
@@ -130,6 +139,8 @@ class FixSection(QWidget, StateFollower):
             methods = offered_methods(settings.is_resin)
             if self._is_wanted_anyway and self._is_changing and self.list.method in methods:
                 methods = [self.list.method]
+            elif is_hollowed:
+                methods.remove("hollow")
             self.list.offer_only(methods)
             self._is_framed = False
             self.queue.start(state, target, methods, self._asked_options(), self.list.method)
@@ -146,8 +157,13 @@ class FixSection(QWidget, StateFollower):
         elif is_done and state.check:
             stands = f"It tips at {state.check.result.tip_angle_deg:.1f}°."
             self.details.setText(" ".join([*state.evaluation.fix_sentences, stands]))
+            self._show_cautions([each.text for each in state.evaluation.print_findings])
         if had_focus and is_ready:
             (self.export if is_done else self.list).setFocus()
+
+    def fit_into(self, height: int) -> None:
+        """Shorten the list, so that Apply and the cautions are in view on a page of this height."""
+        self.list.limit_height(height - _BESIDE_LIST)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.queue.is_running:
@@ -264,13 +280,16 @@ class FixSection(QWidget, StateFollower):
             self.queue.prefer(self.list.method)
             self._show_choice()
 
+    def _show_cautions(self, cautions: Sequence[str]) -> None:
+        self.cautions.setText(" ".join(cautions))
+        self.cautions.setVisible(bool(cautions))
+
     def _show_choice(self) -> None:
         """Show the chosen row's words, controls and preview."""
         offer, method = self.offer, self.list.method
         scene, base = (offer.preview, offer.base) if offer else (None, None)
         self.details.setText(offer.outcome.description if offer else self.queue.problems.get(method, ""))
-        self.cautions.setText(" ".join(offer.outcome.cautions) if offer else "")
-        self.cautions.setVisible(bool(self.cautions.text()))
+        self._show_cautions(offer.outcome.cautions if offer else ())
         self.apply.setEnabled(bool(offer and offer.outcome.study) and not self.queue.is_pending(method))
         self.controls.show_options(method, self.options)
         if base:

@@ -18,7 +18,7 @@ from topple.ui.widgets.inputs import Choice, Switch
 from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 from topple.ui.widgets.section import Section
 
-_BUILDS = {"solid": "Solid", "printed": "Filament", "resin": "Resin", "hollow": "Hollow"}
+_BUILDS = {"solid": "Solid", "printed": "Filament", "resin": "Resin", "hollow": "Shell"}
 _CUSTOM = "Custom"
 
 
