@@ -3,6 +3,7 @@ import pytest
 from manifold3d import Manifold
 
 from shapes import arrays
+from topple.fixes.base_shapes import enclosing_centre
 from topple.fixes.options import FixOptions
 from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.fixing import run_fix
@@ -17,6 +18,10 @@ def base_under(stance, wings):
     proposal = run_fix(evaluate_study(*opened), "base", FixOptions()).proposal
     assert proposal.reaches
     return np.ptp(proposal.fix.outline, axis=0)
+
+
+def test_the_stances_middle_is_that_of_the_smallest_circle():
+    assert enclosing_centre(np.array([[-4, -3], [4, -3], [0, 5], [1, 1.0]]) + 7) == pytest.approx([7, 7], abs=0.01)
 
 
 def test_wings_do_not_widen_a_base():

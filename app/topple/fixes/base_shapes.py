@@ -10,6 +10,7 @@ from topple.balance.polygons import convex_hull_2d, outward_normals
 from topple.geometry.arrays import Floats
 
 SIDES = 128
+_FAR = 50  # Of the points' width: the radius of a sphere that is all but flat under them.
 _CORNER = 0.04  # Of the size: the radius of a square's and a hexagon's corners.
 _OVAL_WIDTHS = (0.6, 0.8)  # Of the length, as in the usual ovals for miniatures.
 _LEAST_ROUNDING = 0.12  # Of the size: the radius of an outline's corners.
@@ -50,10 +51,15 @@ def clearances(outline: Floats, points: Floats) -> Floats:
 
 
 def enclosing_centre(points: Floats) -> Floats:
-    """Return about the centre of the smallest circle around some points (n, 2), after Bădoiu and Clarkson, 2003."""
-    centre: Floats = points[0]
-    for step in range(2, 400):
-        centre = centre + (points[np.linalg.norm(points - centre, axis=1).argmax()] - centre) / step
+    """Return the centre of the smallest circle around some points (n, 2)."""
+    from scipy.optimize import nnls
+
+    middle, size = points.mean(axis=0), float(np.ptp(points, axis=0).max()) or 1
+    unit = (points - middle) / size
+    # Lifted onto a sphere, the point of their hull that is nearest to the sphere's centre is under the circle's.
+    lifted = np.column_stack([unit, np.sqrt(_FAR**2 - (unit**2).sum(axis=1))])
+    shares = nnls(np.vstack([lifted.T / _FAR, np.ones(len(unit))]), np.array([0, 0, 0, 1.0]))[0]
+    centre: Floats = middle + size * (shares @ unit) / shares.sum()
     return centre
 
 
