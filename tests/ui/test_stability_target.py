@@ -105,7 +105,7 @@ def test_the_bottom_view_shows_the_underside_bare(qtbot, tab, tmp_path):
 
 def test_a_thin_warning_stays_in_view_and_a_message_leaves_the_panel_in_place(qtbot, tab, tmp_path):
     tab.window().resize(1280, 720)
-    finned = Manifold.cube((10, 10, 60)) + Manifold.cube((20, 0.2, 15)).translate((9, 5, 40))
+    finned = Manifold.cube((10, 10, 14)) + Manifold.cube((6, 0.2, 5)).translate((9, 5, 8))
     open_and_check(qtbot, tab, write(tmp_path / "a.stl", arrays(finned)))
     fix = tab.panel.fix
     turn_to(tab, tab.panel.fix_page)
