@@ -25,6 +25,7 @@ def fix(qtbot, tab, tmp_path):
 
 
 def choose_row(fix, method):
+    fix.list.scrollToItem(fix.list.rows[method])
     click(fix.list.viewport(), fix.list.visualItemRect(fix.list.rows[method]).center())
 
 

@@ -74,6 +74,7 @@ def test_the_falling_dinosaur_is_fixed_exported_and_stands(qtbot, tab, saving_as
     settled(qtbot, tab)
     fix = tab.panel.fix
     assert sum(bool(offer.outcome.study) for offer in fix.queue.offers.values()) >= 3
+    fix.list.scrollToItem(fix.list.rows["prop"])
     click_row(fix.list, fix.list.row(fix.list.rows["prop"]))
     assert tab.view.viewport.item.stage.display is fix.queue.offers["prop"].preview.stage.display
     assert tab.panel.verdict.headline.text() == "With this fix: stands"
