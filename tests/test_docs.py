@@ -19,6 +19,8 @@ TEXT = "\n".join(PAGES.values())
 @pytest.fixture(autouse=True)
 def among_the_samples(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RESOURCES / "samples", tmp_path / "samples"))
+    Path("downloads").mkdir()
+    shutil.copy("dinosaur-small-feet.stl", "downloads")
     Path("class").mkdir()
     Path("class/ada.txt").write_text("A B\nA C\nB C\n")
 
