@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from pixels import is_clay, pixels
+from pixels import pixels
 
 ROOT = Path(__file__).parents[1]
 
@@ -27,4 +27,5 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     resources = Path(python("-c", "import topple.common.assets as a; print(a.RESOURCES)", **outside).stdout.strip())
     assert resources.is_relative_to(site.resolve())
     python("-m", "topple", resources / "samples" / "dinosaur-big-feet.stl", "--screenshot", "shot.png", **outside)
-    assert is_clay(pixels(QImage(tmp_path / "shot.png"))).mean() > 0.02
+    view = pixels(QImage(tmp_path / "shot.png"))[:, :800]
+    assert (view.max(axis=-1) - view.min(axis=-1) > 20).mean() > 0.02  # Only the model has any colour.

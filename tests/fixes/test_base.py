@@ -115,5 +115,5 @@ def test_thin_ankles_and_joins_get_a_warning():
         return together(box((width, width, 12), (10 - width / 2, 10 - width / 2, 0)), box((20, 20, 20), (0, 0, 12)))
 
     assert "under 2 mm thick" in " ".join(topple.fix(stalked(1.5), "base").warnings)
-    assert topple.fix(stalked(1.5), "base", material="resin").warnings == []
-    assert topple.fix(stalked(3), "base").warnings == []
+    assert topple.fix(stalked(1.5), "base", up="z", material="resin").warnings == []
+    assert topple.fix(stalked(3), "base", up="z").warnings == []

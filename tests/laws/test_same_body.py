@@ -12,7 +12,7 @@ from drawn_settings import between, law, mixes, over
 from specimens import SPECIMENS, Form
 
 # Another form would need other values for these.
-IN_THE_FILES_AXES = ["up", "units", "turn_deg", "moves", "weights", "part_weights"]
+IN_THE_FILES_AXES = ["up", "units", "turn_deg", "moves", "weights", "part_weights", "hinges", "slides"]
 FORMS = st.builds(
     Form,
     shift=st.tuples(between(-300, 300), between(-300, 300)),
@@ -39,7 +39,7 @@ def test_the_same_body_in_another_form_gets_the_same_answer(specimen, written, t
 @given(skew=st.tuples(*[between(-0.002, 0.002)] * 3), data=st.data())
 def test_a_small_change_of_shape_changes_the_tip_angle_little(specimen, written, tmp_path, skew, data):
     """The feet stay level, so nothing turns the model or takes its raft away."""
-    mix = data.draw(mixes(specimen, never=["up", "turn_deg", "without_supports", "moves"]))
+    mix = data.draw(mixes(specimen, never=["up", "turn_deg", "without_supports", "moves", "hinges", "slides"]))
     before, after = answered(written, mix), asked(specimen.write(tmp_path, Form(skew=skew)), mix)
     assume(all(body["settle_angle_deg"] < 0.01 for body in bodies(before)))
     for one, other in zip(bodies(before), bodies(after), strict=True):

@@ -6,7 +6,7 @@ A new setting is drawn from its first day. A new kind needs a line in `_of_kind`
 import os
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 
 from topple.analysis.settings import joint_kinds, kinds
@@ -36,7 +36,10 @@ MATERIALS = st.sampled_from(["steel", "resin", "ABS"])
 def law(examples):
     """Return Hypothesis's settings for a law. With TOPPLE_LAW_ROUNDS=N it draws N times as many, from a new seed."""
     rounds = int(os.environ.get("TOPPLE_LAW_ROUNDS", 0))
-    return settings(max_examples=examples * (rounds or 1), derandomize=not rounds, report_multiple_bugs=False)
+    phases = list(Phase) if rounds else [Phase.generate]  # Shrinking a failure takes minutes.
+    return settings(
+        max_examples=examples * (rounds or 1), derandomize=not rounds, report_multiple_bugs=False, phases=phases
+    )
 
 
 def over(*specimens):

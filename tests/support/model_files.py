@@ -127,7 +127,7 @@ def seeds():
         (".3mf", threemf([mesh_xml(box())])),
         (".dae", collada()),
         (".urdf", robot()),
-        (".gcode", tube(layers=3) + b"G2 X5 Y5 I2 J1 E1\nT1\n; printing object A\nG1 X9 E1\n"),
+        (".gcode", tube(layers=3) + b"G2 X5 Y5 I2 J1 E1\nT0\n; printing object A\nG1 X9 E1\n"),
     ]
 
 

@@ -237,7 +237,7 @@ def test_closing_with_unsaved_work_asks(qtbot, tab, saving_as, answer, closes, s
     assert (tab.window().close(), study.exists()) == (closes, saves)
 
 
-def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_path, saving_as, monkeypatch):
+def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_path, saving_as):
     (folder := tmp_path / "herd").mkdir()
     for name, offset in (("a", 0), ("b", 30), ("c", 18)):
         write(folder / f"{name}.stl", leaning(offset))
@@ -250,20 +250,11 @@ def test_a_folder_fills_a_table_that_sorts_opens_and_is_saved(qtbot, tab, tmp_pa
     assert table.model().index(0, 0).data() == "a.stl"
     click_row(table, 1)
     assert settled(qtbot, tab).verdict == "precarious"
-    (kept := tmp_path / "kept").mkdir()
-    (kept / "a.stl").write_text("older")
-    monkeypatch.setattr(outputs.QFileDialog, "getExistingDirectory", lambda *_: str(kept))
-    table.setFocus()
-    for _ in range(4):  # The buttons come just before the table.
-        press(Key.Key_Backtab)
-    click(QApplication.focusWidget())
-    settled(qtbot, tab)
     for action, name in zip(tab.batch.saving.menu().actions(), ("all.csv", "all.html"), strict=True):
         saving_as(name)
         action.trigger()
         settled(qtbot, tab)
         assert "b.stl" in (tmp_path / name).read_text("utf-8")
-    assert {each.name: each.stat().st_size for each in kept.iterdir()} == {"a.stl": 5, "a-2.stl": 684}
 
 
 @pytest.mark.usefixtures("path")

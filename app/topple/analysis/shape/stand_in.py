@@ -45,6 +45,8 @@ class StandIn:
 
     def resting_ups(self) -> Floats:
         """Return up (k, 3) for each of the hull's broadest faces, as seen from the centroid, the broadest first."""
+        if len(self.outline) < 4:  # A needle, or a sheet.
+            return np.zeros((0, 3))
         hull = convex_hull(self.outline)
         a, b, c = self.outline[hull.facets.T]
         areas = lengths(_cross(b - a, c - a))

@@ -74,7 +74,7 @@ def shape_cues(stand_in: StandIn, ups: Floats) -> dict[str, Floats]:
     widths = _widths(radii)
     return {
         "sole": np.sqrt((sole / _FULL_SOLE).clip(0, 1)),
-        "footprint": np.sqrt((_widths(feet) / widths).min(axis=1).clip(0)),
+        "footprint": np.sqrt((_widths(feet) / widths.clip(1e-30)).min(axis=1).clip(0)),
         "steady": np.log1p(tip_deg / 3) / np.log1p(_FULL_TIP_DEG / 3),
         "level": np.sqrt((steepness > _LEVEL) @ each),
         "roof": np.sqrt(roof.clip(0, 1)),
