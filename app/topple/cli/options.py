@@ -36,7 +36,7 @@ class GroupedParser(ArgumentParser):
             (group.title, [action for action in group._group_actions if action not in moved])
             for group in self._action_groups
         )
-        formatter = self.formatter_class(self.prog)
+        formatter = self.formatter_class(prog=self.prog)
         formatter.add_text(self.format_usage())
         formatter.add_text(self.description)
         for title, actions in (
