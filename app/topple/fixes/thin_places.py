@@ -23,6 +23,7 @@ _FINEST_FILAMENT_MM, _FINEST_RESIN_MM = 0.8, 0.3  # With filament that is two li
 _RAYS = 30_000
 _SQUARELY = 0.5  # A cosine. One of three perpendicular rays meets any face more squarely than this.
 _MISSED = 0.03  # Of the longest side: a tip that prints shorter by less than this is not missed.
+_SURE = 0.75  # Of that: the height to advise is found more strictly, as a fix shifts the samples.
 _FEWEST = 6  # Fewer samples than this are no part, but a speck.
 _GROWTHS = 1.1 ** np.arange(1, 33)  # Up to about twenty times the size.
 
@@ -61,7 +62,13 @@ def _thin_faces(solid: Solid, depth: float) -> tuple[Floats, float | None]:
     samples, reach = _measure(solid), _MISSED * float(solid.size.max())
     if not len(lost := _lost(samples, depth, reach)):
         return np.zeros((0, 3, 3)), None
-    growth = next((float(each) for each in _GROWTHS if not len(_lost(samples, depth / each, reach))), None)
+    enough = (
+        float(each)
+        for near in (_SURE * reach, reach)
+        for each in _GROWTHS
+        if not len(_lost(samples, depth / each, near))
+    )
+    growth = next(enough, None)
     thin = np.flatnonzero(samples.thickness < depth)
     beside = np.isfinite(nearest_neighbours(samples.points[lost], samples.points[thin], 1, reach)[0][:, 0])
     votes = np.full(len(samples.faces), -1.0)
