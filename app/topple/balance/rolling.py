@@ -25,21 +25,12 @@ _ON_THE_EDGE = 1e-11  # Of the size.
 _MOST_STEPS = 5000  # A body that is still rolling after so many is spinning on a corner, and does not come to rest.
 
 
-class Lanes(NamedTuple):
-    """Bodies on their way, with a row for each."""
-
-    facets: Ints
-    headings: Floats  # (n, 3), of length 1 and in the facet's plane.
-    loads: Floats  # The tangent of the tilt, or the moment arm of the push.
-    is_push: Bools
-
-
 class Rests(NamedTuple):
     """The last rest of each lane, and the load at which it left that."""
 
-    loads: Floats
+    loads: Floats  # The tangent of the tilt, or the moment arm of the push.
     downs: Floats  # (n, 3), the facet's normal.
-    headings: Floats  # (n, 3)
+    headings: Floats  # (n, 3), of length 1 and in the facet's plane.
     ways: Floats  # (n, 3), square to the edge that it went over.
 
 
@@ -83,54 +74,66 @@ class Facets:
         outward = normalize_rows(outward.reshape(-1, 3)).reshape(-1, 3, 3)
         return outward, np.einsum("fki,fki->fk", outward, triangles)
 
+    @cached_property
+    def _columns(self) -> tuple[Floats, Floats]:
+        """What `roll` looks up at each step, in columns, as numpy is far quicker along long rows than short ones.
+
+        A facet's column holds its normal, its sides' outward directions and offsets, and its height. A side's holds
+        a and b such that a · place - b is 0 at its start, and 1 at its end.
+        """
+        (outward, offsets), starts = self.sides, self.points[self.corners.ravel()]
+        along = self.points[self.corners[:, _NEXT].ravel()] - starts
+        along /= np.maximum(_dot(along, along), 1e-300)[:, None]
+        of_facets = np.column_stack([self.normals, outward.reshape(-1, 9), offsets, self.heights])
+        return of_facets.T.copy(), np.column_stack([along, _dot(along, starts)]).T.copy()
+
     def roll(
-        self, lanes: Lanes, rests: Rests, is_allowed: Bools, most_load: float = np.inf, margin: float = np.inf
+        self, rests: Rests, facets: Ints, is_push: Bools, is_allowed: Bools, most_load: float, margin: float
     ) -> None:
-        """Follow lanes that have just left `rests` until they fall, or rest under `most_load`, and update `rests`.
+        """Follow lanes from `rests` onto `facets`, and on until they fall or rest under `most_load`. Updates `rests`.
 
         A lane is given up once its load is `margin` times that under which another of its kind, tilt or push, fell.
         """
-        (outward, offsets), tolerance = self.sides, _ON_THE_EDGE * np.abs(self.points).max()
+        (of_facets, of_sides), tolerance = self._columns, _ON_THE_EDGE * np.abs(self.points).max()
         least_cosine = -self.normals[is_allowed, 2].max() - 1e-12
-        (facets, headings, loads, is_push), lane = lanes, np.arange(len(lanes.facets))
+        lane, loads = np.arange(len(facets)), rests.loads.copy()
         is_allowed, bounds = np.append(is_allowed, False), np.full(2, most_load)  # Facet -1 is a fall.
-        starts, stops = self.corners.ravel(), self.corners[:, _NEXT].ravel()
-        downs = self.normals.take(facets, axis=0)
+        headings, downs = rests.headings.T.copy(), rests.downs.T.copy()  # These are (3, n).
+        last_sides = np.full(len(lane), -1)
         for _ in range(_MOST_STEPS):
             is_up, kind = is_allowed.take(facets), is_push.view(np.uint8)
-            if margin < np.inf:
-                np.minimum.at(bounds, kind[~is_up], margin * loads[~is_up])
-            if len(on := (is_up & (loads <= bounds.take(kind))).nonzero()[0]) < len(lane):
-                facets, loads, is_push, lane = facets[on], loads[on], is_push[on], lane[on]
-                headings, downs = headings.take(on, axis=0), downs.take(on, axis=0)
-            if not len(lane):
-                return
+            if margin < np.inf and len(fallen := (~is_up).nonzero()[0]):
+                np.minimum.at(bounds, kind[fallen], margin * loads[fallen])
+            if not len(on := (is_up & (loads <= bounds.take(kind))).nonzero()[0]):
+                break
             checkpoint()
-            moves = headings * np.where(is_push, 1, self.heights.take(facets))[:, None]
-            speeds = np.einsum("nki,ni->nk", outward.take(facets, axis=0), moves)
-            reach, rows = offsets.take(facets, axis=0), np.arange(0, 3 * len(lane), 3)
-            outside = speeds * loads[:, None] - reach
+            facet = of_facets.take(facets[on], axis=1)
+            if len(on) < len(lane):
+                facets, loads, is_push, lane = facets[on], loads[on], is_push[on], lane[on]
+                headings, downs = headings.take(on, axis=1), downs.take(on, axis=1)
+            headings, downs, reach = carried(headings.T, downs.T, facet[:3].T).T, facet[:3], facet[12:15]
+            moves = headings * np.where(is_push, 1.0, facet[15])
+            speeds = np.einsum("kin,in->kn", facet[3:12].reshape(3, 3, -1), moves)
+            inside = reach - speeds * loads
             exits = np.where(speeds > 1e-300, reach / np.maximum(speeds, 1e-200), np.inf)
-            furthest, soonest = outside.argmax(axis=1), exits.argmin(axis=1)
-            is_held = outside.take(rows + furthest) <= tolerance
-            side = 3 * facets + np.where(is_held, soonest, furthest)
-            loads = np.where(is_held, np.maximum(loads, exits.take(rows + soonest)), loads)
+            is_held = inside.min(axis=0) >= -tolerance
+            side = 3 * facets + np.where(is_held, exits, inside).argmin(axis=0)
             if len(held := is_held.nonzero()[0]):
                 own = lane[held]
-                rests.loads[own], rests.downs[own] = loads[held], downs.take(held, axis=0)
-                rests.headings[own] = headings.take(held, axis=0)
-                rests.ways[own] = outward.reshape(-1, 3).take(side[held], axis=0)
+                loads[held] = rests.loads[own] = np.maximum(loads, exits.min(axis=0))[held]
+                last_sides[own], rests.headings.T[:, own] = side[held], headings.take(held, axis=1)
             facets = self.beyond.take(side)
             if len(held) < len(lane):
-                ends = starts.take(side), stops.take(side)
-                share = self._share_along(*ends, moves * loads[:, None])
+                edge = of_sides.take(side, axis=1)
+                share = np.einsum("in,in->n", edge[:3], moves) * loads - edge[3]
                 if len(off := (~is_held & (np.abs(share - 0.5) > 0.5)).nonzero()[0]):
-                    pivots = np.where(share < 0, *ends)[off]
-                    facets[off], downs[off], headings[off] = self._pivot(
-                        pivots, downs[off], headings[off], loads[off], is_push[off], least_cosine
+                    pivots = self.corners[side[off] // 3, (side[off] + (share[off] > 0)) % 3]
+                    facets[off], downs.T[off], headings.T[off] = self._pivot(
+                        pivots, downs.T[off], headings.T[off], loads[off], is_push[off], least_cosine
                     )
-            before, downs = downs, self.normals.take(facets, axis=0)
-            headings = carried(headings, before, downs)
+        own = (last_sides >= 0).nonzero()[0]
+        rests.downs[own] = self.normals.take(last_sides[own] // 3, axis=0)
+        rests.ways[own] = self.sides[0].reshape(-1, 3).take(last_sides[own], axis=0)
 
     def _share_along(self, starts: Ints, ends: Ints, places: Floats) -> Floats:
         """Return where along each edge a place is nearest to it: 0 at its start, and 1 at its end."""
@@ -180,9 +183,15 @@ class Facets:
 
 def carried(vectors: Floats, before: Floats, after: Floats) -> Floats:
     """Return vectors (n, 3) that are square to unit vectors `before`, turned as little as takes those to `after`."""
-    shares = np.vecdot(vectors, after) / np.maximum(1 + np.vecdot(before, after), 1e-12)
+    shares = _dot(vectors, after) / np.maximum(1 + _dot(before, after), 1e-12)
     turned: Floats = vectors - shares[:, None] * (before + after)
     return turned
+
+
+def _dot(one: Floats, other: Floats) -> Floats:
+    """Return the dot products of rows (n, 3). On hundreds of them, `np.vecdot` takes longer."""
+    products: Floats = np.einsum("ni,ni->n", one, other)
+    return products
 
 
 def cross(one: Floats, other: Floats) -> Floats:

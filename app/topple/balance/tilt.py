@@ -13,7 +13,7 @@ import numpy as np
 
 from topple.balance.hull import convex_hull
 from topple.balance.polygons import convex_hull_2d, distances_beyond, extreme_corners, outward_normals
-from topple.balance.rolling import Facets, Lanes, Rests, carried, cross
+from topple.balance.rolling import Facets, Rests, cross
 from topple.balance.settle import TOUCHING, contact_candidates
 from topple.geometry.arrays import Bools, Floats, Ints, distances_to, lengths, subsample
 
@@ -23,6 +23,8 @@ _MOST_WOBBLE = math.radians(0.5)
 _ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
 _VALLEYS, _SIDES = 4, 8  # So many of a sweep's lowest local minima, and of the nearest sides, are searched finely.
 _MARGIN = 1.25  # An azimuth that takes so many times the least load is not followed further in the search for that.
+_CLOSE = 1.02  # An edge that takes less than so many times a sweep's least load may hide a lower one.
+_SAME_EDGE_DEG = 1e-6
 _FINER = np.linspace(-1, 1, 21)
 _FEW_POINTS = 500  # The hull of so many takes about a millisecond.
 _MANY_POINTS = 2000  # With more, it pays to discard some before their hull is found.
@@ -113,16 +115,14 @@ class SupportHull:
             np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]),
             np.broadcast_to(is_push, len(angles)),
         )
-        speeds = headings @ outward.T
-        reaches = np.where(speeds > 1e-12, offsets / speeds.clip(1e-12), np.inf)
-        side, downs = reaches.argmin(axis=1), np.tile(_DOWN, (len(angles), 1))
-        loads = reaches.min(axis=1) / np.where(is_push, 1, -self.base[0, 2])
-        rests = Rests(loads, downs, headings, outward[side])
+        speeds = outward @ headings.T
+        reaches = np.where(speeds > 1e-12, offsets[:, None] / np.maximum(speeds, 1e-12), np.inf)
+        side, downs = reaches.argmin(axis=0), _DOWN[None].repeat(len(angles), axis=0)
+        loads = reaches.min(axis=0) / np.where(is_push, 1, -self.base[0, 2])
+        rests = Rests(loads, downs, headings, outward.take(side, axis=0))
         if self.facets and self._can_roll(to_lift):
-            lanes = Lanes(
-                beyond[side], carried(headings, downs, self.facets.normals[beyond[side]]), loads.copy(), is_push
-            )
-            self.facets.roll(lanes, rests, self._is_wobble if to_lift else self._is_within_limit, most_load, margin)
+            is_allowed = self._is_wobble if to_lift else self._is_within_limit
+            self.facets.roll(rests, beyond[side], is_push, is_allowed, most_load, margin)
         return rests
 
     def _least(self, to_lift: bool) -> Limits:
@@ -150,6 +150,9 @@ class SupportHull:
             ]
             is_first = step == AZIMUTHS_DEG[1]
             if step is None or (not is_first and np.abs(turns[rows[:, 0], lowest]).max() < 1e-4):
+                break
+            if is_first and (plain := _plain_minima(tried, loads, turns)):
+                best = plain
                 break
             is_valley = (loads <= np.roll(loads, 1, axis=1)) & (loads <= np.roll(loads, -1, axis=1))
             valleys = np.where(is_valley, loads, np.inf).argsort(axis=1)[:, : _VALLEYS if is_first else 1]
@@ -193,6 +196,22 @@ class SupportHull:
             kept = np.append(kept[0], extreme_corners(polygon, np.linspace(0, math.tau, _MOST_POINTS)))
             kept = np.unique([kept, kept - 1])
         return _Rim(np.insert(outward[kept], 2, 0, axis=1), offsets[kept], np.full(len(kept), -1))
+
+
+def _plain_minima(azimuths_deg: Floats, loads: Floats, turns_deg: Floats) -> list[Minimum] | None:
+    """Return the least load in each row of a sweep, or None unless each is plainly that square to a single edge.
+
+    A load that goes over an edge at a turn from square to it is the least for that edge, over the turn's cosine.
+    """
+    minima = []
+    for load, turn, square in zip(loads, turns_deg, (azimuths_deg + turns_deg) % 360, strict=True):
+        at = load.argmin()
+        is_close = load <= _CLOSE * load[at]
+        is_close[: len(AZIMUTHS_DEG)] |= np.cos(np.radians(AZIMUTHS_DEG - square[at])) > math.cos(math.radians(2))
+        if np.ptp(square[is_close]) > _SAME_EDGE_DEG:
+            return None
+        minima.append(Minimum(float(load[at] * math.cos(math.radians(turn[at]))), float(square[at])))
+    return minima
 
 
 def find_support_hull(points: Floats, frame: Floats, lean_limit: float) -> SupportHull:
