@@ -54,12 +54,10 @@ def with_step(study: Study, body: Body, step: Step, fixed: "EditableSolid") -> S
 
 def with_afterwards(study: Study) -> Study:
     """Return the study with what was set for the fixed model back among its settings."""
-    given = {name: getattr(study.afterwards, name) for name in Settings.declarations()}
-    changes = {name: value for name, value in given.items() if value != getattr(Settings(), name)}
-    if not changes:
+    if not (given := study.afterwards.given):
         return study
-    changes |= {name: dict(getattr(study.settings, name)) | dict(given[name]) for name in PART_PAIRS}
-    return replace(study, settings=replace(study.settings, **changes), afterwards=Settings())
+    pairs = {name: dict(getattr(study.settings, name)) | dict(given.get(name, ())) for name in PART_PAIRS}
+    return replace(study, settings=replace(study.settings, **{**given, **pairs}), afterwards=Settings())
 
 
 def moved_request(request: Request, matrix: Floats) -> Request:

@@ -1,8 +1,8 @@
 """Everything that the user can say about a model. Each setting is declared here, and nowhere else."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
 from topple.analysis.settings.joint_kinds import JOINT_VALUE, GivenJoint, Hinge, OneJoint, Slide
@@ -22,7 +22,19 @@ from topple.analysis.settings.kinds import (
 )
 from topple.analysis.settings.tip_tests import TipTests
 from topple.common.choices import DENSITIES, FILAMENTS, MILLIMETRES, SLICERS, UP_AXES
-from topple.common.declarations import Declared, Flag, Lifetime, Names, Number, Numbers, OneOf, Stage, Text, declare
+from topple.common.declarations import (
+    Declaration,
+    Declared,
+    Flag,
+    Lifetime,
+    Names,
+    Number,
+    Numbers,
+    OneOf,
+    Stage,
+    Text,
+    declare,
+)
 from topple.common.errors import ToppleError
 
 # The settings that name parts: in a list, and paired with values.
@@ -396,6 +408,12 @@ class Settings(Declared):
         paired = (name for key in PART_PAIRS for name in dict(getattr(self, key)))
         return list(dict.fromkeys([*listed, *paired, *(each.part for each in self.weights_on_parts)]))
 
+    @cached_property
+    def given(self) -> Mapping[str, Any]:
+        """The values that are not the defaults, by their names."""
+        declared = self.declarations().items()
+        return {name: value for name, each in declared if (value := getattr(self, name)) != each.default}
+
     def changed(self, changes: Mapping[str, Any]) -> "Settings":
         """Return these settings with some changed, and with those that the changes replace back at their defaults."""
         declared = self.declarations()
@@ -404,30 +422,29 @@ class Settings(Declared):
 
     def shaping(self, last: Stage, first: Stage = Stage.POSE) -> "Settings":
         """Return only the settings that change the shape, at the stages from the first to the last."""
-        declared = self.declarations().items()
-        return Settings(**{name: getattr(self, name) for name, each in declared if first <= (each.stage or 0) <= last})
+        return self._only(lambda each: first <= (each.stage or 0) <= last)
 
     def unmoved(self) -> "Settings":
         """Return these settings with no move and no joint."""
-        declared = self.declarations().items()
-        return replace(self, **{name: each.default for name, each in declared if each.stage is Stage.MOVES})
+        return self._only(lambda each: each.stage is not Stage.MOVES)
 
     @property
     def last_stage(self) -> Stage | None:
         """The last stage at which these settings change the shape, if there is one."""
-        declared = self.declarations().items()
-        return max(
-            (each.stage for name, each in declared if each.stage and getattr(self, name) != each.default), default=None
-        )
+        return max(filter(None, (self.declarations()[name].stage for name in self.given)), default=None)
 
     def after_fix(self) -> "Settings":
         """Return the settings that are left once a fix has built size, pose and parts into the mesh."""
-        return self._keeping(Lifetime.THIS_MODEL, Lifetime.NEXT_MODEL)
+        return self._only(lambda each: each.lifetime is not Lifetime.UNTIL_FIX)
 
     def for_next_model(self) -> "Settings":
         """Return the settings that carry over to another model."""
-        return self._keeping(Lifetime.NEXT_MODEL)
+        return self._only(lambda each: each.lifetime is Lifetime.NEXT_MODEL)
 
-    def _keeping(self, *lifetimes: Lifetime) -> "Settings":
-        declared = self.declarations().items()
-        return Settings(**{name: getattr(self, name) for name, each in declared if each.lifetime in lifetimes})
+    def _only(self, is_kept: Callable[[Declaration], bool]) -> "Settings":
+        """Return these settings with all but some at their defaults. A check asks often, so few new ones are made."""
+        kept = {name: value for name, value in self.given.items() if is_kept(self.declarations()[name])}
+        return self if len(kept) == len(self.given) else Settings(**kept) if kept else _DEFAULTS
+
+
+_DEFAULTS = Settings()

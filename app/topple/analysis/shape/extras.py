@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from topple.analysis.shape.crumbs import find_crumbs
-from topple.analysis.shape.floors import find_floor, take_floor
+from topple.analysis.shape.floors import find_floor, may_have_floor, take_floor
 from topple.analysis.shape.skins import THICKEST_WALL, find_skin, may_have_skin
 from topple.analysis.shape.supports import find_supports
 from topple.geometry.arrays import Bools, Floats
@@ -131,7 +131,8 @@ EXTRAS = (
         "The floor is left out.",
         "No floor was found, so none is left out; a base can be switched off as a part or a shell.",
         _floor,
-        is_offered=_is_floor_underfoot,
+        lambda seen: may_have_floor(seen.solid),
+        _is_floor_underfoot,
     ),
     Extra(
         "without_crumbs",

@@ -15,6 +15,7 @@ from topple.geometry.arrays import Bools, Floats, Ints, diagonal, lengths, look_
 from topple.geometry.mesh import Mesh
 from topple.solid.prisms import area_vectors
 from topple.solid.rays import SKEW
+from topple.solid.solid import Solid
 
 _POINTS, _TRIED_PLANES, _MOST_SAMPLED = 2000, 48, 10_007
 _LONG_FACE = 0.03  # Of the model's width. Such faces may be few and yet hold most of the area.
@@ -28,6 +29,7 @@ _FLAT = 2e-5
 _MARGIN = 0.08  # By which it reaches beyond the feet.
 _HEIGHTS = (0.1, 2.0)  # Of the figure. Less is a relief, and more is a pole on its foot.
 _LEAST_COVER = 0.5  # Of the square on its width. A ring or a cross covers less.
+_MOST_SPHERICITY = 0.85  # The area of a ball of the same volume, over its own. A barrel on the least floor has 0.8.
 _AROUND = np.array([[np.cos(turn), np.sin(turn)] for turn in np.arange(16) * np.pi / 8]).T
 
 
@@ -40,15 +42,23 @@ class Floor(NamedTuple):
     designed_thickness: float  # 0 unless it has true planes.
 
 
+def may_have_floor(solid: Solid) -> bool:
+    """Return whether a solid is worth the search: it has open sheets, or more surface than a compact body."""
+    is_closed = solid.was_watertight and len(solid.shown.faces) == len(solid.faces)
+    return not is_closed or 36 * np.pi * solid.volume**2 < (_MOST_SPHERICITY * solid.area) ** 3
+
+
 def find_floor(vertices: Floats, faces: Ints) -> Floor | None:
     """Return the floor among some triangles, or None if they have none."""
     points, normals, area = _spread_points(vertices, faces)
     if not area:
         return None
     near, tried = _NEAR * diagonal(points), subsample(np.arange(_POINTS), _TRIED_PLANES)
-    apart = points @ normals[tried].T - (points[tried] * normals[tried]).sum(axis=1)
-    is_on = (np.abs(apart) < near) & (np.abs(normals @ normals[tried].T) > _PARALLEL)
-    on = is_on[:, is_on.sum(axis=0).argmax()]
+    planes = (
+        (np.abs(points @ normal - offset) < near) & (np.abs(normals @ normal) > _PARALLEL)
+        for normal, offset in zip(normals[tried], np.vecdot(points[tried], normals[tried]), strict=True)
+    )
+    on = max(planes, key=np.count_nonzero)
     for _ in range(3):
         if on.mean() < _LEAST_SHARE:
             return None
