@@ -171,3 +171,11 @@ def test_a_clean_model_stays_whole_and_says_so(setting):
     result = topple.check(arrays(figure()), **{setting: True})
     assert result.volume == approx(figure().volume())
     assert [each for each in result.warnings if each.startswith("No ")]
+
+
+@pytest.mark.parametrize("height", [20, 40, 60])
+def test_the_quick_test_lets_a_small_floor_under_a_compact_figure_through(height):
+    barrel = (
+        Manifold.sphere(20, 48).scale((1, 1, height / 40)).translate((0, 0, height / 4)).trim_by_plane((0, 0, 1), 0)
+    )
+    assert offered(arrays(barrel + Manifold.cylinder(0.3, 32, -1, 48).translate((0, 0, -0.29)))) == ["without-floor"]

@@ -17,7 +17,7 @@ import numpy as np
 
 from topple.balance.hull import Hull
 from topple.common.progress import checkpoint
-from topple.geometry.arrays import Bools, Floats, Ints, ragged_indices, run_starts
+from topple.geometry.arrays import Bools, Floats, Ints
 from topple.geometry.transforms import normalize_rows
 
 _NEXT, _OPPOSITE = np.array([1, 2, 0]), np.array([2, 0, 1])
@@ -121,7 +121,9 @@ class Facets:
             if len(held := is_held.nonzero()[0]):
                 own = lane[held]
                 loads[held] = rests.loads[own] = np.maximum(loads, exits.min(axis=0))[held]
-                last_sides[own], rests.headings.T[:, own] = side[held], headings.take(held, axis=1)
+                last_sides[own] = side[held]
+                for axis in range(3):
+                    rests.headings[:, axis][own] = headings[axis][held]
             facets = self.beyond.take(side)
             if len(held) < len(lane):
                 edge = of_sides.take(side, axis=1)
@@ -135,13 +137,6 @@ class Facets:
         rests.downs[own] = self.normals.take(last_sides[own] // 3, axis=0)
         rests.ways[own] = self.sides[0].reshape(-1, 3).take(last_sides[own], axis=0)
 
-    def _share_along(self, starts: Ints, ends: Ints, places: Floats) -> Floats:
-        """Return where along each edge a place is nearest to it: 0 at its start, and 1 at its end."""
-        start = self.points.take(starts, axis=0)
-        along = self.points.take(ends, axis=0) - start
-        shares: Floats = np.vecdot(places - start, along) / np.maximum(np.vecdot(along, along), 1e-300)
-        return shares
-
     def _pivot(
         self, pivots: Ints, downs: Floats, headings: Floats, loads: Floats, is_push: Bools, least_cosine: float
     ) -> tuple[Ints, Floats, Floats]:
@@ -149,36 +144,38 @@ class Facets:
 
         Returns the facet that each then turns onto, or -1 if it has fallen, with its down and heading on that edge.
         """
-        (by_start, firsts), facets, lane = self._sides_by_start, np.full(len(pivots), -1), np.arange(len(pivots))
+        (by_start, firsts, ends), facets, lane = self._spokes, np.full(len(pivots), -1), np.arange(len(pivots))
         for _ in range(_MOST_STEPS):
-            pivot, down = self.points[pivots], downs[lane]
-            height = np.vecdot(pivot, down)
-            arms = loads[lane] * np.where(is_push[lane], 1, height)
-            toward = normalize_rows(down * height[:, None] + headings[lane] * arms[:, None] - pivot)
-            row, place = ragged_indices(firsts[pivots + 1] - firsts[pivots])
-            facet, side = np.divmod(by_start[firsts[pivots][row] + place], 3)
-            others = self.corners[facet, (side + 1) % 3]
-            spokes = self.points[others] - pivot[row]
-            angles = np.arctan2((-np.vecdot(spokes, down[row])).clip(1e-300), np.vecdot(spokes, toward[row]))
-            first = np.lexsort((angles, row))[run_starts(row)]
-            turned = down * np.cos(angles[first, None]) + toward * np.sin(angles[first, None])
-            headings[lane], downs[lane] = carried(headings[lane], down, turned), turned
-            arms = loads[lane] * np.where(is_push[lane], 1, np.vecdot(pivot, turned))
-            places, is_up = headings[lane] * arms[:, None], -turned[:, 2] >= least_cosine
-            is_across = np.vecdot(places - pivot, cross(spokes[first], turned)) > 0
-            is_past = self._share_along(pivots, others[first], places) > 1
-            landing = np.where(is_across, self.beyond[facet[first], side[first]], facet[first])
-            facets[lane] = np.where(is_up & ~is_past, landing, -1)
-            lane, pivots = lane[is_up & is_past], others[first][is_up & is_past]
+            pivot, down, heading = self.points.take(pivots, axis=0), downs[lane], headings[lane]
+            height, load, pushed = np.vecdot(pivot, down), loads[lane], is_push[lane]
+            toward = down * height[:, None] + heading * (load * np.where(pushed, 1.0, height))[:, None] - pivot
+            toward /= np.maximum(np.sqrt(np.vecdot(toward, toward)), 1e-300)[:, None]
+            start, stop = firsts[pivots, None], firsts[pivots + 1, None]  # A corner with few sides repeats its last.
+            sides = by_start.take(np.minimum(start + np.arange((stop - start).max()), stop - 1))
+            spokes = self.points.take(ends.take(sides), axis=0) - pivot[:, None]
+            angles = np.arctan2(
+                np.maximum(-np.vecdot(spokes, down[:, None]), 1e-300), np.vecdot(spokes, toward[:, None])
+            )
+            first = np.arange(len(lane)), angles.argmin(axis=1)
+            side, spoke, angle = sides[first], spokes[first], angles[first][:, None]
+            downs[lane] = turned = down * np.cos(angle) + toward * np.sin(angle)
+            headings[lane] = heading = carried(heading, down, turned)
+            arms = load * np.where(pushed, 1.0, np.vecdot(pivot, turned))
+            places, is_up = heading * arms[:, None] - pivot, -turned[:, 2] >= least_cosine
+            is_across = np.vecdot(places, cross(spoke, turned)) > 0
+            is_past = np.vecdot(places, spoke) > np.vecdot(spoke, spoke)
+            facets[lane] = np.where(is_up & ~is_past, np.where(is_across, self.beyond.take(side), side // 3), -1)
+            lane, pivots = lane[is_up & is_past], ends.take(side)[is_up & is_past]
             if not len(lane):
                 break
         return facets, downs, headings
 
     @cached_property
-    def _sides_by_start(self) -> tuple[Ints, Ints]:
-        """The sides in the order of the corners that they start from, and where each corner's sides begin in that."""
+    def _spokes(self) -> tuple[Ints, Ints, Ints]:
+        """The sides sorted by the corners that they start from, where each corner's begin, and each side's far end."""
         order = self.corners.ravel().argsort()
-        return order, self.corners.ravel()[order].searchsorted(np.arange(len(self.points) + 1))
+        firsts = self.corners.ravel()[order].searchsorted(np.arange(len(self.points) + 1))
+        return order, firsts, self.corners[:, _NEXT].ravel()
 
 
 def carried(vectors: Floats, before: Floats, after: Floats) -> Floats:

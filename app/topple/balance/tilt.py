@@ -23,7 +23,7 @@ _MOST_WOBBLE = math.radians(0.5)
 _ROUNDING = 1e-7  # Radians by which a facet that is just at the lean limit may seem to be past it.
 _VALLEYS, _SIDES = 4, 8  # So many of a sweep's lowest local minima, and of the nearest sides, are searched finely.
 _MARGIN = 1.25  # An azimuth that takes so many times the least load is not followed further in the search for that.
-_CLOSE = 1.02  # An edge that takes less than so many times a sweep's least load may hide a lower one.
+_CLOSE = 1.015  # An edge that takes less than so many times a sweep's least load may hide a lower one.
 _SAME_EDGE_DEG = 1e-6
 _FINER = np.linspace(-1, 1, 21)
 _FEW_POINTS = 500  # The hull of so many takes about a millisecond.
@@ -129,7 +129,8 @@ class SupportHull:
         """Return the limits over all azimuths.
 
         Each lies square to the edge that the body finally goes over, or where that edge changes. So a sweep is
-        followed by finer ones around its lowest places, and by the azimuths square to the edges that it met.
+        followed by finer ones around its lowest places, and by the azimuths square to the edges that it met,
+        unless it shows the minima plainly.
         """
         outward, offsets, _ = self._rim
         nearest = offsets.argsort()[:_SIDES]
@@ -154,7 +155,8 @@ class SupportHull:
             if is_first and (plain := _plain_minima(tried, loads, turns)):
                 best = plain
                 break
-            is_valley = (loads <= np.roll(loads, 1, axis=1)) & (loads <= np.roll(loads, -1, axis=1))
+            ring = np.concatenate([loads[:, -1:], loads, loads[:, :1]], axis=1)
+            is_valley = loads <= np.minimum(ring[:, :-2], ring[:, 2:])
             valleys = np.where(is_valley, loads, np.inf).argsort(axis=1)[:, : _VALLEYS if is_first else 1]
             edges = (loads * np.cos(np.radians(turns))).argsort(axis=1)[:, :_SIDES]
             finer = (tried[rows, valleys, None] + step * _FINER).reshape(2, -1)
@@ -204,13 +206,13 @@ def _plain_minima(azimuths_deg: Floats, loads: Floats, turns_deg: Floats) -> lis
     A load that goes over an edge at a turn from square to it is the least for that edge, over the turn's cosine.
     """
     minima = []
-    for load, turn, square in zip(loads, turns_deg, (azimuths_deg + turns_deg) % 360, strict=True):
+    for load, turn, square in zip(loads, turns_deg, azimuths_deg + turns_deg, strict=True):
         at = load.argmin()
-        is_close = load <= _CLOSE * load[at]
-        is_close[: len(AZIMUTHS_DEG)] |= np.cos(np.radians(AZIMUTHS_DEG - square[at])) > math.cos(math.radians(2))
-        if np.ptp(square[is_close]) > _SAME_EDGE_DEG:
+        is_close, before = load <= _CLOSE * load[at], int(square[at] // AZIMUTHS_DEG[1])
+        is_close[before % len(AZIMUTHS_DEG)] = is_close[(before + 1) % len(AZIMUTHS_DEG)] = True
+        if np.abs((square[is_close] - square[at] + 180) % 360 - 180).max() > _SAME_EDGE_DEG:
             return None
-        minima.append(Minimum(float(load[at] * math.cos(math.radians(turn[at]))), float(square[at])))
+        minima.append(Minimum(float(load[at] * math.cos(math.radians(turn[at]))), float(square[at] % 360)))
     return minima
 
 

@@ -29,7 +29,7 @@ _FLAT = 2e-5
 _MARGIN = 0.08  # By which it reaches beyond the feet.
 _HEIGHTS = (0.1, 2.0)  # Of the figure. Less is a relief, and more is a pole on its foot.
 _LEAST_COVER = 0.5  # Of the square on its width. A ring or a cross covers less.
-_MOST_SPHERICITY = 0.85  # The area of a ball of the same volume, over its own. A barrel on the least floor has 0.8.
+_MOST_SPHERICITY = 0.85  # The area of a ball of the same volume, over its own. A ball on a floor has less than 0.6.
 _AROUND = np.array([[np.cos(turn), np.sin(turn)] for turn in np.arange(16) * np.pi / 8]).T
 
 

@@ -1,6 +1,7 @@
 """A light stand-in for a solid: a few hundred points that outline it, and an even sample of its surface."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -29,8 +30,13 @@ def _places_in_triangle(count: int) -> Floats:
     return np.array([other - one, 1 - other])[..., None]
 
 
+@cache
+def _jitter() -> Floats:
+    """Return one number in each step of 1. They are drawn late, as numpy's random module is slow to import."""
+    return np.arange(_MOST_FACES) + np.random.default_rng(0).random(_MOST_FACES)
+
+
 _DIRECTIONS = np.vstack([_spiral(150), np.eye(3), -np.eye(3)]).astype(np.float32)
-_JITTER = np.arange(_MOST_FACES) + np.random.default_rng(0).random(_MOST_FACES)  # One in each step of 1.
 _PLACES = _places_in_triangle(_SAMPLES)
 
 
@@ -70,7 +76,7 @@ def make_stand_in(solid: Solid) -> StandIn:
     one, other = second - first, third - first
     normals = _cross(one, other)
     areas = lengths(normals)
-    drawn = _draw(areas * repeats, _JITTER[:_SAMPLES])
+    drawn = _draw(areas * repeats, _jitter()[:_SAMPLES])
     first, one, other, normals = (each.take(drawn, axis=0) for each in (first, one, other, normals))
     first -= centroid
     points = subsample(solid.vertices, _MOST_VERTICES) - centroid
@@ -108,7 +114,7 @@ def _faces_by_size(solid: Solid) -> tuple[Ints, Floats]:
     sizes = np.abs(along[first] - middle)
     sizes += np.abs(along[third] - middle)
     sizes += sizes.mean()
-    drawn = _draw(sizes, _JITTER)
+    drawn = _draw(sizes, _jitter())
     return solid.faces[drawn], 1 / sizes[drawn].astype(float)
 
 
