@@ -138,8 +138,9 @@ def key_figures(result: Result) -> list[tuple[str, str]]:
         ("Mass", format_mass(result.mass_g)),
         ("Volume", format_volume(result.volume * MILLIMETRES[unit] ** 3)),
         ("Centre of mass", f"{format_point(result.center_of_mass, size)} {unit}"),
-        ("Its height", f"{_length(result.center_height, result.units, 4)} above the floor"),
     ]
+    if result.tests:
+        figures.append(("Its height", f"{_length(result.center_height, result.units, 4)} above the floor"))
     if result.solid_center_of_mass != result.center_of_mass:
         figures.append(("If it were solid", f"{format_point(result.solid_center_of_mass, size)} {unit}"))
     return figures

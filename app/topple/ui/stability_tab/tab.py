@@ -142,10 +142,16 @@ class StabilityTab(Tab):
                 "&Edit", "&Redo", "Ctrl+Shift+Z or Ctrl+Y", partial(controller.move, 1), partial(controller.can_move, 1)
             ),
             Command("&Model", "&Check stability", "Ctrl+Return", controller.check, has_model),
-            Command("&Model", "&Make it stand", "Ctrl+M", partial(panel.open_page, panel.fix_page), has_model),
             *(
                 Command("&Model", f"{page.title} page", f"Ctrl+Shift+{key}", partial(panel.open_page, page), has_model)
-                for page, key in zip(panel.pages, "RMF", strict=True)
+                for page, key in zip(panel.pages[:2], "RM", strict=True)
+            ),
+            Command(
+                "&Model",
+                "&Make it stand",
+                "Ctrl+M or Ctrl+Shift+F",
+                partial(panel.open_page, panel.fix_page),
+                has_model,
             ),
             *(
                 Command("&Model", section.header.text(), f"Alt+{n}", section.open_and_focus, has_model)

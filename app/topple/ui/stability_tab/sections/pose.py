@@ -1,4 +1,4 @@
-"""Which way up: turning the model by angles, by dragging or by a face."""
+"""Turning the model by angles, by dragging or by a face."""
 
 from topple.geometry.arrays import Floats
 from topple.geometry.transforms import rotation_to_floor
@@ -13,7 +13,7 @@ from topple.ui.widgets.layout import button, form, row
 
 class PoseSection(StateSection):
     def __init__(self, editor: Editor, view: ModelView) -> None:
-        super().__init__("Which way up")
+        super().__init__("Turn it")
         self.editor, self.view = editor, view
         self.angles = [Number(f"Turn about {axis}", (-360, 360), lambda _: self._type(), "°", 2, 5) for axis in "xyz"]
         self.drag = button("Turn by dragging", self._arm, "Or hold Ctrl while you drag, or press Ctrl+arrows.")
