@@ -115,7 +115,7 @@ def test_the_search_leaves_a_joint_that_is_set_and_says_what_it_is(tmp_path):
     assert result.joints["Arm*"] == 10
     assert topple.check(path, hinges=HINGES, joints=result.joints).tip_angle_deg == result.tip_angle_deg
     (said,) = (each for each in result.warnings if "worst pose" in each)
-    assert all(words in said for words in ("Arm* at 10°", "not a proof", "Collisions"))
+    assert all(words in said for words in ("not searched: Arm* at 10°", "not a proof", "Collisions"))
 
 
 def test_the_search_keeps_parts_out_of_the_floor(tmp_path):
@@ -129,3 +129,30 @@ def test_the_search_keeps_parts_out_of_the_floor(tmp_path):
 def test_a_model_without_joints_has_no_worst_pose(tmp_path):
     with pytest.raises(topple.ToppleError, match="no joints"):
         topple.check(written(tmp_path, CRANE), worst=True)
+
+
+def test_wheels_and_trifles_stay_at_rest_and_links_may_overlap(tmp_path):
+    def link(name, shape, kilograms, centre="0 0 0"):
+        inertia = '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>'
+        visual = f'<visual><origin rpy="1.5708 0 0"/><geometry>{shape}</geometry></visual>'
+        inertial = f'<inertial><origin xyz="{centre}"/><mass value="{kilograms}"/>{inertia}</inertial>'
+        joined = f'<parent link="body"/><child link="{name}"/><axis xyz="0 1 0"/><origin xyz="{places.get(name)}"/>'
+        joint = f'<joint name="{name}" type="continuous">{joined}</joint>' if name in places else ""
+        return f'<link name="{name}">{visual}{inertial}</link>{joint}'
+
+    wheels = {f"wheel{n}": f"{x} {y} -0.2" for n, (x, y) in enumerate(itertools.product((-0.1, 0.1), (-0.2, 0.2)))}
+    places, disc = wheels | {"arm": "0 0 0.3", "flag": "0 0.1 0.2"}, '<cylinder radius="0.05" length="0.04"/>'
+    links = [link("body", '<box size="0.4 0.4 0.4"/>', 10), *(link(name, disc, 1) for name in wheels)]
+    links += [link("arm", disc, 2, "0 0 0.3"), link("flag", disc, 0.001, "0 0 0.02")]
+    (path := tmp_path / "cart.urdf").write_text(f'<robot name="cart">{"".join(links)}</robot>')
+    result = topple.check(path, worst=True)
+    assert {name for name, value in result.joints.items() if value} == {"arm"}
+    assert result.joints["arm"] == round(result.joints["arm"], 1)
+    assert not [each for each in result.warnings if any(word in each for word in ("overlap", "wheel", "flag"))]
+
+
+@pytest.mark.parametrize(("gap", "warns"), [(0, True), (2, False)])
+def test_a_door_on_the_floor_is_named_as_a_foot(gap, warns):
+    parts = {"Case": box((400, 200, 600)), "Door": box((400, 20, 500), (0, -21, gap))}
+    result = topple.check(parts, hinges={"Door": ((0, -21, 0), (0, 0, -1), (0, 110))}, joints={"Door": 90})
+    assert any("rests on Door" in each for each in result.warnings) == warns

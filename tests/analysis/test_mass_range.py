@@ -5,6 +5,10 @@ from pytest import approx
 
 import topple
 from shapes import box, together, write
+from topple.analysis.verdict.mass_range import MassRange
+from topple.report.loads import cells_of_case, mass_range_in_words
+from topple.studies.document import Document
+from topple.studies.evaluate import evaluate_study, open_study
 
 CHEST = box((400, 600, 1000))
 G = 9.80665
@@ -107,3 +111,28 @@ def test_a_limit_holds_all_round_a_hinge():
         return topple.check(parts, part_weights=[("Arm", ("?", (800, 300, 1020)))], **options, **pose).mass_range_g[1]
 
     assert most(worst=True) == approx(min(most(joints={"Arm": angle}) for angle in (40, 90, 180, 250)), rel=1e-3)
+
+
+@pytest.mark.parametrize(("tilt", "governs"), [(5, "minimum angle of 10° governs"), (15, "The tests govern")])
+def test_a_document_takes_the_load_that_passes_overall(tilt, governs):
+    def most(degrees):
+        slope = math.tan(math.radians(degrees))
+        return 10_000 * (200 - 500 * slope) / (300 + 900 * slope)
+
+    options = {"mass_g": 10_000, "min_angle_deg": 10, "tests": [f"tilt={tilt}"]}
+    document = Document(evaluate_study(*open_study(CHEST, options)))
+    document.edit({"weights": [("?", (700, 300, 900))]})
+    found = document.job()()
+    assert found.result.passes
+    assert 0 <= most(max(tilt, 10)) - found.result.solved_mass_g < 1
+    assert found.result.mass_range_g == [0, approx(most(tilt), abs=1)]
+    assert governs in mass_range_in_words(found.result, found.limits)
+
+
+def test_a_case_names_the_minimum_angle_that_fails_it():
+    assert cells_of_case(solved((700, 300, 900), "tilt=5", min_angle_deg=10))[2] == "Tips at 5.0°, minimum 10°"
+
+
+def test_a_range_is_rounded_inwards_unless_nothing_would_be_left():
+    assert MassRange(1234.1, 28_826.0).rounded_inwards() == (1235, 28_820)
+    assert MassRange(1234.1, 1234.7).rounded_inwards() == (1234.1, 1234.7)

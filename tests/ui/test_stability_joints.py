@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import trimesh
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
@@ -109,3 +110,31 @@ def test_the_dresser_has_a_worst_pose_and_a_track_that_passes_and_fails(qtbot, t
     settled(qtbot, tab)
     frames = filled(qtbot, timeline)
     assert [outcome(frames[step])[1] for step in (0, -1)] == ["Passed", "Failed"]
+
+
+def test_the_search_frees_a_joint_that_was_dragged(qtbot, tab):
+    click(tab.welcome.samples["dresser"])
+    settled(qtbot, tab)
+    timeline = tab.view.timeline
+    choose(timeline.clip, "Top drawer")
+    settled(qtbot, tab)
+    drag(timeline.track, on_track(timeline, 0), on_track(timeline, 0.2))
+    assert settled(qtbot, tab).joints["Top drawer"] == pytest.approx(0.07)
+    click(timeline.search)
+    worst = settled(qtbot, tab)
+    assert worst.joints["Top drawer"] == 0.35
+    assert timeline.note.text() not in worst.warnings
+
+
+def test_a_dragged_joint_is_drawn_coarse(qtbot, tab, tmp_path):
+    ball = trimesh.creation.icosphere(6, 80).apply_translation((200, 100, 700))
+    path = tmp_path / "lamp.glb"
+    trimesh.Scene({"Case": trimesh.Trimesh(*box((400, 200, 600))), "Ball": ball}).export(path)
+    open_and_check(qtbot, tab, path)
+    tab.controller.edit(up="z", units="mm", slides={"Ball": ((1, 0, 0), (0, 100))})
+    settled(qtbot, tab)
+    timeline, item, drawn = tab.view.timeline, tab.view.viewport.item, []
+    timeline.live.shown.connect(lambda _: drawn.append((item.is_moving, len(item.stage.display.moving.faces))))
+    drag(timeline.track, on_track(timeline, 0), on_track(timeline, 0.5))
+    qtbot.waitUntil(lambda: bool(drawn), timeout=60_000)
+    assert all(is_moving and count < len(ball.faces) / 3 for is_moving, count in drawn)

@@ -142,6 +142,20 @@ def test_the_limit_of_a_weight_is_found_and_undone(qtbot, tab, dresser):
     assert (section.grams.value(), section.limit.isVisible()) == (50, False)
 
 
+def test_a_first_weight_suits_the_model_and_its_limit_passes_overall(qtbot, tab, dresser):
+    tab.controller.edit(mass_g="100kg", tests=["tilt=2"])
+    settled(qtbot, tab)
+    section = opened(tab, tab.panel.weights)
+    click(section.add)
+    assert settled(qtbot, tab).mass_g == pytest.approx(110_000)
+    type_into(section.position[0], "900")
+    settled(qtbot, tab)
+    click(section.find_limit)
+    result = settled(qtbot, tab)
+    assert (result.passes, result.tip_angle_deg) == (True, pytest.approx(result.min_angle_deg, abs=0.01))
+    assert "governs; the tests alone would allow at most" in section.limit.text()
+
+
 def test_load_cases_share_a_table_and_edits_go_to_the_one_on_show(qtbot, tab, dresser):
     table = tab.panel.cases
     assert not table.isVisible()

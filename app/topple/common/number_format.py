@@ -14,9 +14,9 @@ def format_number(value: float, digits: int = 4) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def format_mass(grams: float) -> str:
+def format_mass(grams: float, digits: int = 4) -> str:
     """Return a mass in the unit that suits it."""
-    return _in_suitable_unit(grams, {"ng": 1e-9, "µg": 1e-6, "mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6}, "g", 4)
+    return _in_suitable_unit(grams, {"ng": 1e-9, "µg": 1e-6, "mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6}, "g", digits)
 
 
 def format_length(millimetres: float, digits: int = 4) -> str:

@@ -7,6 +7,7 @@ from topple.analysis.mass.body import Body
 from topple.analysis.mass.part_weights import carried_weights
 from topple.analysis.settings.declared import USUAL_MATERIAL
 from topple.analysis.shape.posing import pose_name
+from topple.analysis.verdict.mass_range import LIMIT_DIGITS
 from topple.analysis.verdict.result import Result
 from topple.analysis.verdict.suggestions import TURN_UPRIGHT, Suggestion, size_suggestions
 from topple.common.choices import UNIT_NAMES
@@ -88,11 +89,12 @@ def assumptions(body: Body) -> list[str]:
         for part, made in dict(settings.part_materials).items()
     ]
     said += [
-        f"A weight of {format_mass(float(grams))} at {format_point(at, body.size.max())} {body.units}."
+        f"A weight of {format_mass(float(grams), LIMIT_DIGITS)} at {format_point(at, body.size.max())} {body.units}."
         for grams, at in settings.weights
     ]
     said += [
-        f"A weight of {format_mass(grams)} goes with {part}, at {format_point(at, body.size.max())} {body.units}."
+        f"A weight of {format_mass(grams, LIMIT_DIGITS)} goes with {part}, "
+        f"at {format_point(at, body.size.max())} {body.units}."
         for part, (grams, at) in carried_weights(body.model, settings, body.scale)
     ]
     said += (

@@ -1,8 +1,11 @@
 """Tip tests and parts, in words and as rows."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from topple.analysis.shape.linkage import Linkage
+from topple.analysis.verdict.mass_range import Limits
 from topple.analysis.verdict.result import Result
 from topple.common.choices import MILLIMETRES
 from topple.common.number_format import (
@@ -19,6 +22,7 @@ from topple.report.sentences import format_point, headline
 Test = Mapping[str, Any]  # One of a result's `tests`.
 TEST_COLUMNS = ("Test", "Required", "Achieved", "Towards", "Outcome")
 CASE_COLUMNS = ("Load case", "Outcome", "Closest call")
+JOINT_COLUMNS = ("Joint", "Kind", "Axis", "Through", "Limits", "Rides on")
 PART_COLUMNS = ("Part", "Volume", "Mass", "Centre")
 HOW_TESTS_ARE_JUDGED = (
     "A test is passed if no foot lifts, with the model kept from sliding. One that leans or tips fails."
@@ -74,6 +78,8 @@ def tests_in_brief(result: Result) -> str:
 def cells_of_case(result: Result) -> tuple[str, str, str]:
     """Return a row under `CASE_COLUMNS`: the test with the least to spare, or else the tip angle."""
     said = "It falls by itself" if result.tip_angle_deg is None else f"Tips at {result.tip_angle_deg:.1f}°"
+    if result.tip_angle_deg is not None and result.tip_angle_deg < result.min_angle_deg:
+        said = f"Tips at {math.floor(round(result.tip_angle_deg * 10, 6)) / 10:.1f}°, minimum {result.min_angle_deg:g}°"
     if result.tests and result.tip_angle_deg is not None:
         test = min(result.tests, key=lambda each: each["achieved"] / each["required"])
         if result.stands or not test["passed"]:
@@ -88,18 +94,39 @@ def cases_in_brief(cases: Sequence[Result]) -> str:
     return "It passes every load case."
 
 
-def mass_range_in_words(result: Result) -> str:
+def mass_range_in_words(result: Result, limits: Limits | None = None) -> str:
     """Return a sentence on the masses that will do for the weight that was solved for; nothing if none was."""
     if result.solved_mass_g is None:
         return ""
     aim = "passes its tests" if result.tests else f"survives a tilt of {result.min_angle_deg:g}°"
     if result.mass_range_g is None:
         return f"There is no mass at that place with which it {aim}. The figures are without one."
-    least, most = result.mass_range_g
-    bounds = [f"{word} {_exact_mass(grams)}" for word, grams in (("at least", least), ("at most", most)) if grams]
-    allowed = " and ".join(bounds) or ("any mass" if most is None else "no added mass")
-    said = f"It {aim} with {allowed} at that place. The figures are with {_exact_mass(result.solved_mass_g)}."
+    figures = f"The figures are with {_exact_mass(result.solved_mass_g)}."
+    if limits and result.tests:
+        return f"{_what_governs(limits, f'minimum angle of {result.min_angle_deg:g}°')} {figures}"
+    said = f"It {aim} with {_allowed(result.mass_range_g)} at that place. {figures}"
     return said if result.stands else f"{said} The limit is the tests' alone, and leaves out the minimum angle."
+
+
+def _what_governs(limits: Limits, angle: str) -> str:
+    """Return the masses that pass both the tests and the minimum angle, and which of the two sets the limit."""
+    assert limits.tests
+    tests, both = _allowed(limits.tests), limits.overall
+    if not (both and limits.angle):
+        return f"It passes its tests with {tests} at that place, but no such mass meets the {angle}."
+    said = f"It passes with {_allowed(both)} at that place."
+    if both == limits.angle == limits.tests:
+        return f"{said} That holds for its tests and for the {angle}."
+    if both == limits.tests:
+        return f"{said} The tests govern; the {angle} alone would allow {_allowed(limits.angle)}."
+    governs = "governs" if both == limits.angle else "governs one end"
+    return f"{said} The {angle} {governs}; the tests alone would allow {tests}."
+
+
+def _allowed(masses: Sequence[float | None]) -> str:
+    least, most = masses
+    bounds = [f"{word} {_exact_mass(grams)}" for word, grams in (("at least", least), ("at most", most)) if grams]
+    return " and ".join(bounds) or ("any mass" if most is None else "no added mass")
 
 
 def _exact_mass(grams: float) -> str:
@@ -119,3 +146,16 @@ def part_rows(result: Result) -> list[tuple[str, ...]]:
         for each in result.part_figures
         if each["center_of_mass"]
     ]
+
+
+def joint_rows(linkage: Linkage, size: float) -> tuple[tuple[str, ...], ...]:
+    """Return a row under `JOINT_COLUMNS` for each joint, with all of them at 0. `size` sets a place's digits."""
+    rows = []
+    for joint in linkage.joints:
+        unit = linkage.unit_of(joint)
+        limits = f"{format_number(joint.low)}{unit} to {format_number(joint.high)}{unit}"
+        limits = f"Follows {joint.mimic.joint}" if joint.mimic else "None" if joint.is_endless else limits
+        place = f"{format_point(joint.point, size)} {linkage.units}" if joint.kind == "hinge" else ""
+        axis = ", ".join(format_number(round(each, 4)) for each in joint.axis)
+        rows.append((joint.name, joint.kind.capitalize(), axis, place, limits, joint.parent or ""))
+    return tuple(rows)

@@ -11,6 +11,7 @@ from topple.common.assets import RESOURCES
 from topple.report.assumptions import suggestion_sentences
 from topple.report.loads import (
     CASE_COLUMNS,
+    JOINT_COLUMNS,
     PART_COLUMNS,
     TEST_COLUMNS,
     cases_in_brief,
@@ -84,8 +85,12 @@ def _overview(outcomes: Sequence[Outcome]) -> str:
 
 def _cases(index: int, outcome: Outcome) -> str:
     results = [each.result for each in outcome.cases if each.result]
-    table = _table(cases_in_brief(results), CASE_COLUMNS, [*map(cells_of_case, results)])
+    table = _table(cases_in_brief(results), CASE_COLUMNS, [*map(cells_of_case, results)]) + _joints(outcome.cases[0])
     return f'<section id="model-{index}"><h2>{escape(outcome.file)}</h2>{_hashes(outcome.cases[0])}{table}</section>'
+
+
+def _joints(outcome: Outcome) -> str:
+    return _table("Joints, as placed with each at 0", JOINT_COLUMNS, outcome.joint_rows)
 
 
 def _hashes(outcome: Outcome) -> str:
@@ -112,6 +117,7 @@ def _section(anchor: str, outcome: Outcome, shared: Sequence[str]) -> str:
         html_list(result.warnings, "warnings"),
         html_list(each for each in outcome.assumptions if each not in shared),
         f'<div class="row">{outcome.pictures}</div><div class="row">{figures}</div>',
+        "" if result.case else _joints(outcome),
         _tipping(outcome, result),
         f'<div class="row">{_inertia(result)}</div>',
         _table("Parts, each taken by itself", PART_COLUMNS, parts if len(parts) > 1 else []),

@@ -8,7 +8,7 @@ import numpy as np
 
 from topple.analysis.settings.tip_tests import parse_test
 from topple.analysis.verdict.check import Check
-from topple.analysis.verdict.sides import side_with_axes
+from topple.analysis.verdict.sides import side_name, side_with_axes
 from topple.analysis.verdict.tests import limit_of
 from topple.balance.tilt import AZIMUTHS_DEG
 from topple.geometry.arrays import Floats, Ints, bounds
@@ -33,7 +33,7 @@ def pictures_of(check: Check, decode: Decoder | None = None) -> str:
         (_model_view(check, placed @ view.T, reduced.faces, view, reduced.paint), caption)
         for view, caption in (
             (camera_rotation(-32, 19), "The centre of mass, its plumb line and the support polygon."),
-            (camera_rotation(stability.azimuth_deg - 90, 4), "From the side; it goes over to the right."),
+            (camera_rotation(stability.azimuth_deg - 90, 4), _side_caption(check)),
         )
     ]
     arrow = " An arrow is a test's direction." if check.result.tests else ""
@@ -50,6 +50,12 @@ def pictures_of(check: Check, decode: Decoder | None = None) -> str:
         f"<figcaption>{escape(caption)}</figcaption></figure>"
         for drawing, caption in figures
     )
+
+
+def _side_caption(check: Check) -> str:
+    """Return the caption of the view that is square to the way in which it goes over."""
+    goes = "goes over" if check.result.verdict == "tips" else "would go over most easily"
+    return f"From the {side_name(check.stability.azimuth_deg - 90)}. It {goes} to the right of this picture."
 
 
 def angles_by_direction(check: Check) -> tuple[tuple[str, float, float], ...]:

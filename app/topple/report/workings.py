@@ -8,6 +8,7 @@ import numpy as np
 
 from topple.analysis.settings.tip_tests import TipTest, parse_test
 from topple.analysis.verdict.check import Check
+from topple.analysis.verdict.mass_range import LIMIT_DIGITS
 from topple.analysis.verdict.moments import MomentSum, sum_moments
 from topple.analysis.verdict.tests import GRAVITY, first_lift
 from topple.common.number_format import format_mass, format_number
@@ -82,7 +83,7 @@ def _table(moments: MomentSum, test: Test | None) -> str:
     rows = []
     for number, load in enumerate(moments.loads, 1):
         arm, height = (round(each / size, 9) * size * factor for each in (load.arm_m, load.height_m))
-        mass = "−" * (load.grams < 0) + format_mass(abs(load.grams))
+        mass = "−" * (load.grams < 0) + format_mass(abs(load.grams), LIMIT_DIGITS if load.is_added else 4)
         figures = load.newtons, arm, load.newtons * arm, height, load.newtons * height
         rows.append([f"{number}. {load.name}", mass, *map(_figure, figures)])
     grams, newtons = sum(each.grams for each in moments.loads), sum(each.newtons for each in moments.loads)
@@ -94,7 +95,7 @@ def _table(moments: MomentSum, test: Test | None) -> str:
         rows.append(["Left to hold it down", "", "", "", _figure(holding + force * arm)])
     body = "".join(
         ('<tr class="sum">' if index >= len(moments.loads) else "<tr>")
-        + "".join(f"<td>{escape(cell)}</td>" for cell in row[: len(head)])
+        + "".join(f"<td>{escape(cell).replace('_', '_<wbr>')}</td>" for cell in row[: len(head)])
         + "</tr>"
         for index, row in enumerate(rows)
     )
@@ -130,7 +131,7 @@ def _arrows(moments: MomentSum, test: Test | None, placed: Floats) -> list[tuple
     """Return the label and the two ends (2, 3) of an arrow for each added weight, and for the push or the slope."""
     length, ahead = _ARROW * float(np.ptp(placed, axis=0).max()), azimuth_vector(moments.skew_deg)
     arrows = [
-        (format_mass(each.grams), each.place + np.outer([1, 0.2], [0, 0, length]))
+        (format_mass(each.grams, LIMIT_DIGITS), each.place + np.outer([1, 0.2], [0, 0, length]))
         for each in moments.loads
         if each.is_added
     ]

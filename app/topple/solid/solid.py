@@ -15,6 +15,8 @@ from topple.solid.prisms import shifted_moments
 # A repair is routine, and can be folded away; one that matters also has a warning of its own.
 FindingKind = Literal["warning", "repair", "pieces", "pose", "unjoined", "extra", "thin"]
 
+PARTS_OVERLAP = "Parts overlap"  # How the finding on that begins.
+
 
 @dataclass(frozen=True, eq=False)
 class Finding:

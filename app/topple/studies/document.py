@@ -142,7 +142,7 @@ class Document:
         study, source, is_rereading = self.study, self.evaluation.source, self.is_rereading
         checking = checking or self.is_checking
         return lambda: evaluate_study(
-            study, read_source(study, source.name) if is_rereading else source, checking=checking
+            study, read_source(study, source.name) if is_rereading else source, checking=checking, overall=True
         )
 
     def accept(self, evaluation: Evaluation) -> None:

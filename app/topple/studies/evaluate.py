@@ -18,6 +18,7 @@ from topple.analysis.shape.model import Models, load_mesh
 from topple.analysis.shape.posing import pose_remarks
 from topple.analysis.verdict.check import Check, check_objects, leading_check
 from topple.analysis.verdict.leaving_out import warned
+from topple.analysis.verdict.mass_range import Limits
 from topple.analysis.verdict.result import Outcome, Result
 from topple.analysis.verdict.suggestions import Suggestion, conveniences, suggest
 from topple.analysis.verdict.worst_pose import worst_pose_remark
@@ -31,13 +32,14 @@ from topple.files.read import side_files
 from topple.geometry.mesh import Mesh
 from topple.report.assumptions import assumptions
 from topple.report.fix_sentences import pause_sentences
+from topple.report.loads import joint_rows
 from topple.solid.solid import Finding
 from topple.studies.cases import each_case, edit_cases, with_case_noted
 from topple.studies.downloads import one_model_in
 from topple.studies.edits import OF_THE_FIGURE, edit_study
 from topple.studies.names import is_kit_of_paths, name_of
 from topple.studies.requests import step_problems, work_out
-from topple.studies.solving import given_mass, solve_for_mass
+from topple.studies.solving import given_mass, solve_for_limits, solve_for_mass
 from topple.studies.source import Source
 from topple.studies.study import Study
 from topple.studies.study_file import load_study
@@ -69,6 +71,7 @@ class Evaluation:
     suggestions: tuple[Suggestion, ...] = ()
     figure: Body | None = None  # The model before its fixes, if it has any. The size and the pose are this one's.
     cases: tuple[Result, ...] = ()  # Of each load case, once it is checked. All else is about the present one.
+    limits: Limits | None = None  # If a mass has just been solved for, to pass overall.
 
     @property
     def mesh(self) -> Mesh:
@@ -144,6 +147,7 @@ class Evaluation:
             hashes=hashes,
             by_direction=angles,
             workings=workings,
+            joint_rows=joint_rows(self.body.model.linkage, max(self.result.size)),
         )
 
 
@@ -213,13 +217,18 @@ def read_source(study: Study, name: str | None) -> Source:
     return Source(mesh, name, (*study.files, Path(name or study.path), *sides), stamps, unpacked)
 
 
-def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True) -> Evaluation:
-    """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands."""
+def evaluate_study(
+    study: Study, source: Source, remarks: tuple[str, ...] = (), *, checking: bool = True, overall: bool = False
+) -> Evaluation:
+    """Apply the study's fixes, weigh the model and, if `checking`, find out whether each of its objects stands.
+
+    With `overall`, a mass of "?" is to meet the minimum angle as well as the tests.
+    """
     if study.cases:
-        return _with_all_cases(study, source, remarks, checking)
+        return _with_all_cases(study, source, remarks, checking, overall)
     study = work_out(study, source)
     if count_unknown(study.settings):
-        return _at_the_limit(study, source, remarks)
+        return _at_the_limit(study, source, remarks, overall)
     figure = source.body_of(study.figure) if study != study.figure else None
     models, wanted = source.models_of(study), study.settings.object_name
     mesh = source.mesh_of(study)
@@ -231,7 +240,8 @@ def evaluate_study(study: Study, source: Source, remarks: tuple[str, ...] = (), 
         *([f"It has no object named {wanted!r} now."] if wanted is not None and wanted not in models else []),
     ]
     findings = (*map(Finding, remarks), *pose_remarks(mesh, study.settings), *map(Finding, said))
-    findings += (worst_pose_remark(source.model_of(study)),) if study.settings.worst else ()
+    if study.settings.worst:
+        findings += (worst_pose_remark(source.model_of(study), dict(study.settings.joints)),)
     is_fixed = bool(study.steps)
     if not checking:
         body = source.body_of(study)
@@ -262,12 +272,14 @@ def _quiet_last(*suggestions: Suggestion) -> tuple[Suggestion, ...]:
     return tuple(sorted(suggestions, key=lambda each: each.is_quiet))
 
 
-def _with_all_cases(study: Study, source: Source, remarks: tuple[str, ...], checking: bool) -> Evaluation:
+def _with_all_cases(
+    study: Study, source: Source, remarks: tuple[str, ...], checking: bool, overall: bool
+) -> Evaluation:
     """Return the evaluation of the present load case, with the results of all. Unchanged ones are not checked again."""
 
     def evaluated(index: int, case: Study) -> Evaluation:
         try:
-            return evaluate_study(case, source, remarks, checking=checking)
+            return evaluate_study(case, source, remarks, checking=checking, overall=overall)
         except ToppleError as error:
             raise ToppleError(f"In the load case {study.cases[index].name!r}: {error}") from error
 
@@ -287,14 +299,16 @@ def _with_all_cases(study: Study, source: Source, remarks: tuple[str, ...], chec
     return replace(shown, study=worked_out, check=replace(shown.check, result=results[study.case]), cases=results)
 
 
-def _at_the_limit(study: Study, source: Source, remarks: tuple[str, ...]) -> Evaluation:
+def _at_the_limit(study: Study, source: Source, remarks: tuple[str, ...], overall: bool) -> Evaluation:
     """Return the evaluation with the limit in place of a mass of "?", or with 0 if no mass will do."""
-    found = solve_for_mass(study, source)
-    grams = found.limit if found else 0.0
+    limits = solve_for_limits(study, source) if overall else None
+    found = limits.tests if limits else solve_for_mass(study, source)
+    chosen = (limits and limits.overall) or found
+    grams = chosen.limit if chosen else 0.0
     evaluation = evaluate_study(given_mass(study, grams), source, remarks)
     assert evaluation.check
     result = replace(evaluation.result, mass_range_g=[*found] if found else None, solved_mass_g=grams)
-    return replace(evaluation, check=replace(evaluation.check, result=result))
+    return replace(evaluation, check=replace(evaluation.check, result=result), limits=limits)
 
 
 def _describe_fixes(study: Study, source: Source, body: Body) -> tuple[str, ...]:

@@ -91,12 +91,6 @@ def held_values(settings: Settings, body: Body, but: str = "") -> dict[str, floa
     return {name: value for name, value in values.items() if name.lower() != but.lower()}
 
 
-def search_for_worst(settings: Settings, body: Body) -> dict[str, Any]:
-    """Return the changes that search the joints which are not set, or all if all are set."""
-    is_all_set = len(dict(settings.joints)) >= len(body.model.linkage.drivers)
-    return {"worst": True, "joints": {} if is_all_set else settings.joints}
-
-
 def stops_of(joint: Joint, count: int) -> list[float]:
     """Return round values that part the way between the limits of a joint into so many even steps."""
     decimals = 2 - math.floor(math.log10(joint.high - joint.low))

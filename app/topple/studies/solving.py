@@ -13,7 +13,7 @@ from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.unknown_mass import count_unknown, with_mass
 from topple.analysis.verdict.check import check_model
-from topple.analysis.verdict.mass_range import MassRange, find_mass_range, greatest_tried, least_near, will_do
+from topple.analysis.verdict.mass_range import Limits, MassRange, find_mass_range, greatest_tried, least_near, will_do
 from topple.analysis.verdict.result import Result
 from topple.common.errors import ToppleError
 from topple.studies.source import Source
@@ -40,6 +40,17 @@ def solve_for_mass(study: Study, source: Source) -> MassRange | None:
             return found
         trials.extend(failing)
     raise ToppleError("The worst pose keeps changing with the mass, so no limit was found; set some of the joints.")
+
+
+def solve_for_limits(study: Study, source: Source) -> Limits:
+    """Return the masses for the tests and for the minimum angle, as they are shown. Each has its own worst pose."""
+
+    def rounded(own: Study) -> MassRange | None:
+        found = solve_for_mass(own, source)
+        return found and found.rounded_inwards()
+
+    angle = rounded(replace(study, settings=replace(study.settings, tests=())))
+    return Limits(rounded(study) if study.settings.tests else angle, angle)
 
 
 def given_mass(study: Study, grams: float) -> Study:

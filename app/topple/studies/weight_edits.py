@@ -1,5 +1,6 @@
 """The window's one list of weights: those that stay in place, and then those that go with a part."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.kinds import OneWeight, Weight
 from topple.analysis.shape.picking import nearest_part
 from topple.geometry.mesh import Mesh
+
+_LEAST_FIRST_GRAMS = 10.0
 
 
 class ListedWeight(NamedTuple):
@@ -45,3 +48,8 @@ def handed_to(mesh: Mesh, scale: float, listed: ListedWeight, part: str | None) 
     if listed.part is not None and (carrier := carrier_of(mesh, listed.part, weight.position, scale)):
         weight = moved_with(mesh, carrier, weight, scale)
     return ListedWeight(part, weight if part is None else moved_with(mesh, part, weight, scale, is_back=True))
+
+
+def first_grams(body: Body) -> float:
+    """Return the mass that a first weight starts with: a power of ten, up to about a tenth of the model's own."""
+    return max(_LEAST_FIRST_GRAMS, 10.0 ** math.floor(math.log10(body.own_grams / 9.9)))

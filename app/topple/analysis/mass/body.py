@@ -19,7 +19,7 @@ from topple.geometry.arrays import Floats, Ints
 from topple.geometry.inserts import Insert
 from topple.geometry.transforms import affine_matrix, euler_matrix, up_frame
 from topple.solid.prisms import centre_of_mass, point_moments
-from topple.solid.solid import Finding, Solid
+from topple.solid.solid import PARTS_OVERLAP, Finding, Solid
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +43,14 @@ class Body:
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        """What there is to say of its mesh. An assembly, with joints or known masses, is meant to be in pieces."""
+        """What there is to say of its mesh. An assembly, with joints or known masses, is meant to be in pieces.
+
+        Links that each have a mass of their own may overlap, as that changes nothing.
+        """
         is_assembly = self.model.linkage.joints or self.scales.known or self.model.mesh.is_robot
-        return tuple(each for each in self.solid.findings if not (is_assembly and each.kind == "pieces"))
+        said = (each for each in self.solid.findings if not (is_assembly and each.kind == "pieces"))
+        may_overlap = self.scales.links and not any(map(self.scales.is_by_density, self.model.printed_parts))
+        return tuple(each for each in said if not (may_overlap and each.text.startswith(PARTS_OVERLAP)))
 
     @property
     def units(self) -> str:

@@ -45,8 +45,9 @@ class Linkage:
         return "°" if joint.kind == "hinge" else f" {self.units}"
 
     def in_words(self, values: Mapping[str, float]) -> str:
-        """Return the values of the joints that can be set, as in "Door at 60°, Drawer at 300 mm"."""
-        return ", ".join(f"{j.name} at {format_number(values[j.name])}{self.unit_of(j)}" for j in self.drivers)
+        """Return the values, among these, of joints that can be set, as in "Door at 60°, Drawer at 300 mm"."""
+        named = (each for each in self.drivers if each.name in values)
+        return ", ".join(f"{j.name} at {format_number(values[j.name])}{self.unit_of(j)}" for j in named)
 
     def values(self, given: Mapping[str, float]) -> dict[str, float]:
         """Return every joint's value: as it is given, or else at rest. Refuse one that a joint cannot take."""

@@ -1,6 +1,6 @@
 """The check: from a model and its settings to a verdict with all its figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.project import mixed_setups_remark
 from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.picking import nearest_part
+from topple.analysis.verdict.moving_feet import moving_feet_remarks
 from topple.analysis.verdict.readings import Reading, other_readings
 from topple.analysis.verdict.result import Result, least_stable
 from topple.analysis.verdict.sides import side_with_axes
@@ -51,7 +52,9 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
     """Weigh a model, settle it and judge it. `remarks` are added to its warnings."""
     body = make_body(model, settings)
     said = (mixed_setups_remark(model.mesh, settings), buried_parts_remark(body), unprintable_parts_remark(body))
-    return check_body(body, (*remarks, *map(Finding, (*said, links_remark(body)))))
+    check = check_body(body, (*remarks, *map(Finding, (*said, links_remark(body)))))
+    findings = (*check.findings, *moving_feet_remarks(body, check.stability))
+    return replace(check, findings=findings, result=replace(check.result, warnings=[each.text for each in findings]))
 
 
 def check_body(body: Body, remarks: tuple[Finding, ...] = ()) -> Check:

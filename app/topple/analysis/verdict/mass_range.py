@@ -7,6 +7,7 @@ Where something catches the body there may be more intervals; this is the lighte
 """
 
 from collections.abc import Callable, Iterable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import cache
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from topple.analysis.verdict.result import Result
 from topple.common.progress import checkpoint
 
 _RUNGS = range(-7, 17)  # Powers of two, times the body's own mass. What holds at the last is taken to have no limit.
-_DIGITS = 5
+LIMIT_DIGITS = 5  # A weight is reported to as many, so that a limit is never rounded to the wrong side.
+_DIGITS_SHOWN = 4
 _MOST_STEPS = 40
 
 
@@ -27,6 +29,28 @@ class MassRange(NamedTuple):
     def limit(self) -> float:
         """The least counterweight if one is needed, or else the greatest payload; 0 if any mass will do."""
         return self.least or self.most or 0.0
+
+    def rounded_inwards(self) -> "MassRange":
+        """Return it to the digits with which masses are shown, the least up and the most down, unless too narrow."""
+        least = float(Context(_DIGITS_SHOWN, ROUND_CEILING).create_decimal(str(self.least)))
+        most = self.most and float(Context(_DIGITS_SHOWN, ROUND_FLOOR).create_decimal(str(self.most)))
+        return MassRange(least, most) if most is None or least <= most else self
+
+
+class Limits(NamedTuple):
+    """The masses that pass the tests, and those that meet the minimum angle. Either is None if there are none."""
+
+    tests: MassRange | None
+    angle: MassRange | None
+
+    @property
+    def overall(self) -> MassRange | None:
+        """The masses that do both."""
+        if not (self.tests and self.angle):
+            return None
+        least = max(self.tests.least, self.angle.least)
+        most = min((each for each in (self.tests.most, self.angle.most) if each is not None), default=None)
+        return MassRange(least, most) if most is None or least <= most else None
 
 
 def will_do(result: Result) -> bool:
@@ -93,4 +117,4 @@ def _nearness(result: Result) -> tuple[float, float]:
 
 
 def _rounded(grams: float) -> float:
-    return float(f"{grams:.{_DIGITS}g}")
+    return float(f"{grams:.{LIMIT_DIGITS}g}")

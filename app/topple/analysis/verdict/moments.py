@@ -23,6 +23,7 @@ from topple.geometry.transforms import azimuth_vector
 _MOST_PARTS = 10  # The heaviest get a line each.
 _ON_THE_EDGE = 1e-5  # Of the height.
 _NEGLIGIBLE = 1e-6  # Of the mass.
+_TRIFLE = 1e-3  # A remainder is folded into the heaviest part if it changes its mass and place by less than this share.
 
 
 class Load(NamedTuple):
@@ -118,11 +119,17 @@ def _own_loads(check: Check) -> list[Load]:
     loads = [Load(each["part"], each["mass_g"], np.array(each["center_of_mass"])) for each in heaviest]
     rest = body.own_grams - sum(each.grams for each in loads)
     rest_first = first - sum(each.place * each.grams for each in loads)
+    if len(parts) > 1:
+        main = max(loads, key=lambda each: each.grams)
+        shift = rest_first - rest * main.place
+        if max(abs(rest), np.abs(shift).max() / body.size.max()) < _TRIFLE * main.grams:
+            folded = Load(main.name, main.grams + rest, main.place + shift / (main.grams + rest))
+            return [folded if each is main else each for each in loads]
     is_all = abs(rest) < _NEGLIGIBLE * body.grams
-    if len(parts) < 2 or (is_all and np.abs(rest_first).max() > _NEGLIGIBLE * body.grams * body.size.max()):
+    if len(parts) < 2 or is_all:
         return [Load("The model", body.own_grams, first / body.own_grams)]
     name = "The other parts" if len(parts) > len(loads) else "Less overlaps" if rest < 0 else "The rest"
-    return loads if is_all else [*loads, Load(name, rest, rest_first / rest)]
+    return [*loads, Load(name, rest, rest_first / rest)]
 
 
 def _added_loads(body: Body) -> list[Load]:

@@ -129,6 +129,7 @@ class Outcome:
     by_direction: tuple[tuple[str, float, float], ...] = ()  # And each side's lift angle and tip angle.
     workings: str = ""  # HTML: the sums of moments.
     cases: tuple["Outcome", ...] = ()  # For the report: one for each load case.
+    joint_rows: tuple[tuple[str, ...], ...] = ()  # For the report: the cells that describe each joint.
     title: str = ""  # Of the report, as the study gives it.
     author: str = ""
     standing_height_mm: float | None = None  # Of a single object, as it has been turned.

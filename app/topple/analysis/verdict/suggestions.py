@@ -12,7 +12,7 @@ from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.ways_up import changes_for, likelier_up, ways_up
 from topple.common.choices import MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
-from topple.geometry.arrays import subsample
+from topple.geometry.arrays import Floats, subsample
 from topple.geometry.transforms import angle_between
 from topple.solid.prisms import area_vectors
 
@@ -78,16 +78,29 @@ def _level(body: Body) -> Iterator[Suggestion]:
 def _printable_size(body: Body) -> Iterator[Suggestion]:
     """Yield a height for a life-size figure, unless its masses or tests show that it is meant at that size."""
     settings, model = body.settings, body.model
-    is_meant = settings.sets_size or settings.mass_g or settings.part_masses or settings.weights or settings.tests
-    is_life_size = _LIFE_SIZE_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
+    is_meant = settings.sets_size or settings.weights or _is_product(body)
+    is_life_size = _LIFE_SIZE_MM <= _own_size(body).max() * body.millimetres <= LARGEST_MM
     is_artwork = model.mesh.up == "y" and model.mesh.units
     if is_life_size and is_artwork and not is_meant and (_is_figure(body) or str(model.file).lower().endswith(".vrm")):
         yield replace(_figure_height(f"It is {_longest_side(body)}."), is_quiet=True)
 
 
+def _is_product(body: Body) -> bool:
+    """Return whether known masses, joints or tests show that it is no figure to print at any height."""
+    settings = body.settings
+    return bool(
+        settings.mass_g or settings.part_masses or body.scales.links or body.model.linkage.joints or settings.tests
+    )
+
+
+def _own_size(body: Body) -> Floats:
+    """Return its size in the file's units, with no door open and no part moved."""
+    return body.solid.size if body.model.unmoved_size is None else body.model.unmoved_size
+
+
 def _longest_side(body: Body) -> str:
     """Return the longest side in words, such as "1.6 m tall"."""
-    size, is_turned = body.solid.size, any(body.settings.turn_deg)
+    size, is_turned = _own_size(body), any(body.settings.turn_deg)
     is_height = size[body.sizing.up_index] == size.max() and not is_turned
     return f"{format_length(float(size.max()) * body.millimetres, 2)} {'tall' if is_height else 'long'}"
 
@@ -99,21 +112,21 @@ def _figure_height(said: str) -> Suggestion:
 
 def size_suggestions(body: Body) -> Iterator[Suggestion]:
     """Yield likelier units, if there are any, and a height, if the size is unlike anything that people make."""
-    longest = float(body.solid.size.max())
+    longest = float(_own_size(body).max())
     longest_mm, volume_mm3 = longest * body.millimetres, body.solid.volume * body.millimetres**3
     is_speck = "units" in body.assumed and longest_mm < _SPECK_MM and volume_mm3 < _SPECK_MM3
     if body.settings.sets_size or (SMALLEST_MM <= longest_mm <= LARGEST_MM and not is_speck):
         return
     odd = f"It is {'only ' if longest_mm < LARGEST_MM else ''}{_longest_side(body)}."
     is_as_declared = body.model.mesh.units and LARGEST_MM < longest_mm <= _LARGEST_DECLARED_MM
-    height = _figure_height(odd)
+    heights = () if _is_product(body) else (_figure_height(odd),)
     if is_as_declared or not (unit := _likely_unit(longest, body)):
-        yield height
+        yield from heights
         return
     then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
     units = Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
     is_life_size = _USUAL_MM < longest * MILLIMETRES["m"] <= LARGEST_MM
-    yield from (height, units) if is_life_size and (_is_generated(body) or _is_figure(body)) else (units, height)
+    yield from (*heights, units) if is_life_size and (_is_generated(body) or _is_figure(body)) else (units, *heights)
 
 
 def _is_generated(body: Body) -> bool:

@@ -5,10 +5,11 @@ and a check bears its estimate out, that is the answer. Otherwise a compass sear
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from topple.analysis.mass.mechanism import Mechanism
 from topple.analysis.shape.model import Model
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.joint_poses import PoseChecker
@@ -16,6 +17,9 @@ from topple.analysis.verdict.pose_estimates import PoseEstimator
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint, one_stage
 from topple.geometry.arrays import Floats
+from topple.geometry.joints import Joint
+from topple.geometry.transforms import transform_points
+from topple.solid.prisms import centre_of_mass
 from topple.solid.solid import Finding
 
 _SAMPLES = 2000
@@ -29,6 +33,9 @@ _SAME = 2e-3  # A check bears out an estimate that is within this share of it.
 _SAMPLES_CHECKED, _STEPS_CHECKED = 12, 24  # For each joint, where estimates will not do,
 _MOST_CHECKED = 150  # and of either in all.
 _FINEST_STEP = 0.002  # Of a range.
+_HARDLY = 1e-3  # Of a score. Joints go back to rest, and to round values, while all that together gains less.
+_TURNS_DEG = np.array([0.0, 23, 45, 77, 131, 180])  # A wheel is the same after each of these,
+_ROUND, _CENTRED = 0.015, 1e-3  # to within these shares of its diameter: in outline, and in its centre of mass.
 Score = tuple[float, float]
 Shares = tuple[float, ...]  # For each joint that is searched: from 0 at its lower limit to 1 at its upper.
 
@@ -46,18 +53,27 @@ def score(check: Check) -> Score:
 
 
 def find_worst_pose(checker: PoseChecker) -> dict[str, float]:
-    """Return the value of each joint that can be set: as it was given, or else where the model fares worst."""
+    """Return the joints' values: as they were given, or else where the model fares worst. Wheels are left out."""
     if not checker.linkage.joints:
         raise ToppleError("It has no joints, so it has no worst pose; give a part a hinge or a slide first.")
     with one_stage("Searching for the worst pose"):
         search = _Search(checker)
-        return checker.given | (search.values(search.run()) if search.free else {})
+        return checker.given | (search.values(search.tidied(search.run())) if search.free else {})
 
 
-def worst_pose_remark(model: Model) -> Finding:
-    """Return what to say of a model whose pose was searched for."""
+def worst_pose_remark(model: Model, given: Iterable[str]) -> Finding:
+    """Return what to say of a model whose pose was searched for, with the `given` joints held."""
+    linkage, values = model.linkage, model.joint_values
+    held = {name: values[name] for name in (linkage.joint(each).name for each in given)}
+    free = [each for each in linkage.drivers if each.name not in held]
+    moved = {each.name: values[each.name] for each in free if values[each.name] != each.rest}
+    others = ", with the other searched joints at rest" if len(moved) < len(free) else ""
+    found = linkage.in_words(moved) + others if moved else "with the searched joints at rest"
+    said = f"The worst pose found is {found}. " if free else "No joint is left to search for the worst pose. "
+    if held:
+        said += f"Held as set, and not searched: {linkage.in_words(held)}. It may fare worse with them free. "
     return Finding(
-        f"The worst pose found is {model.linkage.in_words(model.joint_values)}. This is a search, not a proof. "
+        f"{said}This is a search, not a proof. "
         "Collisions between parts are not considered, and poses that put a part into the floor are passed over."
     )
 
@@ -65,8 +81,9 @@ def worst_pose_remark(model: Model) -> Finding:
 class _Search:
     def __init__(self, checker: PoseChecker) -> None:
         self._checker, self._random = checker, np.random.default_rng(0)
-        self.free = [each for each in checker.linkage.drivers if each.name not in checker.given]
         first, mechanism = checker.first()
+        unset = (each for each in checker.linkage.drivers if each.name not in checker.given)
+        self.free = [each for each in unset if not (mechanism and _is_wheel(mechanism, each))]
         self._estimator = mechanism and PoseEstimator(mechanism, first)
         self._rest = tuple((each.rest - each.low) / (each.high - each.low or 1) for each in self.free)
         self._scores = {self._rest: score(first)}
@@ -74,8 +91,32 @@ class _Search:
     def values(self, shares: Shares) -> dict[str, float]:
         """Return the joints' values, to as many digits as the search can tell."""
         pairs = zip(self.free, shares, strict=True)
-        rounded = ((each, float(f"{each.low + share * (each.high - each.low):.6g}")) for each, share in pairs)
-        return {each.name: min(max(value, each.low), each.high) for each, value in rounded}
+        rounded = ((each, share, _value_at(each, share, 6)) for each, share in pairs)
+        return {
+            each.name: each.rest if share == rest else value
+            for (each, share, value), rest in zip(rounded, self._rest, strict=True)
+        }
+
+    def tidied(self, pose: Shares) -> Shares:
+        """Return a pose that fares as badly, with joints at rest where they hardly matter and else at round values."""
+        found = self._score(pose)
+        most = [each + _HARDLY * abs(each) for each in found]
+        is_estimated = self._estimator and self._estimator.has_fixed_feet
+        estimate = float(self._estimates(np.array([pose]))[0])
+
+        def is_as_bad(trial: Shares) -> bool:
+            if is_estimated and self._estimates(np.array([trial]))[0] > estimate + _SAME * abs(estimate):
+                return False
+            return all(each <= limit for each, limit in zip(self._score(trial), most, strict=True))
+
+        for index, rest in enumerate(self._rest):
+            if is_as_bad(trial := (*pose[:index], rest, *pose[index + 1 :])):
+                pose = trial
+        rounded = tuple(
+            share if share in (0, 1, rest) else (_value_at(each, share, 3) - each.low) / (each.high - each.low or 1)
+            for each, share, rest in zip(self.free, pose, self._rest, strict=True)
+        )
+        return rounded if is_as_bad(rounded) else pose
 
     def run(self) -> Shares:
         """Return the worst pose."""
@@ -114,7 +155,8 @@ class _Search:
     def _estimates(self, shares: Floats) -> Floats:
         if not self._estimator:
             return np.zeros(len(shares))
-        given = {name: np.full(len(shares), value) for name, value in self._checker.given.items()}
+        still = {each.name: each.rest for each in self._checker.linkage.drivers} | self._checker.given
+        given = {name: np.full(len(shares), value) for name, value in still.items()}
         free = {
             each.name: each.low + own * (each.high - each.low) for each, own in zip(self.free, shares.T, strict=True)
         }
@@ -148,6 +190,30 @@ class _Search:
             chosen.append(left[0])
             left = left[np.abs(left - left[0]).max(axis=1) > _APART]
         return np.array(chosen)
+
+
+def _value_at(joint: Joint, share: float, digits: int) -> float:
+    """Return a joint's value at a share of its range, to so many digits after that range's first."""
+    if share in (0, 1) or not (span := joint.high - joint.low):
+        return joint.high if share else joint.low
+    value = round(float(joint.low + share * span), digits - math.floor(math.log10(span))) + 0.0
+    return min(max(value, joint.low), joint.high)
+
+
+def _is_wheel(mechanism: Mechanism, joint: Joint) -> bool:
+    """Return whether a hinge turns only something round about its own centre. A search would find just its facets."""
+    model = mechanism.body.model
+    link = next((each for each in mechanism.links if each.joint == joint.name), None)
+    leads = any(joint.name in (each.parent, each.mimic and each.mimic.joint) for each in model.linkage.joints)
+    if joint.kind != "hinge" or leads or not (link and len(link.hull) and link.moments[0, 0, 0] > 0):
+        return False
+    values = {name: np.full(len(_TURNS_DEG), value) for name, value in model.joint_values.items()}
+    motions = mechanism.motions(values | {joint.name: joint.rest + _TURNS_DEG})[joint.name]
+    points = np.array([transform_points(each, link.vertices[link.hull]) for each in motions])
+    centres = np.array([transform_points(each, centre_of_mass(link.moments[0])) for each in motions])
+    diameter = np.linalg.norm(points[-1] - points[0], axis=1).max()
+    change = np.ptp([points.min(axis=1), points.max(axis=1)], axis=1).max()
+    return bool(change < _ROUND * diameter and np.ptp(centres, axis=0).max() < _CENTRED * diameter)
 
 
 def _compass_search(score_of: Callable[[Shares], Score], pose: Shares, budget: int) -> None:

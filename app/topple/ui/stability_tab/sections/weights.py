@@ -6,11 +6,19 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidget
 
 from topple.analysis.settings.kinds import POSITION, UNKNOWN, Weight
+from topple.analysis.verdict.mass_range import LIMIT_DIGITS
 from topple.common.number_format import format_mass
 from topple.geometry.arrays import Floats
 from topple.report.loads import mass_range_in_words
 from topple.report.sentences import format_point
-from topple.studies.weight_edits import ListedWeight, handed_to, listed_weights, put_on_surface, set_weights
+from topple.studies.weight_edits import (
+    ListedWeight,
+    first_grams,
+    handed_to,
+    listed_weights,
+    put_on_surface,
+    set_weights,
+)
 from topple.ui.stability_tab.controller import Editor
 from topple.ui.stability_tab.controls import GramsBox
 from topple.ui.stability_tab.model_view import ModelView
@@ -19,7 +27,6 @@ from topple.ui.stability_tab.state import State
 from topple.ui.widgets.inputs import Choice, Number
 from topple.ui.widgets.layout import button, column, described, form, frame, label, row
 
-_FIRST_GRAMS = 10.0
 _NO_PART = "Nothing: it stays in place"
 
 
@@ -60,7 +67,7 @@ class WeightSection(StateSection):
     def show_state(self, state: State) -> None:
         weights = listed_weights(state.study.settings)
         self._editor.setVisible(bool(weights))
-        self.limit.setText(mass_range_in_words(state.check.result) if state.check else "")
+        self.limit.setText(mass_range_in_words(state.check.result, state.evaluation.limits) if state.check else "")
         self.limit.setVisible(bool(self.limit.text()))
         self._index = min(self._index, max(len(weights) - 1, 0))
         with QSignalBlocker(self.list):
@@ -104,7 +111,8 @@ class WeightSection(StateSection):
 
     @property
     def _last_grams(self) -> float:
-        return chosen.weight.grams if (chosen := self._chosen) else _FIRST_GRAMS
+        assert self.state
+        return chosen.weight.grams if (chosen := self._chosen) else first_grams(self.state.body)
 
     def _add_at_centre(self) -> None:
         if self.state:
@@ -138,4 +146,4 @@ class WeightSection(StateSection):
 def _in_words(listed: ListedWeight, state: State) -> str:
     part, (grams, position) = listed
     on = "" if part is None else f" on {part}"
-    return f"{format_mass(grams)}{on} at {format_point(position, state.length)} {state.body.units}"
+    return f"{format_mass(grams, LIMIT_DIGITS)}{on} at {format_point(position, state.length)} {state.body.units}"

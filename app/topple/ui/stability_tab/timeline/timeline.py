@@ -12,14 +12,13 @@ from PySide6.QtWidgets import QComboBox, QFrame
 
 from topple.analysis.shape.posing import frame_times
 from topple.analysis.verdict.frames import Frame
-from topple.analysis.verdict.worst_pose import worst_pose_remark
 from topple.common.errors import ToppleError
 from topple.geometry.arrays import Floats
 from topple.geometry.joints import Joint
 from topple.geometry.mesh import Clip
 from topple.studies.animation import USUAL_FPS
 from topple.studies.document import Document
-from topple.studies.joint_edits import held_values, search_for_worst, stops_of
+from topple.studies.joint_edits import held_values, stops_of
 from topple.studies.study import Study
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.state import State
@@ -33,7 +32,8 @@ from topple.ui.widgets.playback import Playback
 _MOST_STEPS = 1800  # A clip of over a minute gets fewer frames a second.
 _TRAIL_FRAMES = 45
 _JOINT_STEPS, _JOINT_STEPS_A_SECOND = 100, 40
-_SEARCH = "Search the joints that you have not set. Choose Rest pose in the list to free them all."
+_SEARCH = "Search all the joints, wherever they are now, for the pose in which it fares worst."
+_FOUND = "This is the worst pose that was found. It is a search, not a proof."
 
 
 class Timeline(QFrame):
@@ -52,7 +52,7 @@ class Timeline(QFrame):
         self.best = button("Steadiest", lambda: self._go_to_extreme(max), "Go to the frame that takes the most tilt.")
         self.worst = button("Worst", lambda: self._go_to_extreme(min), "Go to the frame that is nearest to falling.")
         self.value = Number("The joint's value", (0, 1), self._type_value, decimals=4)
-        self.search, self.note = button("Find the worst pose", self._search, _SEARCH), label(role="muted", wrap=True)
+        self.search, self.note = button("Find the worst pose", self._search, _SEARCH), label(_FOUND, "muted", wrap=True)
         self.note.setContentsMargins(8, 0, 8, 6)
         controls = row(self.playback.backwards, self.playback.forwards, spacing=4)
         controls.insertWidget(0, self.clip, 2)
@@ -118,8 +118,8 @@ class Timeline(QFrame):
 
     def _search(self) -> None:
         self.playback.pause()
-        if document := self._controller.document:
-            self._controller.edit(**search_for_worst(document.settings, document.evaluation.body))
+        if self._controller.document:
+            self._controller.edit(worst=True, joints={})
             self._controller.check()
 
     def _type_value(self, value: float) -> None:
@@ -195,10 +195,7 @@ class Timeline(QFrame):
         self.value.unit = body.model.linkage.unit_of(joint).strip()
         self.value.show_value(value)
         self.time.setText(f" {self.value.unit}")
-        self.note.setVisible(settings.worst and document.is_evaluated)
-        if settings.worst:
-            kept = f" Held where you set them: {', '.join(dict(settings.joints))}." if settings.joints else ""
-            self.note.setText(worst_pose_remark(body.model).text + kept)
+        self.note.setVisible(settings.worst and not settings.joints and document.is_evaluated)
         others = _without_value(document, joint)
         wanted = (others, document.evaluation.source, joint) if document.is_checking else None
         if wanted != self._filled_for:
