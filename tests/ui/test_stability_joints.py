@@ -134,6 +134,7 @@ def test_a_dragged_joint_is_drawn_coarse(qtbot, tab, tmp_path):
     tab.controller.edit(up="z", units="mm", slides={"Ball": ((1, 0, 0), (0, 100))})
     settled(qtbot, tab)
     timeline, item, drawn = tab.view.timeline, tab.view.viewport.item, []
+    tab.controller._put_off.setInterval(600_000)
     timeline.live.shown.connect(lambda _: drawn.append((item.is_moving, len(item.stage.display.moving.faces))))
     drag(timeline.track, on_track(timeline, 0), on_track(timeline, 0.5))
     qtbot.waitUntil(lambda: bool(drawn), timeout=60_000)

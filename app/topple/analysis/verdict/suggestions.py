@@ -12,7 +12,7 @@ from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.ways_up import changes_for, likelier_up, ways_up
 from topple.common.choices import MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
-from topple.geometry.arrays import Floats, subsample
+from topple.geometry.arrays import subsample
 from topple.geometry.transforms import angle_between
 from topple.solid.prisms import area_vectors
 
@@ -79,28 +79,22 @@ def _printable_size(body: Body) -> Iterator[Suggestion]:
     """Yield a height for a life-size figure, unless its masses or tests show that it is meant at that size."""
     settings, model = body.settings, body.model
     is_meant = settings.sets_size or settings.weights or _is_product(body)
-    is_life_size = _LIFE_SIZE_MM <= _own_size(body).max() * body.millimetres <= LARGEST_MM
+    is_life_size = _LIFE_SIZE_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
     is_artwork = model.mesh.up == "y" and model.mesh.units
     if is_life_size and is_artwork and not is_meant and (_is_figure(body) or str(model.file).lower().endswith(".vrm")):
         yield replace(_figure_height(f"It is {_longest_side(body)}."), is_quiet=True)
 
 
 def _is_product(body: Body) -> bool:
-    """Return whether known masses, joints or tests show that it is no figure to print at any height."""
+    """Return whether known masses, moving parts or tests show that it is no figure to print at any height."""
     settings = body.settings
-    return bool(
-        settings.mass_g or settings.part_masses or body.scales.links or body.model.linkage.joints or settings.tests
-    )
-
-
-def _own_size(body: Body) -> Floats:
-    """Return its size in the file's units, with no door open and no part moved."""
-    return body.solid.size if body.model.unmoved_size is None else body.model.unmoved_size
+    is_weighed = settings.mass_g or settings.part_masses or body.scales.links
+    return bool(is_weighed or body.model.linkage.joints or settings.moves or settings.tests)
 
 
 def _longest_side(body: Body) -> str:
     """Return the longest side in words, such as "1.6 m tall"."""
-    size, is_turned = _own_size(body), any(body.settings.turn_deg)
+    size, is_turned = body.solid.size, any(body.settings.turn_deg)
     is_height = size[body.sizing.up_index] == size.max() and not is_turned
     return f"{format_length(float(size.max()) * body.millimetres, 2)} {'tall' if is_height else 'long'}"
 
@@ -112,7 +106,7 @@ def _figure_height(said: str) -> Suggestion:
 
 def size_suggestions(body: Body) -> Iterator[Suggestion]:
     """Yield likelier units, if there are any, and a height, if the size is unlike anything that people make."""
-    longest = float(_own_size(body).max())
+    longest = float(body.solid.size.max())
     longest_mm, volume_mm3 = longest * body.millimetres, body.solid.volume * body.millimetres**3
     is_speck = "units" in body.assumed and longest_mm < _SPECK_MM and volume_mm3 < _SPECK_MM3
     if body.settings.sets_size or (SMALLEST_MM <= longest_mm <= LARGEST_MM and not is_speck):

@@ -68,7 +68,7 @@ def worst_pose_remark(model: Model, given: Iterable[str]) -> Finding:
     free = [each for each in linkage.drivers if each.name not in held]
     moved = {each.name: values[each.name] for each in free if values[each.name] != each.rest}
     others = ", with the other searched joints at rest" if len(moved) < len(free) else ""
-    found = linkage.in_words(moved) + others if moved else "with the searched joints at rest"
+    found = linkage.in_words(moved) + others if moved else "that with the searched joints at rest"
     said = f"The worst pose found is {found}. " if free else "No joint is left to search for the worst pose. "
     if held:
         said += f"Held as set, and not searched: {linkage.in_words(held)}. It may fare worse with them free. "
