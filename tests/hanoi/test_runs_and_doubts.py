@@ -1,10 +1,12 @@
 """Lists as programs print them. A right one is correct, a wrong one is not, and a guess is never sure."""
 
+import io
 import json
 
 import pytest
 
 from topple.hanoi.assignment import Assignment
+from topple.hanoi.documents import read_stream
 from topple.hanoi.marking import mark_class
 from topple.hanoi.submissions import Submission, Submissions
 
@@ -156,3 +158,92 @@ def test_a_guess_that_changes_no_verdict_is_no_doubt():
 def test_a_crash_is_not_plainly_correct():
     found = mark([*lines(recurse(4)), "Segmentation fault (core dumped)"])
     assert (found.headline, found.settled(False).verdict) == ("Correct?", "rejected")
+
+
+PROSE = ["Move 3 disks from A to B", "Move disk 4 from A to C", "Move 3 disks from B to C"]
+PROGRAM = """def hanoi(n, f, h, t):
+    if n == 0:
+        return
+    hanoi(n-1, f, t, h)
+    print("Move disc from {} to {}!".format(f, t))
+    hanoi(n-1, h, f, t)
+"""
+
+
+def with_picture(kind, written):
+    if kind == "html":
+        return read_stream(io.BytesIO(f"<p>{'<br>'.join(written)}<img src='a.png'></p>".encode()))
+    if kind == "rtf":
+        return read_stream(io.BytesIO((r"{\rtf1 " + r"\par ".join(written) + r"{\pict\pngblip 00}}").encode()))
+    from docx import Document
+    from PIL import Image
+
+    document, picture, saved = Document(), io.BytesIO(), io.BytesIO()
+    Image.new("RGB", (4, 4)).save(picture, "PNG")
+    document.add_paragraph("\n".join(written))
+    document.add_picture(picture)
+    document.save(saved)
+    return read_stream(io.BytesIO(saved.getvalue()))
+
+
+@pytest.mark.parametrize("kind", ["docx", "html", "rtf"])
+def test_a_picture_may_hold_the_answer(kind):
+    found = mark(with_picture(kind, PROSE))
+    assert (found.unsure, "has a picture" in found.doubts[0]) == (True, True)
+    assert "has a picture" in mark(with_picture(kind, ["See below."])).error
+    assert said(with_picture(kind, lines(recurse(4)))) == "correct"
+
+
+def test_a_number_that_never_changes_is_no_disk():
+    written = lines(recurse(4), "move 1 from {1} - {2}")
+    assert said(written) == "correct"
+    broken = mark(written[:7] + written[8:])
+    assert (broken.solves, broken.unsure, broken.review.total_moves >= 7) == (False, False, True)
+    assert said(lines(recurse(4), "Move disk 1 from {1} to {2}")) == "illegal?"
+
+
+def test_shifted_or_dropped_peg_names_are_unsure():
+    four = ["1AD", "2AB", "1DB", "3AC", "4AD", "3CD", "1BC", "2BD", "1CD"]
+    found = mark([f"Move disk {n} from rod {a} c to rod {b}" for n, a, b in four])
+    assert (found.unsure, "more than three pegs" in " ".join(found.doubts)) == (True, True)
+    assert said(lines(recurse(4, "B", "D", "C"), "{1} -> {2}")) == "correct?"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_perfect_solution_among_other_moves_is_unsure(form):
+    found = mark(lines([(1, "A", "C"), (1, "A", "B"), (1, "B", "C"), *recurse(4)], form))
+    assert (found.unsure, found.doubted_line) == (True, 4)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("place", range(1, 15))
+def test_one_real_mistake_stays_sure(form, place):
+    right = recurse(4)
+    disk, a, b = right[place]
+    for moves in (right[:place] + right[place + 1 :], [*right[:place], (disk, b, a), *right[place + 1 :]]):
+        found = mark(lines(moves, form))
+        assert (found.solves, found.unsure) == (False, False)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "",
+        'move("A", "C")\nmoveVia("A", "B", "C")\nhanoi(4, "A", "B", "C")',
+        "# Move disk 1 from A to B\n# Move disk 2 from A to C\n# Move disk 1 from B to A",
+        "\n".join(lines(recurse(4), 'print("Move disk {0} from {1} to {2}")')),
+    ],
+)
+def test_a_program_alone_is_called_one(rest):
+    found = mark(PROGRAM + rest)
+    assert "looks like a program" in " ".join([found.error, *found.doubts])
+
+
+def test_a_program_does_not_cast_doubt_on_its_output():
+    written = lines(recurse(4))
+    assert [said([PROGRAM, *each]) for each in (written, written[:5] + written[6:])] == ["correct", "illegal"]
+
+
+def test_any_verdict_can_be_overruled():
+    assert [mark("Oops").settled(each).verdict for each in (True, False)] == ["correct", "rejected"]
+    assert mark(lines(recurse(4))).settled(False).verdict == "rejected"

@@ -12,6 +12,7 @@ from topple.hanoi.lists.entries import MAX_CHARACTERS
 
 MAX_FILE_BYTES = 2 * MAX_CHARACTERS + 4  # Enough to show that a list is past the limit.
 MAX_MARKUP_BYTES = 20_000_000  # Of RTF or HTML, or of a Word file once it is unpacked.
+PICTURE_LINE = "[picture]"  # Ends the text of a document that has any.
 _HTML = re.compile(r"\s*<(?:!doctype html|html|body|pre|p|div)\b", re.IGNORECASE)
 _BLOCKS = ("br", "p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6")
 _PICTURE_OR_PDF = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF")
@@ -51,6 +52,10 @@ def _damaged(kind: str) -> ToppleError:
     return ToppleError(f"It cannot be read as {kind}; open it yourself, and save it as plain text.")
 
 
+def _with_picture_line(text: str, has_picture: bool) -> str:
+    return f"{text}\n{PICTURE_LINE}" if has_picture else text
+
+
 def _word_text(data: bytes) -> str:
     """Return a line for each paragraph, and for each row of a table."""
     from zipfile import ZipFile
@@ -62,7 +67,9 @@ def _word_text(data: bytes) -> str:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             _check_markup_size(sum(each.file_size for each in archive.infolist()))
-        for block in Document(io.BytesIO(data)).iter_inner_content():
+        document = Document(io.BytesIO(data))
+        has_picture = bool(document.element.xpath("//w:drawing | //w:pict | //w:object"))
+        for block in document.iter_inner_content():
             if isinstance(block, Table):
                 lines += ["\t".join(cell.text for cell in row.cells) for row in block.rows]
             else:
@@ -71,7 +78,7 @@ def _word_text(data: bytes) -> str:
         raise
     except Exception as error:  # The library passes on whatever the zip or the XML in it raises.
         raise _damaged("a Word document") from error
-    return "\n".join(lines)
+    return _with_picture_line("\n".join(lines), has_picture)
 
 
 def _rtf_text(markup: str) -> str:
@@ -79,7 +86,7 @@ def _rtf_text(markup: str) -> str:
 
     _check_markup_size(len(markup))
     try:
-        return str(rtf_to_text(markup, errors="replace"))
+        return _with_picture_line(str(rtf_to_text(markup, errors="replace")), "{\\pict" in markup)
     except (LookupError, ValueError, TypeError) as error:
         raise _damaged("RTF") from error
 
@@ -101,4 +108,4 @@ def _html_text(markup: str) -> str:
         block.tail = "\n" + (block.tail or "").removeprefix("\n")
         if block.tag != "br" and block.getprevious() is None and (block.getparent().text or "").strip():
             block.getparent().text += "\n"
-    return str(page.text_content())
+    return _with_picture_line(str(page.text_content()), page.find(".//img") is not None)

@@ -1,14 +1,65 @@
 """Says when the fault that was found in a list may lie in how it was read."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
+from topple.hanoi.documents import PICTURE_LINE
 from topple.hanoi.lists.templates import DIGITS, NUMBER, Shape, shape_of
 from topple.hanoi.lists.vocabulary import CALL
 from topple.hanoi.notation import without_terminal_codes
 from topple.hanoi.review import Review
+from topple.hanoi.solution import Solution
 
 _LINES_COMPARED = 200
+_CODE = re.compile(
+    r"\s*(?:(?:def|void|function|func|fn|public|static|int) .*\(|#include|import \w|return\b|(?:if|else)\b.*[:{]\s*$)"
+    r"|.*(?:\b(?:print\w*|log|puts|WriteLine) ?\(|cout *<<)"
+)
+_CAPITAL = re.compile(r"\b[A-Z]\b")
+_HAS_PICTURE = "It has a picture, which may show the output; look at it yourself."
+_IS_SOURCE = "It looks like a program, and not its output; run it, or ask for the output."
+
+
+def why_unread(text: str, error: str) -> str:
+    """Return why a text gave no moves: its picture or its code, if it has any, or else the reader's `error`."""
+    if text.endswith(PICTURE_LINE):
+        return f"No list of moves could be read. {_HAS_PICTURE}"
+    lines = text.split("\n", _LINES_COMPARED)[:_LINES_COMPARED]
+    return _IS_SOURCE if _is_program(lines) and "The program crashed" not in error else error
+
+
+def doubts_about_text(reviewed: Review, text: str, has_known_bug: bool) -> list[str]:
+    """Return a sentence for each sign that the moves which were read are not the student's answer."""
+    lines, entries = without_terminal_codes(text).splitlines(), reviewed.listing.entries
+    own = [lines[entry.line - 1][:200] for entry in entries[:_LINES_COMPARED]]
+    is_faulty = not reviewed.solves and not has_known_bug
+    is_scant = is_faulty and 2 * len(entries) < reviewed.distance(reviewed.start, reviewed.goal)
+    doubts = [_HAS_PICTURE] if text.endswith(PICTURE_LINE) and not reviewed.solves else []
+    if _is_program(own) or (is_scant and not reviewed.listing.crash and _is_program(lines[:_LINES_COMPARED])):
+        doubts.append(_IS_SOURCE)
+    letters = Counter(letter for line in own for letter in set(_CAPITAL.findall(line)))
+    if is_faulty and len(varying := sorted(each for each, count in letters.items() if count < len(own))) > 3:
+        doubts.append(f"Its moves name {', '.join(varying)}, so it may be for more than three pegs.")
+    return doubts + (_doubt_about_perfect_part(reviewed) if is_faulty else [])
+
+
+def _is_program(lines: list[str]) -> bool:
+    return sum(bool(_CODE.match(line[:200])) for line in lines) > 1
+
+
+def _doubt_about_perfect_part(reviewed: Review) -> list[str]:
+    """Return a sentence if a shortest solution stands among other moves. One move too many is just a mistake."""
+    entries, best = reviewed.listing.entries, Solution(reviewed.start, reviewed.goal, rules=reviewed.rules)
+    if not 1 < best.total_moves < len(entries) - 1:
+        return []
+    wanted = " ".join(move.source + move.target for move in best.moves())
+    if (place := " ".join(entry.source + entry.target for entry in entries).find(wanted)) < 0:
+        return []
+    part = entries[place // len("AB ") :][: best.total_moves]
+    return [
+        f"Line {part[0].line:,} begins a perfect solution, which ends on line {part[-1].line:,}, among other moves."
+    ]
 
 
 def doubt_about_fault(reviewed: Review, text: str, has_known_bug: bool) -> list[str]:

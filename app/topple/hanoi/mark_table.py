@@ -20,7 +20,8 @@ def mark_fields(mark: Mark, marked: ClassMarks) -> dict[str, object]:
     fields: dict[str, object] = {"file": own.file, "student": own.student, "verdict": mark.verdict}
     fields["unsure"] = mark.unsure
     if not (reviewed := mark.review):
-        return {**fields, "solves": False, "error": mark.error}
+        fields |= {"remarks": mark.remarks} if mark.ruling else {}
+        return {**fields, "solves": mark.solves, "error": mark.error}
     diagnosis = mark.diagnosis
     return {
         **fields,

@@ -1,5 +1,6 @@
 """Marks the lists of a class against one puzzle."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from topple.common.number_format import format_count
 from topple.common.progress import checkpoint
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.diagnosis import Diagnosis, bugs_for, diagnose
-from topple.hanoi.doubts import doubt_about_fault
+from topple.hanoi.doubts import doubt_about_fault, doubts_about_text, why_unread
 from topple.hanoi.notation import guess_disks_in, read_moves
 from topple.hanoi.review import Review, review
 from topple.hanoi.rules import MAX_DISKS, is_tower, third_peg
@@ -28,6 +29,7 @@ HEADLINES = {
     "rejected": "Not accepted",
     "unread": "Not read",
 }
+_WAITING = {"unsure": "unsure", "unread": "not read"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Mark:
     """What was found in one list. If it could not be read, `review` is None and `error` says why.
 
     `doubts` name the guesses on which the verdict rests. `other` is the mark with two pegs the other way round, if
-    their names do not tell them apart. `ruling` is the verdict that the teacher has given in place of a guess.
+    their names do not tell them apart. `ruling` is the verdict that the teacher has given.
     """
 
     submission: Submission
@@ -52,6 +54,12 @@ class Mark:
         return bool(self.doubts) and not self.ruling
 
     @property
+    def doubted_line(self) -> int | None:
+        """The first line of the file that a doubt names, while the verdict is unsure."""
+        named = re.search(r"\b[Ll]ine (\d+(?:,\d{3})*)", " ".join(self.doubts)) if self.unsure else None
+        return int(named[1].replace(",", "")) if named else None
+
+    @property
     def solves(self) -> bool:
         return self.verdict in ("correct", "wasteful")
 
@@ -63,10 +71,10 @@ class Mark:
     @property
     def remarks(self) -> list[str]:
         """Sentences on how the list was read, without the doubts."""
-        if not self.review:
-            return []
-        listing = self.review.listing
         settled = ["The teacher settled this verdict."] if self.ruling else []
+        if not self.review:
+            return settled
+        listing = self.review.listing
         return (
             settled
             + listing.remarks
@@ -75,7 +83,7 @@ class Mark:
 
     def settled(self, is_right: bool) -> "Mark":
         """Return the mark as the teacher has ruled, by the reading that agrees if there is one."""
-        agreeing = [each for each in (self, self.other) if each and each.solves == is_right]
+        agreeing = [each for each in (self, self.other) if each and each.review and each.solves == is_right]
         if agreeing:
             return replace(agreeing[0], submission=self.submission, doubts=self.doubts, ruling=agreeing[0].verdict)
         return replace(self, diagnosis=None, ruling="correct" if is_right else "rejected")
@@ -94,10 +102,10 @@ class Mark:
     @property
     def summary(self) -> str:
         """A few words for a table: the likely bug, or else how far the list got."""
+        if self.doubts or self.ruling:
+            return "unsure" if self.unsure else "settled by you"
         if not (reviewed := self.review):
             return ""
-        if self.doubts:
-            return "unsure" if self.unsure else "settled by you"
         if self.diagnosis and self.diagnosis.bugs:
             return ", or ".join(bug.name.lower() for bug in self.diagnosis.bugs)
         if reviewed.illegal:
@@ -112,6 +120,12 @@ class ClassMarks:
     marks: Sequence[Mark]
     notes: Sequence[str]
     submissions: Submissions
+
+    def heading(self) -> str:
+        """Return how many lists are correct, and how many wait for the teacher."""
+        counts = Counter("unsure" if mark.unsure else mark.verdict for mark in self.marks)
+        waiting = [f"{counts[key]:,} {name}" for key, name in _WAITING.items() if counts[key]]
+        return ", ".join([f"{counts['correct']:,} of {len(self.marks):,} correct", *waiting])
 
     def tally(self) -> str:
         """Return how many lists have each verdict, such as "2 correct, 1 wrong peg"."""
@@ -178,7 +192,7 @@ def _review(mark: Mark, start: str, goal: str | None, rules: str) -> Mark:
     try:
         return replace(mark, review=review(read_moves(mark.text, start), start, goal, rules))
     except ToppleError as error:
-        return replace(mark, error=str(error))
+        return replace(mark, error=why_unread(mark.text, str(error)))
 
 
 def _split_off_side_files(marks: Sequence[Mark]) -> tuple[list[Mark], list[Path]]:
@@ -235,7 +249,8 @@ def _with_doubts(mark: Mark, is_goal_binding: bool, shared: Sequence[str]) -> Ma
         return mark
     listing, other = reviewed.listing, None
     doubts = [*shared, *listing.doubts, *([listing.crash] if listing.crash and reviewed.solves else [])]
-    doubts += doubt_about_fault(reviewed, mark.text, bool(mark.diagnosis and mark.diagnosis.bugs))
+    has_bug = bool(mark.diagnosis and mark.diagnosis.bugs)
+    doubts += doubts_about_text(reviewed, mark.text, has_bug) or doubt_about_fault(reviewed, mark.text, has_bug)
     if listing.peg_doubt and is_goal_binding:
         a, b = (peg for peg in "ABC" if peg != listing.entries[0].source)
         swap = str.maketrans(a + b, b + a)

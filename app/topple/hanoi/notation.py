@@ -3,6 +3,7 @@
 Each choice between readings rests on how the list is written, or else is named as a doubt.
 """
 
+import re
 from collections import Counter
 
 from topple.common.errors import ToppleError
@@ -15,6 +16,7 @@ from topple.hanoi.lists.printouts import Printout, count_disks, find_printouts, 
 from topple.hanoi.lists.remarks import find_crash, remark_on_other_lines
 from topple.hanoi.lists.runs import choose_run, play_run
 from topple.hanoi.lists.traces import split_off_trace
+from topple.hanoi.lists.vocabulary import DISK
 from topple.hanoi.rules import is_tower
 
 __all__ = [
@@ -62,13 +64,13 @@ def _read(text: str, start: str) -> tuple[MoveList, list[Printout]]:
     printouts, lines = find_printouts(split_lines(text))
     written = _find_written_moves(without_pictures(lines), printouts, start)
     renamed = rename_pegs(written.entries, start, printouts[0].labels if printouts else ())
-    numbered = _renumber_disks(renamed.entries, start, printouts)
+    numbered = _without_constant_disk(renamed.entries, lines) or _renumber_disks(renamed.entries, start, printouts)
     run = MoveList(numbered.entries, [])
     if is_tower(start):
         run = choose_run(numbered.entries, lines, start[0], len(start) if start[1:] else None)
     others = remark_on_other_lines(lines, written.entries, run.entries)
     remarks = run.remarks + renamed.remarks + written.remarks + others + numbered.remarks
-    doubts = written.doubts + run.doubts
+    doubts = written.doubts + renamed.doubts + numbered.doubts + run.doubts
     return MoveList(run.entries, remarks, doubts, renamed.peg_doubt, "".join(find_crash(lines))), printouts
 
 
@@ -86,6 +88,24 @@ def _find_written_moves(lines: list[Line], printouts: list[Printout], start: str
         advice = "There are no moves in it; write one a line, like A->C, 0-2 or 1 A C."
         raise ToppleError(" ".join([advice, *find_crash(lines)]))
     return found
+
+
+def _without_constant_disk(entries: list[ListedMove], lines: list[Line]) -> MoveList | None:
+    """Return the moves without their disk, if it is a number that never changes.
+
+    A bare 1 counts the disks that move. Any other may be a misprinted disk, so it stays, with a doubt if the pegs alone
+    rebuild a tower.
+    """
+    first = entries[0]
+    if len(entries) < 3 or first.disk is None or any(entry.disk != first.disk for entry in entries):
+        return None
+    bare = [entry._replace(disk=None) for entry in entries]
+    text = next((line.text for line in lines if line.number == entries[-1].line), "")
+    if first.disk == 1 and not any(map(DISK.fullmatch, re.findall(r"[^\W\d]+", text[:300]))):
+        return MoveList(bare, ["Every move has the number 1, so it is not taken to name a disk."])
+    run = play_run(bare, first.source)
+    doubt = f"Every move has the number {first.disk}, which may be no disk; the pegs alone rebuild a tower."
+    return MoveList(entries, [], [doubt]) if run.end and run.disks > 1 else None
 
 
 def _renumber_disks(entries: list[ListedMove], start: str, printouts: list[Printout]) -> MoveList:

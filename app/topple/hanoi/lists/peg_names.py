@@ -73,8 +73,10 @@ def rename_pegs(entries: list[ListedMove], start: str, printed: tuple[str, ...] 
             )
     read_as = ", ".join(f"{show_name(name)} as {peg[name]}" for name in sorted(peg, key=lambda name: (peg[name], name)))
     remarks = [] if set(counts) <= set("abc") else [f"Pegs are read so: {read_as}."]
+    moved = [name for name in sorted(peg) if name.upper() in {"A", "B", "C"} - {peg[name]} and naming not in _NAMINGS]
+    doubts = [f"Its peg {name.upper()} is taken as {peg[name]}, so it may be for other pegs." for name in moved[:1]]
     return MoveList(
-        [ListedMove(line, disk, peg[a], peg[b]) for line, disk, a, b in entries], remarks, [], "".join(doubt)
+        [ListedMove(line, disk, peg[a], peg[b]) for line, disk, a, b in entries], remarks, doubts, "".join(doubt)
     )
 
 
