@@ -7,6 +7,7 @@ from manifold3d import Manifold
 
 import topple
 from shapes import arrays, box, leaning, together, turned
+from topple.common.assets import RESOURCES
 
 STRIDING = together(box((6, 10, 30)), box((6, 10, 30), (44, 0, 0)), box((50, 40, 12), (0, 0, 30)))
 
@@ -117,3 +118,9 @@ def test_thin_ankles_and_joins_get_a_warning():
     assert "under 2 mm thick" in " ".join(topple.fix(stalked(1.5), "base").warnings)
     assert topple.fix(stalked(1.5), "base", up="z", material="resin").warnings == []
     assert topple.fix(stalked(3), "base", up="z").warnings == []
+
+
+def test_the_recommended_fix_braces_no_head():
+    bowing = {"animation": "Bow", "time_s": 1.8, "height_mm": 50, "min_angle_deg": 10}
+    fixed = topple.fix(RESOURCES / "samples" / "actor.glb", "auto", **bowing)
+    assert (fixed.reached, "prop" in fixed.description) == (True, False)

@@ -49,7 +49,8 @@ def _candidates(editable: EditableSolid, options: FixOptions) -> Iterator[Trial 
         trimmed = find_gentle_flatten(editable)
         yield trimmed if trimmed and not objection_to(trimmed.fix, editable, options) else None
     based = find_base(editable, options)
-    yield based and _braced(based, editable)
+    braced = based and _braced(based, editable)
+    yield based if braced and objection_to(braced.fix, editable, options) else braced
     yield find_weighted_base(editable, options)
 
 
