@@ -2,12 +2,13 @@ import json
 import random
 
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QApplication
 
 from driving import CTRL, Key, choose, click, drag, press, type_into
 from topple.hanoi import solve
+from topple.hanoi.learn.progress import Progress
 from topple.ui.preferences import Preferences
 from topple.ui.window import Window
 
@@ -219,3 +220,26 @@ def test_leaving_learn_goes_back_and_other_work_leaves_it(start):
     press(Key.Key_K, CTRL)
     type_into(tab.puzzle.disks, "5")
     assert (tab.learn_button.isChecked(), tab.is_playing, len(tab.board.scene.position)) == (False, False, 5)
+
+
+def test_the_next_question_is_unshaded_and_start_over_stays_clear_of_a_second_click(start):
+    tab = start()
+    click(tab.learn_button)
+    learn = tab.explanations.learn
+    learn.progress = Progress(towers=3, has_written=True, right=8, asked=8)
+    learn.resume()
+    click(learn.answering.options[0])
+    QApplication.processEvents()
+    place = learn.next.geometry()
+    QCursor.setPos(learn.next.mapToGlobal(learn.next.rect().center()))
+    learn.answering.options[1].setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    click(learn.next)
+    QApplication.processEvents()
+    assert (learn.again.isVisible(), learn.again.geometry().intersects(place)) == (True, False)
+    assert not any(each.underMouse() for each in learn.answering.options)
+
+
+def test_the_first_window_fits_a_small_screen_and_points_to_learn(start, monkeypatch):
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: QSize(1280, 720))
+    tab = start()
+    assert (tab.window().height() <= 680, "Learn" in tab.caption.text()) == (True, True)

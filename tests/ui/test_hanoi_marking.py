@@ -37,7 +37,9 @@ def test_each_student_has_a_row_and_a_verdict(tab, page):
     assert (page.card.headline.text(), tab.board.scene.position) == ("Wrong peg", "BBB")
     assert "target and spare swapped" in page.card.bug.text()
     click_row(page.students, 3)
-    assert (page.card.headline.text(), tab.reviewed, page.lines.lines) == ("Not read", None, ["<b>Oops"])
+    assert (page.card.headline.text(), tab.reviewed.legal, page.lines.lines) == ("Not read", [], ["<b>Oops"])
+    assert (tab.caption.text(), tab.board.scene.arrow) == ("No moves were read", None)
+    assert (page.card.student.text(), page.tally.text()) == ("dee", "1 of 4 correct, 1 not read")
     press(Key.Key_Down, CTRL)
     assert page.file_name.text() == "ann.txt"
 
@@ -108,3 +110,36 @@ def test_one_click_settles_a_guess_and_colour_codes_are_not_shown(tab):
     assert (page.card.headline.text(), tab.reviewed.solves) == ("Correct", True)
     click(page.reject)
     assert page.card.headline.text() == "Wrong peg"
+
+
+def test_any_verdict_is_overruled_for_that_student_alone(page):
+    for index, settle, verdict in ((3, page.accept, "Correct"), (0, page.reject, "Not accepted")):
+        click_row(page.students, index)
+        assert not settle.isVisible()
+        click(page.card.overrule)
+        click(settle)
+        assert page.card.headline.text() == verdict
+    assert [mark.verdict for mark in page.marked.marks] == ["rejected", "wrong_peg", "unfinished", "correct"]
+
+
+def is_in_view(rows, index):
+    return rows.viewport().rect().contains(rows.row_box(index).center().toPoint())
+
+
+def test_the_class_scrolls_under_a_resting_pointer(tab, qtbot, tmp_path):
+    for number in range(40):
+        (tmp_path / f"s{number:02}.txt").write_text("\n".join(best(3)))
+    tab.open_lists(sorted(tmp_path.glob("s*.txt")))
+    page = tab.marking
+    qtbot.waitUntil(lambda: not page.worker.busy)
+    click_row(page.students, 0)
+    press(Key.Key_Up, CTRL)
+    assert (page.students.current, page.card.student.text(), is_in_view(page.students, 39)) == (0, "s39", True)
+
+
+def test_the_doubted_line_is_in_view(tab, qtbot):
+    tab.puzzle.disks.setValue(4)
+    tab.paste_list("\n".join(["Move disk 4 from A to B", *["Some words."] * 60, *best(4, "B")]))
+    page = tab.marking
+    qtbot.waitUntil(lambda: page.lines.isVisible())
+    assert (page.selected.unsure, page.lines.faults[0][0], is_in_view(page.lines, 0)) == (True, "unsure", True)

@@ -127,6 +127,11 @@ def review(listing: MoveList, start: str, goal: str | None = None, rules: str = 
     return Review(start, goal, legal, illegal, reason, wasted, listing, snapshots, rules=rules)
 
 
+def without_moves(puzzle: Solution) -> Review:
+    """Return the review of an empty list, which stays at the start of a puzzle."""
+    return review(MoveList([], []), puzzle.start, puzzle.goal, puzzle.rules)
+
+
 def _count_optimal_moves(position: str, goal: str, moves: list[Move], rules: str) -> int:
     """Return how many of the first moves in a row each bring the goal one move nearer."""
     best = Solution(position, goal, rules=rules).moves()

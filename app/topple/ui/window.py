@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QTabWidget
 
@@ -47,7 +47,7 @@ class Window(QMainWindow):
         self.tabs.addTab(frame(self._stability_page), "Stability")
         self.tabs.currentChanged.connect(self._make_menus)
         self._make_menus()
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - QSize(16, 48)))  # Room for the frame.
         self.hanoi.take_focus()
         if remember:
             self._resume()

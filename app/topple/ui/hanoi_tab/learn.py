@@ -167,6 +167,9 @@ class LearnPanel(Explanation):
         with_role(self.writing.run, "" if following else "primary")
         if self.next.hasFocus() and not following:
             self._scroll.setFocus()  # Qt might give it to the box for the disks, which would swallow the pegs' keys.
+        policy = self.next.sizePolicy()
+        policy.setRetainSizeWhenHidden(progress.is_finished)  # Or "Start over" would slide under a second click.
+        self.next.setSizePolicy(policy)
         self.next.setText(following)
         self.next.setVisible(bool(following))
         self.finished.setVisible(progress.is_finished and self.step == STEPS[-1])

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QWidget
 
 from topple.hanoi.learn.progress import RIGHT_TO_FINISH, TOWERS, Progress
@@ -108,6 +110,9 @@ class AnswerStep(QWidget):
             mark = "" if given is None else "✓  " if text == question.answer else "✗  " if text == given else ""
             each.setText(mark + text)
             each.setEnabled(given is None or bool(mark))
+            # A button that was greyed, hidden or moved under the pointer may never hear that the pointer has left.
+            each.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, each.rect().contains(each.mapFromGlobal(QCursor.pos())))
+            each.update()
         left = RIGHT_TO_FINISH - progress.right
         rest = f"   ·   {left} more right to finish" if left > 0 else ""
         self.score.setText(f"Score: {progress.right} of {progress.asked}{rest}")

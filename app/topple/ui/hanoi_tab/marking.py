@@ -47,7 +47,7 @@ class MarkingPanel(Explanation):
         self.reject = button("Count as wrong", partial(self._settle, False), "Settle this verdict: the list is wrong")
         self._settling = frame(row(self.accept, self.reject, None))
         self.tally, self.notes = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        self.students, self.card, self.lines = StudentList(), VerdictCard(), LineList()
+        self.students, self.card, self.lines = StudentList(), VerdictCard(self._offer_ruling), LineList()
         self.findings = self.card.findings
         self.file_name = label(role="strong")
         self.file_name.setMinimumWidth(1)
@@ -109,7 +109,8 @@ class MarkingPanel(Explanation):
         self.lines.show_step(moment.step)
 
     def controls(self) -> Sequence[QWidget]:
-        return self.save, self.close_button, self.accept, self.reject, self.to_wasted, self.to_illegal
+        ruling = self.card.overrule, self.accept, self.reject
+        return self.save, self.close_button, *ruling, self.to_wasted, self.to_illegal
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -138,14 +139,18 @@ class MarkingPanel(Explanation):
             for each in self._found
         ]
         marked = self.marked = replace(marked, marks=marks)
-        unsure = sum(mark.unsure for mark in marks)
-        correct = f"{sum(mark.verdict == 'correct' and not mark.unsure for mark in marks):,} of {len(files):,} correct"
-        correct += f", {unsure:,} unsure" if unsure else ""
-        self.tally.setText(correct if len(files) > 1 else marked.marks[0].submission.student)
+        self.tally.setText(marked.heading() if len(files) > 1 else marked.marks[0].submission.student)
         self.tally.setToolTip(plain_tip(marked.tally()))
         self._show_note(" ".join(marked.notes))
         self.save.setEnabled(True)
         self._select(files.index(previous) if previous in files else 0)
+
+    def _offer_ruling(self, is_offered: bool = True) -> None:
+        """Show the buttons that settle a verdict, or else the small one that brings them out."""
+        self._settling.setVisible(is_offered)
+        if is_offered and self.card.overrule.hasFocus():
+            self.accept.setFocus()
+        self.card.overrule.setVisible(not is_offered)
 
     def _settle(self, is_right: bool) -> None:
         """Take the teacher's word on the selected list. It holds for this puzzle until the lists are closed."""
@@ -164,6 +169,8 @@ class MarkingPanel(Explanation):
             self.jumped.emit(
                 mark.review.total_moves if mark.review and mark.verdict == "wrong_peg" else mark.diagnosis.step
             )
+        if mark.doubted_line:
+            self.lines.show_doubt(mark.doubted_line)
 
     def select_next(self, offset: int) -> None:
         self._select((self.students.selected + offset) % self.students.count)
@@ -176,7 +183,7 @@ class MarkingPanel(Explanation):
         self.students.show_marks(marks, index)
         self._fit_lists()
         self.lines.show_mark(mark)
-        self._settling.setVisible(bool(mark and mark.doubts))
+        self._offer_ruling(bool(mark and (mark.doubts or mark.ruling)))
         self.file_name.setText(Path(file).name if mark and mark.submission.path else "")
         self.file_name.setToolTip(plain_tip(file))
         self.to_wasted.setVisible(
@@ -222,7 +229,8 @@ class MarkingPanel(Explanation):
 def _ruling_key(mark: Mark) -> tuple[str, ...]:
     """Return what a ruling is about: the list, and the puzzle that it was marked against."""
     reviewed = mark.review
-    return (mark.submission.file, mark.text, reviewed.start, reviewed.goal, reviewed.rules) if reviewed else ()
+    puzzle = (reviewed.start, reviewed.goal, reviewed.rules) if reviewed else ()
+    return mark.submission.file, mark.text, *puzzle
 
 
 def _is_one_small_file(paths: Sequence[Path]) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
 from topple.hanoi.marking import Mark
 from topple.hanoi.notation import without_terminal_codes
@@ -85,6 +85,13 @@ class StudentList(RowList):
         self.marks, self.selected = marks, selected
         self._longest_name = max((mark.submission.student for mark in marks), key=len, default="")
         self.show_rows(len(marks), selected)
+        self.reveal(selected)
+
+    def paint_current(self, painter: QPainter, box: QRectF) -> None:
+        """Outline the row, as only the student on show is shaded."""
+        painter.setPen(QColor(theme().accent if self.hasFocus() else theme().line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
 
     def describe_row(self, index: int) -> str:
         mark = self.marks[index]
@@ -148,6 +155,12 @@ class LineList(RowList):
         if reviewed and reviewed.illegal:
             self.faults[reviewed.illegal.line - 1] = "illegal", _BAD
         self.show_rows(len(self.lines), 0)
+
+    def show_doubt(self, line: int) -> None:
+        """Mark the line, counted from 1, on which an unsure verdict rests, and scroll to it."""
+        self.faults.setdefault(line - 1, ("unsure", _DOUBTFUL))
+        self.show_rows(self.count, line - 1)
+        self.reveal(line - 1)
 
     def show_step(self, step: int) -> None:
         """Light the line of the move after `step` moves."""

@@ -33,6 +33,10 @@ class RowList(QAbstractScrollArea):
         """Paint row `index` in `box`."""
         raise NotImplementedError
 
+    def paint_current(self, painter: QPainter, box: QRectF) -> None:
+        """Mark the row that is under the mouse or the keys."""
+        fill_rounded_rect(painter, box, 5, theme().hover)
+
     def describe_row(self, index: int) -> str:
         """Return a row's text for screen readers."""
         raise NotImplementedError
@@ -42,7 +46,7 @@ class RowList(QAbstractScrollArea):
         self.count, self._wanted = count, wanted
         self._set_range()
         if self.current < 0:
-            self._reveal(wanted)
+            self.reveal(wanted)
         else:
             self._hover(min(self.current, count - 1))
         self.viewport().update()
@@ -63,7 +67,7 @@ class RowList(QAbstractScrollArea):
             painter.fillRect(event.rect(), theme().panel)
             for index in range(first, min(self.count, first + self.height() // self.row_height + 2)):
                 if index == self.current:
-                    fill_rounded_rect(painter, self.row_box(index), 5, theme().hover)
+                    self.paint_current(painter, self.row_box(index))
                 self.paint_row(painter, index, self.row_box(index))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -86,7 +90,7 @@ class RowList(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._hover(min(max(self.current + (1 if event.key() == Qt.Key.Key_Down else -1), 0), self.count - 1))
-            self._reveal(self.current)
+            self.reveal(self.current)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._press(False, event.modifiers())
         else:
@@ -109,7 +113,7 @@ class RowList(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(self.row_height)
         self.verticalScrollBar().setPageStep(self.viewport().height())
 
-    def _reveal(self, index: int) -> None:
+    def reveal(self, index: int) -> None:
         """Scroll just far enough to bring a row into view."""
         bar = self.verticalScrollBar()
         bar.setValue(

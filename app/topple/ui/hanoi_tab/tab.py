@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from topple.ui.hanoi_tab.marking import MarkingPanel
 
 _PEG_KEYS: dict[int, str] = {first + n: peg for first in (Qt.Key.Key_1, Qt.Key.Key_A) for n, peg in enumerate(PEGS)}
-_INVITATION = "Drag the slider below, and watch the tower move to peg B"
+_INVITATION = "Drag the slider below to move the tower to peg B, or click Learn"
 _NO_SLIDER = "The slider comes back when there are moves to go through."
 _SMALLEST = QSize(720, 440)
 _TRAIL_MOVES = 200  # Moves drawn on the map.
@@ -256,6 +256,10 @@ class HanoiTab(Tab):
         others = (mark.review for mark in self.marking.marked.marks) if self.marking.marked else ()
         any_list = reviewed or next(filter(None, others), None)
         puzzle = Solution(any_list.start, any_list.goal, rules=any_list.rules) if any_list else self._own_puzzle
+        if self.marking.marked and not reviewed:
+            from topple.hanoi.review import without_moves
+
+            reviewed = without_moves(puzzle)
         self._show_route(puzzle, 0, reviewed)
 
     def _show_route(self, solution: Solution, step: int, reviewed: "Review | None" = None) -> None:
@@ -267,7 +271,7 @@ class HanoiTab(Tab):
         self.learn_button.setText("Learn")
         self.play.timer.stop()
         self.banner.hide()
-        self._bottom.setCurrentIndex(0)
+        self._bottom.setCurrentIndex(2 if reviewed and not reviewed.listing.entries else 0)
         self.puzzle.show_puzzle(solution)
         self.play_button.setEnabled(True)
         self._show_remark(remark_on(solution))
@@ -362,7 +366,9 @@ class HanoiTab(Tab):
         if reviewed:
             first = max(step - _TRAIL_MOVES, 0)
             trail = list(accumulate(reviewed.legal[first:step], apply_move, initial=reviewed.position_at(first)))
-            if reviewed.ends_on_wrong_peg:
+            if not reviewed.listing.entries:
+                caption = "No moves were read"
+            elif reviewed.ends_on_wrong_peg:
                 caption, role = (caption, role) if move else ("A perfect tower, on the wrong peg", "bad")
             elif step == reviewed.wasted_step:
                 caption, role = f"{caption}: wasted", "bad"

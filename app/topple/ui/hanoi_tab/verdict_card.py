@@ -1,6 +1,6 @@
 """Shows the verdict on one list of moves, with its diagnosis and how it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -10,7 +10,7 @@ from topple.hanoi.marking import Mark
 from topple.ui.hanoi_tab.marking_lists import Look, verdict_style
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.theme import icon
-from topple.ui.widgets.layout import column, frame, label, row, with_role
+from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 
 _ICON_SIZE = 26
 
@@ -18,7 +18,7 @@ _ICON_SIZE = 26
 class VerdictCard(QScrollArea):
     """It asks for the height that its text needs, and scrolls if it gets less."""
 
-    def __init__(self) -> None:
+    def __init__(self, overrule: Callable[[], object]) -> None:
         super().__init__()
         self._look: Look | None = None
         self._icon, self.headline = label(), label(role="title")
@@ -26,7 +26,12 @@ class VerdictCard(QScrollArea):
         self.findings, self.expectation = label(wrap=True), label(wrap=True)
         self.bug, self.bug_description = label(role="strong", wrap=True), label(wrap=True)
         self.remarks = label(role="muted", wrap=True)
-        self._card = frame(column(row(self._icon, self.headline, None, spacing=8), self.findings, margin=8, spacing=2))
+        self.student = label(role="strong")
+        self.student.setMinimumWidth(1)
+        self.overrule = button("Overrule", overrule, "Give your own verdict on this list", "small")
+        self._whose = frame(row(self.student, self.overrule, grow=self.student))
+        verdict = row(self._icon, self.headline, None, spacing=8)
+        self._card = frame(column(self._whose, verdict, self.findings, margin=8, spacing=2))
         self._details = self.bug, self.bug_description, self.expectation, self.remarks
         self._content = frame(column(self._card, *self._details, None, spacing=4), "panel")
         self.setWidget(self._content)
@@ -38,6 +43,8 @@ class VerdictCard(QScrollArea):
     def show_mark(self, mark: Mark) -> None:
         """Show all that was found in a list."""
         reviewed, diagnosis = mark.review, None if mark.unsure else mark.diagnosis
+        self.student.setText(mark.submission.student)
+        self._whose.show()
         bugs = diagnosis.bugs if diagnosis else []
         doubts, settled = (mark.doubts, ()) if mark.unsure else ((), mark.doubts)
         self._show(
@@ -54,6 +61,7 @@ class VerdictCard(QScrollArea):
 
     def show_message(self, headline: str, text: str, look: Look | None = None) -> None:
         """Show a message in place of a verdict."""
+        self._whose.hide()
         self._show(look, headline, text, [""] * 4)
 
     def sizeHint(self) -> QSize:
