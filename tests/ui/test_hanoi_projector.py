@@ -106,4 +106,4 @@ def test_a_refused_list_clears_the_last_and_a_click_keeps_it(tab, tmp_path):
     assert not tab.is_playing
     (tmp_path / "empty.txt").write_text("Nothing here")
     drop(tab.window(), tmp_path / "empty.txt")
-    assert tab.reviewed is None
+    assert (tab.reviewed.legal, tab.caption.text()) == ([], "No moves were read")
