@@ -107,7 +107,7 @@ class RestoreTable(RowList):
         top = self.verticalScrollBar().value() // self.row_height
         self.show_rows(len(rows), min(placed, len(rows) - 1) if placed else 0 if has_stepped else top)
         if placed and has_stepped:
-            self._reveal(placed - 1)
+            self.reveal(placed - 1)
 
     def cells(self, index: int) -> _Cells:
         """Return the rectangles of a row's cells in the viewport."""
