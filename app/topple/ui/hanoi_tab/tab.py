@@ -8,11 +8,10 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from topple.common.errors import ToppleError
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.game import move_between, random_puzzle
 from topple.hanoi.place import FIRST_PUZZLE, place_fields, read_place
@@ -23,7 +22,7 @@ from topple.ui.commands import Command, Tab
 from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanation import Moment
 from topple.ui.hanoi_tab.explanations import Explanations
-from topple.ui.hanoi_tab.figures import FIGURE_NAMES, save_figure
+from topple.ui.hanoi_tab.figures import FIGURE_NAMES, save_figure, save_page
 from topple.ui.hanoi_tab.play import PlayBar
 from topple.ui.hanoi_tab.projector import Projector
 from topple.ui.hanoi_tab.ruler import Ruler
@@ -37,7 +36,6 @@ from topple.ui.widgets.dialogs import FileDialogs
 from topple.ui.widgets.focus import chain_tab_order
 from topple.ui.widgets.layout import button, column, frame, label, row, with_role
 from topple.ui.widgets.live_label import LiveLabel
-from topple.ui.widgets.pictures import save_picture
 
 if TYPE_CHECKING:
     from topple.hanoi.learn.scenes import Script
@@ -433,12 +431,4 @@ class HanoiTab(Tab):
         save_figure(self.explanations, self._dialogs, self.banner)
 
     def _save_picture(self) -> None:
-        if path := self._dialogs.save("Save a picture", "hanoi", {".png": "PNG picture", ".svg": "SVG drawing"}):
-            try:
-                with self.explanations.without_controls(), self.transport.without_controls():
-                    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-                    save_picture(self.picture, path)
-            except ToppleError as error:
-                self.banner.show_error(str(error))
-            else:
-                self.banner.show_notice(f"Saved {path}.")
+        save_page(self.picture, self.explanations, self.transport, self._dialogs, self.banner)
