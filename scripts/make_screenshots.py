@@ -76,9 +76,13 @@ def stability(window: Window) -> None:
     while not tab.view.timeline.best.isEnabled():
         pause(20)
     take(window, "animation")
-    loads = {"mass_g": "30kg", "moves": {"Top drawer": (0, 0, 0.3)}, "tests": ["push=45N", "tilt=10"]}
+    drawer = {"slides": {"Top drawer": ((0, 0, 1), (0, 0.35))}, "joints": {"Top drawer": 0.3}}
+    loads = {"mass_g": "30kg", "tests": ["push=45N", "tilt=10"], **drawer}
     tab.open_paths([sample_path("dresser")], loads, checking=True)
     wait()
+    track = tab.view.timeline.track
+    while not 0 < track.total <= len(track.frames):
+        pause(20)
     tab.panel.tilt.open_and_focus()
     take(window, "tip-test")
     window.choose_theme("dark")
