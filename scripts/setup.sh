@@ -1,4 +1,4 @@
-# Shared by scripts/run and scripts/test. Each function does nothing when its work is already done.
+# Shared by the scripts. Each function does nothing when its work is already done.
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -44,6 +44,25 @@ need_window_packages() {
   done
   [ -n "$(find /usr/share/fonts -name '*.[ot]tf' -print -quit 2>/dev/null)" ] || missing+=(fonts-dejavu-core)
   install_packages "${missing[@]}"
+}
+
+# need_commands COMMAND:PACKAGE...: install the packages whose commands are missing, and fail if any still is.
+need_commands() {
+  local entry missing=()
+  for entry in "$@"; do
+    command -v "${entry%%:*}" >/dev/null || missing+=("${entry##*:}")
+  done
+  install_packages "${missing[@]}"
+  for entry in "$@"; do
+    command -v "${entry%%:*}" >/dev/null || return 1
+  done
+}
+
+# Debian 12 has no package of micromamba, which fetches Python for Windows from conda-forge.
+need_micromamba() {
+  command -v micromamba >/dev/null && return 0
+  say "micromamba is needed. It is one file: follow \"Micromamba Installation\" in the Mamba manual, and put it on your PATH."
+  return 1
 }
 
 find_python() {
