@@ -90,7 +90,8 @@ class Trial:
 
     def __init__(self, wine, installer):
         self.wine, self.installer = wine, installer
-        self.home, self.models = wine.drive / "Zoë Müller 龙/Topple", wine.drive / MODELS
+        # Wine's shortcuts hold their target only in its code page, so the folder's letters are from that.
+        self.home, self.models = wine.drive / "Zoë Müller/Topple", wine.drive / MODELS
         self.command = wine.windows_path(self.home / "command/topple.exe")
         write_models(self.models)
         wine.add_to_registry(OWN_KEYS)
@@ -181,10 +182,10 @@ class Trial:
         # Wine heeds only the machine's file types.
         self.wine.add_to_registry(self.wine.registry(CLASSES).replace("HKEY_CURRENT_USER", "HKEY_LOCAL_MACHINE"))
         self.wine.start("start", "C:\\étude.topple")
-        (self.preferences,) = self.in_profile("topple/preferences.json")
+        (self.preferences,) = self.in_profile("[Tt]opple/preferences.json")
         wait_for(lambda: "étude.topple" in str(json.loads(self.preferences.read_bytes())), "the study to be opened")
         self.close_window()
-        assert self.in_profile("topple/errors.log") == []
+        assert self.in_profile("[Tt]opple/errors.log") == []
 
     def upgrade(self):
         """Installing again replaces the program where it is, and keeps preferences and the user's files."""
