@@ -13,4 +13,5 @@ def test_each_suffix_on_offer_has_exactly_one_reader():
 @pytest.mark.parametrize("file_format", FORMATS, ids=lambda each: each.module)
 def test_each_reader_exists_and_takes_what_the_table_says(file_format):
     parameters = list(inspect.signature(file_format.load_reader()).parameters)
-    assert parameters == (["data", "folder"] if file_format.takes_folder else ["data"])
+    more = ["folder", "read_mesh"] if file_format.takes_reader else ["folder"] if file_format.takes_folder else []
+    assert parameters == ["data", *more]

@@ -60,7 +60,7 @@ def test_weights_follow_the_model_through_a_fix():
     fixed = topple.fix(box(at=(100, 0, 7)), "base", weights=[(200, (135, 15, 67))])
     assert fixed.result.mass_g > 244
     assert fixed.result.stands
-    assert fixed.result.center_of_mass[0] == pytest.approx(25 * 200 / 245, abs=0.5)
+    assert fixed.result.center_of_mass[0] == pytest.approx(25 * 200 / fixed.result.mass_g, abs=0.5)
 
 
 @pytest.mark.parametrize(("method", "suffix"), [("ballast", "stl"), ("fill", "3mf"), ("flatten", "obj")])

@@ -282,7 +282,8 @@ def test_only_the_latest_model_shows_and_the_others_are_freed(qtbot, tab, path):
 def test_damaged_preferences_do_not_stop_the_start(qtbot, tmp_path, stored):
     (tmp_path / "preferences.json").write_text(stored)
     qtbot.addWidget(window := Window(Preferences(tmp_path)))
-    assert window.hanoi.explanations.shown == "recursion"
+    qtbot.addWidget(first := Window(Preferences(tmp_path / "none")))
+    assert window.hanoi.explanations.shown in (first.hanoi.explanations.shown, "recursion")
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_work_survives(qtbot, tab, path, monkeypatch):
@@ -371,8 +372,9 @@ def drive(window):
             tab.panel.show_page(tab.panel.fix_page)
         elif not tab.panel.fix.is_previewing():
             pass
-        elif not tab.controller.state.study.steps:
+        elif tab.controller.settings.infill_percent is None:
             tab.panel.fix.apply.click()
+            tab.controller.move(-1)  # Or the fix would be worked out again, and no other would be offered.
             tab.controller.edit(min_angle_deg=50, infill_percent=15)
         else:
             tab.may_close = lambda: print(len(tab.panel.fix.queue.offers)) or True

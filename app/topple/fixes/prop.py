@@ -185,6 +185,7 @@ def _is_discreet(editable: EditableSolid, tops: Floats) -> Bools:
     may_be = (
         ~is_discreet & (tops[:, 2] < min(centre[2], _HIPS * editable.height)) & (is_low | (outward[:, 1] > -radius))
     )
+    may_be |= ~is_discreet & (tops[:, 2] < centre[2]) & (lengths(outward) < radius / 2)  # The belly, on long legs.
     is_discreet[may_be] = [volume_near(each) > _BULKY * 4 / 3 * math.pi * radius**3 for each in tops[may_be]]
     return is_discreet
 
