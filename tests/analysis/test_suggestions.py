@@ -6,6 +6,7 @@ from manifold3d import Manifold
 
 import topple
 from shapes import arrays, box
+from topple.common.assets import RESOURCES
 from topple.common.number_format import format_inertia, format_length, format_mass, format_si, format_volume
 from topple.studies.evaluate import evaluate_study, open_study
 
@@ -83,3 +84,8 @@ def test_a_life_size_figure_is_quietly_offered_a_printable_height(tmp_path):
     assert (offer.changes, offer.is_quiet, "1.6 m tall" in offer.reason) == ({"height_mm": 75}, True, True)
     assert offers(egg, mass_g=9000) == offers(box((1, 1.6, 1))) == ()
     assert offers(egg, head="")[0].changes == {"height_mm": 75}
+
+
+def test_an_open_drawer_is_no_reason_to_turn_a_dresser():
+    dresser = RESOURCES / "samples" / "dresser.glb"
+    assert topple.check(dresser, mass_g="30kg", moves={"Top drawer": (0, 0, 0.3)}).suggestions == []

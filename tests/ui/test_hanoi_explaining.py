@@ -25,8 +25,13 @@ def test_pointing_at_a_call_lights_its_disks_and_clicking_jumps(tab, qtbot):
         return is_colour(pixels(tab.board.grab().toImage())[at.y(), at.x()], disk_colour(disk, 6))
 
     assert shows_disk(6)
-    hover(stack.viewport(), stack.row_box(1).center())
-    qtbot.waitUntil(lambda: not shows_disk(6))
+
+    def is_lit_by_pointing():  # The rows may still be laid out, and Qt drops a move to where the pointer is.
+        for row in (0, 1):
+            hover(stack.viewport(), stack.row_box(row).center())
+        return not shows_disk(6)
+
+    qtbot.waitUntil(is_lit_by_pointing)
     assert shows_disk(5)
     assert stack.accessibleDescription() == "hanoi(5, C, B, A): clear the way; steps 32 to 63"
     click(stack.viewport(), stack.row_box(2).center())

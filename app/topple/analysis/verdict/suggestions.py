@@ -163,7 +163,8 @@ def _is_placed(body: Body) -> bool:
     model, settings = body.model, body.settings
     is_chosen = settings.up or any(settings.turn_deg) or settings.animation is not None
     is_sliced = model.mesh.is_gcode or bool(model.mesh.objects)
-    return bool(is_chosen or is_sliced or model.object_name or any(model.joint_values.values()))
+    is_posed = any(model.joint_values.values()) or any(map(any, dict(settings.moves).values()))
+    return bool(is_chosen or is_sliced or model.object_name or is_posed)
 
 
 def _upright(body: Body) -> Iterator[Suggestion]:
