@@ -130,7 +130,7 @@ class Trial:
         """A folder checked on two workers gives Linux's answers, for the samples, STEP, FBX and Draco."""
         lines = self.topple("check", MODELS, "--jobs", 2, "--json", code=1).splitlines()
         answers = {answer["file"].split("\\")[-1]: answer for answer in map(json.loads, lines)}
-        assert sorted(answers) == sorted(path.name for path in self.models.iterdir())
+        assert sorted(answers) == sorted(path.name for path in self.models.iterdir() if path.suffix in MODEL_SUFFIXES)
         for name, answer in answers.items():
             wanted = topple.check(self.models / name).to_dict()
             assert (answer["verdict"], answer["warnings"]) == (wanted["verdict"], list(wanted["warnings"])), name
