@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from jointed import arm
 from topple.hanoi import solve
 from topple.ui.application import make_application
 from topple.ui.preferences import Preferences
@@ -69,10 +70,24 @@ def longest_stall(app, tab, path):
 
 
 def timeline(app, tab):
-    """Frames a second, drawn with their markers, while the mouse moves along the track as fast as Qt takes it."""
     tab.outputs.may_discard = lambda: True
     tab.open_paths([sample_path("actor")], {"animation": "Bow"}, checking=True)
     wait(app, lambda: tab.controller.busy or not tab.view.timeline.best.isEnabled())
+    return dragging(app, tab)
+
+
+def joint(app, tab, folder):
+    scene, options = arm(92)
+    scene.export(folder / "arm.glb")
+    tab.open_paths([folder / "arm.glb"], {"units": "mm", **options}, checking=True)
+    wait(app, lambda: tab.controller.busy)
+    tab.view.timeline.choose_joint("LL*")
+    wait(app, lambda: len(tab.view.timeline.track.frames) <= tab.view.timeline.track.total)
+    return dragging(app, tab)
+
+
+def dragging(app, tab):
+    """Frames a second, drawn with their markers, while the mouse moves along the track as fast as Qt takes it."""
     track, shown, drawn = tab.view.timeline.track, [], set()
     tab.view.frame_shown.connect(shown.append)
     tab.view.viewport.frameSwapped.connect(lambda: drawn.add(len(shown)))
@@ -130,7 +145,7 @@ def main(path, folder):
         spans.append(1000 * (verdicts[-1] - start))
         tab.view.fall.stop()
         QTest.qWait(150)
-    figures |= {"turn_ms": median(spans), "timeline_fps": timeline(app, tab)}
+    figures |= {"turn_ms": median(spans), "timeline_fps": timeline(app, tab), "joint_fps": joint(app, tab, folder)}
     tab.open_paths([textured_scan(folder)])
     wait(app, lambda: tab.controller.busy)
     assert tab.controller.state.display.paint.images

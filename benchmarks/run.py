@@ -115,6 +115,7 @@ def window(folder):
     row("Orbiting a textured scan", "", figures["textured_fps"], " fps", 20, 40, more_is_better=True)
     row("New verdict after a turn", "", figures["turn_ms"], " ms", 50, 16)
     row("Dragging the timeline, 10,000 triangles", "", figures["timeline_fps"], " fps", 30, 60, more_is_better=True)
+    row("Dragging a joint, 100,000 triangles", "", figures["joint_fps"], " fps", 30, more_is_better=True)
     for name, frame in figures["scrub_ms"].items():
         row(f"Scrub frame at 64 disks, with {name}", "", frame, " ms", 16)
 

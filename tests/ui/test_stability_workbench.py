@@ -230,7 +230,7 @@ def test_a_changed_file_is_read_again_and_a_half_written_one_does_no_harm(qtbot,
     ("answer", "closes", "saves"), [("Cancel", False, False), ("Discard", True, False), ("Save", True, True)]
 )
 def test_closing_with_unsaved_work_asks(qtbot, tab, saving_as, answer, closes, saves):
-    choose(tab.view.up, "Y")
+    type_into(tab.view.bar.height_mm, "90")
     settled(qtbot, tab)
     study = saving_as("box.topple")
     QTimer.singleShot(0, lambda: click(QApplication.activeModalWidget().button(QMessageBox.StandardButton[answer])))

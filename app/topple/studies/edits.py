@@ -170,7 +170,10 @@ def shells_if_needed(study: Study, source: Source) -> dict[str, Any]:
 
 def _stages_changed(before: Study, after: Study) -> set[Stage]:
     """Return the stages at which two studies shape their mesh differently."""
-    return {each for each in Stage if before.settings.shaping(each, each) != after.settings.shaping(each, each)}
+    declared = ((name, each.stage) for name, each in Settings.declarations().items())
+    return {
+        stage for name, stage in declared if stage and getattr(before.settings, name) != getattr(after.settings, name)
+    }
 
 
 def _keep_for_new_parts(before: Study, after: Study, source: Source) -> Study:
