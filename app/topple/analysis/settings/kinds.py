@@ -60,6 +60,10 @@ class NameOrDensity(Kind):
             return text
 
 
+class _CheckedPairs(tuple[tuple[str, Any], ...]):
+    """Pairs that need no second check. Settings are copied many times for each step of a drag."""
+
+
 class ByPart(Kind):
     """Pairs of a part and a value of some kind. A mapping will do too."""
 
@@ -69,8 +73,10 @@ class ByPart(Kind):
         self._kind, self._form = kind, form
 
     def check(self, value: Any) -> tuple[tuple[str, Any], ...]:
+        if isinstance(value, _CheckedPairs):
+            return value
         pairs = _pairs(value.items() if isinstance(value, Mapping) else value, self._form)
-        return tuple((str(part), self._kind.check(each)) for part, each in pairs)
+        return _CheckedPairs((str(part), self._kind.check(each)) for part, each in pairs) or ()
 
     def parse(self, text: str) -> tuple[str, Any]:
         part, value = text.rsplit("=", 1)
