@@ -8,6 +8,7 @@ import topple
 from rolling_oracle import load_that_topples, tilt_that_topples
 from shapes import arrays, turned
 from topple.balance.stability import judge_stability
+from topple.report.sentences import margin_in_words
 
 
 def block(size, at):
@@ -86,3 +87,7 @@ def test_round_wheels_carry_a_cart_only_under_their_axles(sides):
     result = topple.check(cart, mass_g="25kg", tests=["push=35.5N@1400"])
     assert (result.tests[0]["achieved"], result.passes) == (pytest.approx(25 * 9.80665 * 200 / 1400), False)
     assert result.margin == pytest.approx(200, abs=0.3)
+
+
+def test_a_small_margin_beside_a_large_tip_angle_is_explained():
+    assert ["rocks onto" in margin_in_words(topple.check(stool(short))) for short in (0, 3)] == [False, True]

@@ -5,6 +5,7 @@ import pytest
 
 from model_files import collada, source
 from shapes import box
+from topple import ToppleError
 from topple.files.omissions import UNPLACED
 from topple.files.read import parse_mesh
 
@@ -72,3 +73,8 @@ def test_curves_and_unplaced_meshes_are_reported():
     mesh = parse(f'<node>{BOX}<instance_geometry url="#wire"/><instance_geometry url="#path"/></node>', curves)
     assert mesh.notes == ("Splines and sets of lines are left out; the file has 2.",)
     assert parse(f"<node>{BOX}</node>", curves).notes == (f"{UNPLACED} are left out; the file has 1.",)
+
+
+def test_a_version_before_1_4_is_called_old_and_not_damaged():
+    with pytest.raises(ToppleError, match=r"before version 1\.4"):
+        parse_mesh(b'<?xml version="1.0"?><COLLADA version="1.3.1"><library type="GEOMETRY"/></COLLADA>', ".dae")

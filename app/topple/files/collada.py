@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from topple.common.choices import MILLIMETRES
+from topple.common.errors import ToppleError
 from topple.files.collada_frames import Frame, declared_up
 from topple.files.markup import parse_xml
 from topple.files.omissions import UNPLACED, left_out
@@ -26,7 +27,10 @@ _ANIMATED = "It has animation clips, but only its rest pose is judged; export it
 
 def read_collada(data: bytes) -> Mesh:
     """Return the scene of a COLLADA file as one mesh, with its morphs and skins posed."""
-    return ColladaScene(parse_xml(data)).mesh()
+    root = parse_xml(data)
+    if root.get("version", "").startswith(("1.0", "1.1", "1.2", "1.3")):
+        raise ToppleError("It is COLLADA from before version 1.4; export it again as a newer COLLADA, or as GLB.")
+    return ColladaScene(root).mesh()
 
 
 class ColladaScene:

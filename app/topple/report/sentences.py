@@ -249,7 +249,9 @@ def margin_in_words(result: Result) -> str:
     if abs(result.margin) < 1e-6 * max(result.size):
         return f"{pose} centre of mass is right over the edge of the support polygon."
     side = "inside" if result.margin > 0 else "outside"
-    return f"{pose} centre of mass is {_length(abs(result.margin), result.units, 3)} {side} the support polygon."
+    said = f"{pose} centre of mass is {_length(abs(result.margin), result.units, 3)} {side} the support polygon."
+    rocks_on = (result.tip_angle_deg or 0) - (result.lift_angle_deg or 0) > 1
+    return said + " Tilted, it rocks onto other points before it falls." * rocks_on
 
 
 def format_percent(share: float) -> str:
