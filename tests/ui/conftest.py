@@ -11,10 +11,7 @@ from topple.ui.window import Window
 
 @pytest.fixture(scope="session")
 def qapp():
-    yield QApplication.instance() or make_application()
-    # The application freezes what is loaded, and frozen test modules would keep their solids past the exit.
-    gc.unfreeze()
-    gc.enable()
+    return QApplication.instance() or make_application()
 
 
 @pytest.fixture
