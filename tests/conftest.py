@@ -1,5 +1,3 @@
-import atexit
-import gc
 import json
 import os
 import shutil
@@ -31,13 +29,6 @@ def pytest_configure(config):
         config.add_cleanup(lambda: (server.terminate(), server.communicate()))
         os.environ.update(DISPLAY=f":{int(server.stdout.readline())}", QT_QPA_PLATFORM="xcb")
         os.environ.pop("WAYLAND_DISPLAY", None)
-
-
-def pytest_unconfigure():
-    """The command and the window freeze what is loaded, and frozen test modules would never free their solids."""
-    atexit.unregister(gc.freeze)
-    gc.unfreeze()
-    gc.enable()
 
 
 @pytest.fixture

@@ -31,13 +31,32 @@ def head(radius, x, z):
     return Manifold.sphere(radius, 24).translate((x, 0, z))
 
 
-LEGS = [block(4, 4, 31, at=(x, y, 0)) for x in (-16, 16) for y in (-16, 16)]
-CHAIR = sum(LEGS, block(36, 36, 4, at=(0, 0, 30)) + block(36, 4, 45, at=(0, 16, 33)))
-PAWN = rod(5, 13) + rod(40, 8, 4) + head(8, 0, 42)
-BOTTLE = (rod(100, 24) + rod(25, 24, 8, 100) + rod(160, 8)).scale((1, 0.6, 1))
-CRANE = rod(2, 5) + rod(40, 3) + head(11, 9, 42)
-DRESSER = block(60, 45, 100) + block(60, 40, 16, at=(0, -40, 4))  # Its lowest drawer is open.
-THINGS = {"dresser": DRESSER, "chair": CHAIR, "pawn": PAWN, "bottle": BOTTLE}
+def legs():
+    return [block(4, 4, 31, at=(x, y, 0)) for x in (-16, 16) for y in (-16, 16)]
+
+
+def chair():
+    return sum(legs(), block(36, 36, 4, at=(0, 0, 30)) + block(36, 4, 45, at=(0, 16, 33)))
+
+
+def pawn():
+    return rod(5, 13) + rod(40, 8, 4) + head(8, 0, 42)
+
+
+def bottle():
+    return (rod(100, 24) + rod(25, 24, 8, 100) + rod(160, 8)).scale((1, 0.6, 1))
+
+
+def crane():
+    return rod(2, 5) + rod(40, 3) + head(11, 9, 42)
+
+
+def dresser():
+    """Its lowest drawer is open."""
+    return block(60, 45, 100) + block(60, 40, 16, at=(0, -40, 4))
+
+
+THINGS = {"dresser": dresser, "chair": chair, "pawn": pawn, "bottle": bottle}
 
 
 def body_of(model, **options):
@@ -56,13 +75,13 @@ def check_as_suggested(run, path):
 @pytest.mark.parametrize("name", ["chair", "pawn", "bottle"])
 @pytest.mark.parametrize("angles", [(12, 0, 0), (0, -22, 0), (-24, 25, 40)], ids=str)
 def test_a_tilted_model_is_turned_back_by_the_option_that_is_suggested(tmp_path, run, name, angles):
-    first, after = check_as_suggested(run, write(tmp_path / "a.stl", arrays(THINGS[name].rotate(angles))))
+    first, after = check_as_suggested(run, write(tmp_path / "a.stl", arrays(THINGS[name]().rotate(angles))))
     tilt = math.degrees(math.acos(math.cos(math.radians(angles[0])) * math.cos(math.radians(angles[1]))))
     assert (first["reason"], suggestion_in_brief(first)) == (
         f"It seems to be tilted by {tilt:.0f}°.",
         "Turn it upright",
     )
-    assert after["tip_angle_deg"] == pytest.approx(topple.check(arrays(THINGS[name])).tip_angle_deg, abs=0.02)
+    assert after["tip_angle_deg"] == pytest.approx(topple.check(arrays(THINGS[name]())).tip_angle_deg, abs=0.02)
     assert (after["settle_angle_deg"] < 0.02, after["suggestions"]) == (True, [])
 
 
@@ -80,36 +99,36 @@ def test_a_tilted_model_is_turned_back_by_the_option_that_is_suggested(tmp_path,
     ],
 )
 def test_a_model_along_another_axis_is_offered_that_axis(tmp_path, run, name, angles, file, up, said):
-    first, after = check_as_suggested(run, write(tmp_path / file, arrays(THINGS[name].rotate(angles))))
+    first, after = check_as_suggested(run, write(tmp_path / file, arrays(THINGS[name]().rotate(angles))))
     assert (first["option"], first["value"], said in first["reason"]) == ("up", up, True)
-    assert after["tip_angle_deg"] == pytest.approx(topple.check(arrays(THINGS[name])).tip_angle_deg, abs=0.02)
+    assert after["tip_angle_deg"] == pytest.approx(topple.check(arrays(THINGS[name]())).tip_angle_deg, abs=0.02)
 
 
 @pytest.mark.parametrize("file", ["a.stl", "a.obj"])
 @pytest.mark.parametrize(
     ("shape", "verdict"),
     [
-        (block(8, 8, 100), "precarious"),
-        (block(2, 2, 150), "precarious"),
-        (block(40, 3, 80), "precarious"),
-        (rod(150, 2), "precarious"),
-        (CRANE, "tips"),
-        (block(12, 12, 60).transform([[1, 0, 0.5, 0], [0, 1, 0, 0], [0, 0, 1, 0]]), "tips"),
-        (block(80, 50, 3), "stands"),
-        (block(100, 10, 8), "stands"),
-        (block(20, 20, 20), "stands"),
-        (rod(4, 30), "stands"),
-        (sum(LEGS, block(50, 50, 3, at=(0, 0, 30))), "stands"),
-        (PAWN.rotate((6, 0, 0)), "stands"),
+        (lambda: block(8, 8, 100), "precarious"),
+        (lambda: block(2, 2, 150), "precarious"),
+        (lambda: block(40, 3, 80), "precarious"),
+        (lambda: rod(150, 2), "precarious"),
+        (crane, "tips"),
+        (lambda: block(12, 12, 60).transform([[1, 0, 0.5, 0], [0, 1, 0, 0], [0, 0, 1, 0]]), "tips"),
+        (lambda: block(80, 50, 3), "stands"),
+        (lambda: block(100, 10, 8), "stands"),
+        (lambda: block(20, 20, 20), "stands"),
+        (lambda: rod(4, 30), "stands"),
+        (lambda: sum(legs(), block(50, 50, 3, at=(0, 0, 30))), "stands"),
+        (lambda: pawn().rotate((6, 0, 0)), "stands"),
     ],
 )
 def test_what_is_upright_is_left_so_whether_or_not_it_stands(tmp_path, file, shape, verdict):
-    result = topple.check(write(tmp_path / file, arrays(shape.rotate((-90 if file == "a.obj" else 0, 0, 0)))))
+    result = topple.check(write(tmp_path / file, arrays(shape().rotate((-90 if file == "a.obj" else 0, 0, 0)))))
     assert (result.verdict, turns(result)) == (verdict, [])
 
 
 def test_it_is_suggested_before_a_check_and_not_after_a_choice():
-    mesh = arrays(PAWN.rotate((30, 0, 0)))
+    mesh = arrays(pawn().rotate((30, 0, 0)))
     (offer,) = evaluate_study(*open_study(mesh, {}), checking=False).suggestions
     assert offer.changes == {"turn_deg": pytest.approx((-30, 0, 0))}
     assert turns(topple.check(mesh)) == [offer.to_dict()]
@@ -117,7 +136,7 @@ def test_it_is_suggested_before_a_check_and_not_after_a_choice():
 
 
 def test_a_fix_warns_of_a_pending_way_up(tmp_path, run):
-    path = write(tmp_path / "a.stl", arrays(PAWN.rotate((30, 0, 0))))
+    path = write(tmp_path / "a.stl", arrays(pawn().rotate((30, 0, 0))))
     command = ("fix", path, "--method", "base", "-o", tmp_path / "b.stl")
     said = run(*command).out
     assert ("tilted by 30°" in said, "--turn=-30,0,0" in said) == (True, True)
@@ -125,7 +144,7 @@ def test_a_fix_warns_of_a_pending_way_up(tmp_path, run):
 
 
 def test_each_way_up_is_what_its_changes_give():
-    mesh = arrays(CHAIR.rotate((25, 0, 0)))
+    mesh = arrays(chair().rotate((25, 0, 0)))
     ways = ways_up(body_of(mesh, up="x", turn_deg=(5, 6, 7)))
     assert len(ways) == 4
     assert ways[0].frame[2] == pytest.approx([0, -math.sin(math.radians(25)), math.cos(math.radians(25))], abs=1e-3)
@@ -162,11 +181,11 @@ def test_a_miniature_is_offered_a_turn_once_its_supports_are_left_out():
 
 
 def test_what_a_slicer_or_a_fix_has_placed_is_left_as_it_is(tmp_path):
-    mesh = arrays(BOTTLE.rotate((-90, 0, 0)).translate((0, 0, 15)))
+    mesh = arrays(bottle().rotate((-90, 0, 0)).translate((0, 0, 15)))
     (tmp_path / "plain.3mf").write_bytes(threemf([mesh_xml(mesh)], item(1)))
     (tmp_path / "project.3mf").write_bytes(prusa_project([({}, (mesh, {}))]))
     assert [len(turns(topple.check(tmp_path / name))) for name in ("plain.3mf", "project.3mf")] == [1, 0]
-    opened = open_study(write(tmp_path / "a.stl", arrays(PAWN.rotate((30, 0, 0)))), {})
+    opened = open_study(write(tmp_path / "a.stl", arrays(pawn().rotate((30, 0, 0)))), {})
     fixed = run_fix(evaluate_study(*opened), "base", FixOptions()).study
     assert evaluate_study(fixed, opened.source).suggestions == ()
 
@@ -178,7 +197,7 @@ def test_furniture_on_a_broad_sole_keeps_the_up_that_its_file_declares(tmp_path)
 
 
 def test_a_chair_that_leans_a_little_is_quietly_offered_a_levelling():
-    mesh = arrays(CHAIR.rotate((7, 0, 0)))
+    mesh = arrays(chair().rotate((7, 0, 0)))
     evaluation = evaluate_study(*open_study(mesh, {}))
     (offer,) = evaluation.offers
     assert (offer.action, offer.is_quiet, evaluation.result.suggestions) == ("Level it", True, [])

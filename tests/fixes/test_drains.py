@@ -11,8 +11,11 @@ from topple.studies.evaluate import evaluate_study, open_study
 from topple.studies.fixing import editable_for, run_fix
 
 RESIN = {"material": "resin", "up": "z", "units": "mm"}
-BUST = Manifold.cube((20, 20, 8)).translate((-10, -10, 0)) + Manifold.cylinder(30, 5, -1, 24)
-BUST += Manifold.sphere(13, 32).translate((7, 0, 38))
+
+
+def bust():
+    stand = Manifold.cube((20, 20, 8)).translate((-10, -10, 0)) + Manifold.cylinder(30, 5, -1, 24)
+    return stand + Manifold.sphere(13, 32).translate((7, 0, 38))
 
 
 def hollowed(model, options, **settings):
@@ -35,13 +38,13 @@ def test_a_block_that_stands_is_hollowed_whole_and_drains_underneath():
 
 
 def test_a_hollow_head_drains_through_the_neck_and_keeps_its_face():
-    angle = topple.check(arrays(BUST), **RESIN).tip_angle_deg
-    proposal = hollowed(arrays(BUST), FixOptions(), min_angle_deg=angle + 2)
+    angle = topple.check(arrays(bust()), **RESIN).tip_angle_deg
+    proposal = hollowed(arrays(bust()), FixOptions(), min_angle_deg=angle + 2)
     assert proposal.reaches
     assert surface(proposal).body_count == 1
-    taken = BUST.transform(proposal.editable.from_results[:3]) - proposal.editable.whole.to_manifold()
+    taken = bust().transform(proposal.editable.from_results[:3]) - proposal.editable.whole.to_manifold()
     points = max(taken.decompose(), key=lambda each: each.volume()).refine_to_length(1).to_mesh().vert_properties
-    outside = trimesh.Trimesh(*arrays(BUST.transform(proposal.editable.from_results[:3])))
+    outside = trimesh.Trimesh(*arrays(bust().transform(proposal.editable.from_results[:3])))
     assert KDTree(outside.sample(200_000)).query(points[points[:, 2] > 1.5])[0].min() > 0.6
     assert [each[-1][2] for each in proposal.fix.channels] == pytest.approx([0, 0], abs=1e-3)
 
