@@ -24,5 +24,5 @@ def test_a_short_list_reads_in_any_encoding(line, encoding):
 
 @pytest.mark.parametrize("encoding", [*ENCODINGS, "cp1252"])
 def test_names_in_a_mesh_keep_their_accents(encoding):
-    text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no Größe\nf 1 2 3\no Cœur\nf 1 2 4\n"
-    assert [part.name for part in parse_mesh(text.encode(encoding), ".obj").parts] == ["Größe", "Cœur"]
+    text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no Größe\nf 1 2 3\no Cœur\nf 1 2 4\no M3×10\nf 1 3 4\n"
+    assert [part.name for part in parse_mesh(text.encode(encoding), ".obj").parts] == ["Größe", "Cœur", "M3×10"]
