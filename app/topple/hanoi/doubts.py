@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from topple.hanoi.documents import PICTURE_LINE
+from topple.hanoi.lists.entries import about_line
 from topple.hanoi.lists.templates import DIGITS, NUMBER, Shape, shape_of
 from topple.hanoi.lists.vocabulary import CALL
 from topple.hanoi.notation import without_terminal_codes
@@ -57,9 +58,9 @@ def _doubt_about_perfect_part(reviewed: Review) -> list[str]:
     if (place := " ".join(entry.source + entry.target for entry in entries).find(wanted)) < 0:
         return []
     part = entries[place // len("AB ") :][: best.total_moves]
-    return [
-        f"Line {part[0].line:,} begins a perfect solution, which ends on line {part[-1].line:,}, among other moves."
-    ]
+    first, last = part[0].line, part[-1].line
+    sentence = f"Line {first:,} begins a perfect solution, which ends on line {last:,}, among other moves."
+    return [about_line(first, sentence)]
 
 
 def doubt_about_fault(reviewed: Review, text: str, has_known_bug: bool) -> list[str]:
@@ -104,7 +105,11 @@ def _doubt_about_lines(reviewed: Review, lines: list[str]) -> list[str]:
         return 2 * len(common & set(own)) > len(common) if common else len(own) == length > 0
 
     if reviewed.illegal and not is_alike(reviewed.illegal.line):
-        return [f"Line {reviewed.illegal.line:,} is unlike the other moves, and may be no move."]
+        return [
+            about_line(
+                reviewed.illegal.line, f"Line {reviewed.illegal.line:,} is unlike the other moves, and may be no move."
+            )
+        ]
 
     def like_moves_before(step: int) -> list[int]:
         first = entries[step - 1].line + 1 if step else 1
@@ -114,5 +119,5 @@ def _doubt_about_lines(reviewed: Review, lines: list[str]) -> list[str]:
     for step in (each for each in (reviewed.wasted_step, reviewed.total_moves) if each is not None):
         # Lines that stand before the previous move too are a trace, or the like.
         if (like := like_moves_before(step)) and not (step > 1 and like_moves_before(step - 1)):
-            return [f"Line {like[0]:,} was passed over, but may be a move."]
+            return [about_line(like[0], f"Line {like[0]:,} was passed over, but may be a move.")]
     return []

@@ -1,6 +1,5 @@
 """Marks the lists of a class against one puzzle."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from topple.common.progress import checkpoint
 from topple.hanoi.assignment import Assignment
 from topple.hanoi.diagnosis import Diagnosis, bugs_for, diagnose
 from topple.hanoi.doubts import doubt_about_fault, doubts_about_text, why_unread
+from topple.hanoi.lists.entries import AboutLine
 from topple.hanoi.notation import guess_disks_in, read_moves
 from topple.hanoi.review import Review, review
 from topple.hanoi.rules import MAX_DISKS, is_tower, third_peg
@@ -56,8 +56,7 @@ class Mark:
     @property
     def doubted_line(self) -> int | None:
         """The first line of the file that a doubt names, while the verdict is unsure."""
-        named = re.search(r"\b[Ll]ine (\d+(?:,\d{3})*)", " ".join(self.doubts)) if self.unsure else None
-        return int(named[1].replace(",", "")) if named else None
+        return next((each.line for each in self.doubts if isinstance(each, AboutLine) and self.unsure), None)
 
     @property
     def solves(self) -> bool:

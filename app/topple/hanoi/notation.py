@@ -71,7 +71,7 @@ def _read(text: str, start: str) -> tuple[MoveList, list[Printout]]:
     others = remark_on_other_lines(lines, written.entries, run.entries)
     remarks = run.remarks + renamed.remarks + written.remarks + others + numbered.remarks
     doubts = written.doubts + renamed.doubts + numbered.doubts + run.doubts
-    return MoveList(run.entries, remarks, doubts, renamed.peg_doubt, "".join(find_crash(lines))), printouts
+    return MoveList(run.entries, remarks, doubts, renamed.peg_doubt, next(iter(find_crash(lines)), "")), printouts
 
 
 def _find_written_moves(lines: list[Line], printouts: list[Printout], start: str) -> MoveList:

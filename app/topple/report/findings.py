@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from topple.solid.solid import Finding
+from topple.solid.solid import ROUTINE, Finding
 
 
 class SortedFindings(NamedTuple):
@@ -13,4 +13,4 @@ class SortedFindings(NamedTuple):
 
 def sort_findings(findings: Sequence[Finding]) -> SortedFindings:
     """Return the warnings and the repairs, each in the order given."""
-    return SortedFindings([f for f in findings if f.kind != "repair"], [f for f in findings if f.kind == "repair"])
+    return SortedFindings([f for f in findings if f.kind not in ROUTINE], [f for f in findings if f.kind in ROUTINE])

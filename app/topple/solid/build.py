@@ -17,7 +17,7 @@ from topple.solid.pieces import find_pieces
 from topple.solid.prisms import moments
 from topple.solid.repair import close_watertight, repair_mesh
 from topple.solid.repair_log import RepairLog
-from topple.solid.solid import PARTS_OVERLAP, DisplayTriangles, Finding, Solid
+from topple.solid.solid import DisplayTriangles, Finding, Solid
 from topple.solid.weld import is_nondegenerate, weld
 
 _SMALLEST = 1e-30  # Inertia takes the fifth power of the size.
@@ -108,8 +108,8 @@ def _log_overlap(mesh: ClosedMesh, overlap: Overlap, volume: float, log: RepairL
     """Record the volume that is enclosed twice and the volume that is inside out, unless they are slight."""
     buried = mesh.faces[overlap.buried_faces]
     if (share := overlap.doubled_volume / volume) > _SLIGHT_OVERLAP:
-        text = f"{PARTS_OVERLAP} by {share:.1%} of the volume, which is counted once."
-        log.add_finding(text, mesh.vertices, buried)
+        text = f"Parts overlap by {share:.1%} of the volume, which is counted once."
+        log.add_finding(text, mesh.vertices, buried, "overlap")
     if (share := overlap.inverted[0, 0] / volume) > _SLIGHT_OVERLAP:
         text = f"The surface folds inside out around {share:.1%} of the volume, left empty."
         log.add_finding(text, mesh.vertices, buried)

@@ -12,10 +12,8 @@ from topple.geometry.arrays import Floats, Ints, bounds
 from topple.geometry.mesh import Confidence
 from topple.solid.prisms import shifted_moments
 
-# A repair is routine, and can be folded away; one that matters also has a warning of its own.
-FindingKind = Literal["warning", "repair", "pieces", "pose", "unjoined", "extra", "thin"]
-
-PARTS_OVERLAP = "Parts overlap"  # How the finding on that begins.
+FindingKind = Literal["warning", "repair", "overlap", "pieces", "pose", "unjoined", "extra", "thin"]
+ROUTINE = ("repair", "overlap")  # These can be folded away; one that matters also has a warning of its own.
 
 
 @dataclass(frozen=True, eq=False)

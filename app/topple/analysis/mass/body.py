@@ -19,7 +19,7 @@ from topple.geometry.arrays import Floats, Ints
 from topple.geometry.inserts import Insert
 from topple.geometry.transforms import affine_matrix, euler_matrix, up_frame
 from topple.solid.prisms import centre_of_mass, point_moments
-from topple.solid.solid import PARTS_OVERLAP, Finding, Solid
+from topple.solid.solid import Finding, Solid
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,9 @@ class Body:
         Links that each have a mass of their own may overlap, as that changes nothing.
         """
         is_assembly = self.model.linkage.joints or self.scales.known or self.model.mesh.is_robot
-        said = (each for each in self.solid.findings if not (is_assembly and each.kind == "pieces"))
         may_overlap = self.scales.links and not any(map(self.scales.is_by_density, self.model.printed_parts))
-        return tuple(each for each in said if not (may_overlap and each.text.startswith(PARTS_OVERLAP)))
+        is_expected = {"pieces": is_assembly, "overlap": may_overlap}
+        return tuple(each for each in self.solid.findings if not is_expected.get(each.kind))
 
     @property
     def units(self) -> str:

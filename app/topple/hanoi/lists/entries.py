@@ -24,6 +24,19 @@ class ListedMove(NamedTuple):
     target: str
 
 
+class AboutLine(str):
+    """A sentence that is about one line of the file, and knows its number."""
+
+    line: int
+
+
+def about_line(line: int, sentence: str) -> str:
+    """Return the sentence, marked as being about a line."""
+    marked = AboutLine(sentence)
+    marked.line = line
+    return marked
+
+
 @dataclass(frozen=True)
 class MoveList:
     """The moves that were found in a text. Those from `read_moves` have pegs A, B and C, and 1 as the smallest disk."""

@@ -3,7 +3,7 @@
 import re
 
 from topple.common.number_format import format_count
-from topple.hanoi.lists.entries import Line, ListedMove
+from topple.hanoi.lists.entries import Line, ListedMove, about_line
 
 _CRASH = re.compile(
     r"^Traceback \(most recent|\w(?:Error|Exception)\b|^Exception in|panicked at|^panic:|(?i:segmentation fault"
@@ -43,7 +43,9 @@ def find_crash(lines: list[Line]) -> list[str]:
     """Return a sentence about the error with which the program ended, if it printed one."""
     ends = lines[:_LINES_SEARCHED] + lines[-_LINES_SEARCHED:]
     crashes = [line for line in ends if _CRASH.search(line.text[:300])]
-    return [f"The program crashed: line {number:,} says “{text[:80]}”." for number, text in crashes[-1:]]
+    return [
+        about_line(number, f"The program crashed: line {number:,} says “{text[:80]}”.") for number, text in crashes[-1:]
+    ]
 
 
 def _printed_count(text: str) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from topple.hanoi.lists.entries import Line, ListedMove, MoveList
+from topple.hanoi.lists.entries import Line, ListedMove, MoveList, about_line
 
 _MOST_RUNS = 64
 
@@ -71,7 +71,9 @@ def choose_run(entries: list[ListedMove], lines: list[Line], home: str, disks: i
     listed = f"{', '.join(map(str, sizes[:-1]))} and {sizes[-1]}"
     remark = f"It holds {len(runs)} runs, for {listed} disks; the one from line {chosen.entries[0].line:,} is marked."
     doubts = [
-        f"The run from line {run.entries[0].line:,} is for as many disks, but has other moves."
+        about_line(
+            run.entries[0].line, f"The run from line {run.entries[0].line:,} is for as many disks, but has other moves."
+        )
         for run in others
         if [each[2:] for each in run.entries] != [each[2:] for each in chosen.entries]
     ][:1]
@@ -89,8 +91,14 @@ def _without_echo(entries: list[ListedMove], home: str, disks: int | None) -> Mo
         run = play_run(rest, home) if echo.source == home else None
         if run and run.disks > 1 and echo.target == run.end and {echo.disk, disks} <= {None, run.disks}:
             if echo[1:] in (rest[0][1:], rest[-1][1:]):
-                return MoveList(entries, [], [f"Line {echo.line:,} is taken as a move, but may only repeat the task."])
-            doubt = f"Line {echo.line:,} looks like a move, but is taken to repeat the task, and is passed over."
+                return MoveList(
+                    entries,
+                    [],
+                    [about_line(echo.line, f"Line {echo.line:,} is taken as a move, but may only repeat the task.")],
+                )
+            doubt = about_line(
+                echo.line, f"Line {echo.line:,} looks like a move, but is taken to repeat the task, and is passed over."
+            )
             return MoveList(rest, [], [doubt])
     return None
 
