@@ -1,5 +1,7 @@
 """Law 7: a setting is obeyed, or refused with a reason. It is never dropped in silence."""
 
+import json
+
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -20,7 +22,14 @@ ALREADY_SO = {
     "separate": [MESH, KIT, GCODE, MINIATURE, ROBOT],
     "ignore_project": [MESH, PLATE, KIT, GCODE, CLIP, MINIATURE, ROBOT],
     "slicer": SPECIMENS,  # It is for the file that a fix writes.
+    "top_mm": [ROBOT],  # The one link that is weighed as a print lies between two others.
+    "bottom_mm": [ROBOT],
 }
+
+
+def rounded(result):
+    """Return a result without the rounding noise that would pass for a change."""
+    return json.loads(json.dumps(result), parse_float=lambda text: float(f"{round(float(text), 15):.9g}"))
 
 
 @over(*SPECIMENS)
@@ -33,7 +42,7 @@ def test_each_setting_changes_the_answer_or_is_refused(specimen, written, data):
         is_chosen_already = name == "object_name" and value == plain["object"]
         if specimen not in ALREADY_SO.get(name, ()) and not is_chosen_already:
             result = asked(written, NEEDS.get(name, {}) | {name: value})
-            dropped += [name] if result and result == (printed if name in NEEDS else plain) else []
+            dropped += [name] if result and rounded(result) == rounded(printed if name in NEEDS else plain) else []
     assert dropped == []
 
 
