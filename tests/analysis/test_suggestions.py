@@ -8,6 +8,7 @@ import topple
 from shapes import arrays, box
 from topple.common.assets import RESOURCES
 from topple.common.number_format import format_inertia, format_length, format_mass, format_si, format_volume
+from topple.report.sentences import format_point
 from topple.studies.evaluate import evaluate_study, open_study
 
 TRIPOD = arrays(Manifold.cylinder(40, 20, 0, 32))  # A cone: it stands on its base, and rolls on its side.
@@ -82,8 +83,30 @@ def test_a_life_size_figure_is_quietly_offered_a_printable_height(tmp_path):
     egg = arrays(Manifold.sphere(0.8, 32).scale((0.6, 1, 0.6)))
     (offer,) = offers(egg)
     assert (offer.changes, offer.is_quiet, "1.6 m tall" in offer.reason) == ({"height_mm": 75}, True, True)
-    assert offers(egg, mass_g=9000) == offers(box((1, 1.6, 1))) == ()
+    assert offers(egg, mass_g=9000) == offers(egg, height_mm=1600) == ()
     assert offers(egg, head="")[0].changes == {"height_mm": 75}
+    assert offers(box((1, 1.6, 1))) == offers(box((1, 1.6, 1)), head="", units="m") == (offer,)
+
+
+def test_a_large_sculpture_in_millimetres_is_offered_a_height_but_a_cabinet_from_cad_is_not():
+    def offers(mesh):
+        return [each.changes for each in evaluate_study(*open_study(mesh, {"up": "z"})).offers]
+
+    assert offers(arrays(Manifold.sphere(250, 32).scale((0.6, 0.6, 1)))) == [{"height_mm": 75}]
+    assert offers(box((600, 400, 900))) == []
+
+
+@pytest.mark.parametrize(("lift", "is_quiet"), [(0, False), (30, True)])
+def test_pieces_are_taken_for_one_figure_if_one_of_them_floats(lift, is_quiet):
+    leaning = Manifold.cube((4, 4, 60)).rotate((0, 25, 0)).translate((40, 0, 0)).trim_by_plane((0, 0, 1), 0)
+    pieces = Manifold.cube((20, 20, 20)) + leaning + Manifold.cube((15, 15, 15)).translate((-30, 0, lift))
+    (offer,) = evaluate_study(*open_study(arrays(pieces), {"up": "z"}), checking=True).offers
+    assert (offer.changes, offer.is_quiet) == ({"separate": True}, is_quiet)
+
+
+def test_a_point_has_no_exponent():
+    assert format_point((2.004e-5, -1e-9, 0.041), 0.1) == "0.00002, 0, 0.041"
+    assert format_point((1250.0, 0.26, 3.0), 2000) == "1250, 0.3, 3"
 
 
 def test_an_open_drawer_is_no_reason_to_turn_a_dresser():

@@ -87,7 +87,7 @@ def headline(result: Judged, brief: bool = False) -> str:
 def format_point(coordinates: Iterable[float], size: float) -> str:
     """Return coordinates rounded to a ten-thousandth of the model's size, which hides rounding noise."""
     decimals = 4 - round(math.log10(size))
-    return ", ".join(format_number(round(value, decimals), 12).replace(",", "") for value in coordinates)
+    return ", ".join(np.format_float_positional(round(value, decimals) + 0.0, trim="-") for value in coordinates)
 
 
 def explanation(result: Result) -> str:

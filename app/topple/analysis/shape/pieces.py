@@ -68,6 +68,13 @@ def has_falling_piece(solid: Solid, frame: Floats, lean_limit_deg: float) -> boo
     return False
 
 
+def has_floating_piece(solid: Solid, frame: Floats) -> bool:
+    """Return whether a loose piece is clear of the floor, as a figure's head or shield may be, but no print's."""
+    heights, piece = solid.vertices @ frame[2], _loose_piece_of_each_face(solid)
+    is_down = (heights[solid.faces] <= heights.min() + _ON_THE_FLOOR * np.ptp(heights)).any(axis=1)
+    return len(np.unique(piece[is_down])) <= int(piece.max())
+
+
 def _faces_by_piece(solid: Solid, piece: Ints) -> Iterator[Ints]:
     ordered, order = sort_with_order(piece)
     yield from np.split(solid.faces[order], np.flatnonzero(np.diff(ordered)) + 1)

@@ -7,7 +7,7 @@ from typing import Any
 
 from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
-from topple.analysis.shape.pieces import has_falling_piece
+from topple.analysis.shape.pieces import has_falling_piece, has_floating_piece
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.ways_up import changes_for, likelier_up, ways_up
 from topple.common.choices import MILLIMETRES, UNIT_NAMES
@@ -26,7 +26,7 @@ _SQUARE_ON_DEG = 2.0
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
 _LEAST_INCHES = 0.4
 _MOST_SQUARE_ON = 0.25  # Of a figure's area: the share that faces along an axis, as its base does.
-_LIFE_SIZE_MM = 500  # From here up, a figure is more likely artwork than the size of its print.
+_LIFE_SIZE_MM = 400  # From here up, artwork is too large for most printers.
 _SAMPLED_FACES = 20_000
 
 
@@ -76,12 +76,11 @@ def _level(body: Body) -> Iterator[Suggestion]:
 
 
 def _printable_size(body: Body) -> Iterator[Suggestion]:
-    """Yield a height for a life-size figure, unless its masses or tests show that it is meant at that size."""
-    settings, model = body.settings, body.model
-    is_meant = settings.sets_size or settings.weights or _is_product(body)
+    """Yield a height for life-size artwork, unless its masses or tests show that it is meant at that size."""
+    settings, mesh = body.settings, body.model.mesh
+    is_meant = settings.height_mm or settings.scale or settings.weights or mesh.is_gcode or mesh.objects
     is_life_size = _LIFE_SIZE_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
-    is_artwork = model.mesh.up == "y" and model.mesh.units
-    if is_life_size and is_artwork and not is_meant and (_is_figure(body) or str(model.file).lower().endswith(".vrm")):
+    if is_life_size and not (is_meant or _is_product(body)) and (mesh.up == "y" or _is_figure(body)):
         yield replace(_figure_height(f"It is {_longest_side(body)}."), is_quiet=True)
 
 
@@ -150,12 +149,11 @@ def _likely_unit(longest: float, body: Body) -> str | None:
 
 
 def _separate(body: Body) -> Iterator[Suggestion]:
-    """Yield the suggestion to judge loose pieces apart, unless the user has settled that."""
-    if not (body.settings.together or body.settings.separate) and has_falling_piece(
-        body.solid, body.frame, body.settings.lean_limit_deg
-    ):
+    """Yield the suggestion to judge loose pieces apart. It is quiet if one floats, as they are then one figure."""
+    solid, settings = body.solid, body.settings
+    if not (settings.together or settings.separate) and has_falling_piece(solid, body.frame, settings.lean_limit_deg):
         reason = "It has loose pieces, and one of them would fall by itself."
-        yield Suggestion("separate", True, reason, "Check each piece")
+        yield Suggestion("separate", True, reason, "Check each piece", has_floating_piece(solid, body.frame))
 
 
 def _is_placed(body: Body) -> bool:

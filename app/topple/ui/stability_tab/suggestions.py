@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from topple.analysis.shape.extras import EXTRAS
 from topple.analysis.verdict.suggestions import Suggestion
-from topple.ui.stability_tab.controller import Editor
+from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.state import State
 from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row
 
@@ -29,9 +29,9 @@ class SuggestionList(QWidget):
     rebuilt = Signal()
     declined = Signal()
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, controller: StudyController) -> None:
         super().__init__()
-        self._editor, self._list = editor, column(spacing=2)
+        self._controller, self._list = controller, column(spacing=2)
         self.setLayout(self._list)
         self.buttons: dict[str, QPushButton] = {}
         self._rows: list[QFrame] = []
@@ -72,7 +72,7 @@ class SuggestionList(QWidget):
             for each in answers
         ]
         if first.is_way_up and not first.is_quiet:
-            keep_up = partial(self._editor.edit, up=up)
+            keep_up = partial(self._answer, up=up)
             made.append(self._button(f"Keep {up.upper()} up", "The model is the right way up.", keep_up))
         elif is_loud:
             made.append(self._button("Keep it", "Take the model as it is.", partial(self._decline, first)))
@@ -95,7 +95,12 @@ class SuggestionList(QWidget):
     def _take(self, suggestion: Suggestion) -> None:
         assert self._state
         way_up = {"up": self._state.body.up} if suggestion.is_way_up else {}  # A turn starts from this axis.
-        self._editor.edit(**way_up | suggestion.changes)
+        self._answer(**way_up | suggestion.changes)
+
+    def _answer(self, **changes: object) -> None:
+        """Settle a doubt, and go on to the verdict that hung on it."""
+        self._controller.edit(**changes)
+        self._controller.check()
 
     def _decline(self, suggestion: Suggestion) -> None:
         assert self._state
