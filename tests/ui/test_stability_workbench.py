@@ -262,7 +262,7 @@ def test_a_report_of_the_open_model(qtbot, tab, saving_as):
     page = saving_as("box.html")
     press(Key.Key_R, CTRL)
     settled(qtbot, tab)
-    assert "It takes a tilt of 18.4°" in page.read_text("utf-8")
+    assert "It tips at a tilt of 18.4°" in page.read_text("utf-8")
 
 
 def test_only_the_latest_model_shows_and_the_others_are_freed(qtbot, tab, path):

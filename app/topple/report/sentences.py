@@ -96,7 +96,7 @@ def explanation(result: Result) -> str:
         return _fall_in_words(result)
     tilt = f"{result.tip_angle_deg:.1f}° towards the {result.falls_towards}"
     if result.stands:
-        holds = f"It takes a tilt of {tilt} to topple it."
+        holds = f"It tips at a tilt of {tilt}."
     else:
         holds = f"A tilt of only {tilt} topples it; the minimum is {result.min_angle_deg:g}°."
     if result.leans:

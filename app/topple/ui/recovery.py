@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QFrame
 
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.saving import file_stamp, save
-from topple.ui.widgets.layout import IconButton, button, label, row, with_role
+from topple.ui.widgets.layout import button, close_button, label, row, with_role
 from topple.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Recovery(QFrame):
         self._timer.timeout.connect(self._update_copy)
         self.message = label(wrap=True)
         self.restore, self.discard = button("Restore it", self._take), button("Discard it", self._discard)
-        later = IconButton("close", "Ask again at the next start", self.hide)
+        later = close_button("Ask again at the next start", self.hide)
         self.setLayout(row(self.message, self.restore, self.discard, later, margin=8, grow=self.message))
         with_role(self, "notice").hide()
 

@@ -21,7 +21,7 @@ from topple.ui.stability_tab.target_box import TargetBox
 from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.bars import WrappingBar
 from topple.ui.widgets.inputs import Choice, menu_button, presets_button
-from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row, with_role
+from topple.ui.widgets.layout import button, close_button, column, described, frame, label, row, with_role
 from topple.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class BatchTable(QFrame):
         buttons = row(
             self.excluded, self.height_for_all, row(self.make_ready, self.other_fixes, spacing=0), self.saving
         )
-        close = IconButton("close", "Close the table", self._close)
+        close = close_button("Close the table", self._close)
         bar = WrappingBar(frame(row(self.target, self.status, self.stop)), frame(row(buttons, close)))
         self.setLayout(column(bar, self.table, spacing=0))
 

@@ -10,7 +10,7 @@ from topple.analysis.shape.extras import EXTRAS
 from topple.analysis.verdict.suggestions import Suggestion
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.state import State
-from topple.ui.widgets.layout import IconButton, button, column, described, frame, label, row
+from topple.ui.widgets.layout import button, close_button, column, described, frame, label, row
 
 _SHARED_ROWS = {"units": "size", "height_mm": "size", "turn_deg": "up"}
 
@@ -77,7 +77,7 @@ class SuggestionList(QWidget):
         elif is_loud:
             made.append(self._button("Keep it", "Take the model as it is.", partial(self._decline, first)))
         else:
-            made.append(IconButton("close", "Keep it as it is", partial(self._decline, first)))
+            made.append(close_button("Keep it as it is", partial(self._decline, first)))
         if is_loud:
             reason = label(first.reason, wrap=True)
             layout = row(reason, column(*made, spacing=3), spacing=8, grow=reason)

@@ -18,7 +18,7 @@ from topple.report.sentences import format_percent
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.viewport.images import decode_texture
 from topple.ui.widgets.inputs import menu_button
-from topple.ui.widgets.layout import IconButton, column, described, row, with_role
+from topple.ui.widgets.layout import close_button, column, described, row, with_role
 
 _CARDS, _MOST_POSES = 4, 20
 _PICTURE_PIXELS, _WIDEST_CARD = 88, 150
@@ -41,7 +41,7 @@ class UpStrip(QFrame):
         self._ranked: object = None
         self.cards = [self._card(index) for index in range(_CARDS)]
         self.chances = described(menu_button("Chances"), "Resting poses", _CHANCE)
-        close = IconButton("close", "Close the ways up", self._close)
+        close = close_button("Close the ways up", self._close)
         cards = row(*self.cards)
         self.setLayout(row(cards, column(row(None, close), None, row(None, self.chances)), margin=8, grow=cards))
         cards.addStretch()

@@ -65,7 +65,7 @@ class VerdictCard(QWidget):
         self.headline.setText(f"With this fix: {headline(result).lower()}")
         angle = result.tip_angle_deg
         self.words.setText(
-            explanation(result) if angle is None or result.leans else f"It would take a tilt of {angle:.1f}°."
+            explanation(result) if angle is None or result.leans else f"It would tip at a tilt of {angle:.1f}°."
         )
 
     def changeEvent(self, event: QEvent) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from topple.ui.widgets.layout import IconButton, button, label, row, with_role
+from topple.ui.widgets.layout import button, close_button, label, row, with_role
 
 
 class Banner(QFrame):
@@ -15,7 +15,7 @@ class Banner(QFrame):
         super().__init__()
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = IconButton("close", "Close this message", self.hide)
+        close = close_button("Close this message", self.hide)
         self._act: Callable[[], object] = self.hide
         self.action = button("", lambda: self._act())
         self.setLayout(row(self.message, self.action, close, margin=8, grow=self.message))

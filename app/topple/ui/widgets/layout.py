@@ -130,3 +130,10 @@ class IconButton(QToolButton):
         if event.type() == QEvent.Type.PaletteChange:
             self.show_picture(self._picture)
         super().changeEvent(event)
+
+
+def close_button(name: str, run: Callable[[], object]) -> IconButton:
+    """Return a small cross without a border, which closes or removes what it stands beside."""
+    made = with_role(IconButton("close", name, run), "close")
+    made.setIconSize(QSize(14, 14))
+    return made

@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from topple.studies.requests import ListedFix
-from topple.ui.widgets.layout import IconButton, button, column, described, label, row
+from topple.ui.widgets.layout import button, close_button, column, described, label, row
 
 
 class AppliedRow(QWidget):
     def __init__(self, change: Callable[[], object], remove: Callable[[], object]) -> None:
         super().__init__()
         self.title, self.problem = label(role="strong", wrap=True), label(role="finding", wrap=True)
-        self.change, self.remove = button("Change", change), IconButton("close", "Remove", remove)
+        self.change, self.remove = button("Change", change), close_button("Remove", remove)
         self.setLayout(column(row(self.title, self.change, self.remove, grow=self.title), self.problem, spacing=2))
 
     def show_fix(self, number: int, fix: ListedFix) -> None:

@@ -75,12 +75,10 @@ class FrameTrack(StepSlider):
         painter.drawPolygon(QPolygonF([QPointF(INSET, floor), *curve, QPointF(curve[-1].x(), floor)]))
         painter.setPen(pen(colours.accent, 1.6))
         painter.drawPolyline(QPolygonF(curve))
-        for box, words in names:
-            fill_rounded_rect(painter, box, 3, tint(colours.panel, 0.85))
-            draw_text(painter, box, words, colours.text)
-        level = floor - self.min_angle_deg * per_degree
+        level, target = floor - self.min_angle_deg * per_degree, f"{self.min_angle_deg:g}°"
         painter.setPen(pen(colours.muted, 1, dashed=True))
         painter.drawLine(QPointF(INSET, level), QPointF(INSET + self._span, level))
-        draw_text(
-            painter, QRectF(INSET + 2, min(level, floor - 14), 40, 14), f"{self.min_angle_deg:g}°", colours.muted, LEFT
-        )
+        width = painter.fontMetrics().horizontalAdvance(target) + 6
+        for box, words in (*names, (QRectF(INSET, min(max(level - 7, 0), floor - 14), width, 14), target)):
+            fill_rounded_rect(painter, box, 3, tint(colours.panel, 0.9))
+            draw_text(painter, box, words, colours.text)
