@@ -57,6 +57,7 @@ def test_it_is_turned_upright_and_loses_its_crumbs_before_it_gets_its_height(cap
     write(folder / "lying.stl", (vertices[:, [0, 2, 1]] * [1, 1, -1], faces))
     _, [row] = fix(capsys, folder, "-o", folder.parent / "out", "--height", 75)
     assert len(row["preparation"]) == 2
+    assert "It was turned" in row["warnings"][0]
     assert sorted(trimesh.load(row["output"]).extents) == pytest.approx(sorted(75 * shape), rel=0.02)
     _, [row] = fix(capsys, folder, "-o", folder.parent / "out", "--height", 75, "--as-is")
     assert row["preparation"] == []

@@ -31,6 +31,12 @@ def test_the_height_that_is_advised_is_enough_and_little_more():
     assert not findings(infill_percent=15, height_mm=advised)
 
 
+def test_no_height_is_advised_that_a_printer_would_not_hold():
+    foil = FINNED | {"Fin": trimesh.creation.box(bounds=[(29, 15, 20), (45, 15.06, 35)])}  # It needs 533 mm.
+    (finding,) = evaluate_study(*open_study(foil, {"infill_percent": 15})).print_findings
+    assert "Thicken them" in finding.text
+
+
 @pytest.mark.parametrize("height_mm", [50, 100, 1300])
 def test_claws_and_slivers_are_no_thin_places(height_mm):
     claws = {f"Claw {x}": trimesh.creation.cone(2, 9).apply_translation((x, 15, 39)) for x in range(3, 30, 4)}

@@ -22,6 +22,7 @@ MODEL_SUFFIXES = (
     ".bgcode",
 )
 HEIGHTS_MM = (28, 32, 54, 75, 100, 150, 200)  # Usual for figures: tabletop miniatures first.
+LONGEST_PRINT_MM = 400  # Few printers hold more.
 STUDY_SUFFIX = ".topple"
 ZIP_SUFFIX = ".zip"
 LIST_SUFFIXES = (".txt", ".csv", ".log", ".out", ".docx", ".rtf", ".html", ".htm")  # Of Hanoi moves.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topple.analysis.mass.body import Body
+from topple.common.choices import LONGEST_PRINT_MM
 from topple.common.number_format import format_number
 from topple.geometry.arrays import Floats, Ints, lengths
 from topple.geometry.transforms import normalize_rows
@@ -47,10 +48,9 @@ def thin_findings(body: Body, figure: Body | None = None) -> list[Finding]:
     triangles, growth = body.model.kept(("thin", depth), lambda: _thin_faces(body.solid, depth))
     if not len(triangles):
         return []
-    remedy = "Thicken them in a modelling program; a larger print would not do."
-    if growth:
-        figure = figure or body
-        needed = growth * float(np.ptp(figure.solid.vertices @ figure.frame[2])) * figure.scale * figure.millimetres
+    remedy, figure = "Thicken them in a modelling program; a larger print would not do.", figure or body
+    height_mm = float(np.ptp(figure.solid.vertices @ figure.frame[2])) * figure.scale * figure.millimetres
+    if growth and (needed := growth * height_mm) <= LONGEST_PRINT_MM:
         step = 1 if needed < 30 else 5
         remedy = f"Make it at least {format_number(step * math.ceil(needed / step), 6)} mm tall."
     text = f"Parts of it are too thin for {process} (under {finest:g} mm), and would be lost or snap. {remedy}"

@@ -89,7 +89,8 @@ class Review:
         if self.illegal:
             sentences = [f"Move {self.total_moves + 1:,} (line {self.illegal.line:,}) is illegal. {self.reason}"]
         elif left:
-            sentences = [f"Every move is legal, but it stops {format_count(left, 'move')} short of the goal."]
+            made, away = format_count(self.total_moves, "move"), format_count(left, "move")
+            sentences = [f"Every move is legal, but it stops after {made}, with the goal still {away} away."]
         else:
             how = "the minimum" if self.total_moves == minimum else f"where {minimum:,} would do"
             sentences = [f"It solves the puzzle in {format_count(self.total_moves, 'move')}, {how}."]

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from topple.analysis.mass.body import Body
 from topple.analysis.verdict.suggestions import Suggestion
+from topple.common.choices import LONGEST_PRINT_MM
 from topple.common.errors import ToppleError, error_message
 from topple.common.number_format import format_length
 from topple.common.processes import Crashed, core_count, map_in_processes
@@ -37,7 +38,6 @@ from topple.studies.fixing import editable_for, or_earlier_options, run_fix
 _SHEET_NAME = "review.html"
 _NO_FIX = "It needs no fix to stand."
 _PIXELS = 240
-_LONGEST_PRINT_MM = 400  # Few printers hold more.
 _LONGEST_NAME = 50  # Of a file's or an object's, so that both together fit any file system.
 _SIZES = ("units", "height_mm")
 
@@ -103,7 +103,7 @@ class FixTask:
             preparation=tuple(said),
             description=_NO_FIX if reaches and not outcome.proposal.fix else outcome.description,
             file_notes=outcome.file_notes,
-            warnings=(*_size_warnings(before.body, taken), *warnings),
+            warnings=(*_guess_warnings(before.body, taken), *warnings),
             repairs=tuple(repairs),
             pieces=printed_pieces(fixed).count,
             before=as_given.result,
@@ -226,11 +226,13 @@ def _suffix_for(method: str, body: Body) -> str:
     return ".3mf" if asked.needs_3mf or "ballast" in asked.keys or has_more else ".stl"
 
 
-def _size_warnings(body: Body, taken: Sequence[Suggestion]) -> list[str]:
-    """Return warnings about a size that the user has not chosen."""
+def _guess_warnings(body: Body, taken: Sequence[Suggestion]) -> list[str]:
+    """Return warnings about a size or a way up that the user has not chosen."""
     is_guessed = any(each.setting in _SIZES for each in taken)
     longest_mm = body.solid.size.max() * body.sizing.mm_per_file_unit
     said = ["Its size is a guess; choose a height if it is wrong."] if is_guessed else []
-    if longest_mm > _LONGEST_PRINT_MM:
+    if any(each.is_way_up for each in taken):
+        said.append("It was turned to a likelier way up, which is a guess; look at it before you print.")
+    if longest_mm > LONGEST_PRINT_MM:
         said.append(f"It is {format_length(longest_mm, 2)} long, more than most printers hold; choose a lower height.")
     return said

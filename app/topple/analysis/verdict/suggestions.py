@@ -10,7 +10,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.pieces import has_falling_piece, has_floating_piece
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.ways_up import changes_for, likelier_up, ways_up
-from topple.common.choices import MILLIMETRES, UNIT_NAMES
+from topple.common.choices import LONGEST_PRINT_MM, MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
 from topple.geometry.arrays import subsample
 from topple.geometry.transforms import angle_between
@@ -26,7 +26,6 @@ _SQUARE_ON_DEG = 2.0
 _USUAL_MM, _LEAST_USUAL_MM = 300, 10
 _LEAST_INCHES = 0.4
 _MOST_SQUARE_ON = 0.25  # Of a figure's area: the share that faces along an axis, as its base does.
-_LIFE_SIZE_MM = 400  # From here up, artwork is too large for most printers.
 _SAMPLED_FACES = 20_000
 
 
@@ -79,7 +78,7 @@ def _printable_size(body: Body) -> Iterator[Suggestion]:
     """Yield a height for life-size artwork, unless its masses or tests show that it is meant at that size."""
     settings, mesh = body.settings, body.model.mesh
     is_meant = settings.height_mm or settings.scale or settings.weights or mesh.is_gcode or mesh.objects
-    is_life_size = _LIFE_SIZE_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
+    is_life_size = LONGEST_PRINT_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
     if is_life_size and not (is_meant or _is_product(body)) and (mesh.up == "y" or _is_figure(body)):
         yield replace(_figure_height(f"It is {_longest_side(body)}."), is_quiet=True)
 
