@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+import trimesh
 from manifold3d import Manifold
 
 import topple
@@ -96,12 +97,27 @@ def test_a_large_sculpture_in_millimetres_is_offered_a_height_but_a_cabinet_from
     assert offers(box((600, 400, 900))) == []
 
 
-@pytest.mark.parametrize(("lift", "is_quiet"), [(0, False), (30, True)])
-def test_pieces_are_taken_for_one_figure_if_one_of_them_floats(lift, is_quiet):
+@pytest.mark.parametrize(("side", "lift", "is_offered"), [(25, 0, True), (10, 30, True), (25, 30, False)])
+def test_pieces_are_one_figure_if_most_of_it_floats(side, lift, is_offered):
     leaning = Manifold.cube((4, 4, 60)).rotate((0, 25, 0)).translate((40, 0, 0)).trim_by_plane((0, 0, 1), 0)
-    pieces = Manifold.cube((20, 20, 20)) + leaning + Manifold.cube((15, 15, 15)).translate((-30, 0, lift))
-    (offer,) = evaluate_study(*open_study(arrays(pieces), {"up": "z"}), checking=True).offers
-    assert (offer.changes, offer.is_quiet) == ({"separate": True}, is_quiet)
+    pieces = Manifold.cube((20, 20, 20)) + leaning + Manifold.cube([side] * 3).translate((-40, 0, lift))
+    assert ("separate" in options(topple.check(arrays(pieces), up="z"))) == is_offered
+
+
+@pytest.mark.parametrize("tall", [4.4, 15])
+def test_a_game_figure_in_no_unit_is_offered_a_height_first(tmp_path, tall):
+    egg = arrays(Manifold.sphere(tall / 2, 32).scale((0.6, 1, 0.6)))
+    assert evaluate_study(*open_study(obj(tmp_path / "a.obj", egg), {})).offers[0].changes == {"height_mm": 75}
+
+
+@pytest.mark.parametrize(("side", "is_offered"), [(2, True), (2.2, False)])
+def test_the_cube_that_blender_starts_with_is_offered_to_be_left_out(tmp_path, run, side, is_offered):
+    spike = trimesh.creation.cone(1.5, 4, 64).apply_transform(trimesh.geometry.align_vectors((0, 0, 1), (0, 1, 0)))
+    trimesh.Scene({"Cube": trimesh.creation.box([side] * 3), "Spike": spike}).export(path := tmp_path / "a.glb")
+    result = topple.check(path)
+    assert (options(result).get("without") == ["Cube"], result.confidence == "uncertain") == (is_offered, is_offered)
+    assert ("Try --without Cube" in run("check", path).out) == is_offered
+    assert "without" not in options(topple.check(path, without=["Cube"]))
 
 
 def test_a_point_has_no_exponent():

@@ -4,6 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
+import DracoPy
 import numpy as np
 import pytest
 
@@ -128,6 +129,38 @@ def test_obj_with_a_renamed_mtl(tmp_path):
     assert_mapped_by_position(opened(tmp_path, "a.obj", OBJ, MTL))
 
 
+@pytest.mark.parametrize("image", ["textures/Skin_albedo.jpg", "a_diffuse.png"])
+def test_an_image_that_no_material_names_is_found_by_its_own_name(tmp_path, image):
+    others = {"a.mtl": "newmtl skin\nKd 1 1 1\n", "textures/skin_normal.png": b"another"}
+    assert not opened(tmp_path, "a.obj", OBJ, others).appearance().textures
+    assert_mapped_by_position(opened(tmp_path, "a.obj", OBJ, {image: IMAGE}))
+    assert_mapped_by_position(opened(tmp_path, "a.dae", collada("TEXCOORD", "").replace('"m"', '"m" name="skin"')))
+
+
+def test_draco_colours_go_by_the_width_of_their_accessor(tmp_path):
+    gltf = Gltf()
+    gltf.json["accessors"] += [
+        {"componentType": 5123, "count": 8, "type": "VEC3", "normalized": True},
+        {"componentType": 5126, "count": 8, "type": "VEC3"},
+    ]
+    packed = DracoPy.encode(CUBE, FACES, generic_attributes={0: (65535 * CUBE).astype(np.uint32)})
+    attributes = {"COLOR_0": 0, "POSITION": 1}
+    packing = {"KHR_draco_mesh_compression": {"bufferView": gltf.view(packed), "attributes": attributes}}
+    data = gltf.glb(meshes=[{"primitives": [{"attributes": attributes, "extensions": packing}]}])
+    assert_coloured_by_position(opened(tmp_path, "a.glb", data))
+
+
+@pytest.mark.parametrize(
+    ("name", "extension", "sign"), [("a.vrm", "VRM", -1), ("a.vrm", "VRMC_vrm", 1), ("a.glb", "VRM", 1)]
+)
+def test_an_avatar_from_before_vrm_1_is_turned_to_face_the_front(tmp_path, name, extension, sign):
+    gltf = Gltf()
+    meshes = [{"primitives": [gltf.primitive((CUBE, FACES), COLOR_0=gltf.array(CUBE))]}]
+    mesh = opened(tmp_path, name, gltf.glb(meshes=meshes, extensions={extension: {}}))
+    assert mesh.vertices.mean(axis=0).tolist() == [sign / 2, 0.5, sign / 2]
+    assert_coloured_by_position(mesh)
+
+
 def test_a_check_reads_no_side_file_and_none_is_written_over(tmp_path, monkeypatch):
     opened(tmp_path, "a.obj", OBJ, MTL)
     for name in MTL:
@@ -239,6 +272,7 @@ def test_fbx(tmp_path):
     colour = 'ShadingModel: "phong"\nProperties70: {\nP: "DiffuseColor", "Color", "", "A",1,0,0\n}\n'
     material = fbx.add("Material", "Skin", "", colour, node)
     assert (opened(tmp_path, "a.fbx", fbx.text()).appearance().colours == (255, 0, 0)).all()
+    assert_mapped_by_position(opened(tmp_path, "b/a.fbx", fbx.text(), {"b/Skin_BaseColor.png": IMAGE}))
     fbx.property_links.append(
         (fbx.add("Texture", "", "", 'RelativeFilename: "..\\skin.png"\n'), material, "DiffuseColor")
     )

@@ -181,7 +181,8 @@ def _parse_number(text: str) -> float:
 def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
     """Return integer values scaled to 0..1 or -1..1 if the accessor is marked as normalized, else unchanged."""
     if accessor.get("normalized") and values.dtype.kind in "iu":
-        return np.asarray(values / np.iinfo(values.dtype).max).clip(-1)
+        # Draco may hand back wider integers than the accessor's.
+        return np.asarray(values / np.iinfo(_COMPONENT_DTYPES[accessor["componentType"]]).max).clip(-1)
     return values
 
 

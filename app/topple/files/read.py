@@ -36,13 +36,15 @@ class Format:
         return reader
 
 
+_GLB = rb"glTF[\x01\x02]\0"
 # To add a format, add a row here and its suffixes to MODEL_SUFFIXES, which the window reads without loading numpy.
 FORMATS = (
     Format((".stl",), "stl", "read_stl"),
     Format((".obj",), "obj", "read_obj"),
     Format((".ply",), "ply", "read_ply", signature=rb"ply[\r\n]+format"),
     Format((".off",), "off", "read_off"),
-    Format((".glb", ".gltf", ".vrm"), "gltf", "read_gltf", signature=rb"glTF[\x01\x02]\0", takes_folder=True),
+    Format((".glb", ".gltf"), "gltf", "read_gltf", signature=_GLB, takes_folder=True),
+    Format((".vrm",), "gltf", "read_vrm", signature=_GLB, takes_folder=True),
     Format((".3mf",), "threemf", "read_3mf"),
     Format((".dae",), "collada", "read_collada"),
     Format((".step", ".stp"), "step", "read_step", signature=rb"ISO-10303-21;"),
@@ -152,7 +154,8 @@ def format_of(data: bytes, suffix: str) -> Format:
     """Return the format that a file's first bytes prove, else that of its suffix, which is in lower case."""
     heads = data[:2000], as_utf8(data[:2000])
     proven = (each for each in FORMATS if each.signature and any(re.match(each.signature, head) for head in heads))
-    return next(proven, None) or _FORMAT_OF_SUFFIX[".3mf" if data.startswith(b"PK\x03\x04") else suffix]
+    best = min(proven, key=lambda each: suffix not in each.suffixes, default=None)
+    return best or _FORMAT_OF_SUFFIX[".3mf" if data.startswith(b"PK\x03\x04") else suffix]
 
 
 def _reader_of(data: bytes, suffix: str) -> str:

@@ -148,6 +148,8 @@ def suggestion_in_brief(suggestion: Mapping[str, Any]) -> str:
         return f"Use {value.upper()} up"
     if option == "turn":
         return TURN_UPRIGHT
+    if option == "without":
+        return f"Leave out {', '.join(value)}"
     if option == "units":
         return f"Use {UNIT_NAMES[value]}"
     return f"Make it {value:g} mm" if option == "height" else option.replace("-", " ").capitalize()

@@ -7,10 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from topple.analysis.shape.crumbs import find_crumbs
 from topple.analysis.shape.floors import find_floor, may_have_floor, take_floor
 from topple.analysis.shape.skins import THICKEST_WALL, find_skin, may_have_skin
 from topple.analysis.shape.supports import find_supports
+from topple.common.choices import MILLIMETRES
 from topple.geometry.arrays import Bools, Floats
 from topple.geometry.mesh import Mesh
 from topple.solid.solid import Solid
@@ -19,6 +22,7 @@ _THINNEST_MM = 0.4  # One line of a usual nozzle.
 _THINNEST_UNSIZED = 0.006  # Of the longest side: about that wall, on a figure of the usual height.
 _OUTLINE = 2.5  # Times as thick. Nobody turns a hollow print's outside in, so there is less doubt.
 _THINNEST_BASE_MM = 0.75
+_LEAST_BESIDE_CUBE = 100  # Triangles. With fewer, it is a model made of boxes.
 _STEEPEST_FLOOR = 0.6  # The cosine of its slope. Anything steeper is a wall, or the top of a table.
 
 
@@ -98,6 +102,18 @@ def _is_floor_underfoot(found: Found, seen: Seen) -> bool:
 
 def _crumbs(mesh: Mesh, solid: Callable[[], Solid]) -> Found | None:
     return None if (is_crumb := find_crumbs(mesh, solid())) is None else Found(is_crumb)
+
+
+def default_cube(mesh: Mesh) -> str | None:
+    """Return the part that is Blender's first cube, untouched, in a scene that has something else to show.
+
+    It needs no row of `EXTRAS`, as it is switched off like any part.
+    """
+    if "Cube" not in mesh.part_names or mesh.objects or len(mesh.faces) < _LEAST_BESIDE_CUBE:
+        return None
+    corners = mesh.vertices[mesh.faces_of("Cube")]
+    half_side = MILLIMETRES["m"] / MILLIMETRES[mesh.units or "m"]
+    return "Cube" if len(corners) == 12 and np.allclose(np.abs(corners), half_side, rtol=1e-4) else None
 
 
 # In the order in which they are left out. Crumbs come last, as the others may leave some behind.

@@ -1,6 +1,7 @@
 """The loose pieces of a model: those that touch no other, and could be put down by themselves."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -26,6 +27,7 @@ _MOST_TRIED = 50  # Of the largest pieces, when looking for one that falls.
 _DETAIL = 0.02  # A piece with less than this share of another's volume, and within its box, is an eye or a button.
 _SPECK = 1e-6  # Of the largest piece's volume.
 _ON_THE_FLOOR = 0.02  # Of the height.
+_MOSTLY_DOWN = 0.6  # Of the volume.
 
 
 def split_pieces(mesh: Mesh) -> dict[str | None, Mesh]:
@@ -53,26 +55,25 @@ def split_pieces(mesh: Mesh) -> dict[str | None, Mesh]:
 
 
 def has_falling_piece(solid: Solid, frame: Floats, lean_limit_deg: float) -> bool:
-    """Return whether it has several loose pieces, of which one on the floor would tip over by itself."""
+    """Return whether it is several things side by side on the floor, of which one would tip over by itself.
+
+    It is one thing if most of it floats, as a chair does over its loose castors.
+    """
     if solid.pieces == 1 or not (piece := _loose_piece_of_each_face(solid)).any():
         return False
     heights = solid.vertices @ frame[2]
     highest_foot = heights.min() + _ON_THE_FLOOR * np.ptp(heights)
-    for _, faces in zip(range(_MOST_TRIED), _faces_by_piece(solid, piece), strict=False):
-        if heights[faces].min() <= highest_foot:
-            vertices, own = drop_unused_vertices(solid.vertices, faces)
-            if (matrix := moments(vertices, own))[0, 0] > 0:
-                points = vertices - centre_of_mass(matrix)
-                if judge_stability(points, frame, 0, lean_limit_deg).verdict == "tips":
-                    return True
-    return False
-
-
-def has_floating_piece(solid: Solid, frame: Floats) -> bool:
-    """Return whether a loose piece is clear of the floor, as a figure's head or shield may be, but no print's."""
-    heights, piece = solid.vertices @ frame[2], _loose_piece_of_each_face(solid)
-    is_down = (heights[solid.faces] <= heights.min() + _ON_THE_FLOOR * np.ptp(heights)).any(axis=1)
-    return len(np.unique(piece[is_down])) <= int(piece.max())
+    largest = islice(_faces_by_piece(solid, piece), _MOST_TRIED)
+    down = [drop_unused_vertices(solid.vertices, faces) for faces in largest if heights[faces].min() <= highest_foot]
+    matrices = [moments(*each) for each in down]
+    is_all_seen = piece.max() < _MOST_TRIED
+    if len(down) < 2 or (is_all_seen and sum(each[0, 0] for each in matrices) < _MOSTLY_DOWN * solid.volume):
+        return False
+    return any(
+        judge_stability(vertices - centre_of_mass(matrix), frame, 0, lean_limit_deg).verdict == "tips"
+        for (vertices, _), matrix in zip(down, matrices, strict=True)
+        if matrix[0, 0] > 0
+    )
 
 
 def _faces_by_piece(solid: Solid, piece: Ints) -> Iterator[Ints]:

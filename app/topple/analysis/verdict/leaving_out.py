@@ -9,7 +9,7 @@ import numpy as np
 from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.crumbs import crumb_vertices
-from topple.analysis.shape.extras import Seen
+from topple.analysis.shape.extras import Seen, default_cube
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.suggestions import Suggestion
@@ -43,13 +43,20 @@ def warned(check: Check, offers: Sequence[Offer]) -> Check:
 def offers_to_leave_out(preparer: Preparer, settings: Settings, body: Body) -> Iterator[Offer]:
     """Yield an offer for each extra that the body still has."""
     model = body.model
+    if not (settings.without or settings.only) and (cube := default_cube(model.mesh)):
+        triangles = model.mesh.vertices[model.mesh.faces_of(cube)] - model.solid.origin
+        reason = "It has the cube that Blender starts with, which may have been left in by mistake."
+        yield Offer(
+            Finding(f"The part {cube} counts as part of the model, and may hold it up.", triangles, "extra"),
+            Suggestion("without", (cube,), reason, "Leave out the cube", extra="cube"),
+        )
     is_unsized = model.mesh.up == "y" and not body.settings.sets_size
     seen = Seen(model.solid, body.frame[2], body.sizing.mm_per_file_unit, is_unsized)
     for extra, mesh, is_extra in preparer.extras_in(settings, model, seen):
         triangles = mesh.vertices[subsample(mesh.faces[is_extra], _MOST_SHOWN)] - model.solid.origin
         is_harmless = extra.setting == "without_crumbs" and _are_crumbs_harmless(body)
         warning = "Loose crumbs count as part of the model, but are harmless." if is_harmless else extra.warning
-        suggestion = Suggestion(extra.setting, True, extra.reason, extra.action, is_harmless)
+        suggestion = Suggestion(extra.setting, True, extra.reason, extra.action, is_harmless, extra.name)
         yield Offer(Finding(warning, triangles, "extra"), suggestion)
 
 

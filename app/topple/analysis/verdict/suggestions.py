@@ -7,10 +7,10 @@ from typing import Any
 
 from topple.analysis.mass.body import Body
 from topple.analysis.settings.declared import Settings
-from topple.analysis.shape.pieces import has_falling_piece, has_floating_piece
+from topple.analysis.shape.pieces import has_falling_piece
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.ways_up import changes_for, likelier_up, ways_up
-from topple.common.choices import LONGEST_PRINT_MM, MILLIMETRES, UNIT_NAMES
+from topple.common.choices import HEIGHTS_MM, LONGEST_PRINT_MM, MILLIMETRES, UNIT_NAMES
 from topple.common.number_format import format_length
 from topple.geometry.arrays import subsample
 from topple.geometry.transforms import angle_between
@@ -38,6 +38,7 @@ class Suggestion:
     reason: str
     action: str
     is_quiet: bool = False  # The verdict holds whether or not it is taken.
+    extra: str = ""  # The name of what it leaves out, if anything.
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -75,11 +76,14 @@ def _level(body: Body) -> Iterator[Suggestion]:
 
 
 def _printable_size(body: Body) -> Iterator[Suggestion]:
-    """Yield a height for life-size artwork, unless its masses or tests show that it is meant at that size."""
+    """Yield a height for life-size or tiny artwork, unless its masses or tests show that it is meant at that size."""
     settings, mesh = body.settings, body.model.mesh
     is_meant = settings.height_mm or settings.scale or settings.weights or mesh.is_gcode or mesh.objects
-    is_life_size = LONGEST_PRINT_MM <= body.solid.size.max() * body.millimetres <= LARGEST_MM
-    if is_life_size and not (is_meant or _is_product(body)) and (mesh.up == "y" or _is_figure(body)):
+    longest_mm = body.solid.size.max() * body.millimetres
+    is_tiny = "units" in body.assumed and mesh.up == "y" and longest_mm < min(HEIGHTS_MM)
+    if not (is_tiny or LONGEST_PRINT_MM <= longest_mm <= LARGEST_MM) or is_meant or _is_product(body):
+        return
+    if (mesh.up == "y" or _is_figure(body)) and not any(size_suggestions(body)):
         yield replace(_figure_height(f"It is {_longest_side(body)}."), is_quiet=True)
 
 
@@ -118,7 +122,8 @@ def size_suggestions(body: Body) -> Iterator[Suggestion]:
     then = f"In {UNIT_NAMES[unit]} it would be {format_length(longest * MILLIMETRES[unit], 2)}."
     units = Suggestion("units", unit, f"{odd} {then}", f"Use {UNIT_NAMES[unit]}")
     is_life_size = _USUAL_MM < longest * MILLIMETRES["m"] <= LARGEST_MM
-    yield from (*heights, units) if is_life_size and (_is_generated(body) or _is_figure(body)) else (units, *heights)
+    is_unitless = is_life_size or (body.model.mesh.up == "y" and unit != "m")  # A game's figure is in any unit.
+    yield from (*heights, units) if is_unitless and (_is_generated(body) or _is_figure(body)) else (units, *heights)
 
 
 def _is_generated(body: Body) -> bool:
@@ -148,11 +153,11 @@ def _likely_unit(longest: float, body: Body) -> str | None:
 
 
 def _separate(body: Body) -> Iterator[Suggestion]:
-    """Yield the suggestion to judge loose pieces apart. It is quiet if one floats, as they are then one figure."""
+    """Yield the suggestion to judge loose pieces apart, unless the user has settled that."""
     solid, settings = body.solid, body.settings
     if not (settings.together or settings.separate) and has_falling_piece(solid, body.frame, settings.lean_limit_deg):
         reason = "It has loose pieces, and one of them would fall by itself."
-        yield Suggestion("separate", True, reason, "Check each piece", has_floating_piece(solid, body.frame))
+        yield Suggestion("separate", True, reason, "Check each piece")
 
 
 def _is_placed(body: Body) -> bool:

@@ -90,6 +90,10 @@ class _ColouredScene(ColladaScene):
             uvs = self._at_corners(surface, indices, "TEXCOORD", wanted)
             if uvs is not None and (texture := self._texture(effect, use.attrib["texture"])):
                 return Appearance.of(len(indices), None, texture, from_top(uvs[..., :2]))
+        elif material is not None and (uvs := self._at_corners(surface, indices, "TEXCOORD")) is not None:
+            is_only_one = len(self._parents[material].findall("material")) == 1
+            if texture := self._sides.unnamed_texture(material.get("name", ""), is_only_one):
+                return Appearance.of(len(indices), None, texture, from_top(uvs[..., :2]))
         if (colours := self._at_corners(surface, indices, "COLOR")) is not None and (colours[..., :3] < 1).any():
             return Appearance.of(len(indices), colours[..., :3])
         if diffuse.find("color") is None:

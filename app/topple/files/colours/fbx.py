@@ -52,6 +52,8 @@ def _appearance(sides: SideFiles, textures: dict[int, Texture | None], node: Any
                 matrix = as_matrix(use.uv_to_texture)
                 placed = uvs[corners[rows]] @ matrix[:2, :2].T + matrix[:2, 3]
                 return Appearance.of(len(rows), None, texture, from_top(placed))
+        elif base is not None and uvs is not None and (texture := sides.unnamed_texture(materials[number].name, False)):
+            return Appearance.of(len(rows), None, texture, from_top(uvs[corners[rows]]))
         if colours is not None and (colours[:, :3] < 1).any() and colours[:, :3].any():
             return Appearance.of(len(rows), colours[corners[rows], :3])
         has_colour = base is not None and base.has_value

@@ -45,6 +45,9 @@ def read_appearance(data: bytes, sides: SideFiles) -> Appearance | None:
         wrap: Wrap = "clamp" if material.options.get("clamp") == ["on"] else "repeat"
         if material.image and has_uvs[rows[0]] and (texture := sides.texture(material.image, (wrap, wrap))):
             return Appearance.of(len(rows), None, texture, from_top(material.placed(uvs[places[rows]])))
+        is_bare = not material.image and has_uvs[rows[0]] and kind >= 0
+        if is_bare and (texture := sides.unnamed_texture([*materials][kind // 4], len(materials) == 1)):
+            return Appearance.of(len(rows), None, texture, from_top(uvs[places[rows]]))
         if has_colours[rows[0]]:
             return Appearance.of(len(rows), colours[faces[rows]])
         is_stand_in = material.image and material.colour is not None and not material.colour.any()

@@ -14,6 +14,7 @@ MAX_SIDE_BYTES = 128 << 20  # Of one file.
 MAX_TOTAL_BYTES = 512 << 20  # Of all that one model names.
 _MOST_FOLDERS = 500  # A model may lie at the top of a whole disk.
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
+_COLOUR_ROLES = ("albedo", "diffuse", "basecolor", "base_color")
 
 
 class SideFiles:
@@ -77,6 +78,15 @@ class SideFiles:
         """Return the texture in a named file, or None with a remark."""
         data = self.read(name, "texture")
         return None if data is None else Texture(short_name(name), data, wrap)
+
+    def unnamed_texture(self, material: str, is_only_one: bool) -> Texture | None:
+        """Return the image that goes by a material's name, or by the model's if that has one material.
+
+        Some sites hand out a model that names no image, with its textures in files such as Helmet_albedo.jpg.
+        """
+        owners = [material, *([self.model.stem] if is_only_one else [])]
+        names = (f"{owner}_{role}.png" for owner in owners if owner for role in _COLOUR_ROLES)
+        return next((self.texture(name) for name in names if self.find(name)), None)
 
     def _holds(self, path: Path) -> bool:
         """Return whether a path is a file that is inside the folder, also once links are followed."""

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from topple.analysis.shape.extras import EXTRAS
 from topple.analysis.verdict.suggestions import Suggestion
 from topple.ui.stability_tab.controller import StudyController
 from topple.ui.stability_tab.state import State
@@ -42,8 +41,7 @@ class SuggestionList(QWidget):
 
     def offered_extra(self) -> str:
         """Return the name of the first thing on offer to be left out that may change the verdict, or nothing."""
-        offered = {each.setting for each in self._shown if not each.is_quiet}
-        return next((extra.name for extra in EXTRAS if extra.setting in offered), "")
+        return next((each.extra for each in self._shown if each.extra and not each.is_quiet), "")
 
     def show_state(self, state: State) -> None:
         if self._state and self._state.study.paths != state.study.paths:
