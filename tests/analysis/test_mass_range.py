@@ -136,3 +136,57 @@ def test_a_case_names_the_minimum_angle_that_fails_it():
 def test_a_range_is_rounded_inwards_unless_nothing_would_be_left():
     assert MassRange(1234.1, 28_826.0).rounded_inwards() == (1235, 28_820)
     assert MassRange(1234.1, 1234.7).rounded_inwards() == (1234.1, 1234.7)
+
+
+# The drawer clears the floor by 20, so once it is 114 out it catches the chest within the lean limit.
+CAUGHT = {
+    "Case": box((40, 600, 500), (0, 0, 0)),
+    "Plinth": box((400, 600, 10)),
+    "Drawer": box((340, 500, 100), (60, 50, 20)),
+}
+KNOWN = {"part_masses": {"Case": 1e-3, "Plinth": 9000, "Drawer": 1e-3}}
+LOAD = {"part_weights": {"Drawer": ("?", (300, 300, 120))}}
+SLIDE = {"slides": {"Drawer": ((1, 0, 0), (0, 300))}}
+
+
+def test_a_drawer_that_would_catch_the_chest_carries_no_more_for_it():
+    slope = math.tan(math.radians(5))
+    most = 9000 * (200 - 5 * slope) / (200 + 120 * slope)
+    for pose in ({"joints": {"Drawer": 300}}, {"worst": True}):
+        result = topple.check(CAUGHT, **KNOWN, **LOAD, **SLIDE, **pose)
+        assert result.mass_range_g == [0, approx(most, rel=1e-3)]
+        assert "keeps its feet down at a tilt of 5°" in mass_range_in_words(result)
+    moved = topple.check(CAUGHT, **KNOWN, **LOAD, moves={"Drawer": (300, 0, 0)})
+    assert (moved.mass_range_g, moved.leans) == ([0, approx(9000, rel=1e-3)], False)
+
+
+def test_a_pose_in_which_it_lies_on_its_drawer_is_worse_than_any_in_which_it_stands():
+    low = CAUGHT | {"Drawer": box((340, 500, 100), (60, 50, 12))}
+    result = topple.check(low, **KNOWN, **SLIDE, part_weights={"Drawer": (12_000, (300, 300, 120))}, worst=True)
+    assert (result.leans, result.caught_by) == (True, "Drawer")
+
+
+def test_a_limit_says_when_it_rests_on_solid_plastic():
+    assert "solid PLA, 298 kg" in mass_range_in_words(topple.check(CHEST, weights=[("?", (700, 300, 900))]))
+    assert "PLA" not in mass_range_in_words(solved((700, 300, 900)))
+
+
+def test_the_closest_call_may_be_the_minimum_angle():
+    result = topple.check(CHEST, tests=["tilt=5"], min_angle_deg=21)
+    assert cells_of_case(result)[2] == "Tips at 21.8°, minimum 21°"
+    assert cells_of_case(topple.check(CHEST, tests=["tilt=20"]))[2] == "21.8°, needs 20°"
+
+
+@pytest.mark.parametrize(
+    ("joint", "is_warned"),
+    [
+        (SLIDE, False),
+        ({"slides": {"Drawer": ((1, 0, 0), (0, 300_000))}}, True),
+        ({"hinges": {"Drawer": ((400, 0, 90_000), (0, 0, 1), (0, 90))}}, False),
+        ({"hinges": {"Drawer": ((400_000, 0, 0), (0, 0, 1), (0, 90))}}, True),
+    ],
+)
+def test_a_joint_in_another_unit_is_warned_of(joint, is_warned):
+    assert (
+        any("check that its lengths are in mm" in each for each in topple.check(CAUGHT, **joint).warnings) == is_warned
+    )

@@ -6,6 +6,7 @@ import pytest
 
 import topple
 from model_files import exported, joint, link, robot, urdf
+from shapes import box, write
 from topple import ToppleError
 from topple.files.read import parse_mesh, read_mesh, side_files
 
@@ -17,6 +18,21 @@ def test_links_weigh_as_their_inertials_say(read):
     assert (result.mass_g, *result.center_of_mass) == pytest.approx([6000, 0, 0, 1.08 / 6])
     assert result.size == pytest.approx([0.6, 0.6, 0.5])  # The load is above the boom, and has no shape.
     assert result.confidence == "exact"
+
+
+def test_a_robot_is_not_taken_for_solid_plastic(read):
+    assert read(".urdf", robot(), tests=["push=1N"]).assumed == []
+
+
+def test_holes_in_a_link_cast_no_doubt_on_its_inertial(tmp_path):
+    vertices, faces = box((200, 200, 600))
+    write(tmp_path / "cup.stl", (vertices, faces[vertices[faces].min(axis=1)[:, 2] < 600]))
+    write(tmp_path / "flag.stl", (np.array([[0, 0, 600], [200, 0, 600], [0, 0, 1500]]), np.array([[0, 1, 2]])))
+    shapes = {name: f'<mesh filename="{name}.stl" scale="0.001 0.001 0.001"/>' for name in ("cup", "flag")}
+    links = (link(name, shape, kilograms=1, centre="0.1 0.1 0.3") for name, shape in shapes.items())
+    (path := tmp_path / "a.urdf").write_bytes(urdf(*links, joint("j", "fixed", "cup", "flag")))
+    result = topple.check(path, min_angle_deg=math.degrees(math.atan(1 / 3)) - 1e-3)
+    assert (result.verdict, result.too_close_to_call) == ("stands", False)
 
 
 def test_a_mimic_slide_carries_a_link_with_no_shape(read):

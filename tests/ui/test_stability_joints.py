@@ -126,6 +126,18 @@ def test_the_search_frees_a_joint_that_was_dragged(qtbot, tab):
     assert timeline.note.text() not in worst.warnings
 
 
+def test_the_search_puts_a_joint_that_it_moved_on_the_track(qtbot, tab):
+    click(tab.welcome.samples["dresser"])
+    settled(qtbot, tab)
+    tab.controller.edit(slides={"Top drawer": ((0, 0, 1), (0, 0.35)), "Bottom drawer": ((0, 0, -1), (0, 0.01))})
+    settled(qtbot, tab)
+    choose(tab.view.timeline.clip, "Bottom drawer")
+    settled(qtbot, tab)
+    click(tab.view.timeline.search)
+    joints = settled(qtbot, tab).joints
+    assert (joints["Bottom drawer"], joints[tab.view.timeline.joint.name] > 0) == (0, True)
+
+
 def test_a_dragged_joint_is_drawn_coarse(qtbot, tab, tmp_path):
     ball = trimesh.creation.icosphere(6, 80).apply_translation((200, 100, 700))
     path = tmp_path / "lamp.glb"

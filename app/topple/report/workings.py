@@ -79,7 +79,7 @@ def _table(moments: MomentSum, test: Test | None) -> str:
     size = max(float(np.abs(each.place).max()) for each in moments.loads)
     unit, factor = ("m", 1) if size > 0.3 else ("mm", 1000)
     head = ["Load", "Mass", "Weight W\nN", f"Arm a\n{unit}", f"W a\nN {unit}"]
-    head += [] if is_push else [f"Height z\n{unit}", f"W z\nN {unit}"]
+    head += [] if is_push else [f"Height h\n{unit}", f"W h\nN {unit}"]
     rows = []
     for number, load in enumerate(moments.loads, 1):
         arm, height = (round(each / size, 9) * size * factor for each in (load.arm_m, load.height_m))
@@ -112,7 +112,7 @@ def _conclusion(check: Check, moments: MomentSum, test: Test | None) -> str:
     said = "It acts at an angle to the edge, so only a share of it counts. " if is_skew else ""
     if test is None or test["unit"] == "deg":
         found, unit = moments.tilt_deg, "deg"
-        said += f"A foot lifts at a tilt of atan(ΣW a / (ΣW z{skew})) = {amount(found, unit)}"
+        said += f"A foot lifts at a tilt of atan(ΣW a / (ΣW h{skew})) = {amount(found, unit)}"
     else:
         height, unit = test["height_mm"] / 1000, test["unit"]
         found = moments.push_n(height)

@@ -21,6 +21,7 @@ from topple.analysis.verdict.leaving_out import warned
 from topple.analysis.verdict.mass_range import Limits
 from topple.analysis.verdict.result import Outcome, Result
 from topple.analysis.verdict.suggestions import Suggestion, conveniences, suggest
+from topple.analysis.verdict.tests import is_solid_plastic
 from topple.analysis.verdict.worst_pose import worst_pose_remark
 from topple.common.choices import STUDY_SUFFIX
 from topple.common.errors import ToppleError
@@ -135,7 +136,8 @@ class Evaluation:
         from topple.report.pictures import angles_by_direction, pictures_of
         from topple.report.workings import workings_of
 
-        files = dict.fromkeys(file.absolute() for file in self.source.files)
+        # A study's own file is left out, as the settings may have changed since it was saved.
+        files = dict.fromkeys(file.absolute() for file in self.source.files if not is_study_file(file))
         hashes = tuple((file.name, digest) for file in files if (digest := file_sha256(file)))
         pictures, angles = pictures_of(self.check, decode), angles_by_direction(self.check)
         workings = workings_of(self.check, decode, always=is_case)
@@ -308,6 +310,8 @@ def _at_the_limit(study: Study, source: Source, remarks: tuple[str, ...], overal
     evaluation = evaluate_study(given_mass(study, grams), source, remarks)
     assert evaluation.check
     result = replace(evaluation.result, mass_range_g=[*found] if found else None, solved_mass_g=grams)
+    if is_solid_plastic(evaluation.body):
+        result = replace(result, assumed=list(dict.fromkeys([*result.assumed, "mass"])))
     return replace(evaluation, check=replace(evaluation.check, result=result), limits=limits)
 
 

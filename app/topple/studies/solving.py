@@ -11,6 +11,7 @@ from functools import cache
 from topple.analysis.mass.body import make_body
 from topple.analysis.mass.sharing import settings_for_each
 from topple.analysis.settings.declared import Settings
+from topple.analysis.settings.tip_tests import REQUIRED, TipTest
 from topple.analysis.settings.unknown_mass import count_unknown, with_mass
 from topple.analysis.verdict.check import check_model
 from topple.analysis.verdict.mass_range import Limits, MassRange, find_mass_range, greatest_tried, least_near, will_do
@@ -27,6 +28,8 @@ def solve_for_mass(study: Study, source: Source) -> MassRange | None:
     """Return the masses that will do for the object that carries the weight; None if there are none."""
     if count_unknown(study.settings) > 1:
         raise ToppleError("Only one mass can be solved for at a time; give the other weights a number.")
+    if not study.settings.tests and source.linkage_of(given_mass(study, 0.0)).joints:
+        study = _with_tilt_test(study)
     trials = [_trial_of(study, source, 0.0)]
 
     def worst_known(grams: float) -> Result:
@@ -56,6 +59,12 @@ def solve_for_limits(study: Study, source: Source) -> Limits:
 def given_mass(study: Study, grams: float) -> Study:
     """Return the study with that mass in place of "?"."""
     return replace(study, settings=with_mass(study.settings, grams))
+
+
+def _with_tilt_test(study: Study) -> Study:
+    """Return the study with its minimum angle as a test, so that an open drawer that would catch it earns nothing."""
+    tilt = min(max(study.settings.min_angle_deg, REQUIRED["deg"].low), REQUIRED["deg"].high)
+    return replace(study, settings=replace(study.settings, tests=(str(TipTest(tilt, "deg")),)))
 
 
 def _trial_of(study: Study, source: Source, posed_for_g: float) -> Trial:

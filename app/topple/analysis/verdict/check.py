@@ -12,7 +12,7 @@ from topple.analysis.settings.declared import Settings
 from topple.analysis.settings.project import mixed_setups_remark
 from topple.analysis.shape.model import Model, Models
 from topple.analysis.shape.picking import nearest_part
-from topple.analysis.verdict.moving_feet import moving_feet_remarks
+from topple.analysis.verdict.joint_remarks import joint_remarks
 from topple.analysis.verdict.readings import Reading, other_readings
 from topple.analysis.verdict.result import Result, least_stable
 from topple.analysis.verdict.sides import side_with_axes
@@ -53,7 +53,7 @@ def check_model(model: Model, settings: Settings, remarks: tuple[Finding, ...] =
     body = make_body(model, settings)
     said = (mixed_setups_remark(model.mesh, settings), buried_parts_remark(body), unprintable_parts_remark(body))
     check = check_body(body, (*remarks, *map(Finding, (*said, links_remark(body)))))
-    findings = (*check.findings, *moving_feet_remarks(body, check.stability))
+    findings = (*check.findings, *joint_remarks(body, check.stability))
     return replace(check, findings=findings, result=replace(check.result, warnings=[each.text for each in findings]))
 
 

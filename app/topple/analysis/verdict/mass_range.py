@@ -54,8 +54,8 @@ class Limits(NamedTuple):
 
 
 def will_do(result: Result) -> bool:
-    """Return whether a result passes its tests or, if it has none, meets the minimum angle."""
-    return all(each["passed"] for each in result.tests) if result.tests else result.passes
+    """Return whether a result passes its tests or, if it has none, meets the minimum angle without leaning."""
+    return all(each["passed"] for each in result.tests) if result.tests else result.passes and not result.leans
 
 
 def least_near(results: Iterable[Result]) -> Result:
@@ -113,7 +113,7 @@ def _nearness(result: Result) -> tuple[float, float]:
     """Return a key that grows as a result comes nearer to one that will do."""
     shares = [each["achieved"] / each["required"] for each in result.tests]
     over = result.margin if result.tip_angle_deg is None else 0.0
-    return min(shares, default=result.tip_angle_deg or 0.0), over
+    return min(shares, default=0.0 if result.leans else result.tip_angle_deg or 0.0), over
 
 
 def _rounded(grams: float) -> float:

@@ -43,11 +43,15 @@ def other_readings(body: Body, stability: Stability) -> Iterator[Reading]:
 def other_moments(body: Body, stability: Stability) -> Iterator[tuple[str, Floats]]:
     """Yield a reason and the body's moment matrix (4, 4) for each doubt about its mesh, and then about its print."""
     solid = body.solid
-    density = body.own_grams / solid.volume
-    for doubt in solid.doubts:
+    by_shape = body.own_grams - sum(
+        each[0, 0] for each in body.scales.links.values()
+    )  # A link has its inertial.
+    density = by_shape / solid.volume
+    for doubt in solid.doubts if by_shape > 1e-9 * body.own_grams else ():
         if _is_possible(solid, doubt.change):
             # What infill or materials make uneven goes in step with the volume, or it would swamp a light remainder.
-            uneven = body.moments - _weight_moments(body) - density * solid.moments
+            own = (body.moments - _weight_moments(body)) * by_shape / body.own_grams
+            uneven = own - density * solid.moments
             lost = max(-doubt.change[0, 0] / solid.volume, 0)
             yield doubt.reason, body.moments + density * doubt.change - lost * uneven
     yield from _print_errors(body, stability)

@@ -61,9 +61,14 @@ def loads_remarks(body: Body, outcomes: Collection[dict[str, Any]], top_mm: floa
 
 def is_mass_assumed(body: Body) -> bool:
     """Return whether a test depends on the body's mass, though nothing has been said of what it is made of."""
+    return is_solid_plastic(body) and any(parse_test(each).unit == "N" for each in body.settings.tests)
+
+
+def is_solid_plastic(body: Body) -> bool:
+    """Return whether it is weighed as solid PLA only because neither the user nor its file has said otherwise."""
     given = body.settings
     is_said = given.mass_g or given.part_masses or given.material or given.density or given.part_materials
-    return not (is_said or given.printing) and any(parse_test(each).unit == "N" for each in given.tests)
+    return not (is_said or given.printing or body.scales.links or body.model.mesh.is_gcode)
 
 
 def _judge(test: TipTest, body: Body, stability: Stability) -> dict[str, Any]:

@@ -43,13 +43,15 @@ Shares = tuple[float, ...]  # For each joint that is searched: from 0 at its low
 def score(check: Check) -> Score:
     """Return a key that sorts checks from the worst: the least share achieved of any test, or else the tip angle.
 
-    One that tips has a negative angle, which says how far over it is.
+    One that tips has a negative angle, which says how far over it is, and so has one that fails its tests by lifting
+    a foot. Without tests, one that leans has fallen onto something such as its drawer, and counts as 0.
     """
-    result = check.result
-    if (angle := result.tip_angle_deg) is None:
-        angle = min(math.degrees(math.atan2(result.margin, result.center_height)), 0)
+    result, stability = check.result, check.stability
+    if (angle := result.tip_angle_deg) is None or (result.tests and not stability.is_on_its_feet):
+        angle = min(math.degrees(math.atan2(stability.put_down.margin, result.center_height)), 0)
         return angle, angle
-    return min((each["achieved"] / each["required"] for each in result.tests), default=angle), angle
+    shares = (each["achieved"] / each["required"] for each in result.tests)
+    return min(shares, default=0.0 if result.leans else angle), angle
 
 
 def find_worst_pose(checker: PoseChecker) -> dict[str, float]:

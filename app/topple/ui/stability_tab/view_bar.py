@@ -69,7 +69,7 @@ class ViewBar(WrappingBar):
         self.units.show_value(body.units)
         self.ways_up.setText("Up (assumed)…" if "up" in body.assumed else "Up…")
         self._units_name.setText("Units (assumed)" if "units" in body.assumed else "Units")
-        self.height_mm.show_value(standing_height_mm(body.model, body.settings))
+        self.height_mm.show_value(float(f"{standing_height_mm(body.model, body.settings):.6g}"))  # So that it fits.
         self._as_in_file.setEnabled(bool(body.settings.height_mm or body.settings.scale))
 
     def _show_marker(self, name: str, is_shown: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QPushButton, QSizePolicy, QToolButton, QToolTip, QWidget
 
@@ -204,7 +204,8 @@ def presets_button(name: str, presets: Mapping[str, Callable[[], object]]) -> Ic
     """Return a small arrow, to stand beside a number, whose menu offers the usual values."""
     made = IconButton("arrow-down", name, lambda: None)
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    made.setStyleSheet("QToolButton { padding: 4px 0 } QToolButton::menu-indicator { image: none }")
+    made.setIconSize(QSize(18, 12))
+    made.setStyleSheet("QToolButton { padding: 7px 0 } QToolButton::menu-indicator { image: none }")
     made.setMenu(QMenu(made))
     for text, choose in presets.items():
         made.menu().addAction(text, choose)

@@ -60,7 +60,7 @@ class WeightSection(StateSection):
             ("Goes with", self.part),
             ("x, y, z", row(*self.position)),
         )
-        self._editor = frame(column(self.list, self.limit, fields, row(self.relocate, self.remove, None)))
+        self._editor = frame(column(self.list, fields, self.limit, row(self.relocate, self.remove, None)))
         self.fill(row(self.place, self.add, None), self._editor)
         self._index = 0
 
@@ -146,4 +146,6 @@ class WeightSection(StateSection):
 def _in_words(listed: ListedWeight, state: State) -> str:
     part, (grams, position) = listed
     on = "" if part is None else f" on {part}"
-    return f"{format_mass(grams, LIMIT_DIGITS)}{on} at {format_point(position, state.length)} {state.body.units}"
+    drawn = ", as drawn" if part in state.body.model.mesh.placements else ""
+    place = f"{format_point(position, state.length)} {state.body.units}{drawn}"
+    return f"{format_mass(grams, LIMIT_DIGITS)}{on} at {place}"

@@ -65,6 +65,7 @@ class Timeline(QFrame):
         self._shown_clip: Clip | None = None
         self._times = [0.0]
         self._filled_for: object = None
+        self._is_searching = False
         self.track.moved.connect(self._move_to)
         self.live.shown.connect(show_frame)
         self.live.filled.connect(self._add_frame)
@@ -120,6 +121,7 @@ class Timeline(QFrame):
         self.playback.pause()
         if self._controller.document:
             self._controller.edit(worst=True, joints={})
+            self._is_searching = True
             self._controller.check()
 
     def _type_value(self, value: float) -> None:
@@ -160,6 +162,10 @@ class Timeline(QFrame):
 
     def _follow_study(self) -> None:
         self.live.stop_showing()
+        if (document := self._controller.document) and document.is_evaluated and self._is_searching:
+            self._is_searching, values = False, document.evaluation.body.model.joint_values
+            moved = [each for each in self._joints.values() if values.get(each.name, each.rest) != each.rest]
+            self.joint = self.joint if self.joint in moved or not moved else moved[0]  # Not a wheel, then.
         self._show_position()
 
     def _show_position(self) -> None:
