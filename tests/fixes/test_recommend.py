@@ -93,3 +93,11 @@ def test_a_fix_for_filament_holds_with_the_usual_infill(tmp_path):
         assert topple.fix(model, "flatten", tmp_path / f"{material}.stl", min_angle_deg=10, material=material).reached
     filament, solid = (topple.check(tmp_path / f"{each}.stl", infill_percent=15) for each in ("PLA", "resin"))
     assert filament.tip_angle_deg >= 10 > solid.tip_angle_deg
+
+
+def test_a_door_on_a_hinge_is_not_joined_on():
+    cabinet = {"Case": box((600, 300, 1800)), "Door": box((600, 20, 1700), (0, -25, 50))}
+    hinge = {"hinges": {"Door": ((0, -25, 0), (0, 0, -1), (0, 120))}, "joints": {"Door": 90}}
+    assert "joined" in topple.fix(cabinet, "auto", min_angle_deg=15).description
+    fixed = topple.fix(cabinet, "auto", min_angle_deg=15, **hinge)
+    assert (fixed.reached, "base" in fixed.description, "joined" in fixed.description) == (True, True, False)

@@ -1,7 +1,9 @@
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 from driving import CTRL, Key, choose, click, drop, press
 from topple.hanoi import moves, solve
+from topple.ui.hanoi_tab import marking
 from topple.ui.widgets import dialogs
 
 
@@ -120,6 +122,20 @@ def test_any_verdict_is_overruled_for_that_student_alone(page):
         click(settle)
         assert page.card.headline.text() == verdict
     assert [mark.verdict for mark in page.marked.marks] == ["rejected", "wrong_peg", "unfinished", "correct"]
+
+
+def test_a_teachers_own_verdicts_are_not_lost_without_a_question(tab, page, monkeypatch, tmp_path):
+    buttons = QMessageBox.StandardButton
+    answers = [buttons.Cancel, buttons.Cancel, buttons.Cancel, buttons.Save]
+    monkeypatch.setattr(marking, "ask_whether_to_save", lambda *_: answers.pop(0))
+    monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: tmp_path / "marks.csv")
+    click(page.card.overrule)
+    click(page.reject)
+    click(page.close_button)
+    tab.paste_list("A->C")
+    assert (tab.window().close(), page.students.count) == (False, 4)
+    click(page.close_button)
+    assert (answers, page.is_open, "rejected" in (tmp_path / "marks.csv").read_text("utf-8")) == ([], False, True)
 
 
 def is_in_view(rows, index):

@@ -180,7 +180,7 @@ def test_the_tilt_table_and_the_minimum(qtbot, tab):
 def test_turning_and_undoing(qtbot, tab):
     section = opened(tab, tab.panel.pose)
     settled(qtbot, tab)
-    click(section.ways_up)
+    click(tab.view.bar.ways_up)
     settled(qtbot, tab)
     tab.view.up_strip.chances.menu().actions()[0].trigger()
     assert settled(qtbot, tab).tip_angle_deg == pytest.approx(np.degrees(np.arctan(1.5)))

@@ -17,7 +17,7 @@ _MOST_LEAN_DEG = 12  # Further over, a figure is seen to be falling.
 _UNDERSIDE_DEG = 3  # A lean that is this near to its own flat underside only puts a tilted statue right.
 _DEEPEST, _HIGHEST = 0.06, 0.15  # Of the height: how much a trim may take, and from how far up the figure.
 _TRIFLE_G = 1.0
-_ONLY_FOR_PRINTS = ("hollow", "fill")
+_ONLY_FOR_PRINTS, _ONLY_FOR_FIGURES = ("hollow", "fill"), ("flatten", "bend", "prop")
 
 
 def objection_to(fix: Fix, before: EditableSolid, options: FixOptions) -> str:
@@ -26,6 +26,8 @@ def objection_to(fix: Fix, before: EditableSolid, options: FixOptions) -> str:
 
 
 def _objection(fix: Fix, before: EditableSolid, options: FixOptions) -> str:
+    if before.is_jointed and before.is_product and method_key(fix) in _ONLY_FOR_FIGURES:
+        return "That is for a figure; a product takes a base plate or a counterweight."
     if isinstance(fix, Flatten):
         return _to_flatten(fix, before)
     if isinstance(fix, Prop) and options.prop_at is None and not fix.is_discreet(before):

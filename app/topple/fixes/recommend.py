@@ -35,11 +35,15 @@ def find_recommended(editable: EditableSolid, options: FixOptions) -> Trial | No
         method, so_far = single_method(key), made[-1].editable if made else editable
         if key == "base" and method.is_wanted(so_far, options):
             made += filter(None, [first_reaching(filter(None, _candidates(so_far, options)))])
-        elif method.is_needed(so_far) or method.is_asked_for(options):
+        elif (key == "join" and _needs_joining(so_far)) or method.is_asked_for(options):
             made += filter(None, [method.find(so_far, options)])
     if len(made) < 2:
         return next(iter(made), None)
     return replace(made[-1], fix=Combined(tuple(fix for each in made for fix in parts_of(each.fix))), baseline=None)
+
+
+def _needs_joining(editable: EditableSolid) -> bool:
+    return not editable.is_jointed and single_method("join").is_needed(editable)
 
 
 def _candidates(editable: EditableSolid, options: FixOptions) -> Iterator[Trial | None]:
@@ -77,5 +81,5 @@ METHOD = Method(
     fix_type=Combined,
     find=find_recommended,
     is_asked_for=lambda options: any(single_method(key).is_asked_for(options) for key in _STEPS),
-    is_needed=single_method("join").is_needed,
+    is_needed=_needs_joining,
 )

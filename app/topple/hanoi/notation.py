@@ -86,7 +86,7 @@ def _find_written_moves(lines: list[Line], printouts: list[Printout], start: str
         raise too_long()
     if not found.entries:
         advice = "There are no moves in it; write one a line, like A->C, 0-2 or 1 A C."
-        raise ToppleError(" ".join([advice, *find_crash(lines)]))
+        raise ToppleError(" ".join([*crash, "There are no moves in it."]) if (crash := find_crash(lines)) else advice)
     return found
 
 

@@ -20,7 +20,7 @@ def brief_assumptions(body: Body, fixes: int) -> str:
     """Return what is being weighed, in a line."""
     settings = body.settings
     named = settings.material if body.settings_from or not settings.density else None
-    material = named or (f"{settings.density:g} g/cm³" if settings.density else USUAL_MATERIAL)
+    material = named or (f"{format_number(settings.density, 3)} g/cm³" if settings.density else USUAL_MATERIAL)
     said = [
         size_in_words(body.size, body.units),
         "known masses"

@@ -98,7 +98,7 @@ def explanation(result: Result) -> str:
     if result.stands:
         holds = f"It tips at a tilt of {tilt}."
     else:
-        holds = f"A tilt of only {tilt} topples it; the minimum is {result.min_angle_deg:g}°."
+        holds = f"A tilt of only {tilt} topples it; it must take {result.min_angle_deg:g}°."
     if result.leans:
         height = _length(result.caught_at_height or 0, result.units, 2)
         catcher = f"its part {result.caught_by}" if result.caught_by else f"a point {height} above its base"
@@ -181,7 +181,7 @@ def tipping_figures(result: Result) -> list[tuple[str, str]]:
         ("Tip angle", tilt),
         (f"Push at {format_length(result.push_height_mm)}", push),
         ("When pushed", "it slides first" if result.slides_first else "it tips before it slides"),
-        ("Least knock", format_si(result.topple_energy_j, "J")),
+        ("A knock", f"{format_si(result.topple_energy_j, 'J')} topples it"),
     ]
 
 

@@ -127,13 +127,17 @@ class Document:
         if self.can_move(steps):
             self._change(self._history.moved(steps))
 
-    def save(self, path: Path) -> None:
-        """Write the study. Raises ToppleError, and writes nothing, if it could not be opened again."""
+    def check_savable(self) -> None:
+        """Raise ToppleError if a study that was saved now could not be opened again."""
         if lost := next((file for file in self.study.files if not file.is_file()), None):
             raise ToppleError(f"The study is not saved, as {lost} has been moved or deleted; put it back, then save.")
         if self._is_unreadable:
             name = self.model_path.name
             raise ToppleError(f"The study is not saved, as {name} can no longer be read; mend that file, then save.")
+
+    def save(self, path: Path) -> None:
+        """Write the study. Raises ToppleError, and writes nothing, if it could not be opened again."""
+        self.check_savable()
         save_study(self.study, path, set(self.evaluation.source.files) - {self.file})
         self.file, self._saved, self._quickly_made = path, self.study, set()
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from topple.common.memory import release_freed_memory, share_one_heap
 from topple.common.scratch import clear_abandoned_folders
+from topple.hanoi.list_files import are_move_lists
 from topple.ui.preferences import Preferences, config_folder
 from topple.ui.theme import icon
 from topple.ui.viewport.support import request_opengl
@@ -49,6 +50,8 @@ def start(paths: Sequence[Path], options: Mapping[str, Any], screenshot: Path | 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(Preferences(config_folder()), remember=screenshot is None)
     report_errors_in(window)
+    if paths and not are_move_lists(paths):
+        window.stability()  # Added later, it would make Qt reopen the window before that has been given its place.
     window.show()
     if screenshot:
         try:

@@ -1,7 +1,7 @@
 """Commands are data; they feed the menus and the list of shortcuts alike."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,12 @@ class Command:
     keys: str
     run: Callable[[], object]
     enabled: Callable[[], bool] = lambda: True
+    begins_group: bool = False  # A line parts it from the entry above.
+
+
+def group(*commands: Command) -> list[Command]:
+    """Return commands of one menu, with a line before the first."""
+    return [replace(each, begins_group=not index) for index, each in enumerate(commands)]
 
 
 class Tab(QWidget):

@@ -137,10 +137,10 @@ class Window(QMainWindow):
             Command("&File", "&Open model…", "Ctrl+O", self.ask_for_models),
             Command("&File", "Check a &folder…", "Ctrl+Shift+O", self.ask_for_folder),
             *tab.commands(),
-            Command("&File", "&Quit", "Ctrl+Q", self.close),
-            Command("&View", "&Hanoi", "Ctrl+1", partial(self.tabs.setCurrentIndex, 0)),
+            Command("&File", "&Quit", "Ctrl+Q", self.close, begins_group=True),
+            Command("&View", "&Hanoi", "Ctrl+1", partial(self.tabs.setCurrentIndex, 0), begins_group=True),
             Command("&View", "&Stability", "Ctrl+2", self.stability),
-            Command("&View", "&Full screen", "F11", self._toggle_full_screen),
+            Command("&View", "&Full screen", "F11", self._toggle_full_screen, begins_group=True),
             Command("&Help", "&Keys and mouse", "F1", lambda: show_shortcuts(self, commands, tab.gestures)),
             Command("&Help", "&About Topple", "", partial(show_about, self)),
         ]
@@ -185,6 +185,8 @@ class Window(QMainWindow):
 
 def _add_command(menu: QMenu, command: Command) -> None:
     """The action is greyed only while its menu shows, so that its shortcut is never stale."""
+    if command.begins_group:
+        menu.addSeparator()  # Qt draws none at the top of a menu.
     action = QAction(command.text, menu)
     action.setShortcuts([QKeySequence(keys) for keys in command.keys.split(" or ") if keys])
     action.triggered.connect(lambda: command.enabled() and command.run())

@@ -43,9 +43,7 @@ def other_readings(body: Body, stability: Stability) -> Iterator[Reading]:
 def other_moments(body: Body, stability: Stability) -> Iterator[tuple[str, Floats]]:
     """Yield a reason and the body's moment matrix (4, 4) for each doubt about its mesh, and then about its print."""
     solid = body.solid
-    by_shape = body.own_grams - sum(
-        each[0, 0] for each in body.scales.links.values()
-    )  # A link has its inertial.
+    by_shape = body.own_grams - sum(each[0, 0] for each in body.scales.links.values())  # A link has its inertial.
     density = by_shape / solid.volume
     for doubt in solid.doubts if by_shape > 1e-9 * body.own_grams else ():
         if _is_possible(solid, doubt.change):

@@ -111,7 +111,7 @@ class BinaryPanel(Explanation):
             "Place disks one by one" if placed is None else f"Place disk {disks - placed}" if placed < disks else "Done"
         )
         self.back.setEnabled(placed != 0)
-        self.show_all.setEnabled(placed is not None)
+        self.show_all.setVisible(placed is not None and placed < disks)
 
     def _press_row(self, index: int, flips: bool) -> None:
         if flips:

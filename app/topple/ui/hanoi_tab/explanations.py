@@ -26,8 +26,9 @@ if TYPE_CHECKING:
     from topple.ui.hanoi_tab.story import StoryPanel
 
 P = TypeVar("P", bound=Explanation)
-NAMES = {"marking": "Marking", "binary": "Binary", "recursion": "Recursion", "map": "Map", "story": "Story"}
-_KEYS = {"recursion": "F2", "binary": "F3", "map": "F4", "story": "F5", "marking": "F6"}
+NAMES = {"marking": "Marks", "binary": "Binary", "recursion": "Recursion", "map": "Map", "story": "Story"}
+_IN_MENU = {"marking": "Mar&ks", "story": "St&ory"}  # Their first letters are taken.
+_KEYS = {"binary": "F3", "recursion": "F2", "map": "F4", "story": "F5", "marking": "F6"}
 
 
 class Explanations(QFrame):
@@ -117,7 +118,13 @@ class Explanations(QFrame):
 
         return [
             *(
-                Command("&View", f"&{NAMES[name]}", key, partial(self.choose, name), partial(self.offers, name))
+                Command(
+                    "&View",
+                    _IN_MENU.get(name, f"&{NAMES[name]}"),
+                    key,
+                    partial(self.choose, name),
+                    partial(self.offers, name),
+                )
                 for name, key in _KEYS.items()
             ),
             Command(
@@ -136,7 +143,9 @@ class Explanations(QFrame):
                 replace(each, run=partial(debug, each), enabled=partial(is_enabled, each))
                 for each in self.recursion.commands()
             ),
-            Command("&View", "Place the next &disk", "]", lambda: self.binary.place_more(1), is_binary),
+            Command(
+                "&View", "Place the next &disk", "]", lambda: self.binary.place_more(1), is_binary, begins_group=True
+            ),
             Command("&View", "&Take a disk off", "[", lambda: self.binary.place_more(-1), is_binary),
         ]
 

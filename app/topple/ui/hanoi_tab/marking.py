@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMessageBox, QWidget
 
 from topple.common.choices import ZIP_SUFFIX
 from topple.common.errors import ToppleError
@@ -19,7 +19,7 @@ from topple.ui.hanoi_tab.marking_lists import LineList, StudentList, verdict_sty
 from topple.ui.hanoi_tab.setup import MAX_WINDOW_DISKS
 from topple.ui.hanoi_tab.text_size import text_scale
 from topple.ui.hanoi_tab.verdict_card import VerdictCard
-from topple.ui.widgets.dialogs import FileDialogs
+from topple.ui.widgets.dialogs import FileDialogs, ask_whether_to_save
 from topple.ui.widgets.layout import button, column, frame, label, plain_tip, row, with_role
 from topple.ui.widgets.worker import Worker
 
@@ -43,6 +43,7 @@ class MarkingPanel(Explanation):
         self.selected: Mark | None = None
         self._found: Sequence[Mark] = ()  # The marks before the teacher settled any.
         self._rulings: dict[tuple[str, ...], bool] = {}
+        self._saved_rulings: dict[tuple[str, ...], bool] = {}
         self.accept = button("Count as right", partial(self._settle, True), "Settle this verdict: the list is right")
         self.reject = button("Count as wrong", partial(self._settle, False), "Settle this verdict: the list is wrong")
         self._settling = frame(row(self.accept, self.reject, None))
@@ -96,11 +97,20 @@ class MarkingPanel(Explanation):
             self.card.show_message("Marking…", "")
             self._show_nothing()
 
+    def may_forget(self) -> bool:
+        """Return whether the lists may be closed, asking first if a class has unsaved verdicts of the teacher's."""
+        if self._rulings == self._saved_rulings or not self.marked or len(self.marked.marks) == 1:
+            return True
+        answer = ask_whether_to_save(self, "Save the marks, with the verdicts that you gave yourself?")
+        if answer == QMessageBox.StandardButton.Save:
+            self._save()
+        return answer == QMessageBox.StandardButton.Discard or self._rulings == self._saved_rulings
+
     def forget(self) -> None:
         """Close the lists, without emitting anything."""
         self.worker.cancel()
         self._find = self.marked = self.selected = None
-        self._rulings.clear()
+        self._rulings, self._saved_rulings = {}, {}
         self.students.show_marks((), 0)
         self.lines.show_mark(None)
 
@@ -223,6 +233,7 @@ class MarkingPanel(Explanation):
             except ToppleError as error:
                 self._show_note(str(error), "bad")
             else:
+                self._saved_rulings = dict(self._rulings)
                 self._show_note(" ".join([*marked.notes, f"Saved {path.name}."]))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from topple.common.choices import LIST_SUFFIXES, ZIP_SUFFIX
 from topple.hanoi.rules import is_tower
-from topple.ui.commands import Command
+from topple.ui.commands import Command, group
 from topple.ui.hanoi_tab.board import BoardState
 from topple.ui.hanoi_tab.setup import PuzzleDialog
 from topple.ui.widgets.dialogs import FileDialogs
@@ -36,7 +36,7 @@ class Sources(QWidget):
             Command("&Puzzle", "&Open lists, or a class's zip…", "Ctrl+L", self._ask_for_lists),
             Command("&Puzzle", "&Mark a folder…", "Ctrl+Shift+L", self._ask_for_folder),
         ]
-        self.commands = [*puzzles, *lists]
+        self.commands = [*group(*puzzles), *group(*lists)]
         self.marking_button = _menu_button("Marking", lists)
         self.setLayout(row(_menu_button("Other puzzles", puzzles), self.marking_button, spacing=8))
 

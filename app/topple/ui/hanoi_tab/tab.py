@@ -18,7 +18,7 @@ from topple.hanoi.place import FIRST_PUZZLE, place_fields, read_place
 from topple.hanoi.remarks import remark_on
 from topple.hanoi.rules import PEGS, Move, apply_move, top_disk
 from topple.hanoi.solution import Solution, large_moves
-from topple.ui.commands import Command, Tab
+from topple.ui.commands import Command, Tab, group
 from topple.ui.hanoi_tab.board import Board, BoardState
 from topple.ui.hanoi_tab.explanation import Moment
 from topple.ui.hanoi_tab.explanations import Explanations
@@ -174,18 +174,21 @@ class HanoiTab(Tab):
             return self.is_playing
 
         return [
-            Command("&File", "Save &picture…", "Ctrl+S", self._save_picture),
+            Command("&File", "Save &picture…", "Ctrl+S", self._save_picture, begins_group=True),
             Command("&File", "Save the &tree or the map…", "Ctrl+Shift+S", self._save_figure, self._has_figure),
             Command("&Edit", "&Undo move", "Ctrl+Z", partial(self.play.rewind, 1), playing),
             Command("&Edit", "&Redo move", "Ctrl+Shift+Z or Ctrl+Y", partial(self.play.rewind, -1), playing),
-            Command("&Edit", "&Copy position", "Ctrl+C", self._copy_position),
+            Command("&Edit", "&Copy position", "Ctrl+C", self._copy_position, begins_group=True),
             Command("&Edit", "Go to &step", "Ctrl+G", self.transport.focus_entry, lambda: not self.is_playing),
             Command("&Puzzle", "L&earn", "Ctrl+K", self.toggle_learn),
             Command("&Puzzle", "&Play it yourself", "Ctrl+P", self.take_over, self.play_button.isEnabled),
             *self._sources.commands,
             *self.explanations.commands(),
-            *self.projector.commands(),
+            *group(*self.projector.commands()),
         ]
+
+    def may_close(self) -> bool:
+        return not self.explanations.is_marking or self.marking.may_forget()
 
     def shut_down(self) -> None:
         self.transport.pause()
@@ -233,6 +236,9 @@ class HanoiTab(Tab):
 
     def set_puzzle(self, solution: Solution, step: int = 0) -> None:
         """End any game, close any lists, and show a puzzle at a step."""
+        if not self.may_close():
+            self.puzzle.show_puzzle(self.solution)
+            return
         self._own_puzzle = solution
         if self.explanations.is_marking:
             self.marking.forget()
@@ -296,11 +302,12 @@ class HanoiTab(Tab):
 
     def paste_list(self, text: str) -> None:
         """Mark and show the moves in a text."""
-        self.marking.open_text(text, self._assignment())
+        if self.may_close():
+            self.marking.open_text(text, self._assignment())
 
     def open_lists(self, paths: Sequence[Path]) -> None:
         """Mark and show the moves in text files, or in those of a folder."""
-        if paths:
+        if paths and self.may_close():
             self._dialogs.remember(paths[0])
             self.marking.open_paths(paths, self._assignment())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, QSortFilterProxyModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QHeaderView, QLineEdit, QTreeView
 
 from topple.analysis.verdict.result import Outcome
@@ -94,6 +94,9 @@ class BatchTable(QFrame):
     def start(self, paths: list[Path], task: CheckTask) -> None:
         self._paths, self._rows.notes = paths, {}
         self._fill(partial(find_models, list(map(str, paths)), self._patterns()), task)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.scrollTo(self.table.currentIndex())  # It shrinks as a row's model opens above it.
 
     def _patterns(self) -> list[str]:
         return [each.strip() for each in self.excluded.text().split(",") if each.strip()]

@@ -51,10 +51,11 @@ class Outputs:
         """Save the study as it has been asked for, even if its result is still on its way. True if it is saved."""
         if not (document := self._controller.document):
             return False
-        path = None if ask else document.file
-        if not (path := path or self._ask("Save the study", document.model_path, "", {STUDY_SUFFIX: "Topple study"})):
-            return False
+        path, kinds = None if ask else document.file, {STUDY_SUFFIX: "Topple study"}
         try:
+            document.check_savable()
+            if not (path := path or self._ask("Save the study", document.model_path, "", kinds)):
+                return False
             self._controller.save(path)
         except ToppleError as error:
             self._banner.show_error(str(error))
@@ -158,7 +159,11 @@ class Outputs:
 
     def offer_sheet(self, said: str, sheet: Path) -> None:
         """Say what was made of the table's models, with a button that opens their sheet."""
-        self._banner.show_notice(said, "Review them", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(sheet)))
+        self._banner.show_notice(said, "Review them", partial(self._browse, sheet))
+
+    def _browse(self, page: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(page)):
+            self._banner.show_error(f"No browser could be started; open {page} in one yourself.")
 
     def _is_refused(self) -> bool:
         if self.busy:

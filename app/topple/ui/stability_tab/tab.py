@@ -15,7 +15,7 @@ from topple.common.zips import is_zip, on_disk
 from topple.studies.batch import CheckTask
 from topple.studies.downloads import Download, look_into
 from topple.studies.evaluate import Options
-from topple.ui.commands import Command, Tab
+from topple.ui.commands import Command, Tab, group
 from topple.ui.preferences import Preferences
 from topple.ui.stability_tab.batch_table import BatchTable
 from topple.ui.stability_tab.controller import StudyController
@@ -129,12 +129,20 @@ class StabilityTab(Tab):
             if viewport
             else []
         )
+        pages = [
+            Command("&Model", f"{page.title} page", f"Ctrl+Shift+{key}", partial(panel.open_page, page), has_model)
+            for page, key in zip(panel.pages[:2], "RM", strict=True)
+        ]
+        opening = [
+            Command("&Model", section.header.text(), f"Alt+{n}", section.open_and_focus, has_model)
+            for n, section in enumerate(sections, 1)
+        ]
         return [
-            Command("&File", "&Save study", "Ctrl+S", outputs.save_study, has_model),
+            Command("&File", "&Save study", "Ctrl+S", outputs.save_study, has_model, begins_group=True),
             Command("&File", "Save study &as…", "Ctrl+Shift+S", partial(outputs.save_study, ask=True), has_model),
-            Command("&File", "&Export to print…", "Ctrl+E", outputs.export, has_model),
+            Command("&File", "&Export to print…", "Ctrl+E", outputs.export, has_model, begins_group=True),
             Command("&File", "Export several &heights…", "", outputs.export_heights, has_model),
-            Command("&File", "Save re&port…", "Ctrl+R", outputs.report, has_model),
+            Command("&File", "Save re&port…", "Ctrl+R", outputs.report, has_model, begins_group=True),
             Command("&File", "Report's &title and author…", "", outputs.name_report, has_model),
             Command("&File", "Save the &frames…", "", outputs.frames, self.view.timeline.isVisible),
             Command("&Edit", "&Undo", "Ctrl+Z", partial(controller.move, -1), partial(controller.can_move, -1)),
@@ -142,10 +150,6 @@ class StabilityTab(Tab):
                 "&Edit", "&Redo", "Ctrl+Shift+Z or Ctrl+Y", partial(controller.move, 1), partial(controller.can_move, 1)
             ),
             Command("&Model", "&Check stability", "Ctrl+Return", controller.check, has_model),
-            *(
-                Command("&Model", f"{page.title} page", f"Ctrl+Shift+{key}", partial(panel.open_page, page), has_model)
-                for page, key in zip(panel.pages[:2], "RM", strict=True)
-            ),
             Command(
                 "&Model",
                 "&Make it stand",
@@ -153,14 +157,12 @@ class StabilityTab(Tab):
                 partial(panel.open_page, panel.fix_page),
                 has_model,
             ),
-            *(
-                Command("&Model", section.header.text(), f"Alt+{n}", section.open_and_focus, has_model)
-                for n, section in enumerate(sections, 1)
-            ),
-            Command("&Model", "Ways &up", "Ctrl+U", self.view.bar.ways_up.toggle, has_model),
+            *group(*pages),
+            *group(*opening),
+            Command("&Model", "Ways &up", "Ctrl+U", self.view.bar.ways_up.toggle, has_model, begins_group=True),
             Command("&Model", "&Timeline", "Ctrl+T", self.view.timeline.clip.setFocus, self.view.timeline.isVisible),
             *views,
-            Command("&View", "Se&ction", "Ctrl+K", self.view.bar.section.toggle, has_model),
+            Command("&View", "Se&ction", "Ctrl+K", self.view.bar.section.toggle, has_model, begins_group=True),
             Command(
                 "&View", "Sa&mples", "", lambda: self.pages.setCurrentIndex(1 - self.pages.currentIndex()), has_model
             ),

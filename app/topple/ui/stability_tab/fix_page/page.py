@@ -127,7 +127,7 @@ class FixSection(QWidget, StateFollower):
         solid = state.body.solid  # Shells that only touch are loose too, which it takes the offer to find out.
         may_touch = solid.shell.any() and state.figure.solid.shell.any()  # A fix's cavity is a shell, but no piece.
         is_joined = any({"join", AUTO} & {*each.method.split("+")} for each in fixes)
-        self.join.setVisible(solid.pieces > 1 or bool(may_touch and not is_joined))
+        self.join.setVisible(bool(solid.pieces > 1 or may_touch) and not is_joined)
         for widgets, is_shown in (
             ((self.build, self.section), is_ready),
             ((self.list, self.apply, self.controls), is_ready and not is_done),

@@ -51,9 +51,12 @@ class InertiaSection(StateSection):
             self._overlap.setVisible(state.body.solid.overlaps)
             self._figures.show_figures(
                 [
-                    (f"Inertia {index}", f"{format_inertia(moment)} about {_direction(axis)}")
-                    for index, moment, axis in zip(
-                        "123", result.principal_moments_kg_m2, result.principal_axes, strict=True
+                    (name, f"{format_inertia(moment)} about the axis {_direction(axis)}")
+                    for name, moment, axis in zip(
+                        ("Least inertia", "Middle", "Greatest"),
+                        result.principal_moments_kg_m2,
+                        result.principal_axes,
+                        strict=True,
                     )
                 ]
             )

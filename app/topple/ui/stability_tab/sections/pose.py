@@ -25,9 +25,8 @@ class PoseSection(StateSection):
             each.setEnabled(view.viewport is not None)
         self.adopt = button("Keep the settled pose", self._adopt)
         self.reset = button("Upright again", lambda: editor.edit(turn_deg=(0, 0, 0)))
-        self.ways_up = button("Show the likeliest ways up", lambda: view.bar.ways_up.setChecked(True), "Ctrl+U")
         turn = form(("Turn x, y, z", row(*self.angles)))
-        self.fill(turn, row(self.drag, self.face), row(self.adopt, self.reset), self.ways_up)
+        self.fill(turn, row(self.drag, self.face), row(self.adopt, self.reset))
 
     def show_state(self, state: State) -> None:
         settings = state.study.figure.settings
