@@ -156,3 +156,18 @@ def test_a_door_on_the_floor_is_named_as_a_foot(gap, warns):
     parts = {"Case": box((400, 200, 600)), "Door": box((400, 20, 500), (0, -21, gap))}
     result = topple.check(parts, hinges={"Door": ((0, -21, 0), (0, 0, -1), (0, 110))}, joints={"Door": 90})
     assert any("rests on Door" in each for each in result.warnings) == warns
+
+
+@pytest.mark.parametrize("grams", [500, 9000])
+def test_a_sketch_is_drawn_as_the_check_is(tmp_path, grams):
+    options = {"hinges": HINGES, "part_masses": MASSES | {"Arm boom tip": grams}}
+    study, source, _ = open_study(written(tmp_path, CRANE), options)
+    poses, verdicts = frame_checker(study, source).poses, set()
+    for angle in (0, 100, 0):
+        full, sketch = poses.check({"Arm boom*": angle}, is_quick=True), poses.sketch({"Arm boom*": angle})
+        verdicts.add(full.result.verdict)
+        assert (sketch.result, sketch.stability.extent) == (full.result, approx(full.stability.extent))
+        assert sketch.stability.placement(0.5) == approx(full.stability.placement(0.5))
+        corners = (np.unique(each.stability.footprint.polygon.round(6), axis=0) for each in (sketch, full))
+        assert next(corners) == approx(next(corners))
+    assert ("tips" in verdicts) == (grams == 9000)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 import trimesh
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from driving import CTRL, Key, choose, click, drag, open_and_check, press, settled, turn_to, type_into
 from model_files import named_solids
@@ -151,3 +152,22 @@ def test_a_dragged_joint_is_drawn_coarse(qtbot, tab, tmp_path):
     drag(timeline.track, on_track(timeline, 0), on_track(timeline, 0.5))
     qtbot.waitUntil(lambda: bool(drawn), timeout=60_000)
     assert all(is_moving and count < len(ball.faces) / 3 for is_moving, count in drawn)
+
+
+def test_a_step_of_a_drag_lays_nothing_out_again(qtbot, tab):
+    class Counter(QObject):
+        def eventFilter(self, _, event):
+            requests.append(event.type() == QEvent.Type.LayoutRequest)
+            return False
+
+    click(tab.welcome.samples["dresser"])
+    settled(qtbot, tab)
+    timeline, requests = tab.view.timeline, []
+    tab.controller._put_off.setInterval(600_000)
+    timeline.track.moved.emit(1)
+    QApplication.processEvents()
+    timeline.installEventFilter(counter := Counter())
+    timeline.track.moved.emit(2)
+    QApplication.processEvents()
+    timeline.removeEventFilter(counter)
+    assert (timeline.track.step, any(requests)) == (2, False)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,7 @@ _CLEARLY = 0.01  # Of the footprint's width: a plumb line that is less far outsi
 _VISIBLE_LIFT = 0.01  # Of the height.
 LEANING_DEG = 3.0  # Uneven feet settle by less, and nobody sees that. From here on, a model visibly leans.
 _SAME_PIVOT = 0.02  # Of the height: a pivot that has moved by less is still on the same edge.
+_SKETCHED_CONTACTS = 200
 _SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
 
 
@@ -160,6 +161,14 @@ class Stability:
         """The way that it turns as it settles."""
         x, y, _ = self.start_frame @ -self.end_frame[2]
         return math.degrees(math.atan2(y, x)) % 360
+
+    def sketch(self) -> "Stability":
+        """Return a copy of only a few points, which has the same footprint, extent and placement, to keep and draw."""
+        (centre_height, height), footprint = self.extent, self.footprint
+        contacts = np.insert(subsample(footprint.contacts, _SKETCHED_CONTACTS), 2, -centre_height, axis=1)
+        points = np.vstack([footprint.corners @ self.frame.T, contacts, [0, 0, height - centre_height]])
+        feet = self.feet and replace(self.feet, base=points[: len(footprint.corners)], facets=None)
+        return replace(self, points=points @ self.frame, below=None, feet=feet)
 
     def rocks_before_falling(self, lean_limit_deg: float) -> bool:
         """Return whether it tips, but has rolled onto another pivot by the time that it passes the lean limit."""

@@ -17,7 +17,7 @@ from topple.analysis.shape.model import Model
 from topple.analysis.shape.moving import moved_mesh
 from topple.analysis.shape.picking import nearest_part
 from topple.balance.hull import hull_vertex_indices
-from topple.geometry.arrays import Floats, Ints, bounds
+from topple.geometry.arrays import Floats, Ints
 from topple.geometry.joints import joint_motions
 from topple.geometry.transforms import affine_matrix, transform_points
 from topple.solid.overlap import quick_excess
@@ -39,6 +39,26 @@ class Link:
     hull: Ints  # Among `vertices`.
     vertices: Floats
     moments: Floats  # (3, 4, 4): as it is made, with its weights; the same were it solid; and at a density of 1.
+
+
+class _LinkPoints:
+    """Some points of each link. They have a fourth coordinate of 1, so that one product moves them."""
+
+    def __init__(self, points: Mapping[str | None, Floats]) -> None:
+        self._points = {joint: np.column_stack([each, np.ones(len(each))]) for joint, each in points.items()}
+
+    def moved(self, motions: Mapping[str | None, Floats]) -> Floats:
+        """Return them all (n, 3), link after link, each moved by its link's matrix (4, 4)."""
+        whole, start = np.empty((sum(map(len, self._points.values())), 3)), 0
+        for joint, each in self._points.items():
+            np.matmul(each, motions[joint][:3].T, out=whole[start : (start := start + len(each))])
+        return whole
+
+    def middle(self, motions: Mapping[str | None, Floats]) -> Floats:
+        """Return the middle of the box around them, once they are moved."""
+        columns = np.hstack([motions[joint][:3] @ each.T for joint, each in self._points.items()])
+        middle: Floats = (columns.min(axis=1) + columns.max(axis=1)) / 2
+        return middle
 
 
 class Mechanism:
@@ -67,10 +87,16 @@ class Mechanism:
         known = [body.scales.known.get(part) for part in model.printed_parts if part not in body.scales.links]
         self._is_known = all(each and len({*map(self._joints.get, each.parts)}) == 1 for each in set(known))
         self._mesh = moved_mesh(model.mesh, {part: np.eye(4) for part in model.mesh.part_names if part in self._joints})
-        self._rows = {
-            link.joint: np.unique(self._mesh.faces[self._mesh.is_of_parts(link.parts)]) for link in self.links[1:]
-        }
         self._solid, self._hull = _joined(body.solid, self.links)
+        self._outer = _LinkPoints({each.joint: each.vertices[each.hull] for each in self.links})
+        self._vertices = _LinkPoints({each.joint: each.vertices for each in self.links})
+        is_shown_as_it_is = np.array_equal(self._solid.vertices, self._solid.shown.vertices)
+        self._shown = None if is_shown_as_it_is else _LinkPoints({e.joint: e.shown.vertices for e in self.links})
+        link_of_row = np.zeros(len(self._mesh.vertices), int)
+        for number, link in enumerate(self.links[1:], 1):
+            link_of_row[self._mesh.faces[self._mesh.is_of_parts(link.parts)]] = number
+        self._in_file = _LinkPoints({e.joint: self._mesh.vertices[link_of_row == n] for n, e in enumerate(self.links)})
+        self._file_order = np.argsort(np.argsort(link_of_row, kind="stable"))
         self._own_overlap = moments(self._solid.vertices, self._solid.faces)[0, 0] - body.solid.volume - excess[2, 0, 0]
 
     def motions(self, values: Mapping[str, Floats]) -> Motions:
@@ -83,12 +109,12 @@ class Mechanism:
     def body_at(self, values: Mapping[str, float]) -> Body:
         """Return the body in a pose, given every joint's value. Its `scales` are still those of its first pose."""
         body, motions = self.body, {name: each[0] for name, each in self.motions(_one(values)).items()}
-        vertices = np.vstack([transform_points(motions[each.joint], each.vertices) for each in self.links])
-        middle = np.mean(bounds(vertices[self._hull]), axis=0)
+        middle = self._outer.middle(motions)
         centred = {name: affine_matrix(each[:3, :3], each[:3, 3] - middle) for name, each in motions.items()}
         moved = [_moved_moments(centred[each.joint], each.moments) for each in self.links]
         made, as_solid, plain = np.sum(moved, axis=0)
-        shown = np.vstack([transform_points(centred[each.joint], each.shown.vertices) for each in self.links])
+        vertices = self._vertices.moved(centred)
+        shown = self._shown.moved(centred) if self._shown else vertices
         doubts = (
             doubt.transformed(centred[link.joint] @ affine_matrix(np.eye(3), link.solid.origin - body.solid.origin))
             for link in self.links
@@ -98,7 +124,7 @@ class Mechanism:
         solid = replace(
             self._solid,
             origin=body.solid.origin + middle,
-            vertices=vertices - middle,
+            vertices=vertices,
             shown=DisplayTriangles(shown, self._solid.shown.faces),
             moments=plain,
             doubts=tuple(doubts),
@@ -145,9 +171,7 @@ class Mechanism:
 
     def _model(self, solid: Solid, in_file: Motions, values: Mapping[str, float]) -> Model:
         model, mesh = self.body.model, self._mesh
-        vertices = mesh.vertices.copy()
-        for joint, rows in self._rows.items():
-            vertices[rows] = transform_points(in_file[joint], vertices.take(rows, axis=0))
+        vertices = self._in_file.moved(in_file).take(self._file_order, axis=0)
         placements = {part: in_file[self._joints.get(part)] @ each for part, each in mesh.placements.items()}
         posed = Model(
             model.file,

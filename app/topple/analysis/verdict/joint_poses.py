@@ -7,9 +7,13 @@ from topple.analysis.mass.mechanism import Mechanism
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.verdict.check import Check, check_body, check_objects, leading_check
+from topple.analysis.verdict.result import Result
+from topple.balance.stability import Stability
 from topple.common.cache import Cache
 from topple.common.progress import checkpoint
 from topple.geometry.joints import Joint
+
+_MOST_SKETCHES = 200  # Enough for the stops of a track.
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class PoseChecker:
         self.linkage = preparer.linkage_for(settings)
         self.given = {self.linkage.joint(name).name: value for name, value in dict(settings.joints).items()}
         self._first = Cache[None, tuple[Check, Mechanism | None]](1)
+        self._sketches = Cache[tuple[tuple[str, float], ...], tuple[Stability, Result]](_MOST_SKETCHES)
 
     def first(self) -> tuple[Check, Mechanism | None]:
         """Return the check of the settings' own pose, and its links unless it may be several objects."""
@@ -64,6 +69,20 @@ class PoseChecker:
             if is_quick or mechanism.is_exact(body):
                 return check_body(body)
         return self._in_full(joints)
+
+    def sketch(self, changes: Mapping[str, float]) -> Check:
+        """Return a quick check that is only fit to be drawn. A pose is judged only the first time."""
+        if not (mechanism := self.first()[1]):
+            return self.check(changes)
+        values = self.linkage.values(self.given | {self.linkage.joint(name).name: at for name, at in changes.items()})
+        body = mechanism.body_at(values)
+
+        def judge() -> tuple[Stability, Result]:
+            check = check_body(body)
+            return check.stability.sketch(), check.result
+
+        stability, result = self._sketches.get(tuple(values.items()), judge)
+        return Check(body, stability, (), result, None)
 
     def _in_full(self, joints: Mapping[str, float]) -> Check:
         settings, preparer = replace(self.settings, joints=joints), self._preparer

@@ -50,6 +50,7 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         self.textures: dict[Image, int] = {}
         self._shadow_texture = GL.glGenTextures(1)
         self._shadow_stage: Stage | None = None
+        self._keeps_shadow = False
         self._buffers: dict[Surface, Any] = {}
 
     def paint(self) -> None:
@@ -94,7 +95,9 @@ class StageItem(GLGraphicsItem):  # type: ignore[misc]
         """Draw the grid and the contact shadow, which is computed again when the stage has changed."""
         GL.glActiveTexture(GL.GL_TEXTURE0)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._shadow_texture)
-        if self._shadow_stage is not stage:
+        is_hurried = stage.in_motion and opengl_support() == "software"  # Its shadow then follows every other frame.
+        self._keeps_shadow = is_hurried and not self._keeps_shadow and self._shadow_stage is not None
+        if self._shadow_stage is not stage and not self._keeps_shadow:
             image = cast_shadow(
                 transform_points(to_scene_lengths @ stage.shift @ stage.placement, stage.display.shadow_points),
                 _FLOOR_RADIUS,

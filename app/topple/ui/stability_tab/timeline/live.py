@@ -60,7 +60,7 @@ class LiveFrames(QObject):
         def frames() -> Generator[Frame, None, None]:
             poses = self._checker(others, evaluation.source).poses
             for step, value in enumerate(values):
-                yield Frame.of(step, poses.check({name: value}, is_quick=True))
+                yield Frame.of(step, poses.sketch({name: value}))
                 if step == 0 and (mechanism := poses.first()[1]):
                     self._rigid_display(mechanism)  # So that the first drag need not wait for it.
 
@@ -99,7 +99,7 @@ class LiveFrames(QObject):
 
     def _joint_state(self, evaluation: Evaluation, others: Study, name: str, value: float) -> State:
         poses = self._checker(others, evaluation.source).poses
-        check, mechanism = poses.check({name: value}, is_quick=True), poses.first()[1]
+        check, mechanism = poses.sketch({name: value}), poses.first()[1]
         posed = replace(evaluation, body=check.body, check=check, figure=None)
         if mechanism is None:
             return make_state(posed, None, opengl_support())

@@ -195,8 +195,10 @@ class Timeline(QFrame):
         value, self._stops = held.get(joint.name.lower(), joint.rest), stops_of(joint, _JOINT_STEPS)
         self.clip.show_value((joint.name,))
         self.track.show_step(int(np.abs(np.subtract(self._stops, value)).argmin()), _JOINT_STEPS)
-        with QSignalBlocker(self.value):
-            self.value.setRange(min(joint.low, value), max(joint.high, value))
+        limits = [round(each, self.value.decimals()) for each in (min(joint.low, value), max(joint.high, value))]
+        if limits != [self.value.minimum(), self.value.maximum()]:  # Setting them lays out and repaints the window.
+            with QSignalBlocker(self.value):
+                self.value.setRange(*limits)
         self.value.setSingleStep(self._stops[5] - joint.low)
         self.value.unit = body.model.linkage.unit_of(joint).strip()
         self.value.show_value(value)
