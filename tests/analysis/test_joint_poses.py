@@ -168,6 +168,7 @@ def test_a_sketch_is_drawn_as_the_check_is(tmp_path, grams):
         verdicts.add(full.result.verdict)
         assert (sketch.result, sketch.stability.extent) == (full.result, approx(full.stability.extent))
         assert sketch.stability.placement(0.5) == approx(full.stability.placement(0.5))
+        assert sketch.body.from_solid == approx(full.body.from_solid)
         corners = (np.unique(each.stability.footprint.polygon.round(6), axis=0) for each in (sketch, full))
         assert next(corners) == approx(next(corners))
     assert ("tips" in verdicts) == (grams == 9000)

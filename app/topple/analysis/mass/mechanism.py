@@ -25,6 +25,7 @@ from topple.solid.prisms import moments, point_moments
 from topple.solid.solid import DisplayTriangles, Solid
 
 _SLIGHT_OVERLAP = 1e-4  # Of the mass. Leaving out so little moves an angle by thousandths of a degree.
+_SKETCHED_FACES = 100
 Motions = dict[str | None, Floats]  # By the link's joint, which is None for what no joint carries.
 
 
@@ -139,6 +140,19 @@ class Mechanism:
         inserts = tuple(each.transformed(motion) for each, motion in zip(body.inserts, own, strict=True))
         model = self._model(solid, in_file, values)
         return replace(body, model=model, weights=weights, inserts=inserts, moments=made, solid_moments=as_solid)
+
+    def sketch_of(self, posed: Body) -> Body:
+        """Return a body from `body_at` that takes little room. It has its masses and its place, to be marked in a view.
+
+        Its mesh is a few faces of each part, and its solid's triangles are those of the first pose.
+        """
+        model, rows = posed.model, np.zeros(len(posed.model.mesh.faces), bool)
+        for part, own in model.mesh.part_ranges():
+            rows[own][:: part.count // _SKETCHED_FACES + 1] = True
+        solid = replace(self._solid, origin=posed.solid.origin, moments=posed.solid.moments)
+        mesh = replace(model.mesh, looks=None).select(rows).compact()
+        few = Model(model.file, mesh, model.parts, solid, linkage=model.linkage, joint_values=model.joint_values)
+        return replace(posed, model=few)
 
     def is_exact(self, posed: Body) -> bool:
         """Return whether a body from `body_at` has the mass that weighing it anew would give.

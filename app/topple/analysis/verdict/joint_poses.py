@@ -7,8 +7,6 @@ from topple.analysis.mass.mechanism import Mechanism
 from topple.analysis.settings.declared import Settings
 from topple.analysis.shape.prepare import Preparer
 from topple.analysis.verdict.check import Check, check_body, check_objects, leading_check
-from topple.analysis.verdict.result import Result
-from topple.balance.stability import Stability
 from topple.common.cache import Cache
 from topple.common.progress import checkpoint
 from topple.geometry.joints import Joint
@@ -45,7 +43,7 @@ class PoseChecker:
         self.linkage = preparer.linkage_for(settings)
         self.given = {self.linkage.joint(name).name: value for name, value in dict(settings.joints).items()}
         self._first = Cache[None, tuple[Check, Mechanism | None]](1)
-        self._sketches = Cache[tuple[tuple[str, float], ...], tuple[Stability, Result]](_MOST_SKETCHES)
+        self._sketches = Cache[tuple[tuple[str, float], ...], Check](_MOST_SKETCHES)
 
     def first(self) -> tuple[Check, Mechanism | None]:
         """Return the check of the settings' own pose, and its links unless it may be several objects."""
@@ -75,14 +73,12 @@ class PoseChecker:
         if not (mechanism := self.first()[1]):
             return self.check(changes)
         values = self.linkage.values(self.given | {self.linkage.joint(name).name: at for name, at in changes.items()})
-        body = mechanism.body_at(values)
 
-        def judge() -> tuple[Stability, Result]:
-            check = check_body(body)
-            return check.stability.sketch(), check.result
+        def make() -> Check:
+            check = check_body(mechanism.body_at(values))
+            return Check(mechanism.sketch_of(check.body), check.stability.sketch(), (), check.result, None)
 
-        stability, result = self._sketches.get(tuple(values.items()), judge)
-        return Check(body, stability, (), result, None)
+        return self._sketches.get(tuple(values.items()), make)
 
     def _in_full(self, joints: Mapping[str, float]) -> Check:
         settings, preparer = replace(self.settings, joints=joints), self._preparer
