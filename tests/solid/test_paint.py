@@ -24,6 +24,14 @@ def test_paint_passes_to_smaller_shuffled_and_flipped_triangles_but_not_to_new_o
     assert (paint.colours[-1] == CLAY).all()
 
 
+def test_of_a_face_with_a_colour_on_each_side_the_outer_is_shown():
+    ball = trimesh.creation.icosphere(2)
+    order = np.random.default_rng(0).permutation(2 * len(ball.faces))
+    both, is_outer = np.vstack([ball.faces, ball.faces[:, ::-1]])[order], order < len(ball.faces)
+    paint = Paint.plain(np.where(is_outer[:, None], 200, 10).repeat(4, axis=1).astype(np.uint8))
+    assert (transfer_paint(paint, (ball.vertices, both), (ball.vertices, ball.faces)).colours == 200).all()
+
+
 def test_a_coarse_surface_keeps_its_texture_in_place_and_its_seams():
     ball = trimesh.creation.icosphere(5)
     offsets = 10.0 * (ball.triangles_center[:, 2] > 0.3)[:, None, None]

@@ -132,17 +132,21 @@ def _has_broad_feet(result: Result) -> bool:
 
 def key_figures(result: Result) -> list[tuple[str, str]]:
     """Return the names and values of the figures that stand right under the verdict."""
-    unit, size = result.units, max(result.size)
+    factor, unit = unit_to_show(result.size, result.units)
+
+    def place(point: Sequence[float]) -> str:
+        return f"{format_point((factor * each for each in point), factor * max(result.size))} {unit}"
+
     figures = [
         ("Settle angle", _angle(result.settle_angle_deg)),
         ("Mass", format_mass(result.mass_g)),
-        ("Volume", format_volume(result.volume * MILLIMETRES[unit] ** 3)),
-        ("Centre of mass", f"{format_point(result.center_of_mass, size)} {unit}"),
+        ("Volume", format_volume(result.volume * MILLIMETRES[result.units] ** 3)),
+        ("Centre of mass", place(result.center_of_mass)),
     ]
     if result.tests:
         figures.append(("Its height", f"{_length(result.center_height, result.units, 4)} above the floor"))
     if result.solid_center_of_mass != result.center_of_mass:
-        figures.append(("If it were solid", f"{format_point(result.solid_center_of_mass, size)} {unit}"))
+        figures.append(("If it were solid", place(result.solid_center_of_mass)))
     return figures
 
 
@@ -214,9 +218,13 @@ def _length(value: float, units: str, digits: int) -> str:
 def size_in_words(size: Iterable[float], units: str) -> str:
     """Return the sides of a box. One that is under a metre is not given in metres."""
     size = list(size)
-    if units == "m" and max(size) < 1:
-        size, units = [1000 * side for side in size], "mm"
-    return f"{' × '.join(map(format_number, size))} {units}"
+    factor, units = unit_to_show(size, units)
+    return f"{' × '.join(format_number(factor * side) for side in size)} {units}"
+
+
+def unit_to_show(size: Sequence[float], units: str) -> tuple[float, str]:
+    """Return the factor to the unit in which a model of this size is described, and that unit."""
+    return (1000, "mm") if units == "m" and max(size) < 1 else (1, units)
 
 
 def table_cells(result: Result | None) -> tuple[str, ...]:

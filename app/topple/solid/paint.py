@@ -26,6 +26,7 @@ CLAY = (226, 211, 192, 255)
 _SAME = 1e-6  # Of the size: positions that differ by the rounding to single precision.
 _ON_SURFACE = 1.5e-3  # Of the size: a little more than the widest crack that is welded.
 _CANDIDATES = 12  # Nearby triangles, among which the one under a point is sought.
+_COPIES = 4  # Of one face, among which the one to show is chosen.
 _MARKS = 60_000  # Points spread over large triangles, so that they are found from anywhere on them.
 _BLOCK = 1 << 13
 
@@ -139,8 +140,16 @@ def transfer_paint(paint: Paint, source: tuple[Floats, Ints], target: tuple[Floa
         return paint
     marks, owners = _marks(source_vertices, source_faces)
     centres = sum(vertices[corner] for corner in faces.T) / np.array(3.0)
-    gaps, nearest = nearest_neighbours(marks, centres, 1)
+    gaps, nearest = nearest_neighbours(marks, centres, _COPIES)
     rows, is_off = owners[nearest[:, 0]], np.zeros(len(faces), bool)
+    is_copy = gaps <= _SAME * size
+    if len(doubled := np.flatnonzero(is_copy[:, 1])):
+        # SketchUp writes each face twice, in a colour for either side. The first copy that faces outwards is seen.
+        copies = owners[nearest[doubled]]
+        theirs = area_vectors(source_vertices[source_faces[copies.ravel()]]).reshape(*copies.shape, 3)
+        is_inward = np.vecdot(theirs, area_vectors(vertices[faces[doubled]])[:, None]) < 0
+        ranks = np.where(is_copy[doubled], copies + is_inward * len(source_faces), np.inf)
+        rows[doubled] = copies[np.arange(len(copies)), ranks.argmin(axis=1)]
     if len(changed := np.flatnonzero(gaps[:, 0] > _SAME * size)):
         candidates = owners[nearest_neighbours(marks, centres[changed], _CANDIDATES)[1]]
         for start in range(0, len(changed), _BLOCK):

@@ -14,7 +14,7 @@ MAX_SIDE_BYTES = 128 << 20  # Of one file.
 MAX_TOTAL_BYTES = 512 << 20  # Of all that one model names.
 _MOST_FOLDERS = 500  # A model may lie at the top of a whole disk.
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
-_COLOUR_ROLES = ("albedo", "diffuse", "basecolor", "base_color")
+_COLOUR_ROLES = ("albedo", "diffuse", "basecolor", "base_color", "albedotransparency", "color")
 
 
 class SideFiles:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
 from topple.analysis.verdict.check import Check
 from topple.geometry.arrays import bounds, subsample
-from topple.report.sentences import margin_in_words, tone
+from topple.report.sentences import margin_in_words, tone, unit_to_show
 from topple.ui.theme import font, theme, tint
 from topple.ui.widgets.layout import column, described, label
 
@@ -38,8 +38,10 @@ class FootprintPlot(QWidget):
         self._check, colours = check, theme()
         stability, footprint = check.stability, check.stability.footprint
         self.plot.setBackground(colours.panel)
+        factor, unit = unit_to_show(check.result.size, check.result.units)
         for side in ("left", "bottom"):
             axis = self.plot.getAxis(side)
+            axis.setScale(factor)
             axis.setPen(colours.line)
             axis.setTextPen(colours.muted)
             axis.setStyle(tickFont=font(10), maxTickLevel=0)
@@ -55,7 +57,7 @@ class FootprintPlot(QWidget):
         reach = max(check.result.size) / 40
         low, high = bounds(np.vstack([footprint.polygon, [[-reach, -reach], [reach, reach]]]))
         self.plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0.1)
-        self.caption.setText(f"From above, front at the bottom. {margin_in_words(check.result)}")
+        self.caption.setText(f"From above, in {unit}, front at the bottom. {margin_in_words(check.result)}")
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._check:

@@ -20,6 +20,7 @@ from topple.ui.widgets.drawing import Colour, arrow_head, draw_dot, draw_text, f
 
 MARKERS = {"centre": "Centre of mass", "footprint": "Support polygon", "weights": "Weights", "labels": "Labels"}
 Way = tuple[float, str]  # An azimuth to mark in place of the way that it falls, and the verdict whose colour it has.
+_ALONG = 0.92  # The cosine within which an axis is named for a side.
 _TRAIL = "#e0a100"
 _DRAIN = "#f28a2e"
 _MOST_CONTACTS = 60
@@ -171,14 +172,18 @@ def paint_centre_symbol(painter: QPainter, at: QPointF) -> None:
 
 
 def paint_axes(painter: QPainter, view: Floats, frame: Floats, height: int) -> None:
-    """The file's axes, in the lower left corner."""
-    origin = QPointF(46, height - 46)
+    """Paint the file's axes in the lower left corner, and say which is what the verdict calls front or back."""
+    origin = QPointF(54, height - 50)
     painter.setFont(font(11, bold=True))
-    for name, (x, y, _) in zip("XYZ", (view[:3, :3] @ frame).T.tolist(), strict=True):
+    for letter, backwards, (x, y, _) in zip("XYZ", frame[1].tolist(), (view[:3, :3] @ frame).T.tolist(), strict=True):
         painter.setPen(pen(theme().muted, 1.5))
         painter.drawLine(origin, origin + QPointF(x, -y) * 24)
         if abs(x) + abs(y) > 0.2:
-            draw_text(painter, QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34), name, theme().muted)
+            box = QRectF(-8, -8, 16, 16).translated(origin + QPointF(x, -y) * 34)
+            draw_text(painter, box, letter, theme().muted)
+            if abs(backwards) > _ALONG:
+                side = "back" if backwards > 0 else "front"
+                draw_text(painter, box.translated(0, -12 if y > 0 else 12), side, theme().muted)
 
 
 def _line(painter: QPainter, start: QPointF, end: QPointF, colour: Colour, width: float) -> None:
