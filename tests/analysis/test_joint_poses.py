@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.spatial.transform import Rotation
 
 import topple
-from model_files import named_solids
+from model_files import joint, link, named_solids, urdf
 from shapes import box
 from topple.analysis.shape import model
 from topple.studies.animation import frame_checker, sweeps_of
@@ -172,3 +172,18 @@ def test_a_sketch_is_drawn_as_the_check_is(tmp_path, grams):
         corners = (np.unique(each.stability.footprint.polygon.round(6), axis=0) for each in (sketch, full))
         assert next(corners) == approx(next(corners))
     assert ("tips" in verdicts) == (grams == 9000)
+
+
+def test_the_arm_of_a_robot_on_wheels_is_kept_out_of_the_floor(tmp_path):
+    wheel = '<cylinder radius="0.05" length="0.02"/>'
+    places = [f"{x} {y} -0.03" for x in (-0.3, 0.3) for y in (-0.3, 0.3)]
+    data = urdf(
+        link("base", '<box size="0.5 0.5 0.04"/>', kilograms=20),
+        link("arm", '<box size="1.2 0.02 0.02"/>', "0.6 0 0", 2, "0.6 0 0"),
+        *(link(f"wheel{n}", wheel, kilograms=0.1) for n in range(4)),
+        joint("lift", "revolute", "base", "arm", "0 0 0.1").replace('axis xyz="0 0 1"', 'axis xyz="0 1 0"'),
+        *(joint(f"spin{n}", "continuous", "base", f"wheel{n}", place) for n, place in enumerate(places)),
+    )
+    (path := tmp_path / "cart.urdf").write_bytes(data)
+    result = topple.check(path, worst=True, tests=["tilt=5"])
+    assert (result.settle_angle_deg, result.tests[0]["passed"]) == (approx(0, abs=1e-6), True)

@@ -7,6 +7,7 @@ import topple
 from shapes import box, together, write
 from topple.analysis.verdict.mass_range import MassRange
 from topple.report.loads import cells_of_case, mass_range_in_words
+from topple.report.sentences import explanation, headline
 from topple.studies.document import Document
 from topple.studies.evaluate import evaluate_study, open_study
 
@@ -164,6 +165,21 @@ def test_a_pose_in_which_it_lies_on_its_drawer_is_worse_than_any_in_which_it_sta
     low = CAUGHT | {"Drawer": box((340, 500, 100), (60, 50, 12))}
     result = topple.check(low, **KNOWN, **SLIDE, part_weights={"Drawer": (12_000, (300, 300, 120))}, worst=True)
     assert (result.leans, result.caught_by) == (True, "Drawer")
+
+
+@pytest.mark.parametrize(("grams", "words"), [(8900, "A foot lifts at 0.9°"), (12_000, "It has lifted a foot")])
+def test_a_drawer_that_just_clears_the_floor_hides_no_fall(grams, words):
+    low = CAUGHT | {"Drawer": box((340, 500, 100), (60, 50, 10.5)), "Plinth": box((400, 600, 10), (0, 0, 8))}
+    low |= {"Case": box((400, 600, 8)), "Mast": box((10, 10, 500), (0, 0, 18))}
+    given = {"part_masses": KNOWN["part_masses"] | {"Mast": 1e-3}, "moves": {"Drawer": (0, 0, -7)}, **SLIDE}
+    result = topple.check(low, **given, part_weights={"Drawer": (grams, (300, 300, 137))}, worst=True)
+    assert (result.verdict, result.leans, result.is_steady, headline(result)) == (
+        "stands",
+        False,
+        False,
+        "A foot lifts",
+    )
+    assert words in explanation(result)
 
 
 def test_a_limit_says_when_it_rests_on_solid_plastic():

@@ -64,7 +64,7 @@ class EditableSolid:
     from_results: Floats = field(default_factory=lambda: np.eye(4))  # From the coordinates of the original's results.
     original: Original | None = None
     is_product: bool = False  # Whether it is built rather than printed: it is large, or its whole mass is known.
-    is_jointed: bool = False  # Its loose pieces are doors and drawers, which are meant to move.
+    has_doors: bool = False  # Its loose pieces are doors and drawers, which are meant to move.
     _kept: Cache[Hashable, Any] = field(default_factory=lambda: Cache(_MOST_KEPT), init=False)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -315,7 +315,7 @@ def make_editable(body: Body, old_names: Collection[str] | None = None) -> Edita
         from_results,
         Original(coloured, from_file) if coloured.looks else None,
         is_product=bool((high - low).max() > _LARGEST_PRINT_MM or (body.settings.mass_g and not is_print)),
-        is_jointed=bool(body.model.linkage.joints),
+        has_doors=body.model.has_doors,
     )
 
 

@@ -26,7 +26,7 @@ def objection_to(fix: Fix, before: EditableSolid, options: FixOptions) -> str:
 
 
 def _objection(fix: Fix, before: EditableSolid, options: FixOptions) -> str:
-    if before.is_jointed and before.is_product and method_key(fix) in _ONLY_FOR_FIGURES:
+    if before.has_doors and before.is_product and method_key(fix) in _ONLY_FOR_FIGURES:
         return "That is for a figure; a product takes a base plate or a counterweight."
     if isinstance(fix, Flatten):
         return _to_flatten(fix, before)

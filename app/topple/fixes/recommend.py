@@ -43,7 +43,7 @@ def find_recommended(editable: EditableSolid, options: FixOptions) -> Trial | No
 
 
 def _needs_joining(editable: EditableSolid) -> bool:
-    return not editable.is_jointed and single_method("join").is_needed(editable)
+    return not editable.has_doors and single_method("join").is_needed(editable)
 
 
 def _candidates(editable: EditableSolid, options: FixOptions) -> Iterator[Trial | None]:

@@ -78,8 +78,10 @@ def tests_in_brief(result: Result) -> str:
 def cells_of_case(result: Result) -> tuple[str, str, str]:
     """Return a row under `CASE_COLUMNS`: the test with the least to spare, unless the tip angle has less."""
     said = "It falls by itself" if result.tip_angle_deg is None else f"Tips at {result.tip_angle_deg:.1f}°"
-    if result.tip_angle_deg is not None and (result.tests or result.tip_angle_deg < result.min_angle_deg):
-        said = f"Tips at {math.floor(round(result.tip_angle_deg * 10, 6)) / 10:.1f}°, minimum {result.min_angle_deg:g}°"
+    if result.tip_angle_deg is not None and not result.stands:  # Rounded down, or it could seem to be enough.
+        said = f"Tips at {math.floor(round(result.tip_angle_deg * 10, 6)) / 10:.1f}°"
+    if result.tip_angle_deg is not None and (result.tests or not result.stands):
+        said += f", minimum {result.min_angle_deg:g}°"
     if result.tests and result.tip_angle_deg is not None:
         test = min(result.tests, key=lambda each: each["achieved"] / each["required"])
         is_closer = test["achieved"] * result.min_angle_deg <= result.tip_angle_deg * test["required"]
@@ -100,7 +102,9 @@ def mass_range_in_words(result: Result, limits: Limits | None = None) -> str:
     if result.solved_mass_g is None:
         return ""
     aim = "passes its tests" if result.tests else f"survives a tilt of {result.min_angle_deg:g}°"
-    aim = f"keeps its feet down at a tilt of {result.min_angle_deg:g}°" if result.joints and not result.tests else aim
+    aim = (
+        f"keeps its feet down at a tilt of {result.min_angle_deg:g}°" if result.has_doors and not result.tests else aim
+    )
     if result.mass_range_g is None:
         return f"There is no mass at that place with which it {aim}. The figures are without one."
     figures = f"The figures are with {_exact_mass(result.solved_mass_g)}."
@@ -108,7 +112,8 @@ def mass_range_in_words(result: Result, limits: Limits | None = None) -> str:
         own = format_mass(result.mass_g - result.solved_mass_g, 2)
         figures += f" The limit rests on its being solid PLA, {own} without that weight; give its real mass."
     if limits and result.tests:
-        return f"{_what_governs(limits, f'minimum angle of {result.min_angle_deg:g}°')} {figures}"
+        angle = f"minimum angle of {result.min_angle_deg:g}°" + " with no foot lifted" * result.has_doors
+        return f"{_what_governs(limits, angle)} {figures}"
     said = f"It {aim} with {_allowed(result.mass_range_g)} at that place. {figures}"
     return said if result.stands else f"{said} The limit is the tests' alone, and leaves out the minimum angle."
 

@@ -64,7 +64,7 @@ def angles_by_direction(check: Check) -> tuple[tuple[str, float, float], ...]:
         return ()
     azimuths = np.arange(0.0, 360, 45)
     tips = check.stability.feet.tilts_deg(azimuths)
-    lifts = np.minimum(check.stability.feet.tilts_deg(azimuths, to_lift=True), tips)
+    lifts = np.minimum(check.stability.feet.tilts_deg(azimuths, to_lift=True), tips * check.stability.is_on_its_feet)
     names = (side_with_axes(each, azimuth_vector(each) @ check.stability.frame) for each in azimuths.tolist())
     return tuple(zip(names, lifts.tolist(), tips.tolist(), strict=True))
 

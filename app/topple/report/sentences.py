@@ -33,6 +33,9 @@ class Judged(Protocol):
     def leans(self) -> bool: ...
 
     @property
+    def lifts_early(self) -> bool: ...
+
+    @property
     def too_close_to_call(self) -> bool: ...
 
 
@@ -49,6 +52,7 @@ _STATUSES = {
     "failed": _Status("Failed", "tips", "failed"),
     "stands": _Status("Stands", "stands", "standing"),
     "leans": _Status("Leans", "precarious", "leaning"),
+    "lifts": _Status("A foot lifts", "precarious", "lifting a foot"),
     "close": _Status("Too close to call", "precarious", "too close to call"),
     "precarious": _Status("Precarious", "precarious", "precarious"),
     "tips": _Status("Tips over", "tips", "tipping over"),
@@ -62,14 +66,14 @@ def status(result: Judged) -> str:
     """Return what a result is shown and counted as.
 
     With tests it is passed or failed, as the command's exit code is. Without, it is the verdict, unless that is a
-    close call or the model stands leaning.
+    close call, or the model stands only by leaning or by lifting a foot.
     """
     if isinstance(result, Result) and result.tests:
         passed = "passed as plastic" if "mass" in result.assumed else "passed"
         return "failed" if not result.passes else "passed in doubt" if result.too_close_to_call else passed
     if result.too_close_to_call:
         return "close"
-    return "leans" if result.verdict == "stands" and result.leans else result.verdict
+    return "leans" if result.verdict == "stands" and result.leans else "lifts" if result.lifts_early else result.verdict
 
 
 def tone(result: Judged) -> str:
@@ -104,6 +108,11 @@ def explanation(result: Result) -> str:
         catcher = f"its part {result.caught_by}" if result.caught_by else f"a point {height} above its base"
         tipped = f"It tips by {result.settle_angle_deg:.1f}° towards the {result.leans_towards}"
         return f"{tipped}, until {catcher} reaches the floor and catches it. {holds}"
+    if (result.has_doors or result.tests) and result.push_force_n and not result.lift_force_n:
+        return f"It has lifted a foot, and tipped by {result.settle_angle_deg:.1f}° onto something else. {holds}"
+    if result.lifts_early:
+        lifts = f"A foot lifts at {_angle(result.lift_angle_deg)}, and it must take {result.min_angle_deg:g}°"
+        return f"{lifts}; only rocking onto something else keeps it up. {holds}"
     if result.settle_angle_deg >= 0.5:
         return f"It rocks by {result.settle_angle_deg:.1f}° and settles. {holds}"
     return holds

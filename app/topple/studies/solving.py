@@ -28,7 +28,7 @@ def solve_for_mass(study: Study, source: Source) -> MassRange | None:
     """Return the masses that will do for the object that carries the weight; None if there are none."""
     if count_unknown(study.settings) > 1:
         raise ToppleError("Only one mass can be solved for at a time; give the other weights a number.")
-    if not study.settings.tests and source.linkage_of(given_mass(study, 0.0)).joints:
+    if not study.settings.tests and source.model_of(given_mass(study, 0.0)).has_doors:
         study = _with_tilt_test(study)
     trials = [_trial_of(study, source, 0.0)]
 

@@ -56,6 +56,11 @@ class Model:
     _others: Cache[Hashable, Any] = field(default_factory=lambda: Cache(_MOST_KEPT))
 
     @property
+    def has_doors(self) -> bool:
+        """Whether it has joints and is no robot. A door that catches it is no foot, but a robot's caster is."""
+        return bool(self.linkage.joints) and not self.mesh.is_robot
+
+    @property
     def known_hull(self) -> Ints | None:
         """What `hull` gives, if it has been worked out by now."""
         return self._hull.peek(None)

@@ -103,6 +103,7 @@ def check_body(body: Body, remarks: tuple[Finding, ...] = ()) -> Check:
         settings_from=body.settings_from,
         tests=tests,
         joints=dict(model.joint_values),
+        has_doors=model.has_doors,
         center_height=stability.extent.centre_height,
         animations=[clip.name for clip in model.mesh.clips],
         animation=None if settings.animation is None else str(settings.animation),

@@ -37,6 +37,7 @@ class Frame:
     center_height: float  # Above the floor.
     tests_passed: bool | None = None  # None if there are no tests.
     joints: dict[str, float] = field(default_factory=dict)
+    lifts_early: bool = False
 
     @classmethod
     def of(cls, time_s: float, check: Check) -> "Frame":
@@ -52,6 +53,7 @@ class Frame:
             center_height=check.stability.extent.centre_height,
             tests_passed=all(each["passed"] for each in result.tests) if result.tests else None,
             joints=result.joints,
+            lifts_early=result.lifts_early,
         )
 
     @property
@@ -66,7 +68,7 @@ class Frame:
             if self.tip_angle_deg is None
             else self.tip_angle_deg
         )
-        is_steady = self.stands and not self.leans and not self.too_close_to_call
+        is_steady = self.stands and not (self.leans or self.lifts_early or self.too_close_to_call)
         return self.verdict != "tips", self.stands, self.tests_passed is not False, is_steady, round(angle, 6)
 
 

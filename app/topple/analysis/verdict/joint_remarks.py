@@ -48,9 +48,9 @@ def _moving_feet_remarks(body: Body, stability: Stability) -> tuple[Finding, ...
     floor = (stability.footprint.corners @ up).max() + _ON_THE_FLOOR * stability.extent.height
     if not (feet := [part for part in moving if (heights[model.mesh.faces_of(part)] <= floor).any()]):
         return ()
-    return (
-        Finding(
-            f"It rests on {format_first(feet, _MOST_NAMED)}, which a joint moves, and that counts as a foot. "
-            "If it is a door or a drawer that bears no load, move it up clear of the floor: it may then tip sooner."
-        ),
-    )
+    said = f"It rests on {format_first(feet, _MOST_NAMED)}, which a joint moves, and that counts as a foot."
+    if stability.is_on_its_feet and not model.mesh.is_robot:
+        said += (
+            " If it is a door or a drawer that bears no load, move it up clear of the floor: it may then tip sooner."
+        )
+    return (Finding(said),)

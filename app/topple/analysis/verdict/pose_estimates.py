@@ -39,14 +39,15 @@ class PoseEstimator:
         lowest = {joint: (points @ self._to_floor[2]).min() for joint, points in self._outlines.items()}
         self._clearance = _ON_THE_FLOOR * stability.extent.height
         feet = {joint for joint, height in lowest.items() if height < self._clearance}
-        self._kept_up = lowest.keys() - feet if None in feet else set()
+        wheels = {each.name for each in self._body.model.linkage.joints if each.is_endless}
+        self._kept_up = lowest.keys() - feet if None in feet or feet <= wheels else set()
         # Whether a pose leaves it the same footprint, so that no check can fare worse than its estimate.
         self.has_fixed_feet = feet == {None} and len(polygon) > 2
 
     def estimates(self, values: Mapping[str, Floats]) -> Floats:
         """Return how well it fares (n,) for some values (n,) of every joint, as `score` of a check does.
 
-        It is infinite where a link would be in the floor, on which the part that no joint carries stands.
+        It is infinite where a link would be in the floor, on which the fixed part or the wheels stand.
         """
         motions = {joint: self._to_floor @ each for joint, each in self._mechanism.motions(values).items()}
         weighed = (motions[each.joint] @ np.roll(each.moments[0, 0], -1) for each in self._mechanism.links)

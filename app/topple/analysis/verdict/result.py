@@ -7,6 +7,7 @@ from typing import Any, Literal
 from topple.common.choices import MILLIMETRES
 
 Vector = list[float]
+_SAME_ANGLE_DEG = 1e-5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +67,7 @@ class Result:
     center_height: float = 0.0  # Above the floor.
     joints: dict[str, float] = field(default_factory=dict)
     lift_force_n: float = 0.0
+    has_doors: bool = False
     mass_range_g: list[float | None] | None = None
     solved_mass_g: float | None = None
     case: str | None = None
@@ -76,9 +78,15 @@ class Result:
         return self.verdict == "stands"
 
     @property
+    def lifts_early(self) -> bool:
+        """Whether it has doors, and stands only by lifting a foot and rocking onto something, such as a drawer."""
+        lift_deg = self.lift_angle_deg if self.lift_force_n else 0
+        return self.has_doors and self.stands and (lift_deg or 0) < self.min_angle_deg - _SAME_ANGLE_DEG
+
+    @property
     def is_steady(self) -> bool:
-        """Whether it stands with no reservation: it does not lean, and is not too close to call."""
-        return self.stands and not self.leans and not self.too_close_to_call
+        """Whether it stands with no reservation: it does not lean or lift early, and is not too close to call."""
+        return self.stands and not (self.leans or self.lifts_early or self.too_close_to_call)
 
     @property
     def passes(self) -> bool:

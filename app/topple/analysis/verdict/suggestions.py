@@ -155,7 +155,8 @@ def _likely_unit(longest: float, body: Body) -> str | None:
 def _separate(body: Body) -> Iterator[Suggestion]:
     """Yield the suggestion to judge loose pieces apart, unless the user has settled that."""
     solid, settings = body.solid, body.settings
-    if not (settings.together or settings.separate) and has_falling_piece(solid, body.frame, settings.lean_limit_deg):
+    is_settled = settings.together or settings.separate or body.model.linkage.joints
+    if not is_settled and has_falling_piece(solid, body.frame, settings.lean_limit_deg):
         reason = "It has loose pieces, and one of them would fall by itself."
         yield Suggestion("separate", True, reason, "Check each piece")
 

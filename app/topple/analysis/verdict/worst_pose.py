@@ -14,6 +14,7 @@ from topple.analysis.shape.model import Model
 from topple.analysis.verdict.check import Check
 from topple.analysis.verdict.joint_poses import PoseChecker
 from topple.analysis.verdict.pose_estimates import PoseEstimator
+from topple.analysis.verdict.tests import first_lift
 from topple.common.errors import ToppleError
 from topple.common.progress import checkpoint, one_stage
 from topple.geometry.arrays import Floats
@@ -44,14 +45,16 @@ def score(check: Check) -> Score:
     """Return a key that sorts checks from the worst: the least share achieved of any test, or else the tip angle.
 
     One that tips has a negative angle, which says how far over it is, and so has one that fails its tests by lifting
-    a foot. Without tests, one that leans has fallen onto something such as its drawer, and counts as 0.
+    a foot. Without tests, one that stands goes by the tilt that lifts a foot, if it leans or a door may catch it.
     """
     result, stability = check.result, check.stability
     if (angle := result.tip_angle_deg) is None or (result.tests and not stability.is_on_its_feet):
         angle = min(math.degrees(math.atan2(stability.put_down.margin, result.center_height)), 0)
         return angle, angle
-    shares = (each["achieved"] / each["required"] for each in result.tests)
-    return min(shares, default=0.0 if result.leans else angle), angle
+    if result.tests:
+        return min(each["achieved"] / each["required"] for each in result.tests), angle
+    lift = min(first_lift(stability).tilt.value, angle) if result.has_doors or result.leans else angle
+    return max(lift, min(angle, result.min_angle_deg)), lift
 
 
 def find_worst_pose(checker: PoseChecker) -> dict[str, float]:

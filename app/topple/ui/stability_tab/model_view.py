@@ -197,6 +197,8 @@ class ModelView(QWidget):
             is_posed = before.study.steps == state.study.steps and _pose(before) != _pose(state)
             if not is_posed and (is_turned or before.display is not state.display or before.tips != state.tips):
                 self._present()
+            elif state.study.settings.worst and before.body.model.joint_values != state.body.model.joint_values:
+                self.frame_scenes()  # An arm may now reach out of the view.
 
     def _present(self) -> None:
         self.frame_scenes()

@@ -176,7 +176,10 @@ class Timeline(QFrame):
         known, self._joints = self._joints, {each.name: each for each in drivers if each.low < each.high}
         new = [each for name, each in self._joints.items() if name not in known]
         kept = self._joints.get(self.joint.name) if self.joint else None
-        self.joint = new[0] if len(new) == 1 else kept or (None if clips else next(iter(self._joints.values()), None))
+        first = (
+            None if clips else min(self._joints.values(), key=lambda each: each.is_endless, default=None)
+        )  # No wheel.
+        self.joint = new[0] if len(new) == 1 else kept or first
         self.setVisible(bool(clips or self.joint))
         names = {each.name: each.name for each in clips}
         self.clip.offer({None: "Rest pose"} | names | {(name,): name for name in self._joints})
