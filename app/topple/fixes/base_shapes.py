@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 from manifold3d import CrossSection, JoinType
 
 from topple.balance.polygons import convex_hull_2d, outward_normals
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, lengths
 
 SIDES = 128
-_FAR = 50  # Of the points' width: the radius of a sphere that is all but flat under them.
+_ROUNDING = 1e-9
 _CORNER = 0.04  # Of the size: the radius of a square's and a hexagon's corners.
 _OVAL_WIDTHS = (0.6, 0.8)  # Of the length, as in the usual ovals for miniatures.
 _LEAST_ROUNDING = 0.12  # Of the size: the radius of an outline's corners.
@@ -51,15 +52,28 @@ def clearances(outline: Floats, points: Floats) -> Floats:
 
 
 def enclosing_centre(points: Floats) -> Floats:
-    """Return the centre of the smallest circle around some points (n, 2)."""
-    from scipy.optimize import nnls
+    """Return the centre of the smallest circle around some points (n, 2).
 
-    middle, size = points.mean(axis=0), float(np.ptp(points, axis=0).max()) or 1
-    unit = (points - middle) / size
-    # Lifted onto a sphere, the point of their hull that is nearest to the sphere's centre is under the circle's.
-    lifted = np.column_stack([unit, np.sqrt(_FAR**2 - (unit**2).sum(axis=1))])
-    shares = nnls(np.vstack([lifted.T / _FAR, np.ones(len(unit))]), np.array([0, 0, 0, 1.0]))[0]
-    centre: Floats = middle + size * (shares @ unit) / shares.sum()
+    The farthest point joins the two or three that hold the circle so far, until none is outside (Elzinga and Hearn).
+    SciPy's solvers take longer to load than a base takes to design.
+    """
+    centre: Floats = points[0]
+    held, radius = points[:1], 0.0
+    while (reaches := lengths(points - centre)).max() > radius * (1 + _ROUNDING):
+        few = np.vstack([held, points[reaches.argmax()]])
+        groups = [few[[*chosen, -1]] for count in (1, 2) for chosen in combinations(range(len(held)), count)]
+        held = min(groups, key=lambda each: lengths(few - _circumcentre(each)).max())
+        centre = _circumcentre(held)
+        if (wider := float(lengths(few - centre).max())) <= radius:
+            break
+        radius = wider
+    return centre
+
+
+def _circumcentre(corners: Floats) -> Floats:
+    """Return the nearest point that is equally far from two or three points."""
+    sides = corners[1:] - corners[0]
+    centre: Floats = corners[0] + np.linalg.lstsq(2 * sides, (sides**2).sum(axis=1))[0]
     return centre
 
 

@@ -11,7 +11,7 @@ from topple.balance.polygons import convex_hull_2d
 from topple.fixes.editable import EditableSolid
 from topple.fixes.flatten import Lean, settled_lean
 from topple.fixes.polyhedron import Polyhedron
-from topple.geometry.arrays import Floats
+from topple.geometry.arrays import Floats, drop_unused_vertices, look_up
 from topple.solid.prisms import area_vectors
 from topple.solid.sections import cross_sections, cut_faces
 
@@ -20,6 +20,7 @@ _SINKS = np.geomspace(0.004, 0.2, 17)
 _SOLE, _FOOT = 0.03, 0.07  # What begins below the first is a foot, up to the second.
 _GRIP = 0.006  # How deep the highest sole goes in.
 _FLAT = 0.015
+_RAGGED = 1.1  # Of a level: how high the faces that cross it may reach, and still stand in for a cut there.
 _BROAD = 0.2  # Of the box around the model, seen from above.
 _LEAST_TILT_DEG, _MOST_TILT_DEG = 0.5, 30
 _DRAIN_MM = (0.8, 8.0)  # A narrower hole is a flaw, and a wider one gets a drain of this diameter.
@@ -62,8 +63,8 @@ def find_soles(editable: EditableSolid, deepest: float, joint_width: float) -> S
     areas = whole.section_areas(sinks)
     wanted = min((joint_width * editable.model.solid.diagonal) ** 2, 0.6 * areas.max())
     sink = float(sinks[np.argmax(areas >= wanted)])
-    low = whole & editable.box_below(max(sink, _FOOT * height))
-    shell, _, volumes = low.shells()
+    low = _below(editable, level := max(sink, _FOOT * height))
+    shell, _, volumes = Polyhedron(low.vertices - [0, 0, level], low.faces).shells()  # Its top then adds no volume.
     bottoms = np.full(len(volumes), np.inf)
     np.minimum.at(bottoms, shell, low.vertices[low.faces, 2].min(axis=1))
     is_foot = bottoms <= max(sink, _SOLE * height)
@@ -72,6 +73,17 @@ def find_soles(editable: EditableSolid, deepest: float, joint_width: float) -> S
         sink = float(highest + _GRIP * height)
     points = low.vertices[np.unique(low.faces[is_foot[shell]]), :2]
     return Soles(sink, points[convex_hull_2d(points)], _drains(whole, sink))
+
+
+def _below(editable: EditableSolid, level: float) -> Polyhedron:
+    """Return what is below a level. A fine mesh is parted along its own edges and left open, which spares a boolean."""
+    whole = editable.whole
+    if whole.is_large:
+        a, b, c = look_up(whole.vertices[:, 2] <= level, whole.faces).T
+        vertices, faces = drop_unused_vertices(whole.vertices, whole.faces.compress(a | b | c, axis=0))
+        if vertices[:, 2].max() < _RAGGED * level:
+            return Polyhedron(vertices, faces)
+    return whole & editable.box_below(level)
 
 
 def _drains(figure: Polyhedron, sink: float) -> tuple[Drain, ...]:
