@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from topple.common.blocks import map_blocks
 from topple.common.progress import run_abandonable
 from topple.common.scipy_parts import load_qhull
 from topple.geometry.arrays import Floats, Ints
@@ -68,7 +69,15 @@ def thin_dense_hull(points: Floats) -> Floats:
     axes = np.linalg.eigh(np.cov(sample.T)).eigenvectors
     rounded = axes.T @ (points - sample.mean(axis=0)).T  # Stretched, so that a thin body is not cut to nothing.
     rounded /= np.abs(rounded).max(axis=1, keepdims=True)
-    return points[np.unique(_run_qhull_jittered(rounded.T, f"W{_COARSENESS}").facets)]
+    quarter = 2 * (rounded[2] > np.median(rounded[2, ::16])) + (rounded[1] > np.median(rounded[1, ::16]))
+    jittered = rounded.T + np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)
+
+    def kept(block: slice) -> Ints:  # The whole's hull is among the quarters', which are found on several cores.
+        rows = np.flatnonzero(quarter == block.start)
+        return rows[np.unique(_run_qhull(jittered[rows], f"W{_COARSENESS}").facets)] if len(rows) > _FEW else rows
+
+    load_qhull()
+    return points.take(np.concatenate(run_abandonable(lambda: map_blocks(kept, 4, 1))), axis=0)
 
 
 def _sample(points: Floats) -> Floats:
@@ -84,11 +93,11 @@ def _has_dense_hull(points: Floats, least_share: float = _DENSE_SHARE) -> bool:
     return share >= least_share and share * len(points) >= _DENSE_COUNT
 
 
-def _run_qhull_jittered(points: Floats, options: str = "") -> Hull:
+def _run_qhull_jittered(points: Floats) -> Hull:
     """Return the hull of many points (n, 3) within the unit cube. The wait for it can be cancelled."""
     jittered = points + np.random.default_rng(0).uniform(-_JITTER, _JITTER, points.shape)
     load_qhull()  # It is quick only before a thread starts.
-    return run_abandonable(lambda: _run_qhull(jittered, options))
+    return run_abandonable(lambda: _run_qhull(jittered, ""))
 
 
 def _run_qhull(points: Floats, options: str) -> Hull:

@@ -57,6 +57,6 @@ def find_poses(points: Floats, lean_limit_deg: float) -> list[Pose]:
         if totals[index] > _NEVER:
             checkpoint()
             feet = find_support_hull(points, rotation_to_floor(pose_downs[index]), math.radians(lean_limit_deg))
-            tip_angle, down = feet.to_fall.tilt.value, pose_downs[index].round(12) + 0.0
+            tip_angle, down = feet.tip_angle_deg, pose_downs[index].round(12) + 0.0
             poses.append(Pose(probability=float(totals[index]), down=down.tolist(), tip_angle_deg=tip_angle))
     return poses

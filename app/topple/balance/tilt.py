@@ -83,12 +83,17 @@ class SupportHull:
     @cached_property
     def to_fall(self) -> Limits:
         """The least tilt and the least push at which it falls."""
-        return self._least(to_lift=False)
+        return Limits(*self._least(to_lift=False))
+
+    @property
+    def tip_angle_deg(self) -> float:
+        """The tilt of `to_fall`, which is found sooner without the push."""
+        return self._least(to_lift=False, kinds=1)[0].value
 
     @cached_property
     def to_lift(self) -> Limits:
         """The least tilt and the least push at which a foot lifts."""
-        return self._least(to_lift=True)
+        return Limits(*self._least(to_lift=True))
 
     def tilts_deg(self, azimuths_deg: Floats, to_lift: bool = False) -> Floats:
         """Return for each azimuth the tilt of the floor towards it, in degrees, at which the body falls."""
@@ -125,8 +130,8 @@ class SupportHull:
             self.facets.roll(rests, beyond[side], is_push, is_allowed, most_load, margin)
         return rests
 
-    def _least(self, to_lift: bool) -> Limits:
-        """Return the limits over all azimuths.
+    def _least(self, to_lift: bool, kinds: int = 2) -> list[Minimum]:
+        """Return the least tilt over all azimuths and, for two `kinds`, the least push.
 
         Each lies square to the edge that the body finally goes over, or where that edge changes. So a sweep is
         followed by finer ones around its lowest places, and by the azimuths square to the edges that it met,
@@ -137,13 +142,14 @@ class SupportHull:
         square = np.degrees(np.arctan2(outward[nearest, 1], outward[nearest, 0]))
         if not self._can_roll(to_lift):
             arm, azimuth = float(offsets[nearest[0]]), float(square[0] % 360)
-            return Limits(Minimum(math.degrees(math.atan2(arm, -self.base[0, 2])), azimuth), Minimum(arm, azimuth))
-        tried, best = np.tile(np.append(AZIMUTHS_DEG, square), (2, 1)), [Minimum(math.inf, 0.0)] * 2
+            return [Minimum(math.degrees(math.atan2(arm, -self.base[0, 2])), azimuth), Minimum(arm, azimuth)][:kinds]
+        tried, best = np.tile(np.append(AZIMUTHS_DEG, square), (kinds, 1)), [Minimum(math.inf, 0.0)] * kinds
         for step in (AZIMUTHS_DEG[1], AZIMUTHS_DEG[1] / 10, None):
-            rests = self.last_rests(tried.ravel(), np.repeat([False, True], tried.shape[1]), to_lift, margin=_MARGIN)
+            is_push = np.repeat([False, True][:kinds], tried.shape[1])
+            rests = self.last_rests(tried.ravel(), is_push, to_lift, margin=_MARGIN)
             across = np.vecdot(cross(rests.ways, rests.headings), rests.downs)
-            turns = np.degrees(np.arctan2(across, np.vecdot(rests.ways, rests.headings))).reshape(2, -1)
-            loads, rows = rests.loads.reshape(2, -1), np.arange(2)[:, None]
+            turns = np.degrees(np.arctan2(across, np.vecdot(rests.ways, rests.headings))).reshape(kinds, -1)
+            loads, rows = rests.loads.reshape(kinds, -1), np.arange(kinds)[:, None]
             lowest = loads.argmin(axis=1)
             best = [
                 min(best[row], Minimum(float(loads[row, at]), float(tried[row, at] % 360)))
@@ -159,9 +165,9 @@ class SupportHull:
             is_valley = loads <= np.minimum(ring[:, :-2], ring[:, 2:])
             valleys = np.where(is_valley, loads, np.inf).argsort(axis=1)[:, : _VALLEYS if is_first else 1]
             edges = (loads * np.cos(np.radians(turns))).argsort(axis=1)[:, :_SIDES]
-            finer = (tried[rows, valleys, None] + step * _FINER).reshape(2, -1)
+            finer = (tried[rows, valleys, None] + step * _FINER).reshape(kinds, -1)
             tried = np.hstack([finer, (tried + turns)[rows, np.hstack([valleys, edges])]])
-        return Limits(Minimum(math.degrees(math.atan(best[0].value)), best[0].azimuth_deg), best[1])
+        return [Minimum(math.degrees(math.atan(best[0].value)), best[0].azimuth_deg), *best[1:]]
 
     def _can_roll(self, to_lift: bool) -> bool:
         """Return whether it may roll onto any facet beside its base."""

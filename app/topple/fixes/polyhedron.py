@@ -144,8 +144,8 @@ class Polyhedron:
 
     def section_areas(self, heights: Floats) -> Floats:
         """Return the area of the level section at each height, by the shoelace formula over the faces that cross."""
-        a, b, c = look_up(self.vertices[:, 2] <= heights.max(), self.faces).T
-        faces = self.faces.compress(a | b | c, axis=0)
+        a, b, c = look_up(np.sort(heights).searchsorted(self.vertices[:, 2]).astype(np.int16), self.faces).T
+        faces = self.faces.compress((a != b) | (b != c), axis=0)
         a, b, c = self.vertices[:, 2][faces.T]
         low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
         areas = []

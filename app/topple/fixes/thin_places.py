@@ -82,6 +82,10 @@ def _lost(samples: _Samples, depth: float, reach: float) -> Ints:
     """Return the samples that are thinner than a depth, and out of reach of any that is not."""
     is_thin = samples.thickness < depth
     lost = np.flatnonzero(is_thin)
+    # One that shares a small cell with a thick sample is within reach. That often spares loading the k-d tree.
+    for shift in (0, 0.5) if len(lost) >= _FEWEST else ():
+        cells = np.floor(samples.points / (reach / math.sqrt(3)) + shift) @ [1, 1 << 12, 1 << 24]
+        lost = lost[~np.isin(cells[lost], cells[~is_thin])]
     if _FEWEST <= len(lost) < len(is_thin):
         lost = lost[np.isinf(nearest_neighbours(samples.points[~is_thin], samples.points[lost], 1, reach)[0][:, 0])]
     return lost if len(lost) >= _FEWEST else lost[:0]

@@ -18,7 +18,6 @@ from topple.geometry.arrays import Floats, Ints, subsample
 from topple.geometry.print_objects import Modifier
 from topple.geometry.transforms import up_frame
 from topple.solid.core import Core
-from topple.solid.prisms import area_vectors
 from topple.solid.rays import Spans
 from topple.solid.sections import count_cuts, cross_sections, cut_faces, outlines_of, slab_moments, slab_rods
 from topple.solid.solid import Solid
@@ -122,14 +121,14 @@ def _cut(vertices: Floats, faces: Ints, heights: Floats) -> list[CrossSection]:
 def _slab_levels(vertices: Floats, faces: Ints, count: int, top: float, bottom: float) -> Floats:
     """Return the heights that bound `count` even slabs, and those of the largest flat faces and their skins."""
     low, high = vertices[:, 2].min(), vertices[:, 2].max()
-    corners = vertices[subsample(faces, 200_003)]
-    upward, heights = area_vectors(corners)[:, 2], corners[..., 2]
+    x, y, z = vertices.T.take(subsample(faces, 200_003).T, axis=1)  # Each is (3, faces).
+    upward = ((x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])) / 2
     step = (high - low) / count / 20
-    is_flat = np.ptp(heights, axis=1) < step
+    is_flat = np.ptp(z, axis=0) < step
     levels = [np.linspace(low, high, count + 1), np.array([low + bottom, high - top])]
     for sign, skin in ((1, -top), (-1, bottom)):
         chosen = is_flat & (upward * sign > 0)
-        at, area = heights[chosen, 0], np.abs(upward[chosen])
+        at, area = z[0, chosen], np.abs(upward[chosen])
         bins = np.rint((at - low) / step).astype(int)
         areas, sums = np.bincount(bins, area), np.bincount(bins, area * at)
         largest = np.argsort(-areas)[:_MOST_FLATS]
