@@ -180,6 +180,8 @@ def test_a_drawer_that_just_clears_the_floor_hides_no_fall(grams, words):
         "A foot lifts",
     )
     assert words in explanation(result)
+    fixed = topple.fix(low, "auto", **given, part_weights={"Drawer": (grams, (300, 300, 137))}, worst=True)
+    assert any("add a tilt test" in each for each in fixed.warnings)
 
 
 def test_a_limit_says_when_it_rests_on_solid_plastic():

@@ -39,6 +39,8 @@ from topple.studies.evaluate import Evaluation, Opened, evaluate_study
 from topple.studies.requests import cautions_about, listed_fixes, moved_request, step_problems, with_step, work_out
 from topple.studies.study import Request, Step, Study
 
+_LIFTS_EARLY = "A foot lifts before the target, and a door or a drawer catches it; add a tilt test to have that fixed."
+
 
 @dataclass(frozen=True, eq=False)
 class FixOutcome:
@@ -140,6 +142,8 @@ def run_fix(
         fixed = editable_for(evaluate_study(after, before.source, checking=False), editable.settings.min_angle_deg)
         proposal = replace(proposal, editable=fixed)
         after, unfixed = (after, study) if proposal.fix else (None, after)
+    if proposal.reaches and replace(fixed.check.result, has_doors=before.body.model.has_doors).lifts_early:
+        cautions.append(_LIFTS_EARLY)
     written = _export(fixed, output, before) if output and proposal.reaches else Exported([], [])
     warnings = [
         *(each.text for each in before.remarks),
@@ -233,7 +237,8 @@ def export_study(evaluation: Evaluation, path: Path) -> list[str]:
     """Write the model as the study leaves it, and return what there is to say about the written file."""
     _check_editable(evaluation.body)
     result = evaluation.result
-    fault = "does not stand" if not result.stands else "leans" if result.leans else "is too close to call"
+    unsteady = "leans" if result.leans else "lifts a foot early" if result.lifts_early else "is too close to call"
+    fault = unsteady if result.stands else "does not stand"
     warnings = [] if result.is_steady else [f"As it is, it {fault}."]
     warnings += [f"As it is, it fails the test {each['test']}." for each in result.tests if not each["passed"]]
     warnings += [each.text for each in thin_findings(evaluation.body, evaluation.figure)]
