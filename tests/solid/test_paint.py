@@ -29,7 +29,7 @@ def test_of_a_face_with_a_colour_on_each_side_the_outer_is_shown():
     order = np.random.default_rng(0).permutation(2 * len(ball.faces))
     both, is_outer = np.vstack([ball.faces, ball.faces[:, ::-1]])[order], order < len(ball.faces)
     paint = Paint.plain(np.where(is_outer[:, None], 200, 10).repeat(4, axis=1).astype(np.uint8))
-    assert (transfer_paint(paint, (ball.vertices, both), (ball.vertices, ball.faces)).colours == 200).all()
+    assert (transfer_paint(paint, (ball.vertices, both), (ball.vertices, both[: len(ball.faces)])).colours == 200).all()
 
 
 def test_a_coarse_surface_keeps_its_texture_in_place_and_its_seams():

@@ -1,6 +1,7 @@
 """Colours and decoded textures on triangles, and how they pass to other triangles. They are only for drawing."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,10 @@ from topple.geometry.arrays import (
     connected_components,
     diagonal,
     lengths,
+    subsample,
     sum_rows_by_group,
 )
+from topple.geometry.transforms import rotation_to_floor
 from topple.solid.neighbours import nearest_neighbours
 from topple.solid.prisms import area_vectors
 from topple.solid.weld import weld
@@ -27,6 +30,10 @@ _SAME = 1e-6  # Of the size: positions that differ by the rounding to single pre
 _ON_SURFACE = 1.5e-3  # Of the size: a little more than the widest crack that is welded.
 _CANDIDATES = 12  # Nearby triangles, among which the one under a point is sought.
 _COPIES = 4  # Of one face, among which the one to show is chosen.
+_VIEWS = np.array(
+    [each for each in product((-1.0, 0, 1), repeat=3) if any(each)]
+)  # From these, the outer side is told.
+_VIEW_CELLS = 100  # Across the model. The marks fill a picture of so many.
 _MARKS = 60_000  # Points spread over large triangles, so that they are found from anywhere on them.
 _BLOCK = 1 << 13
 
@@ -147,7 +154,7 @@ def transfer_paint(paint: Paint, source: tuple[Floats, Ints], target: tuple[Floa
         # SketchUp writes each face twice, in a colour for either side. The first copy that faces outwards is seen.
         copies = owners[nearest[doubled]]
         theirs = area_vectors(source_vertices[source_faces[copies.ravel()]]).reshape(*copies.shape, 3)
-        is_inward = np.vecdot(theirs, area_vectors(vertices[faces[doubled]])[:, None]) < 0
+        is_inward = np.vecdot(theirs, _open_ways(centres[doubled], subsample(marks, 3 * _MARKS))[:, None]) < 0
         ranks = np.where(is_copy[doubled], copies + is_inward * len(source_faces), np.inf)
         rows[doubled] = copies[np.arange(len(copies)), ranks.argmin(axis=1)]
     if len(changed := np.flatnonzero(gaps[:, 0] > _SAME * size)):
@@ -167,6 +174,21 @@ def transfer_paint(paint: Paint, source: tuple[Floats, Ints], target: tuple[Floa
         moved.uv[block] = shares @ moved.uv[block]
     moved.colours[is_off], moved.uv[is_off] = CLAY, 0
     return replace(moved, image=np.where(is_off, -1, moved.image))
+
+
+def _open_ways(places: Floats, marks: Floats) -> Floats:
+    """Return a vector (n, 3) from each place towards where least of a surface, given by points on it, is in the way."""
+    points = np.vstack([places, marks])
+    ways, cell = np.zeros_like(places), (diagonal(points) or 1) / _VIEW_CELLS
+    for frame in (rotation_to_floor(each / np.linalg.norm(each)) for each in _VIEWS):
+        checkpoint()
+        seen = points @ frame.T
+        column, row = ((seen[:, :2] - seen[:, :2].min(axis=0)) / cell).astype(int).T
+        cells, nearest = column * (row.max() + 1) + row, np.full((column.max() + 1) * (row.max() + 1), -np.inf)
+        np.maximum.at(nearest, cells, seen[:, 2])
+        cover = (nearest[cells] - seen[:, 2])[: len(places)]
+        ways += np.outer(1 / (1 + cover / cell), frame[2])
+    return ways
 
 
 def barycentric(triangles: Floats, points: Floats) -> Floats:
