@@ -104,6 +104,13 @@ def test_pieces_are_one_figure_if_most_of_it_floats(side, lift, is_offered):
     assert ("separate" in options(topple.check(arrays(pieces), up="z"))) == is_offered
 
 
+def test_a_loose_wheel_under_a_body_is_no_thing_of_its_own():
+    body = Manifold.cube((60, 30, 20)).translate((0, 0, 30)) + Manifold.cube((10, 30, 30))
+    wheel = Manifold.sphere(10, 24).translate((45, 15, 10))
+    assert "separate" not in options(topple.check(arrays(body + wheel), up="z"))
+    assert "separate" in options(topple.check(arrays(body + wheel.translate((40, 0, 0))), up="z"))
+
+
 @pytest.mark.parametrize("tall", [4.4, 15])
 def test_a_game_figure_in_no_unit_is_offered_a_height_first(tmp_path, tall):
     egg = arrays(Manifold.sphere(tall / 2, 32).scale((0.6, 1, 0.6)))

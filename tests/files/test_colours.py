@@ -56,9 +56,10 @@ def coloured_glb(animated=False):
     return gltf.glb(meshes=meshes, nodes=nodes, animations=clips)
 
 
-def textured_gltf(uri="skin.png", material=None):
-    gltf = Gltf()
-    primitive = gltf.primitive((CUBE, FACES), TEXCOORD_0=gltf.array(CUBE[:, :2] * [1, -1] + [0, 1])) | {"material": 0}
+def textured_gltf(uri="skin.png", material=None, **attributes):
+    gltf, attributes["TEXCOORD_0"] = Gltf(), CUBE[:, :2] * [1, -1] + [0, 1]
+    arrays = {name: gltf.array(each) for name, each in attributes.items()}
+    primitive = gltf.primitive((CUBE, FACES), **arrays) | {"material": 0}
     return gltf.text(
         meshes=[{"primitives": [primitive]}],
         materials=[material or {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
@@ -135,6 +136,12 @@ def test_an_image_that_no_material_names_is_found_by_its_own_name(tmp_path, imag
     assert not opened(tmp_path, "a.obj", OBJ, others).appearance().textures
     assert_mapped_by_position(opened(tmp_path, "a.obj", OBJ, {image: IMAGE}))
     assert_mapped_by_position(opened(tmp_path, "a.dae", collada("TEXCOORD", "").replace('"m"', '"m" name="skin"')))
+
+
+def test_black_vertex_colours_do_not_hide_a_texture(tmp_path):
+    mesh = opened(tmp_path, "a.gltf", textured_gltf(COLOR_0=0 * CUBE), {"skin.png": IMAGE})
+    assert_mapped_by_position(mesh)
+    assert (mesh.appearance().colours == 255).all()
 
 
 def test_draco_colours_go_by_the_width_of_their_accessor(tmp_path):

@@ -12,6 +12,7 @@ from topple.common.progress import checkpoint
 from topple.geometry.arrays import (
     Floats,
     Ints,
+    bounds,
     connected_components,
     drop_unused_vertices,
     sort_with_order,
@@ -57,7 +58,8 @@ def split_pieces(mesh: Mesh) -> dict[str | None, Mesh]:
 def has_falling_piece(solid: Solid, frame: Floats, lean_limit_deg: float) -> bool:
     """Return whether it is several things side by side on the floor, of which one would tip over by itself.
 
-    It is one thing if most of it floats, as a chair does over its loose castors.
+    It is one thing if most of it floats, as a chair does over its loose castors. Nor is a loose wheel, which lies
+    within the outline of a larger piece, a thing of its own.
     """
     if solid.pieces == 1 or not (piece := _loose_piece_of_each_face(solid)).any():
         return False
@@ -67,13 +69,16 @@ def has_falling_piece(solid: Solid, frame: Floats, lean_limit_deg: float) -> boo
     down = [drop_unused_vertices(solid.vertices, faces) for faces in largest if heights[faces].min() <= highest_foot]
     matrices = [moments(*each) for each in down]
     is_all_seen = piece.max() < _MOST_TRIED
-    if len(down) < 2 or (is_all_seen and sum(each[0, 0] for each in matrices) < _MOSTLY_DOWN * solid.volume):
+    if is_all_seen and sum(each[0, 0] for each in matrices) < _MOSTLY_DOWN * solid.volume:
         return False
-    return any(
-        judge_stability(vertices - centre_of_mass(matrix), frame, 0, lean_limit_deg).verdict == "tips"
-        for (vertices, _), matrix in zip(down, matrices, strict=True)
-        if matrix[0, 0] > 0
-    )
+    boxes, things = list[tuple[Floats, Floats]](), list[Floats]()
+    for (vertices, _), matrix in zip(down, matrices, strict=True):
+        low, high = (each[:2] for each in bounds(vertices @ frame.T))
+        middle = (low + high) / 2
+        if matrix[0, 0] > 0 and not any(((start < middle) & (middle < end)).all() for start, end in boxes):
+            boxes.append((low, high))
+            things.append(vertices - centre_of_mass(matrix))
+    return len(things) > 1 and any(judge_stability(each, frame, 0, lean_limit_deg).verdict == "tips" for each in things)
 
 
 def _faces_by_piece(solid: Solid, piece: Ints) -> Iterator[Ints]:

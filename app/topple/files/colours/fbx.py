@@ -77,4 +77,4 @@ def _texture(use: Any, sides: SideFiles) -> Texture | None:
     name = image.relative_filename or image.absolute_filename or image.filename
     if content := bytes(image.content):
         return Texture(short_name(name), content, (wraps[0], wraps[1]))
-    return sides.texture(name, (wraps[0], wraps[1])) if name else None
+    return sides.texture(name, (wraps[0], wraps[1])) if short_name(name) else None
