@@ -19,7 +19,7 @@ from topple.geometry.arrays import Floats, Ints
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _FAINTEST = 0.15  # A blended material is drawn opaque, and cut out where its alpha is less than this.
-_MASK = 0.02  # Vertex colours that are so dark are data for a shader, and would only black a texture out.
+_MASK = 0.02  # Vertex colours that are mostly so dark are data for a shader, and would only black a texture out.
 _OTHER_IMAGES = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu", "MSFT_texture_dds")
 
 
@@ -61,7 +61,7 @@ class _ColouredScene(GltfScene):
         colours = None if factor is None else to_srgb(factor[:3])
         if (own := attributes.get("COLOR_0")) is not None:
             light = own[:, :3] / (np.iinfo(own.dtype).max if own.dtype.kind in "iu" else 1)
-            if not use or light.mean() > _MASK:
+            if not use or np.median(light) > _MASK:
                 colours = to_srgb(light * (factor or WHITE)[:3])[faces]
         transform = use.get("extensions", {}).get("KHR_texture_transform", {})
         uvs = attributes.get(f"TEXCOORD_{transform.get('texCoord', use.get('texCoord', 0))}")
