@@ -30,7 +30,7 @@ _VISIBLE_LIFT = 0.01  # Of the height.
 LEANING_DEG = 3.0  # Uneven feet settle by less, and nobody sees that. From here on, a model visibly leans.
 _SAME_PIVOT = 0.02  # Of the height: a pivot that has moved by less is still on the same edge.
 _SKETCHED_CONTACTS = 200
-_SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
+SAME_ANGLE_DEG = 1e-5  # An angle that equals a limit must not miss it by rounding.
 
 
 class Extent(NamedTuple):
@@ -138,7 +138,7 @@ class Stability:
             plumb = self.rolls[0].pivot @ self.start_frame[:2].T
             if math.hypot(*plumb) > _CLEARLY * np.ptp(put_down.polygon, axis=0).max():
                 return True
-        return self.settle_angle_deg >= LEANING_DEG - _SAME_ANGLE_DEG
+        return self.settle_angle_deg >= LEANING_DEG - SAME_ANGLE_DEG
 
     @property
     def is_on_its_feet(self) -> bool:
@@ -213,13 +213,13 @@ def judge_stability(
     heights = points @ end_frame[2]
     on_its_centre = -heights.min() <= 10 * TOUCHING * heights.max()  # Only an added weight can do that.
     verdict: Verdict
-    if settle_angle > lean_limit_deg + _SAME_ANGLE_DEG or on_its_centre:
+    if settle_angle > lean_limit_deg + SAME_ANGLE_DEG or on_its_centre:
         verdict, feet, tip_angle = "tips", None, None
         azimuth = _fall_azimuth_deg(rolls, frame, math.radians(lean_limit_deg))
     else:
         feet = find_support_hull(points, end_frame, math.radians(lean_limit_deg))
         tip_angle, azimuth = feet.to_fall.tilt
-        verdict = "stands" if tip_angle >= min_angle_deg - _SAME_ANGLE_DEG else "precarious"
+        verdict = "stands" if tip_angle >= min_angle_deg - SAME_ANGLE_DEG else "precarious"
     return Stability(verdict, settle_angle, tip_angle, azimuth, points, below, frame, end_frame, tuple(rolls), feet)
 
 

@@ -77,17 +77,20 @@ def tests_in_brief(result: Result) -> str:
 
 def cells_of_case(result: Result) -> tuple[str, str, str]:
     """Return a row under `CASE_COLUMNS`: the test with the least to spare, unless the tip angle has less."""
-    said = "It falls by itself" if result.tip_angle_deg is None else f"Tips at {result.tip_angle_deg:.1f}°"
-    if result.tip_angle_deg is not None and not result.stands:  # Rounded down, or it could seem to be enough.
-        said = f"Tips at {math.floor(round(result.tip_angle_deg * 10, 6)) / 10:.1f}°"
-    if result.tip_angle_deg is not None and (result.tests or not result.stands):
-        said += f", minimum {result.min_angle_deg:g}°"
-    if result.tests and result.tip_angle_deg is not None:
-        test = min(result.tests, key=lambda each: each["achieved"] / each["required"])
-        is_closer = test["achieved"] * result.min_angle_deg <= result.tip_angle_deg * test["required"]
+    return result.case or "", headline(result, brief=True), _closest_call(result)
+
+
+def _closest_call(result: Result) -> str:
+    if (angle := result.tip_angle_deg) is None:
+        return "It falls by itself"
+    if test := min(result.tests, key=lambda each: each["achieved"] / each["required"], default=None):
+        is_closer = test["achieved"] * result.min_angle_deg <= angle * test["required"]
         if is_closer or not test["passed"]:
-            said = f"{amount(test['achieved'], test['unit'])}, needs {amount(test['required'], test['unit'])}"
-    return result.case or "", headline(result, brief=True), said
+            return f"{amount(test['achieved'], test['unit'])}, needs {amount(test['required'], test['unit'])}"
+    if not result.stands:
+        angle = math.floor(round(angle * 10, 6)) / 10  # Rounded down, or it could seem to be enough.
+    minimum = f", minimum {result.min_angle_deg:g}°" if result.tests or not result.stands else ""
+    return f"Tips at {angle:.1f}°{minimum}"
 
 
 def cases_in_brief(cases: Sequence[Result]) -> str:
@@ -101,10 +104,8 @@ def mass_range_in_words(result: Result, limits: Limits | None = None) -> str:
     """Return a sentence on the masses that will do for the weight that was solved for; nothing if none was."""
     if result.solved_mass_g is None:
         return ""
-    aim = "passes its tests" if result.tests else f"survives a tilt of {result.min_angle_deg:g}°"
-    aim = (
-        f"keeps its feet down at a tilt of {result.min_angle_deg:g}°" if result.has_doors and not result.tests else aim
-    )
+    takes = "keeps its feet down at" if result.has_doors else "survives"
+    aim = "passes its tests" if result.tests else f"{takes} a tilt of {result.min_angle_deg:g}°"
     if result.mass_range_g is None:
         return f"There is no mass at that place with which it {aim}. The figures are without one."
     figures = f"The figures are with {_exact_mass(result.solved_mass_g)}."

@@ -30,9 +30,8 @@ _SAME = 1e-6  # Of the size: positions that differ by the rounding to single pre
 _ON_SURFACE = 1.5e-3  # Of the size: a little more than the widest crack that is welded.
 _CANDIDATES = 12  # Nearby triangles, among which the one under a point is sought.
 _COPIES = 4  # Of one face, among which the one to show is chosen.
-_VIEWS = np.array(
-    [each for each in product((-1.0, 0, 1), repeat=3) if any(each)]
-)  # From these, the outer side is told.
+# The directions from which a face's outer side is told.
+_VIEWS = np.array([each for each in product((-1.0, 0, 1), repeat=3) if any(each)])
 _VIEW_CELLS = 100  # Across the model. The marks fill a picture of so many.
 _MARKS = 60_000  # Points spread over large triangles, so that they are found from anywhere on them.
 _BLOCK = 1 << 13

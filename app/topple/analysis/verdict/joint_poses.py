@@ -41,7 +41,7 @@ class PoseChecker:
     def __init__(self, preparer: Preparer, settings: Settings) -> None:
         self._preparer, self.settings = preparer, replace(settings, worst=False)
         self.linkage = preparer.linkage_for(settings)
-        self.given = {self.linkage.joint(name).name: value for name, value in dict(settings.joints).items()}
+        self.given = self._by_exact_name(dict(settings.joints))
         self._first = Cache[None, tuple[Check, Mechanism | None]](1)
         self._sketches = Cache[tuple[tuple[str, float], ...], Check](_MOST_SKETCHES)
 
@@ -61,7 +61,7 @@ class PoseChecker:
         With `is_quick` it never does: links that run into each other, or that are printed, keep the mass they had.
         """
         checkpoint()
-        joints = self.given | {self.linkage.joint(name).name: value for name, value in changes.items()}
+        joints = self.given | self._by_exact_name(changes)
         if mechanism := self.first()[1]:
             body = mechanism.body_at(self.linkage.values(joints))
             if is_quick or mechanism.is_exact(body):
@@ -72,13 +72,16 @@ class PoseChecker:
         """Return a quick check that is only fit to be drawn. A pose is judged only the first time."""
         if not (mechanism := self.first()[1]):
             return self.check(changes)
-        values = self.linkage.values(self.given | {self.linkage.joint(name).name: at for name, at in changes.items()})
+        values = self.linkage.values(self.given | self._by_exact_name(changes))
 
         def make() -> Check:
             check = check_body(mechanism.body_at(values))
             return Check(mechanism.sketch_of(check.body), check.stability.sketch(), (), check.result, None)
 
         return self._sketches.get(tuple(values.items()), make)
+
+    def _by_exact_name(self, values: Mapping[str, float]) -> dict[str, float]:
+        return {self.linkage.joint(name).name: value for name, value in values.items()}
 
     def _in_full(self, joints: Mapping[str, float]) -> Check:
         settings, preparer = replace(self.settings, joints=joints), self._preparer

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from topple.balance.stability import SAME_ANGLE_DEG
 from topple.common.choices import MILLIMETRES
 
 Vector = list[float]
-_SAME_ANGLE_DEG = 1e-5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +81,7 @@ class Result:
     def lifts_early(self) -> bool:
         """Whether it has doors, and stands only by lifting a foot and rocking onto something, such as a drawer."""
         lift_deg = self.lift_angle_deg if self.lift_force_n else 0
-        return self.has_doors and self.stands and (lift_deg or 0) < self.min_angle_deg - _SAME_ANGLE_DEG
+        return self.has_doors and self.stands and (lift_deg or 0) < self.min_angle_deg - SAME_ANGLE_DEG
 
     @property
     def is_steady(self) -> bool:
